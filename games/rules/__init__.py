@@ -1,0 +1,1 @@
+"""The game itself: pure functions over a table, with no Django, I/O, clock or random numbers."""

@@ -1,0 +1,57 @@
+"""The `slamopolis` command. A subcommand's module is loaded only when it runs, so `check` never loads Django."""
+
+import os
+from importlib import import_module
+from typing import NamedTuple
+
+import click
+
+
+class Subcommand(NamedTuple):
+    module: str
+    summary: str
+    django: bool = True
+
+
+SUBCOMMANDS = {
+    "serve": Subcommand("serve", "Serve the site, with its worker unless Redis is used."),
+    "worker": Subcommand("worker", "Run a Celery worker and its periodic sweep."),
+    "check": Subcommand("check", "Check game records against the rules.", django=False),
+    "import": Subcommand("import_", "Import records, logs and sheets into a league."),
+    "export": Subcommand("export", "Write everything that a league has into a folder."),
+    "verify": Subcommand("verify", "Verify exported logs and receipts, or every stored log.", django=False),
+    "rebuild": Subcommand("rebuild", "Make all projections and statistics again from the log."),
+    "stats": Subcommand("stats", "Bring a league's statistics up to date and print them."),
+    "token": Subcommand("token", "Make an API token."),
+    "simulate": Subcommand("simulate", "Write simulated game records.", django=False),
+    "backup": Subcommand("backup", "Save the embedded installation to one file."),
+    "restore": Subcommand("restore", "Unpack a backup into an empty data folder.", django=False),
+}
+
+
+def set_up_django() -> None:
+    os.environ.setdefault("DJANGO_SETTINGS_MODULE", "slamopolis.settings")
+    import_module("django").setup()
+
+
+class LazyGroup(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(SUBCOMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if not (subcommand := SUBCOMMANDS.get(cmd_name)):
+            return None
+        if subcommand.django:
+            set_up_django()
+        command: click.Command = import_module(f"slamopolis.commands.{subcommand.module}").command
+        return command
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        with formatter.section("Commands"):
+            formatter.write_dl([(name, subcommand.summary) for name, subcommand in SUBCOMMANDS.items()])
+
+
+@click.group(cls=LazyGroup, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="slamopolis", prog_name="slamopolis")
+def main() -> None:
+    """Match log, replay and statistics for Slamopolis leagues."""

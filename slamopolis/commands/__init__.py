@@ -1,0 +1,1 @@
+"""The subcommands of `slamopolis`, one a module, each with a click `command`."""

@@ -1,0 +1,43 @@
+from pathlib import Path
+from typing import Any
+
+import click
+import msgspec
+
+from games.rules.record import MAX_BYTES, IllegalMove, Malformed, play_through, read_record
+from games.rules.summary import summary
+from slamopolis.commands.support import read_within
+
+
+@click.command()
+@click.option("--json", "as_json", is_flag=True, help="Print one line of JSON for each file.")
+@click.argument("files", nargs=-1, required=True, type=click.Path(path_type=Path, readable=False))
+def command(as_json: bool, files: tuple[Path, ...]) -> None:
+    """Check game records against the rules. Needs no database.
+
+    Exits 0 when all are legal, 1 when one holds an illegal move, and 2 when one is not a record.
+    """
+    worst = 0
+    for file in files:
+        status, verdict = _check(file)
+        worst = max(worst, status)
+        click.echo(msgspec.json.encode(verdict) if as_json else verdict["message"], err=bool(status) and not as_json)
+    raise SystemExit(worst)
+
+
+def _check(file: Path) -> tuple[int, dict[str, Any]]:
+    name = click.format_filename(file)
+    try:
+        record = read_record(read_within(file, MAX_BYTES))
+        table = play_through(record)
+    except OSError as error:
+        return 2, {"legal": False, "message": f"{name} cannot be read: {error.strerror}"}
+    except Malformed as error:
+        return 2, {"legal": False, "message": f"{name} is not a game record: {error}"}
+    except IllegalMove as error:
+        facts = {"move": error.number, "code": error.refusal.code, "rule": error.refusal.rule}
+        return 1, {"legal": False, **facts, "message": f"{name}, {error}"}
+    state = "void" if record.void else "finished" if table.finished else "unfinished"
+    circles = ", ".join(f"{who} {len(seat.circle)}" for who, seat in zip(record.names, table.seats, strict=True))
+    message = f"{name}: legal, {state} after {len(record.moves)} moves ({circles})"
+    return 0, msgspec.structs.asdict(summary(table, bool(record.void))) | {"message": message}
