@@ -1,0 +1,1 @@
+"""The append-only store and its hash chain."""

@@ -1,0 +1,58 @@
+"""The table at any move of any version, from the nearest snapshot."""
+
+from msgspec import msgpack, structs
+
+from games.log import store
+from games.log.entries import Setup, Step
+from games.log.line import Line, folded, line_of, new_table
+from games.log.models import Game
+from games.rules.table import Table, unpack
+
+SNAPSHOT_EVERY = 64
+
+INSERT = "INSERT INTO projector_snapshot (game_id, moves, entry, state) VALUES (%s, %s, %s, %s)"
+
+# The latest snapshot at or before one move, and the entry of the first at or after another. No entry after that one
+# touches an earlier move, or it would have deleted the snapshot.
+_BOUNDS = """
+SELECT start.moves, start.entry, start.state,
+    (SELECT entry FROM projector_snapshot WHERE game_id = %s AND moves >= %s AND entry <= %s ORDER BY moves LIMIT 1)
+FROM (SELECT 1) AS one LEFT JOIN projector_snapshot AS start ON start.game_id = %s AND start.moves = (
+    SELECT moves FROM projector_snapshot WHERE game_id = %s AND moves <= %s AND entry <= %s ORDER BY moves DESC LIMIT 1
+)
+"""
+
+
+def pack(table: Table) -> bytes:
+    # A record's ids for its players may be their names, so they stay out of snapshots as they do out of the log.
+    return msgpack.encode(structs.replace(table, ids=()))
+
+
+def line(game: Game, version: int | None = None) -> Line:
+    return line_of(store.changes(game, last=version))
+
+
+def setup_of(game: Game, version: int | None = None) -> Setup:
+    return line_of(store.changes(game, last=version, before_move=1)).setup
+
+
+def table_at(game: Game, moves: int | None = None, version: int | None = None) -> Table:
+    """The table after `moves` moves, or after all of them. It is the caller's to change."""
+    moves = store.EVERY_MOVE if moves is None else moves
+    return stretch(game, moves, moves, version)[0]
+
+
+def stretch(game: Game, start: int, stop: int, version: int | None = None) -> tuple[Table, list[Step]]:
+    """The table after `start` moves, and the steps that lead from there to the table after `stop`."""
+    version = game.version if version is None else version
+    [(base, first, state, last)] = store.fetch(_BOUNDS, [game.pk, stop, version, game.pk, game.pk, start, version])
+    if state is None:
+        opening = line_of(store.changes(game, 1, last or version, max(stop, 1)))
+        base, table, steps = 0, new_table(opening.setup), opening.steps
+    else:
+        table, steps = unpack(state), []
+        for change in store.changes(game, first, last or version, stop):
+            kept = change.after - base
+            steps[max(kept, 0) :] = change.steps[max(-kept, 0) :]
+    table.ids = game.player_ids
+    return folded(table, steps[: start - base]), steps[start - base : stop - base]

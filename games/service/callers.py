@@ -1,0 +1,59 @@
+"""Who is asking, and what the service lets them do."""
+
+from dataclasses import dataclass
+from uuid import UUID
+
+from django.db.models import Q
+
+from games.leagues.models import League
+from games.leagues.roles import Role
+from games.log.entries import Actor
+from games.log.models import Game
+from games.service.rejections import NotAllowed
+
+
+@dataclass(frozen=True)
+class Caller:
+    role: Role
+    actor: Actor | None = None
+    account: UUID | None = None  # the person behind the account or token, where that is known
+
+    @property
+    def is_member(self) -> bool:
+        return self.role >= Role.PLAYER
+
+    @property
+    def may_score(self) -> bool:
+        return self.role >= Role.SCOREKEEPER
+
+    @property
+    def may_referee(self) -> bool:
+        return self.role >= Role.REFEREE
+
+    @property
+    def may_organise(self) -> bool:
+        return self.role >= Role.ORGANISER
+
+    def played_in(self, game: Game) -> bool:
+        theirs = Q(player__account=self.account) | Q(player__merged_into__account=self.account)
+        return self.account is not None and game.seats.filter(theirs).exists()
+
+    def may_rule_on(self, game: Game) -> bool:
+        return self.may_referee and not self.played_in(game)
+
+    def writing_to(self, league: League) -> Actor:
+        if not self.may_score or not self.actor:
+            raise NotAllowed("role_needed", "Only a scorekeeper, referee or organiser can record games.")
+        if league.archived:
+            raise NotAllowed("league_archived", "This league is archived, so its games cannot change.")
+        return self.actor
+
+    def require_referee(self, game: Game | None = None) -> None:
+        if not self.may_referee:
+            raise NotAllowed("referee_needed", "Only a referee can make a ruling.")
+        if game and self.played_in(game):
+            raise NotAllowed("own_game", "A referee who played in a game cannot rule on it.")
+
+
+# Whoever runs a command has the database in their hands already.
+COMMAND_LINE = Caller(Role.ORGANISER, Actor("import"))

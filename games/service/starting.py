@@ -1,0 +1,40 @@
+"""Starts one game: at a table, from a record, or from its result alone."""
+
+from collections.abc import Sequence
+from datetime import datetime
+
+from games.leagues.models import League, Player
+from games.leagues.roster import BadNames, Roster
+from games.log.entries import Placed
+from games.log.models import Game
+from games.rules.record import Record, RecordPlayer
+from games.rules.table import SEAT_IDS
+from games.service import drafts
+from games.service.batch import store_one
+from games.service.callers import Caller
+from games.service.rejections import Rejected
+
+
+def start_game(league: League, caller: Caller, names: Sequence[str], tube_size: int) -> Game:
+    """`names` are in playing order. A name that the league does not know becomes a new player."""
+    players = [RecordPlayer(*each) for each in zip(SEAT_IDS, names, strict=False)]
+    return store_record(league, caller, Record(format="slamopolis/1", tube_size=tube_size, players=players, moves=[]))
+
+
+def store_record(league: League, caller: Caller, record: Record, origin: str | None = None) -> Game:
+    roster = Roster(league)
+    return store_one(roster, drafts.from_record(league, caller, record, _table(roster, record.names), origin))
+
+
+def store_result(
+    league: League, caller: Caller, names: Sequence[str], result: list[Placed], played_at: datetime
+) -> Game:
+    roster = Roster(league)
+    return store_one(roster, drafts.from_result(league, caller, _table(roster, names), result, played_at))
+
+
+def _table(roster: Roster, names: Sequence[str]) -> list[Player]:
+    try:
+        return roster.table(names)
+    except BadNames as error:
+        raise Rejected("bad_names", str(error)) from None
