@@ -1,0 +1,1 @@
+"""The shell: settings, addresses, Celery, the command line, and the base template and stylesheet."""

@@ -1,0 +1,55 @@
+"""Finds what an address names, for whoever asks. What they may not see is not found, just as if it did not exist."""
+
+from uuid import UUID
+
+from django.db.models import QuerySet
+from django.http import Http404, HttpRequest
+
+from games.leagues.models import League, Token
+from games.leagues.roles import Role
+from games.log import store
+from games.log.entries import Actor
+from games.log.models import Game, Status
+from games.service.callers import Caller
+
+_ROLE = "SELECT role FROM leagues_membership WHERE account_id = %s AND league_id = %s"
+
+
+def caller_in(league: League, request: HttpRequest, token: Token | None = None) -> Caller:
+    if token:
+        role = Role(token.role) if token.league_id == league.pk else Role.VISITOR
+        return Caller(role, Actor("token", token.id), token.issued_by_id)
+    if not request.user.is_authenticated:
+        return Caller(Role.VISITOR)
+    account = request.user.pk
+    found = store.fetch(_ROLE, [account.hex, league.pk])
+    return Caller(Role(found[0][0]) if found else Role.VISITOR, Actor("account", account), account)
+
+
+def find_league(request: HttpRequest, slug: str, token: Token | None = None) -> tuple[League, Caller]:
+    if league := League.objects.filter(slug=slug).first():
+        caller = caller_in(league, request, token)
+        if sees_league(caller, league):
+            return league, caller
+    raise Http404
+
+
+def find_game(request: HttpRequest, uuid: UUID, token: Token | None = None) -> tuple[Game, Caller]:
+    for game in Game.objects.select_related("league").filter(uuid=uuid):
+        caller = caller_in(game.league, request, token)
+        if sees_league(caller, game.league) and (game.status != Status.PLAYING or sees_live(caller, game.league)):
+            return game, caller
+    raise Http404
+
+
+def sees_league(caller: Caller, league: League) -> bool:
+    return caller.is_member or (league.public and not league.archived)
+
+
+def sees_live(caller: Caller, league: League) -> bool:
+    return caller.may_score or not league.hide_live
+
+
+def visible_games(caller: Caller, league: League) -> QuerySet[Game]:
+    games = league.games.all()
+    return games if sees_live(caller, league) else games.exclude(status=Status.PLAYING)

@@ -1,0 +1,1 @@
+"""The HTTP API: its plumbing, and the calls on games. Other apps add their calls in their own `api.py`."""

@@ -1,0 +1,25 @@
+from django.contrib.auth.models import AnonymousUser
+from drf_spectacular.extensions import OpenApiAuthenticationExtension
+from rest_framework.authentication import TokenAuthentication
+from rest_framework.exceptions import AuthenticationFailed
+
+from games.leagues.models import Token
+from games.leagues.secrets import digest_of
+
+
+class LeagueToken(TokenAuthentication):
+    """A token stands for a role in one league, not for an account."""
+
+    def authenticate_credentials(self, key: str) -> tuple[AnonymousUser, Token]:
+        for token in Token.objects.filter(digest=digest_of(key), revoked_at=None):
+            return AnonymousUser(), token
+        raise AuthenticationFailed("That token is unknown or has been revoked.")
+
+
+class LeagueTokenScheme(OpenApiAuthenticationExtension):  # type: ignore[no-untyped-call]
+    target_class = LeagueToken
+    name = "token"
+    priority = 1
+
+    def get_security_definition(self, auto_schema: object) -> dict[str, str]:
+        return {"type": "apiKey", "in": "header", "name": "Authorization", "description": "`Token slam_…`"}

@@ -1,0 +1,159 @@
+"""The base of every API call: access, reading the request into a shape, and describing both in the schema."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Annotated, Any, Generic, TypeVar
+
+import msgspec
+from django.db.models import Model, QuerySet
+from django.http import Http404, HttpResponseBase
+from drf_spectacular.utils import OpenApiParameter, OpenApiResponse, extend_schema
+from rest_framework.authentication import SessionAuthentication
+from rest_framework.exceptions import NotAuthenticated
+from rest_framework.renderers import BaseRenderer
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.views import APIView
+
+from games.access.lookup import find_game, find_league
+from games.api.authentication import LeagueToken
+from games.api.errors import Problem
+from games.api.schema import parameters_of, schema_of
+from games.leagues.models import League, Token
+from games.leagues.roles import Role
+from games.log.models import Game
+from games.paging import page_of
+from games.rules.record import Malformed, decode
+from games.service.callers import Caller
+from games.service.rejections import NotAllowed
+
+T = TypeVar("T")
+M = TypeVar("M", bound=Model)
+
+MAX_KEY = 255
+_KEY = OpenApiParameter(
+    "Idempotency-Key",
+    {"type": "string", "pattern": f"^[!-~]{{1,{MAX_KEY}}}$"},
+    OpenApiParameter.HEADER,
+    required=True,
+    description="Any text that is new for this game. Send the same one again to retry safely.",
+)
+_PROBLEMS = {
+    400: "The request is malformed.",
+    401: "No valid token was sent.",
+    403: "The role is too low.",
+    404: "There is no such thing, or it is not yours to see.",
+    409: "It has changed since you last saw it.",
+    413: "The request is too large.",
+    422: "The request is well formed, but is refused.",
+    429: "Too many requests.",
+    503: "The database is unavailable.",
+}
+
+
+class Paging(msgspec.Struct, kw_only=True):
+    """Subclass it to add filters."""
+
+    cursor: str | None = None
+    limit: Annotated[int, msgspec.Meta(ge=1, le=200)] = 50
+
+
+class Paged(msgspec.Struct, Generic[T]):
+    results: list[T]
+    next: str | None
+    previous: str | None
+
+
+class ShapeRenderer(BaseRenderer):
+    media_type, format, charset = "application/json", "json", None
+
+    def render(self, data: Any, accepted_media_type: str | None = None, renderer_context: Any = None) -> bytes:
+        return b"" if data is None else msgspec.json.encode(data)
+
+
+class Endpoint(APIView):
+    """`league`, `game` and `caller` are set from the `<slug:league>` or `<uuid:game>` in the address."""
+
+    authentication_classes = [LeagueToken, SessionAuthentication]
+    renderer_classes = [ShapeRenderer]
+    metadata_class = None
+
+    league: League
+    game: Game
+    caller: Caller
+
+    @property
+    def token(self) -> Token | None:
+        return self.request.auth if isinstance(self.request.auth, Token) else None
+
+    @property
+    def key(self) -> str:
+        key = self.request.headers.get("Idempotency-Key", "")
+        if not 0 < len(key) <= MAX_KEY:
+            raise Malformed(f"it needs an Idempotency-Key header of 1 to {MAX_KEY} characters")
+        return key
+
+    def admit(self, role: Role, path: dict[str, Any]) -> None:
+        try:
+            if "game" in path:
+                self.game, self.caller = find_game(self.request._request, path.pop("game"), self.token)
+                self.league = self.game.league
+            elif "league" in path:
+                self.league, self.caller = find_league(self.request._request, path.pop("league"), self.token)
+            else:
+                return
+            if self.caller.role < role:
+                raise NotAllowed("role_needed", f"This call needs the {role.word} role.")
+        except (Http404, NotAllowed):
+            if self.request.successful_authenticator:
+                raise
+            raise NotAuthenticated from None
+
+    def paged(self, rows: QuerySet[M], query: Paging, shape: Callable[[M], T], *ordering: str) -> Paged[T]:
+        page = page_of(self.request._request, rows, *ordering, size=query.limit)
+        return Paged([shape(row) for row in page.items], page.next, page.previous)
+
+
+def operation(
+    role: Role = Role.VISITOR,
+    *,
+    body: Any = None,
+    query: type[msgspec.Struct] | None = None,
+    answer: Any = None,
+    status: int = 200,
+    keyed: bool = False,
+    name: str | None = None,
+) -> Callable[[Callable[..., Any]], Callable[..., HttpResponseBase]]:
+    """The method takes `body` and `query` as shapes, and any other parts of the path. It returns its answer's shape."""
+
+    def decorate(method: Callable[..., Any]) -> Callable[..., HttpResponseBase]:
+        @wraps(method)
+        def run(self: Endpoint, request: Request, **path: Any) -> HttpResponseBase:
+            self.admit(role, path)
+            if body:
+                path["body"] = decode(request._request.body, body)
+            if query:
+                path["query"] = _read_query(request, query)
+            result = method(self, **path)
+            return result if isinstance(result, HttpResponseBase) else Response(result, status)
+
+        problems = {code: OpenApiResponse(schema_of(Problem), text) for code, text in _PROBLEMS.items()}
+        return extend_schema(
+            operation_id=name,
+            request={"application/json": schema_of(body)} if body else None,
+            responses={status: OpenApiResponse(schema_of(answer) if answer else None, "Done."), **problems},
+            parameters=[*(parameters_of(query) if query else []), *([_KEY] if keyed else [])],
+            extensions={"x-role": role.word},
+        )(run)
+
+    return decorate
+
+
+def _read_query(request: Request, shape: type[T]) -> T:
+    given = request.query_params.dict()
+    if any("\0" in value for value in given.values()):
+        raise Malformed("a parameter has a NUL character")
+    try:
+        return msgspec.convert(given, shape, strict=False)
+    except msgspec.ValidationError as error:
+        raise Malformed(str(error)) from None

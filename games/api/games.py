@@ -1,0 +1,140 @@
+"""Creating and listing games, and reading one."""
+
+from datetime import date, datetime, time
+from hashlib import sha256
+from typing import Annotated, Literal
+from uuid import UUID
+
+from django.db import IntegrityError
+from django.db.models import Q
+from django.http import Http404
+from msgspec import Meta, Struct, json, structs
+
+from games.access.lookup import visible_games
+from games.api.endpoints import Endpoint, Paged, Paging, operation
+from games.leagues.roles import Role
+from games.log.models import Game, Status
+from games.projector import heads, reading, tables
+from games.projector.models import Seat
+from games.rules.record import Record
+from games.rules.summary import Summary, summary
+from games.service.rejections import Rejected
+from games.service.starting import store_record
+
+GameStatus = Literal["playing", "finished", "void"]
+
+
+class GameCreated(Struct):
+    id: UUID
+    version: int
+
+
+class GameSeat(Struct):
+    id: str
+    player: UUID
+    name: str
+    rank: int | None
+    circle: int | None
+
+
+class GameListed(Struct):
+    id: UUID
+    league: str
+    version: int
+    moves: int
+    status: str
+    played_at: datetime
+    result_only: bool
+    simulated: bool
+    disputed: bool
+    own_options: bool
+    seats: list[GameSeat]
+
+
+class GameState(GameListed):
+    """`table` is null for a game of which only the result is known."""
+
+    table: Summary | None
+
+
+class GameFilters(Paging):
+    status: GameStatus | None = None
+    player: UUID | None = None
+    disputed: bool | None = None
+    since: date | None = None
+    until: date | None = None
+
+
+class AtMove(Struct):
+    move: Annotated[int, Meta(ge=0)] | None = None
+
+
+def listed(game: Game, seats: list[Seat] | None = None) -> GameListed:
+    places = [
+        GameSeat(game.player_ids[seat.position], seat.player.person.id, seat.name, seat.rank, seat.circle)
+        for seat in seats or game.seats.all()
+    ]
+    return GameListed(
+        *(game.uuid, game.league.slug, game.version, game.moves, game.status, game.played_at),
+        *(game.result_only, game.simulated, game.disputed, game.has_own_options, places),
+    )
+
+
+class Games(Endpoint):
+    @operation(query=GameFilters, answer=Paged[GameListed], name="games_list")
+    def get(self, query: GameFilters) -> Paged[GameListed]:
+        """The league's games, latest first. Dates are in the league's time zone."""
+        games = visible_games(self.caller, self.league)
+        if query.status:
+            games = games.filter(status=query.status)
+        if query.player:
+            theirs = self.league.players.filter(Q(pk=query.player) | Q(merged_into=query.player))
+            games = games.filter(pk__in=Seat.objects.filter(player__in=theirs).values("game"))
+        if query.disputed is not None:
+            games = games.filter(disputed=query.disputed)
+        if query.since:
+            games = games.filter(played_at__gte=self._moment(query.since, time.min))
+        if query.until:
+            games = games.filter(played_at__lte=self._moment(query.until, time.max))
+        return self.paged(reading.with_seats(games), query, listed, "-played_at", "-id")
+
+    def _moment(self, day: date, at: time) -> datetime:
+        # The ends of the calendar overflow when they are moved to another zone.
+        return datetime.combine(min(max(day, date(1000, 1, 1)), date(9000, 1, 1)), at, self.league.zone)
+
+    @operation(Role.SCOREKEEPER, body=Record, answer=GameCreated, status=201, name="games_create")
+    def post(self, body: Record) -> GameCreated:
+        """Create a game from a record, whose moves may be empty. An `Idempotency-Key` header makes a retry safe."""
+        origin = None
+        if "Idempotency-Key" in self.request.headers:
+            origin = sha256(json.encode(("key", self.key, body))).hexdigest()
+        try:
+            game = store_record(self.league, self.caller, body, origin)
+        except IntegrityError:
+            # Either this is a retry, or another request made one of its new players first.
+            earlier = self.league.games.filter(origin=origin).first() if origin else None
+            game = earlier or store_record(self.league, self.caller, body, origin)
+        return GameCreated(game.uuid, game.version)
+
+
+class OneGame(Endpoint):
+    @operation(query=AtMove, answer=GameState, name="game_read")
+    def get(self, query: AtMove) -> GameState:
+        """The game, with its table as it stands or after `move` moves."""
+        game, table = self.game, None
+        if query.move is not None and query.move > game.moves:
+            raise Http404
+        if not game.result_only:
+            at = heads.peek(game) if query.move is None else tables.table_at(game, query.move)
+            table = summary(at, game.status == Status.VOID)
+        facts = listed(game, list(game.seats.select_related("player__merged_into")))
+        return GameState(**structs.asdict(facts), table=table)
+
+
+class GameRecord(Endpoint):
+    @operation(answer=Record, name="game_record")
+    def get(self) -> Record:
+        """The game's record as it now stands."""
+        if self.game.result_only:
+            raise Rejected("result_only", "Only this game's result was entered, so it has no record.")
+        return reading.record_of(self.game)

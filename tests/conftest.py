@@ -1,0 +1,46 @@
+import pytest
+from django.db import connection
+from hypothesis import HealthCheck, settings
+
+pytest_plugins = ["tests.support.cast", "tests.support.browser", "tests.support.installation"]
+
+settings.register_profile(
+    "seeded", derandomize=True, database=None, deadline=None, max_examples=50, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+
+
+def drop_log_triggers():
+    """Lets a test do what an operator with the database's password could."""
+    from games.log import triggers
+
+    triggers.remove()
+    if connection.vendor == "postgresql":
+        with connection.cursor() as cursor:
+            cursor.execute(
+                "DROP FUNCTION IF EXISTS entry_never_updated, entry_never_deleted, entry_never_truncated CASCADE"
+            )
+
+
+@pytest.fixture
+def unguarded_log(db):
+    drop_log_triggers()
+
+
+@pytest.fixture(autouse=True)
+def _flushable_log(request):
+    """The triggers would refuse the flush that follows a transactional test. The flush itself puts them back."""
+    marker = request.node.get_closest_marker("django_db")
+    transactional = {"transactional_db", "live_server"} & set(request.fixturenames)
+    if not transactional and not (marker and marker.kwargs.get("transaction")):
+        yield
+        return
+    request.getfixturevalue("transactional_db")
+    yield
+    drop_log_triggers()
+
+
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if "browser" in item.fixturenames:
+            item.add_marker(pytest.mark.browser)

@@ -1,0 +1,68 @@
+"""Chromium. A script error or a content security policy violation on any page fails the test."""
+
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect, sync_playwright
+
+from tests.support.programs import need
+
+PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True, "is_mobile": True}
+DESKTOP = {"viewport": {"width": 1280, "height": 860}}
+PATIENCE_MS = 30_000
+
+
+@pytest.fixture(scope="session")
+def browser():
+    path = need("chromium", "chromium")
+    expect.set_options(timeout=PATIENCE_MS)
+    with sync_playwright() as playwright:
+        chromium = playwright.chromium.launch(executable_path=path, args=["--disable-gpu", "--disable-quic"])
+        yield chromium
+        chromium.close()
+
+
+@pytest.fixture
+def new_page(browser):
+    """Makes a page in a browser profile of its own, as on a separate device."""
+    contexts, faults = [], []
+
+    def make(base_url, *, phone=False, dark=False):
+        device = PHONE if phone else DESKTOP
+        context = browser.new_context(base_url=base_url, color_scheme="dark" if dark else "light", **device)
+        context.set_default_timeout(PATIENCE_MS)
+        context.on("weberror", lambda error: faults.append(str(error.error)))
+        context.on("console", lambda line: "Content Security Policy" in line.text and faults.append(line.text))
+        contexts.append(context)
+        return context.new_page()
+
+    yield make
+    for context in contexts:
+        context.close()
+    assert not faults
+
+
+@pytest.fixture
+def visit(live_server, club, new_page):
+    """Opens a path on the live server as one of the cast."""
+
+    def open_as(who, path, **device):
+        page = new_page(live_server.url, **device)
+        cookies = club.client(who).cookies.values()
+        page.context.add_cookies([{"name": c.key, "value": c.value, "url": live_server.url} for c in cookies])
+        page.goto(path)
+        return page
+
+    return open_as
+
+
+def serious_findings(page):
+    violations = Axe().run(page).response["violations"]
+    return [
+        (each["id"], [node["html"][:160] for node in each["nodes"][:3]])
+        for each in violations
+        if each["impact"] in ("serious", "critical")
+    ]
+
+
+def scrolls_sideways(page):
+    return page.evaluate("document.documentElement.scrollWidth") > page.viewport_size["width"]

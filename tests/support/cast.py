@@ -1,0 +1,63 @@
+"""The fixed cast: a private league with an account in each role, and an outsider who organises another league."""
+
+from dataclasses import dataclass
+
+import pytest
+from django.test import Client
+
+from games.leagues.models import Account, League, Membership, Token
+from games.leagues.roles import MEMBER_ROLES, Role
+from games.log.entries import Actor
+from games.rules.moves import Move
+from games.rules.record import Record
+from games.service import scoring, starting
+from games.service.append import Request
+from games.service.callers import Caller
+
+PASSWORD = "a long test password"
+
+
+@dataclass
+class Club:
+    league: League
+    accounts: dict[str, Account]
+
+    def caller(self, who="scorekeeper"):
+        account = self.accounts[who].pk
+        return Caller(MEMBER_ROLES[who], Actor("account", account), account)
+
+    def client(self, who):
+        """`who` is a role, "outsider" or "visitor"."""
+        client = Client()
+        if who != "visitor":
+            client.force_login(self.accounts[who])
+        return client
+
+    def api(self, role="scorekeeper"):
+        return Client(headers={"Authorization": f"Token {Token.issue(self.league, MEMBER_ROLES[role])}"})
+
+    def start(self, names=("Ada", "Bo"), tube_size=30):
+        return starting.start_game(self.league, self.caller(), names, tube_size)
+
+    def store(self, record: Record):
+        return starting.store_record(self.league, self.caller("referee"), record)
+
+    def request(self, game, who="scorekeeper", key=None):
+        return Request(self.caller(who), game.version, key)
+
+    def play(self, game, *moves: Move, who="scorekeeper"):
+        """Records each move as an entry of its own."""
+        for move in moves:
+            outcome = scoring.record_moves(game, self.request(game, who), [move])
+        return outcome
+
+
+@pytest.fixture
+def club(db):
+    league = League.objects.create(slug="club", name="Milk Cap Club")
+    other = League.objects.create(slug="elsewhere", name="Another League")
+    accounts = {who: Account.objects.create_user(who, password=PASSWORD) for who in [*MEMBER_ROLES, "outsider"]}
+    for who, role in MEMBER_ROLES.items():
+        Membership.objects.create(league=league, account=accounts[who], role=role)
+    Membership.objects.create(league=other, account=accounts["outsider"], role=Role.ORGANISER)
+    return Club(league, accounts)
