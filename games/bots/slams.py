@@ -21,7 +21,7 @@ def flips(size: int, skill: float, rng: Random) -> int:
         return 0
     if throw > 0.99 - 0.025 * skill:  # dead centre
         return size
-    force = 0.02 + 0.08 * skill + 0.21 * (random() + random())
+    force = 0.02 + 0.08 * skill + 0.18 * (random() + random())
     return sum([random() < force for _ in range(size)])
 
 
