@@ -24,6 +24,7 @@ SUBCOMMANDS = {
     "stats": Subcommand("stats", "Bring a league's statistics up to date and print them."),
     "token": Subcommand("token", "Make an API token."),
     "simulate": Subcommand("simulate", "Write simulated game records.", django=False),
+    "fit-chances": Subcommand("fit_chances", "Fit the model of winning chances again.", django=False),
     "backup": Subcommand("backup", "Save the embedded installation to one file."),
     "restore": Subcommand("restore", "Unpack a backup into an empty data folder.", django=False),
 }
