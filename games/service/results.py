@@ -1,0 +1,60 @@
+"""Makes a game's result from what people write down: scores, ranks or both."""
+
+from collections.abc import Sequence
+
+from games.log.entries import Placed
+from games.rules.table import SEAT_IDS
+from games.service.rejections import Rejected
+
+MAX_SCORE = 2000  # four tubes of 500
+
+
+class BadResult(Rejected):
+    """`seat` is the player at fault, counted from 0, and `column` is "player", "score" or "rank"."""
+
+    def __init__(self, message: str, column: str, seat: int = 0) -> None:
+        super().__init__("bad_result", message)
+        self.column, self.seat = column, seat
+
+
+def placings(names: Sequence[str], scores: Sequence[int | None], ranks: Sequence[int | None]) -> list[Placed]:
+    """Each list has an item for each player; a column is filled for all of them or for none.
+
+    Ranks come out as the rulebook counts them: 1, 1, 2 becomes 1, 1, 3. Given both, ranks may settle equal scores,
+    but may not put a higher score level with or below a lower one.
+    """
+    if not 2 <= len(names) <= len(SEAT_IDS):
+        raise BadResult(f"A game has 2 to {len(SEAT_IDS)} players, not {len(names)}.", "player")
+    circles = _column(names, scores, "score", 0, MAX_SCORE)
+    given = _column(names, ranks, "rank", 1, len(names))
+    if not (order := given or [-circle for circle in circles]):
+        raise BadResult("A result needs each player’s score or rank.", "score")
+    if given and 1 not in given:
+        raise BadResult("Nobody has rank 1.", "rank")
+    places = [1 + sum(other < own for other in order) for own in order]
+    if given and circles:
+        _check_agreement(names, circles, places)
+    return [Placed(place, score) for place, score in zip(places, scores, strict=True)]
+
+
+def _column(names: Sequence[str], values: Sequence[int | None], column: str, least: int, most: int) -> list[int]:
+    filled = [value for value in values if value is not None]
+    for seat, (name, value) in enumerate(zip(names, values, strict=True)):
+        if value is None and filled:
+            raise BadResult(f"{name} has no {column}. Give one for every player, or for none.", column, seat)
+        if value is not None and not least <= value <= most:
+            raise BadResult(f"{name}’s {column} must be from {least} to {most}.", column, seat)
+    return filled
+
+
+def _check_agreement(names: Sequence[str], circles: list[int], places: list[int]) -> None:
+    for seat, (circle, place) in enumerate(zip(circles, places, strict=True)):
+        for other, name in enumerate(names):
+            if circle > circles[other] and place >= places[other]:
+                where = "level with" if place == places[other] else "below"
+                raise BadResult(
+                    f"{names[seat]} has more Kaps than {name} ({circle} to {circles[other]}) but is ranked {where} "
+                    "them. If someone conceded, give the ranks alone.",
+                    "rank",
+                    seat,
+                )
