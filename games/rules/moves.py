@@ -12,6 +12,11 @@ StatementPoints = Annotated[int, Meta(ge=-1_000_000_000, le=1_000_000_000)]
 SomeKaps = Annotated[list[Id], Meta(min_length=1)]
 
 
+def _check_board_id(board: str) -> None:
+    if "\0" in board:
+        raise ValueError(f"Bonus Battleboard {board!r} has a NUL character in its id")
+
+
 class Slammer(Shape, frozen=True):
     bonus: Bonus
     pay: list[Id]
@@ -85,6 +90,9 @@ class BuyBoard(BaseMove, frozen=True, tag="buy_board"):
     board: Id
     points: Bonus
     pay: list[Id]
+
+    def __post_init__(self) -> None:
+        _check_board_id(self.board)
 
 
 class Attack(BaseMove, frozen=True, tag="attack"):
@@ -160,6 +168,8 @@ class SeatRepair(Shape, frozen=True):
     def __post_init__(self) -> None:
         for kap in self.found:
             kap.check_shape()
+        for board in self.boards or ():
+            _check_board_id(board)
 
 
 class SetTable(BaseMove, frozen=True, tag="set_table"):

@@ -1,6 +1,7 @@
 """One game as one JSON file: reading, writing and playing it through."""
 
 import codecs
+import json
 import re
 from datetime import datetime
 from typing import Annotated, Literal, TypeVar
@@ -71,29 +72,44 @@ def decode(data: bytes, shape: type[T]) -> T:
     if len(data) > MAX_BYTES:
         raise Malformed(f"it is larger than the limit of {MAX_BYTES // 2**20} MB")
     data = data.removeprefix(codecs.BOM_UTF8)
+    _require_utf8(data)
     try:
         return msgspec.json.decode(data, type=shape)
     except msgspec.ValidationError as error:
         raise Malformed(_with_move_number(str(error))) from None
     except msgspec.DecodeError as error:
         raise Malformed(_with_line_number(str(error), data)) from None
-    except UnicodeDecodeError:
-        raise Malformed("it is not UTF-8 text") from None
     except RecursionError:
         raise Malformed("it is nested too deeply") from None
+
+
+def _require_utf8(data: bytes) -> None:
+    if not data or data.isspace():
+        raise Malformed("it is empty")
+    if (encoding := json.detect_encoding(data)).startswith(("utf-16", "utf-32")):
+        raise Malformed(f"it looks like {encoding[:6].upper()} text. Save it as UTF-8")
+    try:
+        data.decode()
+    except UnicodeDecodeError as error:
+        raise Malformed(f"line {_line_at(data, error.start)} is not UTF-8 text. Save the file as UTF-8") from None
+
+
+def _line_at(data: bytes, offset: int) -> int:
+    return data.count(b"\n", 0, offset) + 1
 
 
 def _with_move_number(problem: str) -> str:
     if f"<= {MAX_MOVES} - at `$.moves`" in problem:
         return f"it has more than the limit of {MAX_MOVES:,} moves"
-    place = re.search(r"`\$\.moves\[(\d+)\]", problem)
+    if len(problem) > 300:  # it quotes the file, so it can be as long as the file
+        problem = f"{problem[:150]}…{problem[-150:]}"
+    place = re.search(r"at `\$\.moves\[(\d+)\][^`]*`$", problem)
     return f"move {int(place[1]) + 1}: {problem}" if place else problem
 
 
 def _with_line_number(problem: str, data: bytes) -> str:
     place = re.search(r"\(byte (\d+)\)", problem)
-    line = data.count(b"\n", 0, int(place[1]) if place else len(data)) + 1
-    return f"line {line}: {problem}"
+    return f"line {_line_at(data, int(place[1]) if place else len(data))}: {problem}"
 
 
 def read_record(data: bytes) -> Record:
