@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import Self
 
-from msgspec import Struct, field, msgpack
+from msgspec import Struct, field, msgpack, structs
 
 from games.rules.events import Ending
 from games.rules.kaps import BASESTACK, FILLED, Kap
@@ -138,7 +138,10 @@ class Table(Struct):
         return cls(list(ids), tube_size, options, [Seat(tube_size) for _ in ids], Turn(0))
 
     def copy(self) -> "Table":
-        return unpack(msgpack.encode(self))
+        # Kaps are frozen, so the copy can share them. They are most of a large table.
+        twin = unpack(msgpack.encode(structs.replace(self, kaps={}, owners={})))
+        twin.kaps, twin.owners = dict(self.kaps), dict(self.owners)
+        return twin
 
     @property
     def finished(self) -> bool:
