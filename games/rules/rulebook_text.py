@@ -14,7 +14,7 @@ There are two kinds of Kap, characters and Action Kaps, and both show Attack poi
 † Either number can be anything from 0 to 99.
 Some Action Kaps also have a statement printed on them.
 Mark your Kaps: those from your tube stay yours all game, wherever they end up.
-At any moment a Kap has exactly one place: unslammed, in play, a Line, an Armorystack, a Winner's Circle or the trash.
+A Kap is never in two places, or in none: it is unslammed, in play, lined up, stacked, banked or trashed.
 ## Flipping, and the Basestack
 † Kaps are stacked face up, so one that comes down on its face has flipped.
 Nobody records the order of a tube. A Kap counts as unslammed until it first flips, and only then is it given an id.
