@@ -1,0 +1,1 @@
+"""The drawn table, the scorekeeper's entry page, and the practice table."""
