@@ -1,0 +1,35 @@
+"""Between the database and the log file."""
+
+from typing import NamedTuple
+
+from games.log import store
+from games.log.models import Game, Seal
+from games.log.proof.keys import signing_key
+from games.log.proof.logfile import Head, SealedText, VerifiedLog, verify_log, write_log
+from games.log.proof.signing import sign
+
+
+class ReadLog(NamedTuple):
+    """`rows` and `seals` are for `drafts.from_log`. `log` has the game's id, signer, names and `has_rulings`."""
+
+    rows: list[store.Row]
+    seals: list[Seal]
+    log: VerifiedLog
+
+
+def texts_of(game: Game) -> dict[str, SealedText]:
+    return {digest: SealedText(salt, text) for digest, salt, text in game.seals.values_list("digest", "salt", "text")}
+
+
+def export_log(game: Game) -> bytes:
+    rows = store.rows(game)
+    head = sign(Head(game=game.uuid, entries=len(rows), head=rows[-1].hash), signing_key())
+    return write_log([(bytes(row.body), row.hash) for row in rows], texts_of(game), head)
+
+
+def read_log(data: bytes) -> ReadLog:
+    """Raises `Unreadable` for what is not a log, and `Unsound` for a log that fails verification."""
+    log = verify_log(data)
+    stored = zip(log.entries, log.bodies, log.hashes, strict=True)
+    rows = [store.Row(entry.number, entry.after, body, body_hash) for entry, body, body_hash in stored]
+    return ReadLog(rows, [Seal(digest=key, salt=each.salt, text=each.text) for key, each in log.texts.items()], log)
