@@ -1,0 +1,1 @@
+"""Import and export: records, logs, sheets and whole leagues."""
