@@ -7,7 +7,7 @@ from django.http import Http404, HttpRequest
 
 from games.leagues.models import League, Token
 from games.leagues.roles import Role
-from games.log import store
+from games.log import sql, store
 from games.log.entries import Actor
 from games.log.models import Game, Status
 from games.service.callers import Caller
@@ -22,7 +22,7 @@ def caller_in(league: League, request: HttpRequest, token: Token | None = None) 
     if not request.user.is_authenticated:
         return Caller(Role.VISITOR)
     account = request.user.pk
-    found = store.fetch(_ROLE, [account.hex, league.pk])
+    found = sql.fetch(_ROLE, [account.hex, league.pk])
     return Caller(Role(found[0][0]) if found else Role.VISITOR, Actor("account", account), account)
 
 
@@ -35,7 +35,7 @@ def find_league(request: HttpRequest, slug: str, token: Token | None = None) -> 
 
 
 def find_game(request: HttpRequest, uuid: UUID, token: Token | None = None) -> tuple[Game, Caller]:
-    for game in Game.objects.select_related("league").filter(uuid=uuid):
+    if game := store.game(uuid):
         caller = caller_in(game.league, request, token)
         if sees_league(caller, game.league) and (game.status != Status.PLAYING or sees_live(caller, game.league)):
             return game, caller

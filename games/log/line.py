@@ -20,10 +20,10 @@ class Line(Struct):
 
     def extend(self, change: Change) -> None:
         self.steps[change.after :] = change.steps
-        self.setup = change.setup or self.setup
-        self.result = change.result or self.result
-        if change.void is not None:
-            self.void = change.void
+        if change.setup or change.correction:
+            self.setup = change.setup or self.setup
+            self.result = change.result or self.result
+            self.void = self.void if change.void is None else change.void
 
     @property
     def finished(self) -> bool:

@@ -1,12 +1,14 @@
-"""Reads and writes entries. Plain SQL, since building a query in the ORM costs more than running these."""
+"""Reads and writes entries."""
 
-from collections.abc import Iterable, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Iterable
+from typing import NamedTuple
+from uuid import UUID
 
 from django.db import connection
 
 from games.log.entries import Change, Entry, decode_changes, decode_entries, encode_entry, hash_of
 from games.log.models import Game
+from games.log.sql import Lookup, fetch
 
 EVERY_MOVE = 2**31 - 1
 
@@ -25,10 +27,13 @@ def row_of(entry: Entry, key: str | None = None, request: str | None = None) -> 
     return Row(entry.number, entry.after, body, hash_of(body), key, request)
 
 
-def fetch(sql: str, params: Sequence[Any]) -> list[Any]:
-    with connection.cursor() as cursor:
-        cursor.execute(sql, params)
-        return list(cursor.fetchall())
+_by_uuid = Lookup(Game, "uuid", "league")
+
+
+def game(uuid: UUID) -> Game | None:
+    """With its league."""
+    found = _by_uuid(uuid)
+    return None if not found or found.staged else found
 
 
 _COLUMNS = 'log_entry (game_id, number, "after", body, hash, "key", request)'
@@ -48,9 +53,17 @@ def insert_many(logs: Iterable[tuple[int, list[Row]]]) -> None:
                 copy.write_row(row)
 
 
+_RANGE = 'FROM log_entry WHERE game_id = %s AND number BETWEEN %s AND %s AND "after" < %s'
+_BODIES = {
+    "sqlite": f"SELECT body {_RANGE} ORDER BY number",
+    # One value crosses the wire much faster than many rows.
+    "postgresql": f"SELECT COALESCE(string_agg(body, '\n' ORDER BY number), '') {_RANGE}",
+}
+
+
 def _bodies(game: Game, first: int, last: int | None, before_move: int) -> list[bytes]:
-    sql = 'SELECT body FROM log_entry WHERE game_id = %s AND number BETWEEN %s AND %s AND "after" < %s ORDER BY number'
-    return [body for (body,) in fetch(sql, [game.pk, first, game.version if last is None else last, before_move])]
+    bounds = [game.pk, first, game.version if last is None else last, before_move]
+    return [body for (body,) in fetch(_BODIES[connection.vendor], bounds)]
 
 
 def entries(game: Game, first: int = 1, last: int | None = None) -> list[Entry]:
@@ -64,8 +77,8 @@ def changes(game: Game, first: int = 1, last: int | None = None, before_move: in
 
 def rows(game: Game) -> list[Row]:
     """The whole log as stored, whatever version the game's row claims."""
-    sql = 'SELECT number, "after", body, hash FROM log_entry WHERE game_id = %s ORDER BY number'
-    return [Row(*row) for row in fetch(sql, [game.pk])]
+    query = 'SELECT number, "after", body, hash FROM log_entry WHERE game_id = %s ORDER BY number'
+    return [Row(*row) for row in fetch(query, [game.pk])]
 
 
 def keyed(game: Game, key: str) -> tuple[int, str] | None:

@@ -4,7 +4,7 @@ from django.db.models import Prefetch, QuerySet
 from msgspec import UNSET
 
 from games.leagues.models import Player
-from games.log import store
+from games.log import sql
 from games.log.line import Line
 from games.log.models import Game
 from games.projector import tables
@@ -26,7 +26,7 @@ def with_seats(games: QuerySet[Game]) -> QuerySet[Game]:
 
 def names(game: Game) -> list[str]:
     """The players' names today, in seat order."""
-    return [name for (name,) in store.fetch(_NAMES, [game.pk])]
+    return [name for (name,) in sql.fetch(_NAMES, [game.pk])]
 
 
 def players(game: Game) -> list[Player]:

@@ -2,7 +2,7 @@
 
 from msgspec import msgpack, structs
 
-from games.log import store
+from games.log import sql, store
 from games.log.entries import Setup, Step
 from games.log.line import Line, folded, line_of, new_table
 from games.log.models import Game
@@ -45,7 +45,7 @@ def table_at(game: Game, moves: int | None = None, version: int | None = None) -
 def stretch(game: Game, start: int, stop: int, version: int | None = None) -> tuple[Table, list[Step]]:
     """The table after `start` moves, and the steps that lead from there to the table after `stop`."""
     version = game.version if version is None else version
-    [(base, first, state, last)] = store.fetch(_BOUNDS, [game.pk, stop, version, game.pk, game.pk, start, version])
+    [(base, first, state, last)] = sql.fetch(_BOUNDS, [game.pk, stop, version, game.pk, game.pk, start, version])
     if state is None:
         opening = line_of(store.changes(game, 1, last or version, max(stop, 1)))
         base, table, steps = 0, new_table(opening.setup), opening.steps

@@ -7,9 +7,9 @@ from hashlib import sha256
 from typing import NamedTuple
 
 import msgspec
-from django.db import IntegrityError, connection, transaction
+from django.db import IntegrityError, transaction
 
-from games.log import store
+from games.log import sql, store
 from games.log.entries import Actor, Correction, Entry, Placed, Setup, Step, step_id
 from games.log.line import new_table
 from games.log.models import Game, Seal, Status
@@ -142,7 +142,7 @@ def _commit(
     projection.advance(game, entry, table.finished or game.result_only)
     game.head = row.hash
     counts = not was_playing or game.status != Status.PLAYING
-    with transaction.atomic(), connection.cursor() as cursor:
+    with transaction.atomic(), sql.cursor() as cursor:
         cursor.execute(
             _CLAIM, [game.version, game.head, game.moves, game.undone, game.pk, row.number - 1, game.protected]
         )
