@@ -22,6 +22,14 @@ class Account(AbstractUser):
     class Meta:
         constraints = [models.UniqueConstraint(Lower("username"), name="username_in_any_case")]
 
+    @property
+    def may_found(self) -> bool:
+        return self.is_superuser or self.memberships.filter(role=Role.ORGANISER).exists()
+
+    @property
+    def has_real_league(self) -> bool:
+        return self.memberships.filter(league__simulated=False).exists()
+
 
 class League(models.Model):
     slug = models.SlugField(unique=True)

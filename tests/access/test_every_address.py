@@ -38,7 +38,7 @@ def test_who_gets_in(world, name):
     for method, lowest in rule.methods.items():
         expected = LADDER[LADDER.index(lowest) :] if lowest != "nobody" else []
         got, responses = admitted(world, method, url)
-        assert got == expected, method
+        assert got == [who for who in expected if who not in rule.besides], method
         if in_league and "outsider" not in got:
             assert responses["outsider"].status_code == 404, "an outsider must not learn that the league exists"
             assert world.league.name not in responses["outsider"].text
@@ -48,6 +48,7 @@ def test_who_gets_in(world, name):
     for method, lowest in rule.methods.items():
         opens = in_league and method == "get" and lowest == "player" and not rule.members_only
         expected = LADDER[0 if opens else LADDER.index(lowest) :] if lowest != "nobody" else []
+        expected = [who for who in expected if who not in rule.besides]
         assert admitted(world, method, url)[0] == expected, f"{method}, in a public league"
 
 

@@ -25,6 +25,7 @@ class Rule:
     delete: str | None = None
     arguments: Callable = lambda world: {}
     members_only: bool = False
+    besides: tuple[str, ...] = ()  # turned away in spite of their place on the ladder
     page: bool = True  # False for data and files, which the accessibility walk leaves out
 
     @property
