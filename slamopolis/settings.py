@@ -24,6 +24,9 @@ DEBUG = False
 # The address that people use, when the site is behind a proxy.
 SITE_URL: str = env.str("SLAMOPOLIS_URL", "").rstrip("/")
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *env.list("SLAMOPOLIS_HOSTS", default=[])]
+# This machine's own addresses, the one to hand out first. `serve` finds them, and sets this for its processes.
+LAN_ADDRESSES: list[str] = env.list("SLAMOPOLIS_LAN_ADDRESSES", default=[])
+ALLOWED_HOSTS += [f"[{address}]" if ":" in address else address for address in LAN_ADDRESSES]
 if SITE_URL:
     ALLOWED_HOSTS.append(urlsplit(SITE_URL).hostname)
     CSRF_TRUSTED_ORIGINS = [SITE_URL]
@@ -65,6 +68,7 @@ INSTALLED_APPS = [
     "games.leagues",
     "games.log",
     "games.projector",
+    "games.access",
     "games.people",
     "games.catalogue",
     "games.seasons",

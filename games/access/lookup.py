@@ -5,6 +5,7 @@ from uuid import UUID
 from django.db.models import QuerySet
 from django.http import Http404, HttpRequest
 
+from games.access import links
 from games.leagues.models import League, Token
 from games.leagues.roles import Role
 from games.log import sql, store
@@ -34,12 +35,22 @@ def find_league(request: HttpRequest, slug: str, token: Token | None = None) -> 
     raise Http404
 
 
-def find_game(request: HttpRequest, uuid: UUID, token: Token | None = None) -> tuple[Game, Caller]:
+def find_game(
+    request: HttpRequest, uuid: UUID, token: Token | None = None, role: Role = Role.VISITOR
+) -> tuple[Game, Caller]:
+    """`role` is what the address needs. A scoring link opens what anyone may see and what a scorekeeper may do,
+    but not what is there for the league's members as such."""
     if game := store.game(uuid):
         caller = caller_in(game.league, request, token)
-        if sees_league(caller, game.league) and (game.status != Status.PLAYING or sees_live(caller, game.league)):
+        if not (caller.may_score or token or role == Role.PLAYER) and (link := links.held(request, game)):
+            return game, Caller(Role.SCOREKEEPER, Actor("link", link), caller.account, guest=not caller.is_member)
+        if sees_game(caller, game.league, game.status):
             return game, caller
     raise Http404
+
+
+def sees_game(caller: Caller, league: League, status: str) -> bool:
+    return sees_league(caller, league) and (status != Status.PLAYING or sees_live(caller, league))
 
 
 def sees_league(caller: Caller, league: League) -> bool:

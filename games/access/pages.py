@@ -9,13 +9,12 @@ from django.core.exceptions import PermissionDenied
 from django.http import Http404, HttpRequest, HttpResponseBase
 from django.utils import timezone
 
-from games.access.lookup import find_game, find_league
+from games.access.lookup import find_game, find_league, sees_league
+from games.access.network import View, may_send_password
 from games.leagues.models import League
 from games.leagues.roles import Role
 from games.log.models import Game
 from games.service.callers import Caller
-
-View = Callable[..., HttpResponseBase]
 
 
 class LeagueRequest(HttpRequest):
@@ -42,7 +41,7 @@ def game_page(role: Role = Role.VISITOR) -> Callable[[View], View]:
     """For addresses with `<uuid:game>`."""
 
     def find(request: Any, kwargs: dict[str, Any]) -> None:
-        request.game, request.caller = find_game(request, kwargs.pop("game"))
+        request.game, request.caller = find_game(request, kwargs.pop("game"), role=role)
         request.league = request.game.league
 
     return _guard(role, find)
@@ -69,4 +68,7 @@ def _guard(role: Role, find: Callable[[Any, dict[str, Any]], None]) -> Callable[
 
 
 def context(request: HttpRequest) -> dict[str, object]:
-    return {name: getattr(request, name) for name in ("league", "caller", "game") if hasattr(request, name)}
+    """`league_closed` is true for a scoring link's holder, who sees one game of a league and nothing else of it."""
+    found = {name: getattr(request, name) for name in ("league", "caller", "game") if hasattr(request, name)}
+    closed = "caller" in found and not sees_league(found["caller"], found["league"])
+    return found | {"league_closed": closed, "may_send_password": lambda: may_send_password(request)}

@@ -17,10 +17,15 @@ class Caller:
     role: Role
     actor: Actor | None = None
     account: UUID | None = None  # the person behind the account or token, where that is known
+    guest: bool = False  # has their role in one game only, by a scoring link, and is not in the league
 
     @property
     def is_member(self) -> bool:
-        return self.role >= Role.PLAYER
+        return self.role >= Role.PLAYER and not self.guest
+
+    @property
+    def by_link(self) -> bool:
+        return self.actor is not None and self.actor.kind == "link"
 
     @property
     def may_score(self) -> bool:

@@ -1,0 +1,71 @@
+"""Where a request comes from, and the address by which other devices reach this server."""
+
+from collections.abc import Callable
+from functools import wraps
+from ipaddress import ip_address
+from typing import Any
+
+from django.conf import settings
+from django.http import HttpRequest, HttpResponseBase
+from django.http.request import split_domain_port
+from django.shortcuts import render
+
+View = Callable[..., HttpResponseBase]
+
+_PROXY_HEADERS = ("Forwarded", "X-Forwarded-For", "X-Real-IP")
+
+
+def is_loopback(host: str) -> bool:
+    try:
+        address = ip_address(host.strip("[]"))
+    except ValueError:
+        return host == "localhost"
+    return (getattr(address, "ipv4_mapped", None) or address).is_loopback
+
+
+def may_send_password(request: HttpRequest) -> bool:
+    """True over HTTPS, and for a browser on the server's own machine: nobody on the network can read either."""
+    if request.is_secure():
+        return True
+    # A proxy on this machine makes every device look local.
+    if any(header in request.headers for header in _PROXY_HEADERS):
+        return False
+    sender = request.META.get("REMOTE_ADDR", "")
+    return is_loopback(sender) or sender in settings.LAN_ADDRESSES
+
+
+def asks_for_password(view: View) -> View:
+    """For every view that shows or accepts a password. Over plain HTTP, other devices get an explanation instead."""
+
+    @wraps(view)
+    def guarded(request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
+        if may_send_password(request):
+            return view(request, *args, **kwargs)
+        return render(request, "access/no_passwords.html", status=403)
+
+    return guarded
+
+
+def absolute_url(request: HttpRequest, path: str) -> str:
+    """For QR codes and links to hand out. One made at localhost carries the address that phones can reach."""
+    if settings.SITE_URL:
+        return f"{settings.SITE_URL}{path}"
+    host, port = split_domain_port(request.get_host())
+    if is_loopback(host) and settings.LAN_ADDRESSES:
+        return http_url(settings.LAN_ADDRESSES[0], int(port or 80)) + path
+    return request.build_absolute_uri(path)
+
+
+def reaches_other_devices(request: HttpRequest) -> bool:
+    """False where `absolute_url` can give only a loopback address."""
+    return bool(settings.SITE_URL or settings.LAN_ADDRESSES) or not is_loopback(
+        split_domain_port(request.get_host())[0]
+    )
+
+
+def host_of(address: str) -> str:
+    return f"[{address}]" if ":" in address else address
+
+
+def http_url(address: str, port: int) -> str:
+    return f"http://{host_of(address)}:{port}"

@@ -1,0 +1,44 @@
+"""Kaps that were played though their owner's registered tube does not hold them, for a referee to look at."""
+
+from collections import Counter
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from games.catalogue.naming import later_names
+from games.catalogue.picker import Design, designs, registered
+from games.log.line import Line
+from games.log.models import Game
+from games.rules.events import BasestackSlammed, TableSet
+from games.rules.kaps import Kap
+
+
+class Flipped(NamedTuple):
+    move: int  # counted from 1
+    step: str  # the move's lasting id
+    seat: int
+    kap: Kap
+
+
+def outside_tube(game: Game, line: Line) -> list[Flipped]:
+    """Includes each copy beyond the tube's count. A player who registered no tube is never flagged."""
+    tubes = [registered(game, seat) for seat in range(len(line.setup.players))]
+    if all(tube is None for tube in tubes):
+        return []
+    names, flagged = later_names(game), []
+    seen: Counter[tuple[int, Design]] = Counter()
+    for each in _flipped(line):
+        [design] = designs([each.kap], names)
+        seen[each.seat, design] += 1
+        tube = tubes[each.seat]
+        if tube is not None and (design not in tube or seen[each.seat, design] > tube[design][1]):
+            flagged.append(each)
+    return flagged
+
+
+def _flipped(line: Line) -> Iterator[Flipped]:
+    for move, step in enumerate(line.steps, 1):
+        match step.events[0]:
+            case BasestackSlammed(seat=seat, flipped=kaps):
+                yield from (Flipped(move, step.id, seat, kap) for kap in kaps)
+            case TableSet(seats=repairs):
+                yield from (Flipped(move, step.id, each.seat, kap) for each in repairs for kap in each.found)

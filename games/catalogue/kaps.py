@@ -1,0 +1,97 @@
+"""Finding and changing the Kaps of a league's catalogue. Pages, the API and sheets all come through here."""
+
+from django.db import IntegrityError, transaction
+from django.db.models import QuerySet, RestrictedError
+
+from games import pictures
+from games.catalogue.models import MAX_POINTS, MAX_STATEMENT, CatalogueKap, Kind
+from games.leagues.models import League
+from games.leagues.names import MAX_NAME, folded, name_key, tidy
+from games.service.rejections import NotAllowed, Rejected
+
+MAX_KAPS = 10_000
+PHOTO_SIDE = 640
+
+
+def require_open(league: League) -> None:
+    if league.archived:
+        raise NotAllowed("league_archived", "This league is archived, so its Kaps and tubes cannot change.")
+
+
+def checked_name(name: str, of: str) -> str:
+    if not 0 < len(tidy(name)) <= MAX_NAME:
+        raise Rejected("bad_name", f"A {of} needs a name of 1 to {MAX_NAME} characters.")
+    return tidy(name)
+
+
+def find(league: League, name: str) -> CatalogueKap | None:
+    return league.kaps.filter(key=name_key(name)).first()
+
+
+def search(league: League, text: str = "") -> QuerySet[CatalogueKap]:
+    """By any part of the name, whatever its letter case or spacing."""
+    return league.kaps.filter(folded__contains=folded(text)).order_by("folded")
+
+
+def describe(
+    kap: CatalogueKap, name: str, attack: int, defense: int, kind: str = Kind.CHARACTER, statement: str = ""
+) -> CatalogueKap:
+    """Checks the values and sets them on `kap`, which may be a new `CatalogueKap(league=…)`. Saves nothing."""
+    name, statement = checked_name(name, "Kap"), statement.strip()
+    if not (0 <= attack <= MAX_POINTS and 0 <= defense <= MAX_POINTS):
+        raise Rejected("bad_points", f"Attack and Defense are whole numbers from 0 to {MAX_POINTS}.")
+    if kind not in Kind.values:
+        raise Rejected("bad_kind", "A Kap's kind is character or action.")
+    if statement and kind != Kind.ACTION:
+        raise Rejected("bad_statement", "Only an Action Kap can have a statement.")
+    if len(statement) > MAX_STATEMENT or "\0" in statement:
+        raise Rejected("bad_statement", f"A statement is plain text of up to {MAX_STATEMENT} characters.")
+    kap.name, kap.key, kap.folded = name, name_key(name), folded(name)[:MAX_NAME]
+    kap.attack, kap.defense, kap.kind, kap.statement = attack, defense, kind, statement
+    return kap
+
+
+def add_all(league: League, kaps: list[CatalogueKap]) -> None:
+    """Stores new Kaps that `describe` has filled in."""
+    require_open(league)
+    if league.kaps.count() + len(kaps) > MAX_KAPS:
+        raise Rejected("catalogue_full", f"A catalogue holds {MAX_KAPS:,} Kaps at most.")
+    try:
+        with transaction.atomic():
+            CatalogueKap.objects.bulk_create(kaps)
+    except IntegrityError:
+        raise _name_taken() from None
+
+
+def save(kap: CatalogueKap) -> CatalogueKap:
+    """Stores one Kap, new or changed, that `describe` has filled in."""
+    if kap._state.adding:
+        add_all(kap.league, [kap])
+        return kap
+    require_open(kap.league)
+    try:
+        with transaction.atomic():
+            kap.save()
+    except IntegrityError:
+        raise _name_taken() from None
+    return kap
+
+
+def _name_taken() -> Rejected:
+    return Rejected("name_taken", "The catalogue already has a Kap of that name.")
+
+
+def set_photo(kap: CatalogueKap, picture: bytes | None) -> None:
+    require_open(kap.league)
+    old, kap.photo = kap.photo, pictures.store(picture) if picture else ""
+    CatalogueKap.objects.filter(pk=kap.pk).update(photo=kap.photo)
+    pictures.remove(old)
+
+
+def remove(kap: CatalogueKap) -> None:
+    require_open(kap.league)
+    try:
+        kap.delete()
+    except (RestrictedError, IntegrityError):
+        raise Rejected("kap_in_tube", f"{kap.name} is in a registered tube. Take it out of that first.") from None
+    pictures.remove(kap.photo)

@@ -1,0 +1,57 @@
+"""Naming a Kap that was added in place by its points alone. The name is outside the log, and decides nothing."""
+
+from django.db import transaction
+from msgspec import structs
+
+from games.catalogue.kaps import checked_name
+from games.log import sql
+from games.log.models import Game, Status
+from games.projector import heads
+from games.projector.signals import results_changed
+from games.rules.kaps import Kap
+from games.rules.table import Table
+from games.service.callers import Caller
+from games.service.rejections import Rejected
+
+_NAMES = "SELECT kap, attack, defense, name FROM catalogue_latername WHERE game_id = %s"
+
+
+def later_names(game: Game, table: Table | None = None) -> dict[str, str]:
+    """Names by Kap id. Pass the game's latest table if it is to hand."""
+    if not (rows := sql.fetch(_NAMES, [game.pk])):
+        return {}
+    kaps = (table or heads.peek(game)).kaps
+    return {
+        id: name
+        for id, attack, defense, name in rows
+        if (kap := kaps.get(id)) and (kap.name, kap.attack, kap.defense) == ("", attack, defense)
+    }
+
+
+def with_names(table: Table, names: dict[str, str]) -> Table:
+    """The table with its later names filled in, to be read only: it shares the rest with `table`."""
+    named = {id: structs.replace(table.kaps[id], name=name) for id, name in names.items() if id in table.kaps}
+    return structs.replace(table, kaps=table.kaps | named) if named else table
+
+
+def unnamed(table: Table) -> list[Kap]:
+    """The Kaps that the log has no name for."""
+    return [kap for kap in table.kaps.values() if not kap.name]
+
+
+def name_kaps(game: Game, caller: Caller, names: dict[str, str]) -> None:
+    """An empty name takes back an earlier one."""
+    caller.writing_to(game.league)
+    nameless = {kap.id: kap for kap in unnamed(heads.peek(game))}
+    if not names.keys() <= nameless.keys():
+        raise Rejected("not_unnamed", "Only a Kap that was recorded in this game with no name can be named later.")
+    with transaction.atomic():
+        for id, name in names.items():
+            if name.strip():
+                facts = {"attack": nameless[id].attack, "defense": nameless[id].defense}
+                game.later_names.update_or_create(kap=id, defaults=facts | {"name": checked_name(name, "Kap")})
+            else:
+                game.later_names.filter(kap=id).delete()
+        # Read afresh under the game's lock: had it ended meanwhile, its statistics would miss these names.
+        if Game.objects.select_for_update().get(pk=game.pk).status != Status.PLAYING:
+            results_changed.send(Game, league=game.league, games=[game.pk])

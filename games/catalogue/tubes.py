@@ -1,0 +1,77 @@
+"""Players' registered tubes, and the copy that a game keeps of each."""
+
+from collections.abc import Mapping
+
+from django.db import IntegrityError, transaction
+from django.db.models import Q, QuerySet
+from django.utils import timezone
+from msgspec import json
+
+from games.catalogue.kaps import checked_name, require_open
+from games.catalogue.models import MAX_TUBE, BroughtTube, CatalogueKap, Tube, TubeKap
+from games.catalogue.picker import offer_of
+from games.leagues.models import League, Player
+from games.leagues.names import name_key
+from games.log.models import Game
+from games.service.rejections import Rejected
+
+MAX_TUBES = 50
+
+
+def of_league(league: League) -> QuerySet[Tube]:
+    return Tube.objects.filter(player__league=league).select_related("player__merged_into")
+
+
+def of_player(player: Player) -> QuerySet[Tube]:
+    """The latest used first, with those of the names that were merged into theirs."""
+    names = Player.objects.filter(Q(pk=player.person.pk) | Q(merged_into=player.person))
+    return Tube.objects.filter(player__in=names).order_by("-used_at")
+
+
+def find(player: Player, name: str) -> Tube | None:
+    return of_player(player).filter(key=name_key(name)).first()
+
+
+def counts_of(tube: Tube) -> dict[CatalogueKap, int]:
+    return {line.kap: line.count for line in tube.contents.select_related("kap").order_by("kap__folded")}
+
+
+def save(tube: Tube, name: str, counts: Mapping[CatalogueKap, int]) -> Tube:
+    """Gives `tube`, which may be a new `Tube(player=…)`, this name and exactly these Kaps."""
+    require_open(tube.player.league)
+    _check(tube, counts)
+    tube.name, tube.key, tube.size = checked_name(name, "tube"), name_key(name), sum(counts.values())
+    try:
+        with transaction.atomic():
+            tube.save()  # first, so that its lock keeps two edits apart
+            tube.contents.all().delete()
+            TubeKap.objects.bulk_create(TubeKap(tube=tube, kap=kap, count=n) for kap, n in counts.items() if n)
+    except IntegrityError:
+        raise Rejected("name_taken", f"{tube.player.person.name} already has a tube of that name.") from None
+    return tube
+
+
+def _check(tube: Tube, counts: Mapping[CatalogueKap, int]) -> None:
+    if any(count < 0 for count in counts.values()) or sum(counts.values()) > MAX_TUBE:
+        raise Rejected("bad_counts", f"A tube holds from 0 to {MAX_TUBE} Kaps.")
+    if any(kap.league_id != tube.player.league_id for kap in counts):
+        raise Rejected("unknown_kap", "A tube's Kaps come from its own league's catalogue.")
+    if tube._state.adding and tube.player.tubes.count() >= MAX_TUBES:
+        raise Rejected("too_many_tubes", f"A player may register {MAX_TUBES} tubes at most.")
+
+
+def remove(tube: Tube) -> None:
+    require_open(tube.player.league)
+    tube.delete()
+
+
+def usual(player: Player, tube_size: int) -> Tube | None:
+    """The tube that a player is taken to bring: the one of the game's size that they used last."""
+    return of_player(player).filter(size=tube_size).first()
+
+
+def bring(game: Game, player: Player, tube: Tube) -> None:
+    """Freezes the tube for this game, so that later edits change nothing in it."""
+    contents = json.encode([offer_of(game, kap, count) for kap, count in counts_of(tube).items()])
+    BroughtTube.objects.create(game=game, player=player, name=tube.name, contents=contents)
+    Tube.objects.filter(pk=tube.pk).update(used_at=timezone.now())
