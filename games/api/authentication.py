@@ -1,7 +1,9 @@
 from django.contrib.auth.models import AnonymousUser
+from drf_spectacular.authentication import SessionScheme
 from drf_spectacular.extensions import OpenApiAuthenticationExtension
-from rest_framework.authentication import TokenAuthentication
+from rest_framework.authentication import SessionAuthentication, TokenAuthentication
 from rest_framework.exceptions import AuthenticationFailed
+from rest_framework.request import Request
 
 from games.leagues.models import Token
 from games.leagues.secrets import digest_of
@@ -14,6 +16,16 @@ class LeagueToken(TokenAuthentication):
         for token in Token.objects.filter(digest=digest_of(key), revoked_at=None):
             return AnonymousUser(), token
         raise AuthenticationFailed("That token is unknown or has been revoked.")
+
+
+class SignedIn(SessionAuthentication):
+    def enforce_csrf(self, request: Request) -> None:
+        # Given DRF's request, the check would parse the body and leave none to read.
+        super().enforce_csrf(request._request)  # type: ignore[arg-type]
+
+
+class SignedInScheme(SessionScheme):  # type: ignore[no-untyped-call]
+    target_class = f"{__name__}.SignedIn"
 
 
 class LeagueTokenScheme(OpenApiAuthenticationExtension):  # type: ignore[no-untyped-call]

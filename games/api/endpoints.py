@@ -8,7 +8,6 @@ import msgspec
 from django.db.models import Model, QuerySet
 from django.http import Http404, HttpResponseBase
 from drf_spectacular.utils import OpenApiParameter, OpenApiResponse, extend_schema
-from rest_framework.authentication import SessionAuthentication
 from rest_framework.exceptions import NotAuthenticated
 from rest_framework.renderers import BaseRenderer
 from rest_framework.request import Request
@@ -16,7 +15,7 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from games.access.lookup import find_game, find_league
-from games.api.authentication import LeagueToken
+from games.api.authentication import LeagueToken, SignedIn
 from games.api.errors import Problem
 from games.api.schema import parameters_of, schema_of
 from games.leagues.models import League, Token
@@ -74,7 +73,7 @@ class ShapeRenderer(BaseRenderer):
 class Endpoint(APIView):
     """`league`, `game` and `caller` are set from the `<slug:league>` or `<uuid:game>` in the address."""
 
-    authentication_classes = [LeagueToken, SessionAuthentication]
+    authentication_classes = [LeagueToken, SignedIn]
     renderer_classes = [ShapeRenderer]
     metadata_class = None
 
