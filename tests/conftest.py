@@ -2,7 +2,13 @@ import pytest
 from django.db import connection
 from hypothesis import HealthCheck, settings
 
-pytest_plugins = ["tests.support.cast", "tests.support.browser", "tests.support.installation"]
+pytest_plugins = [
+    "tests.support.cast",
+    "tests.support.browser",
+    "tests.support.installation",
+    "tests.support.services",
+    "tests.support.reports",
+]
 
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, max_examples=50, suppress_health_check=list(HealthCheck)
