@@ -10,7 +10,7 @@ os.environ.setdefault("DJANGO_SETTINGS_MODULE", "slamopolis.settings")
 app = Celery("slamopolis")
 app.set_default()
 app.conf.update(
-    broker_url=settings.REDIS_URL or "memory://",
+    broker_url=settings.REDIS_URL or "memory://localhost",
     broker_connection_max_retries=None,
     broker_transport_options={} if settings.REDIS_URL else {"polling_interval": 0.05},
     # The in-memory transport acknowledges only every two seconds, so with a prefetch limit it would stall.

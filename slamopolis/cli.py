@@ -27,6 +27,7 @@ SUBCOMMANDS = {
     "fit-chances": Subcommand("fit_chances", "Fit the model of winning chances again.", django=False),
     "backup": Subcommand("backup", "Save the embedded installation to one file."),
     "restore": Subcommand("restore", "Unpack a backup into an empty data folder.", django=False),
+    "copy-sqlite": Subcommand("copy_sqlite", "Move the embedded installation to PostgreSQL."),
 }
 
 

@@ -1,20 +1,62 @@
 """Gets the database ready for a command."""
 
+import os
+import subprocess
+from datetime import UTC, datetime
+from pathlib import Path
+
+import click
+from django.conf import settings
+from django.core.files import locks
 from django.core.management import call_command
-from django.db import OperationalError, connection
+from django.db import DatabaseError, connection
+from django.db.backends.base.base import BaseDatabaseWrapper
 from django.db.migrations.executor import MigrationExecutor
 
+from slamopolis import backups
 from slamopolis.commands.support import BadInput
 
 
-def is_behind() -> bool:
+def migration_state(database: BaseDatabaseWrapper) -> tuple[bool, bool]:
+    """Whether the database has been set up, and whether it has migrations to come."""
     try:
-        executor = MigrationExecutor(connection)
-    except OperationalError as error:
+        executor = MigrationExecutor(database)
+    except DatabaseError as error:
         raise BadInput(f"The database cannot be opened: {error}") from None
-    return bool(executor.migration_plan(executor.loader.graph.leaf_nodes()))
+    loader = executor.loader
+    if set(loader.applied_migrations) - set(loader.disk_migrations):
+        raise BadInput("This database was last used by a newer Slamopolis. Upgrade, or restore an older backup.")
+    return bool(loader.applied_migrations), bool(executor.migration_plan(loader.graph.leaf_nodes()))
 
 
 def prepare() -> None:
-    if is_behind():
-        call_command("migrate", verbosity=0, interactive=False)
+    """Creates or migrates the database, backing it up first. Processes that start together take turns."""
+    with (settings.DATA_DIR / "migrating.lock").open("w") as lock:
+        locks.lock(lock, locks.LOCK_EX)
+        in_use, behind = migration_state(connection)
+        if behind and in_use:
+            click.echo(f"Upgrading the database. It is first saved as {_back_up()}", err=True)
+        if behind:
+            call_command("migrate", verbosity=0, interactive=False)
+
+
+def _back_up() -> Path:
+    folder: Path = settings.DATA_DIR / "backups"
+    folder.mkdir(mode=0o700, exist_ok=True)
+    stem = folder / f"before-upgrade-{datetime.now(UTC):%Y%m%d-%H%M%S}"
+    if connection.vendor == "sqlite":
+        return backups.write(settings.DATA_DIR, Path(connection.settings_dict["NAME"]), stem.with_suffix(".zip"))
+    return _dump(stem.with_suffix(".dump"))
+
+
+def _dump(file: Path) -> Path:
+    reached = connection.connection.info
+    command = ["pg_dump", "--format=custom", f"--file={file}", reached.dsn]
+    try:
+        subprocess.run(command, env=os.environ | {"PGPASSWORD": reached.password}, check=True)
+    except (OSError, subprocess.CalledProcessError) as error:
+        raise BadInput(
+            f"The database needs upgrading, but pg_dump could not back it up first ({error}). Install it, or make "
+            "your own backup and run: django-admin migrate --settings slamopolis.settings"
+        ) from None
+    return file

@@ -1,14 +1,8 @@
 import click
 from django.conf import settings
-from django.db import connection
-from granian import Granian
-from granian.constants import Interfaces
-from granian.log import LogLevels
 
 from games.people.first_account import first_account_path
-from slamopolis import children, database
-
-THREADS = 4
+from slamopolis import children, database, server
 
 
 @click.command()
@@ -17,19 +11,12 @@ THREADS = 4
 @click.option("--port", default=8000, show_default=True, type=click.IntRange(1, 65535))
 def command(demo: bool, host: str, port: int) -> None:
     """Serve the site and, without REDIS_URL, its Celery worker too."""
+    server.require_free(host, port)
     database.prepare()
     address = settings.SITE_URL or f"http://{host}:{port}"
     click.echo(f"Slamopolis is at {address}/", err=True)
     if path := first_account_path():
         click.echo(f"Create the first account at {address}{path}", err=True)
-    connection.close()
     if not settings.REDIS_URL:
         children.keep_worker_running()
-    Granian(
-        "slamopolis.wsgi:application",
-        address=host,
-        port=port,
-        interface=Interfaces.WSGI,
-        blocking_threads=THREADS,
-        log_level=LogLevels.error,
-    ).serve()
+    server.run(host, port)

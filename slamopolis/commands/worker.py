@@ -1,7 +1,9 @@
 import os
+import warnings
 from threading import Thread
 
 import click
+from celery.exceptions import SecurityWarning
 
 from slamopolis import children, database
 from slamopolis.celery import app
@@ -19,6 +21,8 @@ def command(child_of: int | None) -> None:
         os.nice(10)  # recording a move comes first
     else:
         database.prepare()
+    # Celery warns root of pickled messages, and this worker accepts only JSON.
+    warnings.simplefilter("ignore", SecurityWarning)
     app.loader.import_default_modules()
     Thread(target=sweep_forever, daemon=True).start()
     options = [

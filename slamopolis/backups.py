@@ -1,0 +1,94 @@
+"""An embedded installation as one zip file: its database, keys and uploads. No Django here."""
+
+import os
+import shutil
+import sqlite3
+import zlib
+from contextlib import closing, suppress
+from datetime import UTC, datetime
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
+
+from slamopolis.datafolder import DATABASE, KEYS, UPLOADS
+
+FORMAT = b"slamopolis-backup/1"
+FOLDERS = (KEYS, UPLOADS)
+
+
+class BadBackup(Exception):
+    pass
+
+
+def write(data: Path, database: Path, target: Path) -> Path:
+    """Safe while the site serves. The file appears whole or not at all, readable by its owner alone."""
+    with TemporaryDirectory(dir=target.parent) as scratch:
+        copy, draft = Path(scratch, DATABASE), Path(scratch, "backup.zip")
+        with closing(sqlite3.connect(database, timeout=20)) as live, closing(sqlite3.connect(copy)) as saved:
+            live.backup(saved)
+        draft.touch(mode=0o600)
+        with draft.open("wb") as file:
+            with ZipFile(file, "w", ZIP_DEFLATED, compresslevel=1, strict_timestamps=False) as archive:
+                archive.comment = FORMAT
+                archive.write(copy, DATABASE)
+                # After the database, so that every file that it names already exists.
+                for path in (path for folder in FOLDERS for path in (data / folder).rglob("*") if path.is_file()):
+                    with suppress(FileNotFoundError):
+                        archive.write(path, path.relative_to(data))
+            file.flush()
+            os.fsync(file.fileno())
+        return draft.replace(target)
+
+
+def holds_data(data: Path) -> bool:
+    return any((data / name).exists() for name in (DATABASE, *FOLDERS))
+
+
+def restore(backup: Path, data: Path) -> Path | None:
+    """Whatever the folder held is moved aside, never deleted. Returns where to."""
+    data.mkdir(mode=0o700, parents=True, exist_ok=True)
+    with TemporaryDirectory(dir=data) as scratch:
+        _unpack(backup, Path(scratch))
+        aside = _move_aside(data) if holds_data(data) else None
+        for path in sorted(Path(scratch).iterdir()):
+            path.rename(data / path.name)
+    return aside
+
+
+def _unpack(backup: Path, folder: Path) -> None:
+    try:
+        with ZipFile(backup) as archive:
+            if archive.comment != FORMAT or DATABASE not in archive.namelist():
+                raise BadBackup("it is a zip file, but not one that `slamopolis backup` wrote")
+            wanted = [each for each in archive.infolist() if each.filename.split("/")[0] in (DATABASE, *FOLDERS)]
+            if sum(each.file_size for each in wanted) > shutil.disk_usage(folder).free:
+                raise BadBackup("the disk has too little room for it")
+            archive.extractall(folder, wanted)
+        with closing(sqlite3.connect(folder / DATABASE)) as database:
+            if database.execute("PRAGMA quick_check").fetchone() != ("ok",):
+                raise BadBackup("its database is damaged")
+    except (BadZipFile, zlib.error, EOFError, sqlite3.DatabaseError) as error:
+        raise BadBackup(f"it is damaged, or is not a backup ({error})") from None
+    for path in folder.rglob("*"):
+        path.chmod(0o700 if path.is_dir() else 0o600)
+
+
+def _move_aside(data: Path) -> Path:
+    if (data / DATABASE).exists():
+        _require_unused(data / DATABASE)
+    aside = data / f"replaced-{datetime.now(UTC):%Y%m%d-%H%M%S-%f}"
+    aside.mkdir(mode=0o700)
+    for path in [*data.glob(f"{DATABASE}*"), *(data / name for name in FOLDERS if (data / name).exists())]:
+        path.rename(aside / path.name)
+    return aside
+
+
+def _require_unused(database: Path) -> None:
+    """A running server would go on writing to the file that was moved aside."""
+    with closing(sqlite3.connect(database, timeout=1)) as probe:
+        try:
+            probe.executescript("PRAGMA locking_mode=EXCLUSIVE; BEGIN EXCLUSIVE; COMMIT")
+        except sqlite3.DatabaseError as error:
+            # Any other error means a damaged database, which is just what a restore is for.
+            if error.sqlite_errorcode == sqlite3.SQLITE_BUSY:
+                raise BadBackup("the installation is running. Stop it first") from None

@@ -1,0 +1,26 @@
+import sqlite3
+from pathlib import Path
+
+import click
+from django.conf import settings
+from django.db import connection
+
+from slamopolis import backups, database
+from slamopolis.commands.support import BadInput
+
+
+@click.command()
+@click.argument("file", type=click.Path(path_type=Path, dir_okay=False))
+@click.option("--replace", is_flag=True, help="Write over FILE if it exists.")
+def command(file: Path, replace: bool) -> None:
+    """Save the embedded installation, keys and uploads included, to FILE. It is safe while the site serves."""
+    if connection.vendor != "sqlite":
+        raise BadInput("This installation uses PostgreSQL. Back it up with pg_dump, as docs/running.md describes.")
+    if file.exists() and not replace:
+        raise BadInput(f"{file} already exists. Choose another name, or add --replace.")
+    database.prepare()
+    try:
+        backups.write(settings.DATA_DIR, Path(connection.settings_dict["NAME"]), file)
+    except (OSError, sqlite3.Error) as error:
+        raise BadInput(f"{file} cannot be written: {getattr(error, 'strerror', error)}") from None
+    click.echo(f"Saved {file}. It holds the signing key, so keep it private.", err=True)
