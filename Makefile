@@ -9,6 +9,12 @@ run: .venv/.run
 test: .venv/.dev
 	$(BIN)/pytest $(ARGS)
 
+bench: .venv/.dev
+	$(BIN)/python -m tests.benchmarks $(ARGS)
+
+faults: .venv/.dev
+	FAULT_KILLS=50 $(BIN)/pytest tests/faults $(ARGS)
+
 lint: .venv/.dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
