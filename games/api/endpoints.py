@@ -98,7 +98,7 @@ class Endpoint(APIView):
                 self.game, self.caller = find_game(self.request._request, path.pop("game"), self.token, role)
                 self.league = self.game.league
                 if self.caller.by_link:  # it rides on a cookie, and DRF checks only those of accounts
-                    SessionAuthentication().enforce_csrf(self.request._request)
+                    SignedIn().enforce_csrf(self.request)
             elif "league" in path:
                 self.league, self.caller = find_league(self.request._request, path.pop("league"), self.token)
             else:
