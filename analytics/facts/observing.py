@@ -1,0 +1,163 @@
+"""Watches a game's events go by, and notes each thing that counts."""
+
+from collections.abc import Callable, Mapping, Sequence
+from functools import lru_cache
+from typing import Any
+
+from msgspec import UNSET
+
+from analytics.facts.kinds import ATTACKER, DEFENDER, LARGE_STACK, WHOLE_WIN
+from analytics.facts.tally import Observation
+from games.leagues.names import name_key, tidy
+from games.log.entries import Placed
+from games.rules import events as e
+from games.rules.kaps import BASESTACK, Kap
+from games.rules.moves import Play
+from games.rules.table import Table
+
+
+@lru_cache(4096)
+def _keys(attack: int, defense: int, name: str) -> tuple[str, str]:
+    return f"{attack}/{defense}/{tidy(name)}", kap_identity(attack, defense, name)
+
+
+@lru_cache(4096)
+def kap_identity(attack: int, defense: int, name: str) -> str:
+    """Kaps with one name are one Kap. Those with no name are told apart by their points."""
+    return name_key(name) if tidy(name) else f"{attack}-{defense}"
+
+
+def read_kap_key(key: str) -> tuple[int, int, str]:
+    attack, defense, name = key.split("/", 2)
+    return int(attack), int(defense), name
+
+
+class Observer:
+    """Call `see` with each event before the table evolves by it."""
+
+    def __init__(self, table: Table, moves: int, later_names: Mapping[str, str]) -> None:
+        self.table, self.moves, self.later_names = table, moves, later_names
+        self.seen: list[Observation] = []
+        self.move = self.phase = 0
+        self._flipped: set[tuple[int, str]] = set()
+
+    def see(self, move: int, event: e.Event) -> None:
+        if watch := _WATCHED.get(type(event)):
+            self.move, self.phase = move, 3 * (move - 1) // self.moves
+            watch(self, event)
+
+    def _note(self, kind: str, seat: int, foe: int, values: tuple[int, ...], *parts: int) -> None:
+        self.seen.append(Observation(kind, self.move, seat, foe, tuple(map(int, values)), (self.phase, *parts)))
+
+    def _kap_keys(self, kap: Kap) -> tuple[str, str]:
+        return _keys(kap.attack, kap.defense, kap.name or self.later_names.get(kap.id, ""))
+
+    def _found(self, seat: int, kaps: Sequence[Kap]) -> None:
+        for key, identity in map(self._kap_keys, kaps):
+            first = int((seat, identity) not in self._flipped)
+            self._flipped.add((seat, identity))
+            self.seen.append(Observation("kap", self.move, seat, seat, (1, first, 0, 0, 0, 0), (), key))
+
+    def _sides(self) -> tuple[int, int]:
+        assert self.table.battle
+        return self.table.battle.attacker.seat, self.table.battle.defender.seat
+
+    def basestack_slammed(self, event: e.BasestackSlammed) -> None:
+        values = (*_slam(event.faced, len(event.flipped)), event.faced == BASESTACK, event.chill)
+        self._note("base", event.seat, event.seat, values, event.faced - 1)
+        self._found(event.seat, event.flipped)
+
+    def table_set(self, event: e.TableSet) -> None:
+        for repair in event.seats:
+            self._found(repair.seat, repair.found)
+
+    def battlestack_slammed(self, event: e.BattlestackSlammed) -> None:
+        sides = self._sides()
+        role, stack = sides.index(event.seat), min(event.faced, LARGE_STACK) - 1
+        self._note("slam", event.seat, sides[1 - role], _slam(event.faced, len(event.flipped)), role, stack)
+
+    def board_bought(self, event: e.BoardBought) -> None:
+        self._note("purchase", event.seat, event.seat, (1, len(event.pay)))
+
+    def battle_ended(self, event: e.BattleEnded) -> None:
+        attacker, defender = self._sides()
+        lead = event.attacker_took - event.defender_took
+        for kind, role, seat, foe, net in (
+            ("attack", ATTACKER, attacker, defender, lead),
+            ("defense", DEFENDER, defender, attacker, -lead),
+        ):
+            self._note(kind, seat, foe, (1, net > 0, net < 0, net, net * net))
+            self._note("battle", seat, foe, (1, net > 0), role)
+        if self.table.battle and self.table.battle.board is not None:
+            self._note("on_board", attacker, defender, (1, lead > 0, event.board_lost))
+
+    def confronted(self, event: e.Confronted) -> None:
+        attacker, defender = self._sides()
+        self._fought(event, ATTACKER, attacker, defender, event.attacker, event.winner == "attacker")
+        self._fought(event, DEFENDER, defender, attacker, event.defender, event.winner == "defender")
+
+    def _fought(self, event: e.Confronted, role: int, seat: int, foe: int, play: Play, won: bool) -> None:
+        self._note("confront", seat, foe, (1, won, event.winner is None), role)
+        values = (0, 0, 1, int(won), 0, 0) if role == ATTACKER else (0, 0, 0, 0, 1, int(won))
+        keys = {identity: key for key, identity in (self._kap_keys(self.table.kaps[kap]) for kap in play.shown)}
+        self.seen += [Observation("kap", self.move, seat, foe, values, (), key) for key in keys.values()]
+        for term in event.attack if role == ATTACKER else event.defense:
+            if term.kind in ("board", "slammer"):
+                decisive = won and self._needed(event, role, term.points)
+                worth = (1, won, decisive, decisive * len(event.conquered))
+                if term.kind == "board":
+                    self._note("board", seat, foe, worth)
+                elif play.slammer is not UNSET:
+                    self._note("slammer", seat, foe, (*worth, len(play.slammer.pay)), role)
+
+    def _needed(self, event: e.Confronted, role: int, points: int) -> bool:
+        """Whether the winner would not have won without these points."""
+        if any(statement.winner is not UNSET for statement in event.statements or ()):
+            return False
+        margin = event.totals[role] - event.totals[1 - role] - points
+        return margin < 0 or (margin == 0 and not (role == DEFENDER and self.table.options.ties == "defender"))
+
+
+_WATCHED: dict[type, Callable[[Observer, Any], None]] = {
+    e.BasestackSlammed: Observer.basestack_slammed,
+    e.BattlestackSlammed: Observer.battlestack_slammed,
+    e.BoardBought: Observer.board_bought,
+    e.BattleEnded: Observer.battle_ended,
+    e.Confronted: Observer.confronted,
+    e.TableSet: Observer.table_set,
+}
+
+
+def _slam(faced: int, flipped: int) -> tuple[int, ...]:
+    return 1, faced, flipped, faced * faced, flipped * flipped, faced * flipped
+
+
+def outcome(ranks: Sequence[int], seat: int) -> tuple[int, int, int]:
+    """Win, draw and loss. A win is rank 1 alone, and a draw a shared rank 1."""
+    first, alone = ranks[seat] == 1, ranks.count(1) == 1
+    return int(first and alone), int(first and not alone), int(not first)
+
+
+def observe_result(result: Sequence[Placed], moves: int) -> list[Observation]:
+    ranks, seen = [placed.rank for placed in result], []
+    for seat, placed in enumerate(result):
+        circle = placed.circle or 0
+        score = int(placed.circle is not None), circle, circle * circle
+        values = (1, *outcome(ranks, seat), WHOLE_WIN // len(result), *score)
+        seen.append(Observation("result", moves, seat, seat, values))
+        for foe, rank in enumerate(ranks):
+            if foe != seat:
+                order = placed.rank < rank, placed.rank == rank, placed.rank > rank
+                seen.append(Observation("pair", moves, seat, foe, (1, *map(int, order))))
+    return seen
+
+
+def observe_ending(table: Table, moves: int) -> list[Observation]:
+    """Only a game with moves says who went first, and who attacked."""
+    assert table.ranks
+    attacks, seen = [seat.box.attacks for seat in table.seats], []
+    for seat, own in enumerate(attacks):
+        aggression = 2 if own < max(attacks) else int(attacks.count(own) > 1)
+        values = (1, outcome(table.ranks, seat)[0], WHOLE_WIN // len(attacks), moves)
+        seen.append(Observation("played", moves, seat, seat, values, (seat, aggression)))
+    return seen

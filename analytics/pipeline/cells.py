@@ -1,0 +1,117 @@
+"""Adds games to the cells that they belong in, and takes them out again."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from datetime import date
+from typing import NamedTuple
+
+from msgspec import msgpack
+
+from analytics.facts.story import read_story
+from analytics.facts.tally import Keyed, Tally, add_keyed, summed
+from analytics.models import Cell, Counted, Ledger
+from analytics.pipeline.writes import Writes, chunks, marks
+from games.log.sql import fetch
+
+EVERYONE = ALL_TIME = ""
+KEYS_AT_ONCE = 200
+
+read_counts = msgpack.Decoder(list[int]).decode
+read_keyed = msgpack.Decoder(Keyed).decode
+
+
+class Key(NamedTuple):
+    period: str
+    opponent: str
+    player: str
+    size: int
+
+
+def periods_of(day: date) -> tuple[str, ...]:
+    text = day.isoformat()
+    return text, text[:7], text[:4], ALL_TIME
+
+
+def _tallies(game: Counted) -> Iterator[tuple[str, str, Tally]]:
+    """By opponent and player. Against an opponent, a player has what they did alone and the fights between the two."""
+    players = [player for player, _ in game.places]
+    against = [[Tally() for _ in players] for _ in players]
+    rivals: list[Keyed] = [{} for _ in players]
+    for seen in read_story(game.story).seen:
+        against[seen.seat][seen.foe].note(seen)
+        if seen.kind == "pair" and players[seen.foe] != players[seen.seat]:
+            add_keyed(rivals[seen.seat], {players[seen.foe]: list(seen.values)})
+    for seat, player in enumerate(players):
+        whole = summed(against[seat])
+        yield EVERYONE, EVERYONE, whole
+        yield EVERYONE, player, Tally(whole.counts, whole.kaps, rivals[seat])
+        for foe, opponent in enumerate(players):
+            if opponent != player:
+                both = whole if len(players) == 2 else summed((against[seat][seat], against[seat][foe]))
+                yield opponent, player, Tally(both.counts, both.kaps, {opponent: list(both.of("pair").values())})
+
+
+def changes(added: Iterable[Counted], removed: Iterable[Counted] = ()) -> dict[Key, Tally]:
+    days: dict[tuple[date, str, str, int], Tally] = defaultdict(Tally)
+    for games, adding in ((added, True), (removed, False)):
+        for game in games:
+            for opponent, player, tally in _tallies(game):
+                days[game.day, opponent, player, game.size].add(tally if adding else tally.negated())
+    cells: dict[Key, Tally] = defaultdict(Tally)
+    for (day, opponent, player, size), tally in days.items():
+        for period in periods_of(day):
+            cells[Key(period, opponent, player, size)].add(tally)
+    return cells
+
+
+def _matching(ledger: Ledger, keys: Iterable[Key]) -> Iterator[tuple[str, list[object]]]:
+    """Joins that look up each of these cells by its whole key."""
+    for some in chunks(list(keys), KEYS_AT_ONCE):
+        values = ", ".join(["(%s, %s, %s, CAST(%s AS smallint))"] * len(some))
+        join = f"""
+        FROM (VALUES {values}) AS wanted CROSS JOIN analytics_cell
+        WHERE league_id = %s AND generation = %s
+            AND period = column1 AND opponent = column2 AND player = column3 AND size = column4
+        """
+        yield join, [*(value for key in some for value in key), ledger.pk, ledger.building]
+
+
+def stored(ledger: Ledger, keys: Iterable[Key]) -> Iterator[tuple[Key, Tally]]:
+    for join, params in _matching(ledger, keys):
+        for *key, counts, kaps, rivals in fetch(
+            f"SELECT period, opponent, player, size, counts, kaps, rivals {join}", params
+        ):
+            yield Key(*key), Tally(read_counts(counts), read_keyed(kaps), read_keyed(rivals))
+
+
+def _packed(keyed: Keyed) -> bytes:
+    return msgpack.encode({key: row for key, row in sorted(keyed.items()) if any(row)})
+
+
+def plan(writes: Writes, added: Iterable[Counted], removed: Iterable[Counted]) -> None:
+    """The stored bytes depend only on which games are in a cell, not on how they came to be there."""
+    ledger, cells = writes.ledger, changes(added, removed)
+    for key, tally in stored(ledger, cells):
+        cells[key].add(tally)
+    rows = []
+    for key, tally in cells.items():
+        where = (ledger.pk, ledger.building, *key)
+        if tally.games:
+            rows.append((*where, msgpack.encode(tally.counts), _packed(tally.rivals), _packed(tally.kaps)))
+        else:
+            columns = "league_id, generation, period, opponent, player, size"
+            writes.run(f"DELETE FROM analytics_cell WHERE ({columns}) = {marks(len(where))}", where)
+    writes.put(Cell, rows)
+
+
+def drop_old_generation(ledger: Ledger) -> bool:
+    """Drops a few cells that are no longer shown, and says whether there were any."""
+    old = Cell.objects.filter(league=ledger.pk, generation__lt=ledger.shown)
+    order = ("generation", "period", "opponent", "player", "size")
+    if not (some := list(old.order_by(*order).values_list(*order)[: 2 * KEYS_AT_ONCE])):
+        return False
+    writes = Writes(ledger)
+    sql = f"DELETE FROM analytics_cell WHERE league_id = %s AND ({', '.join(order)}) <= {marks(len(order))}"
+    writes.run(sql, [ledger.pk, *some[-1]])
+    writes.commit()
+    return True

@@ -1,0 +1,69 @@
+"""Says where the stored statistics differ from a fresh computation, for `slamopolis verify --all`."""
+
+from collections import defaultdict
+
+from msgspec import msgpack
+
+from analytics.facts.tally import Keyed, Tally
+from analytics.models import Appearance, Cell, Counted, Ledger, Pending
+from analytics.pipeline import cells, pending
+from analytics.pipeline.counting import Counter
+from analytics.pipeline.method import METHOD
+from analytics.pipeline.rating import Result, results
+from analytics.pipeline.writes import chunks
+from analytics.ratings.progress import Progress
+from games.log.models import Game
+
+_FIELDS = [field.attname for field in Counted._meta.concrete_fields if field.name != "generation"]
+
+
+def _settled(league: int) -> int | None:
+    """The ledger's revision, if no work is under way on the league as a whole."""
+    ledger = Ledger.objects.filter(pk=league).first() or Ledger(revision=0, wanted=0, shown=0, method=METHOD)
+    return ledger.revision if ledger.wanted == ledger.shown and ledger.method == METHOD else None
+
+
+def differences(pk: int) -> list[str]:
+    """What is wrong with one game's statistics. A game that is still waiting to be counted has nothing wrong."""
+    league = Game.objects.get(pk=pk).league_id
+    revision = _settled(league)
+    stored = Counted.objects.filter(pk=pk).first()
+    players = set(Appearance.objects.filter(game=pk).values_list("player", flat=True))
+    fresh = Counter(league).count(Game.objects.get(pk=pk))
+    if revision is None or Pending.objects.filter(pk=pk).exists() or revision != _settled(league):
+        return []
+    same = all(getattr(stored, name, None) == getattr(fresh, name, None) for name in _FIELDS)
+    return [] if same and players == set(dict(fresh.places) if fresh else ()) else ["statistics"]
+
+
+def league_differences(league: int) -> list[str]:
+    """Whether the totals and ratings are those of the counted games. A league that is catching up is not judged."""
+    revision, ledger = _settled(league), Ledger.objects.filter(pk=league, rated=True).first()
+    if revision is None or not ledger:
+        return []
+    wrong = [name for name, holds in (("totals", _totals_hold), ("ratings", _ratings_hold)) if not holds(ledger)]
+    return wrong if revision == _settled(league) else []
+
+
+def _totals_hold(ledger: Ledger) -> bool:
+    counted = Counted.objects.filter(league=ledger.pk)
+    # A cell is linear in its games, so a weighted sum of its counters stands for it, and memory stays small.
+    expected: dict[cells.Key, int] = defaultdict(int)
+    for some in chunks(list(counted.values_list("pk", flat=True)), pending.BATCH):
+        for key, tally in cells.changes(Counted.objects.filter(pk__in=some)).items():
+            expected[key] += _checksum(tally)
+    if Cell.objects.filter(league=ledger.pk, generation=ledger.shown).count() != len(expected):
+        return False
+    return {key: _checksum(tally) for key, tally in cells.stored(ledger, expected)} == expected
+
+
+def _checksum(tally: Tally) -> int:
+    rows: Keyed = {"": tally.counts, **tally.kaps, **tally.rivals}
+    return sum(hash((key, index)) * count for key, row in rows.items() for index, count in enumerate(row) if count)
+
+
+def _ratings_hold(ledger: Ledger) -> bool:
+    progress = Progress()
+    for result in map(Result._make, results(ledger.pk).iterator()):
+        progress.play([(player, rank) for player, rank in result.places], result.day)
+    return msgpack.encode(progress) == (ledger.progress or msgpack.encode(Progress()))

@@ -1,0 +1,88 @@
+"""Notes what is out of date, and hands it out to workers."""
+
+import time
+from collections.abc import Sequence
+from secrets import randbits
+from typing import Any
+
+from django.db import connection, transaction
+from django.db.models import QuerySet
+
+from analytics.models import Ledger, Pending
+from analytics.pipeline.method import METHOD
+from analytics.pipeline.writes import Writes
+from games.leagues.models import League
+from games.log.sql import fetch
+
+BATCH = 100
+LEASE = 10.0  # seconds. It only saves work from being done twice, which is harmless.
+RETRY_FAILED_AFTER = 600.0
+
+_NOTE = "INSERT INTO analytics_pending (game_id, league_id, stamp, repair) {} ON CONFLICT (game_id) DO UPDATE SET {}"
+_AGAIN = "stamp = excluded.stamp, due = 0, error = '', repair = analytics_pending.repair OR excluded.repair"
+_NOTE_ONE = _NOTE.format("VALUES (%s, %s, %s, FALSE)", _AGAIN)
+_NOTE_ALL = _NOTE.format("SELECT id, league_id, %s, %s FROM log_game WHERE league_id = %s AND NOT staged", _AGAIN)
+_AFRESH = """
+INSERT INTO analytics_ledger (league_id, method, wanted, repair) VALUES (%s, %s, 1, %s) ON CONFLICT (league_id)
+DO UPDATE SET wanted = analytics_ledger.wanted + 1, repair = analytics_ledger.repair OR excluded.repair,
+    revision = analytics_ledger.revision + 1
+"""
+_DUE = """
+SELECT league.id FROM leagues_league AS league LEFT JOIN analytics_ledger AS ledger ON ledger.league_id = league.id
+WHERE COALESCE(ledger.called_until, 0) <= %s AND (
+    ledger.wanted > ledger.building OR ledger.method <> %s
+    OR EXISTS (SELECT 1 FROM analytics_pending WHERE league_id = league.id AND due <= %s)
+    OR EXISTS (SELECT 1 FROM analytics_cell WHERE league_id = league.id AND generation < ledger.shown)
+    OR NOT ledger.rated AND NOT EXISTS (SELECT 1 FROM analytics_pending WHERE league_id = league.id AND error = '')
+)
+"""
+
+
+def note_games(league: League, games: Sequence[int], **signal: Any) -> None:
+    stamp = randbits(62)
+    with connection.cursor() as cursor:
+        cursor.executemany(_NOTE_ONE, [(game, league.pk, stamp) for game in games])
+
+
+def start_afresh(league: League, repair: bool = False, **signal: Any) -> None:
+    """Has all of the league's statistics counted again and, with `repair`, its games' projections made again first."""
+    with connection.cursor() as cursor:
+        cursor.execute(_AFRESH, [league.pk, METHOD, repair])
+
+
+def ledger_of(league: int) -> Ledger:
+    return Ledger.objects.defer("progress").get_or_create(league_id=league, defaults={"method": METHOD})[0]
+
+
+def begin_generation(ledger: Ledger) -> None:
+    writes = Writes(ledger)
+    writes.run(_NOTE_ALL, [randbits(62), ledger.repair, ledger.pk])
+    writes.run("DELETE FROM analytics_checkpoint WHERE league_id = %s", [ledger.pk])
+    generation = max(ledger.wanted, ledger.building + 1)
+    # What was counted by another method cannot be read, so there is nothing to show meanwhile.
+    unreadable = {"shown": -1, "progress": None} if ledger.method != METHOD else {}
+    writes.commit(wanted=generation, building=generation, method=METHOD, repair=False, rated=False, **unreadable)
+
+
+def leagues_due() -> list[int]:
+    now = time.time()
+    return [league for (league,) in fetch(_DUE, [now, METHOD, now])]
+
+
+def waiting(league: int) -> QuerySet[Pending]:
+    return Pending.objects.filter(league=league, error="")
+
+
+def failed(league: int) -> QuerySet[Pending]:
+    return Pending.objects.filter(league=league).exclude(error="").select_related("game").order_by("game")
+
+
+def claim(league: int) -> list[Pending]:
+    now = time.time()
+    due = Pending.objects.filter(league=league, due__lte=now).order_by("due", "game_id")
+    if not due.exists():
+        return []
+    with transaction.atomic():
+        batch = list(due.select_for_update(skip_locked=True)[:BATCH])
+        Pending.objects.filter(pk__in=[each.pk for each in batch]).update(due=now + LEASE)
+    return batch

@@ -1,0 +1,105 @@
+"""Takes a batch of pending games into the statistics: each game's old row out of the cells, and its new row in."""
+
+import logging
+import time
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import NamedTuple
+
+from django.db import InterfaceError, OperationalError, connection
+
+from analytics.models import Appearance, Counted, Pending, RatedGame
+from analytics.pipeline import cells
+from analytics.pipeline.counting import Counter
+from analytics.pipeline.method import METHOD
+from analytics.pipeline.pending import RETRY_FAILED_AFTER, ledger_of
+from analytics.pipeline.writes import Overtaken, Writes
+from games.log.models import Game
+from games.projector.rebuild import rebuild_game
+
+log = logging.getLogger(__name__)
+
+_DONE = "DELETE FROM analytics_pending WHERE stamp = %s AND game_id IN ({})"
+_FAILED = "UPDATE analytics_pending SET error = %s, due = %s WHERE game_id = %s AND stamp = %s"
+_UNRATE = "DELETE FROM analytics_checkpoint WHERE league_id = %s AND (played_at, game) >= (%s, %s)"
+
+
+class Outcome(NamedTuple):
+    pending: Pending
+    counted: Counted | None
+    error: str = ""
+
+
+def settle(league: int, batch: Sequence[Pending]) -> None:
+    counter = Counter(league)
+    games = Game.objects.in_bulk([pending.pk for pending in batch])
+    outcomes = [_count(counter, pending, games.get(pending.pk)) for pending in batch]
+    while True:  # an attempt fails only because another writer got something done
+        with suppress(Overtaken):
+            return _store(league, outcomes)
+
+
+def _count(counter: Counter, pending: Pending, game: Game | None) -> Outcome:
+    if not game:
+        return Outcome(pending, None)
+    try:
+        if pending.repair and (wrong := rebuild_game(game.pk)):
+            log.warning("Game %s differed from its log, and was put right: %s", game.uuid, ", ".join(wrong))
+            game.refresh_from_db()
+        return Outcome(pending, counter.count(game))
+    except (OperationalError, InterfaceError):
+        raise  # the database's fault, not the game's
+    except Exception as error:
+        log.error("Game %s is left out of the statistics: %r", game.uuid, error)
+        return Outcome(pending, None, f"{type(error).__name__}: {error}"[:500].replace("\0", ""))
+
+
+def _store(league: int, outcomes: list[Outcome]) -> None:
+    ledger = ledger_of(league)  # read first: if all that follows is not of one moment, the commit fails
+    stamps = dict(Pending.objects.filter(pk__in=[each.pending.pk for each in outcomes]).values_list("pk", "stamp"))
+    outcomes = [each for each in outcomes if stamps.get(each.pending.pk) == each.pending.stamp]
+    if not outcomes or ledger.method != METHOD:
+        return
+    games = [each.pending.pk for each in outcomes]
+    added = [each.counted for each in outcomes if each.counted]
+    removed = list(Counted.objects.filter(pk__in=games, generation=ledger.building))
+    for game in added:
+        game.generation = ledger.building
+
+    writes = Writes(ledger)
+    _close(writes, outcomes)
+    cells.plan(writes, added, removed)
+    uncounted = [each.pending.pk for each in outcomes if not each.counted]
+    writes.drop_games(Counted, uncounted)
+    writes.drop_games(RatedGame, uncounted)
+    writes.drop_games(Appearance, games)
+    writes.put_objects(Counted, added)
+    writes.put_objects(Appearance, [row for game in added for row in appearances(game)])
+    unrated = _unrate(writes, added, removed)
+    writes.commit(rated=ledger.rated and not unrated)
+
+
+def appearances(game: Counted) -> list[Appearance]:
+    players = dict(game.places)
+    return [Appearance(game_id=game.pk, player=player, played_at=game.played_at, size=game.size) for player in players]
+
+
+def _close(writes: Writes, outcomes: list[Outcome]) -> None:
+    done: dict[int, list[int]] = {}
+    for pending, _, error in outcomes:
+        if error:
+            writes.run(_FAILED, [error, time.time() + RETRY_FAILED_AFTER, pending.pk, pending.stamp], rows=1)
+        else:
+            done.setdefault(pending.stamp, []).append(pending.pk)
+    for stamp, games in done.items():
+        writes.run(_DONE.format(", ".join(["%s"] * len(games))), [stamp, *games], rows=len(games))
+
+
+def _unrate(writes: Writes, added: list[Counted], removed: list[Counted]) -> bool:
+    """Drops the checkpoints from the first game on whose result or time has changed."""
+    now, before = ({(game.played_at, game.pk, repr(game.places)) for game in games} for games in (added, removed))
+    if now == before:
+        return False
+    played_at, game, _ = min(now ^ before)
+    writes.run(_UNRATE, [writes.ledger.pk, connection.ops.adapt_datetimefield_value(played_at), game])
+    return True

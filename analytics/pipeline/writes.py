@@ -1,0 +1,73 @@
+"""Writes that are planned in full before their transaction begins, so that it holds nobody up."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any, TypeVar
+
+from django.db import connection, transaction
+from django.db.models import Model
+
+from analytics.models import Ledger
+
+T = TypeVar("T")
+
+PARAMETERS_AT_ONCE = 4000
+
+
+class Overtaken(Exception):
+    """The state that a write was planned from has changed. Nothing was written."""
+
+
+def chunks(items: Sequence[T], size: int) -> Iterator[Sequence[T]]:
+    return (items[start : start + size] for start in range(0, len(items), size))
+
+
+def marks(count: int) -> str:
+    return f"({', '.join(['%s'] * count)})"
+
+
+class Writes:
+    """Few, long statements: with SQLite each one lets go of the GIL, which another thread may be slow to give back."""
+
+    def __init__(self, ledger: Ledger) -> None:
+        self.ledger = ledger
+        self._statements: list[tuple[str, Sequence[Any], int | None]] = []
+
+    def run(self, sql: str, params: Sequence[Any], rows: int | None = None) -> None:
+        """With `rows`, the statement must touch just so many."""
+        self._statements.append((sql, params, rows))
+
+    def put(self, model: type[Model], rows: Sequence[Sequence[Any]]) -> None:
+        """Inserts or replaces rows, given as the database takes them and in the order of the model's fields."""
+        meta, quote = model._meta, connection.ops.quote_name
+        columns = [quote(field.column) for field in meta.concrete_fields if field.column]
+        key = [quote(field.column or "") for field in meta.pk_fields]
+        update = ", ".join(f"{column} = excluded.{column}" for column in columns if column not in key)
+        for some in chunks(rows, PARAMETERS_AT_ONCE // len(columns)):
+            values = ", ".join([marks(len(columns))] * len(some))
+            self.run(
+                f"INSERT INTO {meta.db_table} ({', '.join(columns)}) VALUES {values} "
+                f"ON CONFLICT ({', '.join(key)}) DO UPDATE SET {update}",
+                [value for row in some for value in row],
+            )
+
+    def put_objects(self, model: type[Model], objects: Sequence[Model]) -> None:
+        fields = [field for field in model._meta.concrete_fields if field.column]
+        rows = [
+            [field.get_db_prep_save(getattr(each, field.attname), connection) for field in fields] for each in objects
+        ]
+        self.put(model, rows)
+
+    def drop_games(self, model: type[Model], games: Sequence[int]) -> None:
+        if games:
+            self.run(f"DELETE FROM {model._meta.db_table} WHERE game_id IN {marks(len(games))}", games)
+
+    def commit(self, **changes: object) -> None:
+        """Also makes these changes to the ledger."""
+        settings = "".join(f", {name} = %s" for name in changes)
+        lock = f"UPDATE analytics_ledger SET revision = revision + 1{settings} WHERE league_id = %s AND revision = %s"
+        statements = [(lock, [*changes.values(), self.ledger.pk, self.ledger.revision], 1), *self._statements]
+        with transaction.atomic(), connection.cursor() as cursor:
+            for sql, params, rows in statements:
+                cursor.execute(sql, params)
+                if rows is not None and cursor.rowcount != rows:
+                    raise Overtaken

@@ -1,0 +1,1 @@
+"""Ratings, with the luck factor fitted to each league. No Django here."""

@@ -1,0 +1,139 @@
+"""OpenSkill's Bradley-Terry ratings, kept under several guesses at how much of the game is luck.
+
+Each guess predicts every game before it is rated, and earns weight by how well it has predicted. Ratings and chances
+are the weighted means, so the luck factor is fitted to a league's own past games at a constant cost for each game.
+"""
+
+from collections.abc import Sequence
+from functools import cache
+from itertools import combinations
+from math import exp, fsum, hypot, log, log1p, sqrt
+from operator import mul
+from typing import NamedTuple
+
+from msgspec import Struct, field
+from openskill.models import BradleyTerryFull
+
+AVERAGE = 1500
+POINTS = 400 / log(10)  # Elo's scale: a lead of 400 points is odds of ten to one
+SETTLED_GAMES = 5
+SETTLED_DEVIATION = 75
+
+Places = Sequence[tuple[str, int]]  # players and their ranks
+
+
+class Guess(NamedTuple):
+    """In log odds: how far a newcomer may be from average, and what share of that skill may drift in one game."""
+
+    spread: float
+    drift: float
+
+
+GUESSES = (
+    *(Guess(spread, 0.01) for spread in (0.05, 0.15, 0.3, 0.5, 0.75, 1.1, 1.6, 2.4)),
+    *(Guess(spread, 0.1) for spread in (0.15, 0.4, 1.0)),
+)
+
+
+class Rating(NamedTuple):
+    value: float
+    deviation: float
+    games: int
+
+    @property
+    def provisional(self) -> bool:
+        return self.games < SETTLED_GAMES or self.deviation > SETTLED_DEVIATION
+
+    @property
+    def interval(self) -> tuple[float, float]:
+        return self.value - 1.96 * self.deviation, self.value + 1.96 * self.deviation
+
+
+class Skill(Struct, array_like=True):
+    """A player's mean and deviation under each guess, in log odds."""
+
+    mu: list[float] = field(default_factory=lambda: [0.0] * len(GUESSES))
+    sigma: list[float] = field(default_factory=lambda: [guess.spread for guess in GUESSES])
+    games: int = 0
+
+
+def _evidence(players: int) -> float:
+    """What one pair at a table is worth. A player's pairs share that player's luck, so they are not independent."""
+    return 3 / (players + 1)
+
+
+@cache
+def _model(guess: Guess, players: int) -> BradleyTerryFull:
+    # With this beta, the model's own scale is log odds.
+    return BradleyTerryFull(beta=sqrt(0.5), tau=guess.spread * guess.drift, gamma=lambda *_: _evidence(players))
+
+
+def _log_odds(one: Skill, other: Skill) -> list[float]:
+    """That `one` finishes ahead, under each guess. It is the formula by which the library rates."""
+    return [
+        (mu - other_mu) / hypot(1, sigma, other_sigma)
+        for mu, other_mu, sigma, other_sigma in zip(one.mu, other.mu, one.sigma, other.sigma, strict=True)
+    ]
+
+
+class Ladder(Struct, array_like=True):
+    skills: dict[str, Skill] = {}
+    losses: list[float] = field(default_factory=lambda: [0.0] * len(GUESSES))
+
+    def weights(self) -> list[float]:
+        best = min(self.losses)
+        odds = [exp(best - loss) for loss in self.losses]
+        total = sum(odds)
+        return [each / total for each in odds]
+
+    def skill(self, player: str) -> Skill:
+        return self.skills.get(player) or Skill()
+
+    def chance(self, player: str, other: str) -> float:
+        """That `player` finishes ahead of `other`, if they do not tie."""
+        odds = _log_odds(self.skill(player), self.skill(other))
+        return sum(weight / (1 + exp(-each)) for weight, each in zip(self.weights(), odds, strict=True))
+
+    def ratings(self, players: Sequence[str] | None = None) -> dict[str, Rating]:
+        weights = self.weights()
+        return {player: _rating(self.skill(player), weights) for player in players or sorted(self.skills)}
+
+    @property
+    def spread(self) -> float:
+        """The fitted standard deviation of skill, in rating points. The smaller, the more the league is luck."""
+        return POINTS * sum(weight * guess.spread for weight, guess in zip(self.weights(), GUESSES, strict=True))
+
+    def play(self, places: Places) -> None:
+        # Sorted, so that not even rounding depends on the seats.
+        ordered = sorted(places, key=lambda place: (place[1], self.skill(place[0]).mu, self.skill(place[0]).sigma))
+        skills = [self.skills.setdefault(player, Skill()) for player, _ in ordered]
+        ranks: list[float] = [rank for _, rank in ordered]
+        if len(skills) > 1:
+            self._score(skills, ranks)
+            for index in range(len(GUESSES)):
+                _rate(index, skills, ranks)
+        for skill in skills:
+            skill.games += 1
+
+    def _score(self, skills: list[Skill], ranks: list[float]) -> None:
+        share = _evidence(len(skills))
+        for (ahead, rank), (behind, lower) in combinations(zip(skills, ranks, strict=True), 2):
+            if rank < lower:
+                for index, odds in enumerate(_log_odds(ahead, behind)):
+                    self.losses[index] += share * log1p(exp(-odds))
+
+
+def _rate(index: int, skills: list[Skill], ranks: list[float]) -> None:
+    model = _model(GUESSES[index], len(skills))
+    rated = model.rate([[model.rating(skill.mu[index], skill.sigma[index])] for skill in skills], ranks=ranks)
+    for skill, [new] in zip(skills, rated, strict=True):
+        skill.mu[index] += (new.mu - skill.mu[index]) * _evidence(len(skills))
+        skill.sigma[index] = new.sigma
+
+
+def _rating(skill: Skill, weights: list[float]) -> Rating:
+    mean = fsum(map(mul, weights, skill.mu))
+    variance = fsum(
+        w * (sigma**2 + (mu - mean) ** 2) for w, mu, sigma in zip(weights, skill.mu, skill.sigma, strict=True)
+    )
+    return Rating(AVERAGE + POINTS * mean, POINTS * sqrt(variance), skill.games)

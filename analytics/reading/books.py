@@ -1,0 +1,94 @@
+"""A league's statistics as they stand, and the part of them that the filters pick."""
+
+from dataclasses import dataclass
+from datetime import date, datetime, time
+from functools import cached_property
+from typing import NamedTuple
+
+from django.db.models import Q
+
+from analytics.models import Ledger, Pending
+from analytics.pipeline.cells import ALL_TIME, EVERYONE
+from analytics.pipeline.counting import EARLIEST, LATEST
+from analytics.pipeline.method import METHOD
+from analytics.ratings.ladder import Rating
+from analytics.ratings.progress import Progress, read_progress
+from analytics.reading import periods
+from games.leagues.models import League
+from games.log.sql import fetch
+
+_BACKLOG = "SELECT COUNT(*), COUNT(NULLIF(error, '')) FROM analytics_pending WHERE league_id = %s"
+
+
+class Backlog(NamedTuple):
+    behind: bool
+    afresh: bool
+    waiting: int
+    failed: int
+
+
+class Books:
+    """Players are known by the hex of their id."""
+
+    def __init__(self, league: League) -> None:
+        self.league = league
+        self.ledger = Ledger.objects.filter(pk=league.pk).first()
+        self.readable = bool(self.ledger and self.ledger.method == METHOD)
+        stored = self.ledger.progress if self.ledger and self.readable else None
+        self.progress = read_progress(stored) if stored else Progress()
+
+    @cached_property
+    def names(self) -> dict[str, str]:
+        return {player.hex: name for player, name in self.league.players.values_list("id", "name")}
+
+    @cached_property
+    def ratings(self) -> dict[str, Rating]:
+        return self.progress.ladder.ratings()
+
+    def name(self, player: str) -> str:
+        return self.names.get(player, "A former player")
+
+    @cached_property
+    def backlog(self) -> Backlog:
+        [(pending, failed)] = fetch(_BACKLOG, [self.league.pk])
+        ledger = self.ledger
+        afresh = bool(ledger and (ledger.wanted != ledger.shown or not self.readable))
+        return Backlog(
+            afresh or pending > failed or bool(ledger and not ledger.rated), afresh, pending - failed, failed
+        )
+
+    def failures(self) -> list[Pending]:
+        return list(Pending.objects.filter(league=self.league).exclude(error="").select_related("game")[:10])
+
+
+@dataclass(frozen=True)
+class Scope:
+    """Days are the league's own, and both ends count."""
+
+    books: Books
+    opponent: str = EVERYONE
+    size: int | None = None
+    since: date | None = None
+    until: date | None = None
+
+    def periods(self, coarsest: int | None = None) -> list[str]:
+        first, last = self.books.progress.first_day, self.books.progress.last_day
+        since, until = self.since or date.min, self.until or date.max
+        if coarsest is None and since <= (first or date.min) and until >= (last or date.max):
+            return [ALL_TIME]
+        if not first or not last:
+            return []
+        return periods.cover(since, until, first, last, periods.YEAR if coarsest is None else coarsest)
+
+    def on_days(self) -> Q:
+        return Q(day__range=(self.since or date.min, self.until or date.max))
+
+    def at_times(self) -> Q:
+        """The same days, as a range that an index on `played_at` serves."""
+        within, zone = Q(), self.books.league.zone
+        if self.since and self.since > EARLIEST.date():
+            within &= Q(played_at__gte=datetime.combine(min(self.since, LATEST.date()), time.min, zone))
+        if self.until and self.until < LATEST.date():
+            last = time.max.replace(fold=1)  # where clocks go back at midnight, the day's last hour comes twice
+            within &= Q(played_at__lte=datetime.combine(max(self.until, EARLIEST.date()), last, zone))
+        return within

@@ -1,0 +1,35 @@
+"""One game's statistics."""
+
+from typing import NamedTuple
+
+from django.db.models import Exists
+
+from analytics.facts.story import Story, read_story, story_of
+from analytics.facts.tally import Tally, tally_of
+from analytics.models import Counted, Ledger, RatedGame
+from analytics.pipeline.method import METHOD
+from games.catalogue.naming import later_names
+from games.log.models import Game
+from games.projector import tables
+
+
+class GameStory(NamedTuple):
+    story: Story
+    counted: bool  # whether this version of the game is in the league's figures
+
+    def tallies(self, seats: int) -> list[Tally]:
+        return [tally_of(seen for seen in self.story.seen if seen.seat == seat) for seat in range(seats)]
+
+
+def game_story(game: Game) -> GameStory:
+    """A game that is in play, void or not yet counted has nothing stored, so it is read from its log."""
+    current = Counted.objects.filter(pk=game.pk, version=game.version)
+    ledger = Ledger.objects.filter(pk=game.league_id, method=METHOD, shown__gte=0)
+    if stored := current.filter(Exists(ledger)).values_list("story", flat=True).first():
+        return GameStory(read_story(stored), True)
+    return GameStory(story_of(tables.line(game), later_names(game)), False)
+
+
+def rating_changes(game: Game) -> list[tuple[float, float]]:
+    """Each seat's rating before the game and after it."""
+    return [(before, after) for rated in RatedGame.objects.filter(pk=game.pk) for before, after in rated.ratings]

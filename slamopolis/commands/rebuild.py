@@ -1,0 +1,20 @@
+import click
+
+from analytics.pipeline.pending import start_afresh
+from games.leagues.models import League
+from slamopolis import database
+from slamopolis.commands.leagues import league_named
+from slamopolis.commands.statistics import bring_up_to_date, report_failures
+
+
+@click.command()
+@click.option("--league", "slug", metavar="LEAGUE", help="Only this league.")
+def command(slug: str | None) -> None:
+    """Make all projections and statistics again from the log. Any workers that are running share the work."""
+    database.prepare()
+    leagues = [league_named(slug)] if slug else list(League.objects.order_by("slug"))
+    for league in leagues:
+        start_afresh(league, repair=True)
+        bring_up_to_date(league)
+        click.echo(f"{league.slug}: rebuilt from the logs of {league.games.count():,} games", err=True)
+    report_failures(leagues)
