@@ -1,3 +1,13 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from games.scoring import api, views
+
+urlpatterns = [
+    path("games/<uuid:game>/score/desk", views.score_desk, name="score-desk"),
+    path("games/<uuid:game>/score/", views.score, name="score"),
+    path("practice/", views.practice, name="practice"),
+    path("practice/table/", views.practice_table, name="practice-table"),
+    path("practice/desk", views.practice_desk, name="practice-desk"),
+    path("api/v1/games/<uuid:game>/next", api.Next.as_view(), name="api-game-next"),
+    path("api/v1/games/<uuid:game>/preview", api.Previews.as_view(), name="api-game-preview"),
+]

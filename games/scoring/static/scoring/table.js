@@ -25,7 +25,11 @@ const drawn = new WeakMap();
 // No Kap's id holds a NUL, so one list can name both Kaps and stacks.
 export const stackKey = (seat, number) => `\0${seat}:${number}`;
 
-const initial = (scene, seat) => ([...scene.seats[seat].name][0] ?? "?").toUpperCase();
+/** Players who share an initial get their seat's number too, so that colour is not all that tells them apart. */
+function initial(scene, seat) {
+  const letters = scene.seats.map(({ name }) => String.fromCodePoint(name.codePointAt(0) ?? 63).toUpperCase());
+  return letters.indexOf(letters[seat]) === letters.lastIndexOf(letters[seat]) ? letters[seat] : letters[seat] + (seat + 1);
+}
 
 export function describeKap(kap) {
   const kind = kap.action ? "Action Kap" : "Kap";
@@ -192,7 +196,7 @@ function parts(pen) {
   return [
     ...(scene.series ? [[sign(names, scene.series, scene.battle), () => seriesPart(pen)]] : []),
     ...scene.seats.map((seat, number) => [
-      sign(number, seat, scene.tube_size, scene.turn === number, stackMarks(seat, number)),
+      sign(names, number, seat, scene.tube_size, scene.turn === number, stackMarks(seat, number)),
       () => seatPart(pen, number),
     ]),
     [sign(scene.turn === null, scene.turn_number, scene.time_called, scene.trash), () => footPart(pen)],

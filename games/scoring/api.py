@@ -1,0 +1,39 @@
+"""What the entry page shows, for other programs that score. They record with the game API's moves, undo and redo."""
+
+from msgspec import Struct
+
+from games.api.endpoints import Endpoint, operation
+from games.leagues.roles import Role
+from games.projector import heads
+from games.rules.moves import Move
+from games.scoring.desk import GameDesk
+from games.scoring.previews import Preview
+from games.scoring.prompts import Prompt
+from games.scoring.scene import Scene, scene
+
+
+class NextMoves(Struct):
+    """`prompt` is null once nothing can be entered."""
+
+    version: int
+    scene: Scene
+    prompt: Prompt | None
+
+
+class PreviewRequest(Struct, forbid_unknown_fields=True):
+    move: Move
+
+
+class Next(Endpoint):
+    @operation(Role.SCOREKEEPER, answer=NextMoves, name="game_next")
+    def get(self) -> NextMoves:
+        """The table as the entry page draws it, and every move that is legal now."""
+        desk, table = GameDesk(self.game, self.caller), heads.peek(self.game)
+        return NextMoves(self.game.version, scene(table, desk.names), desk.prompt(table))
+
+
+class Previews(Endpoint):
+    @operation(Role.SCOREKEEPER, body=PreviewRequest, answer=Preview, name="game_preview")
+    def post(self, body: PreviewRequest) -> Preview:
+        """What a move would do, with a confrontation's totals. An empty `pay` becomes the cheapest payment."""
+        return GameDesk(self.game, self.caller).preview(body.move)

@@ -1,0 +1,102 @@
+// The page's link to the server. A move is put in the browser's storage before it is sent and stays there until the
+// server has answered it, so neither a reload nor a lost connection can lose it. Its key keeps it from counting twice.
+
+const PATIENCE_MS = 8000;
+const FIRST_WAIT_MS = 400;
+const LONGEST_WAIT_MS = 4000;
+const SHUT_OUT = [401, 403, 404];
+
+/** Storage can be full or switched off. The page then still works, though not across a reload. */
+export const kept = {
+  get(name) {
+    try {
+      return JSON.parse(localStorage.getItem(name));
+    } catch {
+      return null;
+    }
+  },
+  set(name, value) {
+    try {
+      if (value === null) localStorage.removeItem(name);
+      else localStorage.setItem(name, JSON.stringify(value));
+    } catch (error) {
+      console.warn(error);
+    }
+  },
+};
+
+// crypto.randomUUID needs a secure context, which a venue's network is not.
+const newKey = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
+
+/** Gives `{answer}`, or `{refusal}` for a definite no, or `{trouble}` where asking again may succeed. */
+export async function ask(url, body) {
+  try {
+    const response = await fetch(url, {
+      method: "POST",
+      headers: { "Content-Type": "application/json", "X-CSRFToken": document.cookie.match(/(?:^|; )csrftoken=([^;]*)/)?.[1] ?? "" },
+      body: JSON.stringify(body),
+      redirect: "manual",
+      signal: AbortSignal.timeout(PATIENCE_MS),
+    });
+    if (response.status >= 500 || response.status === 429) return { trouble: "server" };
+    if (response.headers.get("Content-Type") === "application/json") {
+      return { [response.ok ? "answer" : "refusal"]: await response.json() };
+    }
+    return { trouble: response.type === "opaqueredirect" || SHUT_OUT.includes(response.status) ? "access" : "connection" };
+  } catch {
+    return { trouble: "connection" };
+  }
+}
+
+/** `onTrouble(unsent, kind)` hears of each failed try, and `onDone(unsent, result)` of the last. */
+export function outbox(url, { onTrouble, onDone }) {
+  // A list, so that two tabs of one browser cannot overwrite each other's move.
+  const name = `slamopolis:unsent:${url}`;
+  const stored = () => kept.get(name) ?? [];
+  let current = null;
+  let wake = () => {};
+
+  function forget(unsent) {
+    const rest = stored().filter((each) => each.body.key !== unsent.body.key);
+    kept.set(name, rest.length ? rest : null);
+  }
+
+  async function deliver(unsent) {
+    current = unsent;
+    for (let wait = FIRST_WAIT_MS; current === unsent; wait = Math.min(wait * 2, LONGEST_WAIT_MS)) {
+      const result = await ask(url, unsent.body);
+      if (current !== unsent) return;
+      if (!result.trouble) {
+        forget(unsent);
+        await onDone(unsent, result, () => (current = null));
+        return;
+      }
+      onTrouble(unsent, result.trouble);
+      await new Promise((resolve) => {
+        wake = resolve;
+        setTimeout(resolve, wait);
+      });
+    }
+  }
+
+  addEventListener("online", () => wake());
+  document.addEventListener("visibilitychange", () => wake());
+  return {
+    get busy() {
+      return current !== null;
+    },
+    send(body, label) {
+      const unsent = { body: { ...body, key: newKey() }, label };
+      kept.set(name, [...stored(), unsent]);
+      deliver(unsent);
+    },
+    async resume() {
+      for (const unsent of stored()) await deliver(unsent);
+    },
+    retry: () => wake(),
+    discard() {
+      forget(current);
+      current = null;
+    },
+  };
+}

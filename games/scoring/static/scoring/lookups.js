@@ -1,0 +1,48 @@
+// What the page asks without writing: previews, the picker's Kaps and the catalogue. Each gives what is known now,
+// and the page is redrawn when more arrives.
+import { ask } from "./link.js";
+
+const AGAIN_MS = 1500;
+
+export function lookups({ desk }, stamp, redraw) {
+  let previewed = {};
+  const pickers = new Map();
+
+  async function fetchOffers(seat, tube) {
+    const picker = { tube, offers: pickers.get(seat)?.offers };
+    pickers.set(seat, picker);
+    const { answer } = await ask(desk, { ask: "offers", seat, ...stamp() });
+    if (pickers.get(seat) !== picker) return;
+    const before = JSON.stringify(picker.offers);
+    // Without an answer Kaps can still be entered by their points, and the next screen asks again.
+    picker.offers = answer?.offers ?? picker.offers ?? [];
+    if (!answer) picker.tube = null;
+    if (JSON.stringify(picker.offers) !== before) redraw();
+  }
+
+  return {
+    preview(move) {
+      const body = { ask: "preview", move, ...stamp() };
+      const key = JSON.stringify(body);
+      if (previewed.key === key) return previewed.result;
+      const mine = (previewed = { key });
+      const run = async () => {
+        const { answer, refusal, trouble } = await ask(desk, body);
+        if (previewed !== mine) return;
+        mine.result = answer ?? (refusal ? { refused: "6.1", sentence: refusal.message } : { trouble });
+        if (trouble) setTimeout(() => previewed === mine && run(), AGAIN_MS);
+        redraw();
+      };
+      run();
+    },
+    offers: (seat) => pickers.get(seat)?.offers,
+    /** A tube is fetched when it changes, so it is ready before its owner's next turn. */
+    refreshOffers({ scene, prompt, coach }) {
+      if (!prompt) return;
+      scene.seats.slice(0, coach ? 1 : undefined).forEach(({ unslammed }, seat) => {
+        if (unslammed && pickers.get(seat)?.tube !== unslammed) fetchOffers(seat, unslammed);
+      });
+    },
+    searched: () => [],
+  };
+}

@@ -1,0 +1,11 @@
+from tests.access.walk import Rule
+
+RULES = {
+    "score": Rule(get="scorekeeper"),
+    "score-desk": Rule(post="scorekeeper", page=False),
+    "practice": Rule(get="visitor"),
+    "practice-table": Rule(get="visitor"),
+    "practice-desk": Rule(post="visitor", page=False),
+    "api-game-next": Rule(get="scorekeeper", page=False),
+    "api-game-preview": Rule(post="scorekeeper", page=False),
+}
