@@ -1,0 +1,1 @@
+"""Reading records, logs and exported leagues into a league: all of it, or nothing."""

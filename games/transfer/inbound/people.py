@@ -1,0 +1,63 @@
+"""A league's players during an import: those that it has, and those that arrive by name or with an id."""
+
+from functools import cached_property
+from uuid import UUID
+
+from games.leagues.models import League, Player
+from games.leagues.names import name_key, tidy
+from games.leagues.roster import Roster
+
+
+class People(Roster):
+    """All are read at once, so that no name costs a query."""
+
+    def __init__(self, league: League) -> None:
+        super().__init__(league)
+        self.by_id = {player.id: player for player in Player.objects.filter(league=league)}
+        self._by_key: dict[str, Player] = {}
+        for player in sorted(self.by_id.values(), key=lambda player: player.merged_into_id is not None):
+            if player.merged_into_id:
+                player.merged_into = self.by_id[player.merged_into_id]
+            self._by_key.setdefault(player.key, player.person)
+        self.before = [player for player in self.by_id.values() if not player.erased]
+        self.met: set[UUID] = set()
+
+    @cached_property
+    def elsewhere(self) -> set[UUID]:
+        return set(Player.objects.exclude(league=self.league).values_list("id", flat=True))
+
+    def find(self, name: str) -> Player | None:
+        return self._by_key.get(name_key(name))
+
+    def person(self, id: UUID) -> Player:
+        return self.by_id[id].person
+
+    def player(self, name: str) -> Player:
+        player = super().player(name)
+        self.met.add(player.id)
+        return player
+
+    def join(
+        self, id: UUID, name: str | None, email: str = "", into: Player | None = None, erased: bool = False
+    ) -> None:
+        """Takes in a player whom logs cite by id. Where the league has that name, they become an alias of it."""
+        if id not in self.by_id:
+            name = tidy(name or "")
+            if not name or (erased and not into and self.find(name)):
+                name, erased = f"Erased player {id.hex[:8]}", True
+            player = Player(id=id, league=self.league, name=name, key=name_key(name), email=email, erased=erased)
+            player.merged_into = into or self.find(name)
+            self._add(player)
+        self.met.add(self.person(id).id)
+
+    def _stored(self, key: str) -> Player | None:
+        return self._by_key.get(key)
+
+    def _make(self, name: str, key: str) -> Player:
+        return self._add(Player(league=self.league, name=tidy(name), key=key))
+
+    def _add(self, player: Player) -> Player:
+        self.new.append(player)
+        self.by_id[player.id] = player
+        self._by_key.setdefault(player.key, player.person)
+        return player

@@ -1,0 +1,64 @@
+"""Game records. One is known again by its content, or as the export of a game that the league has."""
+
+from datetime import UTC
+
+from games.leagues.names import folded
+from games.leagues.roster import BadNames
+from games.rules.options import Options
+from games.rules.record import MAX_BYTES, Malformed, Record, read_record
+from games.service import drafts
+from games.service.rejections import Illegal
+from games.transfer.inbound.held import RECORD, Held, origin_of, play_of
+from games.transfer.inbound.intake import Intake
+from games.transfer.inbound.sources import Source
+from games.transfer.report import BadFile
+
+
+def read(source: Source) -> Record:
+    try:
+        return read_record(source.read(MAX_BYTES))
+    except Malformed as error:
+        raise BadFile(f"is not a game record: {error}") from None
+
+
+def play_of_record(record: Record) -> str:
+    return play_of(record.tube_size, record.options or Options(), bool(record.void), record.ids, record.moves)
+
+
+def take(intake: Intake, source: Source) -> None:
+    record = read(source)
+    play = play_of_record(record)
+    stated = record.played_at or None
+    moment = stated.astimezone(UTC) if stated and stated.tzinfo else stated
+    origin = origin_of(RECORD, play, moment, [folded(name) for name in record.names])
+    if origin in intake.held.by_origin or _was_exported(intake, source, record, play):
+        intake.report.games.already += 1
+        return
+    try:
+        draft = drafts.from_record(intake.league, intake.caller, record, intake.people.table(record.names), origin)
+    except BadNames as error:
+        raise BadFile(f"cannot be imported: {error}") from None
+    except Illegal as error:
+        intake.report.problem("illegal", f"{source.name}, move {error.details['move']}: {error.message}")
+        return
+    if source.game in intake.held.by_uuid:
+        intake.report.problem(
+            "conflict",
+            f"{source.name} conflicts with game {source.game}, from which it was exported: one of them has changed "
+            "since. Leave the file out, or rename it to import it as a game of its own.",
+        )
+    else:
+        intake.add(draft, play)
+
+
+def _was_exported(intake: Intake, source: Source, record: Record, play: str) -> bool:
+    def is_theirs(held: Held) -> bool:
+        # The file's name tells its game even when a player has been renamed since.
+        seated = [intake.people.person(seat.player) for seat in intake.held.seats(held)]
+        return held.uuid == source.game or seated == players
+
+    played_at = drafts.played_at_of(record, intake.league)
+    if not played_at or not (twins := intake.held.at(played_at, len(record.moves))):
+        return False
+    players = [intake.people.find(name) for name in record.names]
+    return any(is_theirs(held) and intake.held.play(held) == play for held in twins)

@@ -1,0 +1,1 @@
+"""Writing a whole league out, into a folder or as a zip."""

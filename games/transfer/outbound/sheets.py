@@ -1,0 +1,47 @@
+"""A league as the four sheets, in the form in which they import."""
+
+from collections.abc import Callable, Iterator
+from itertools import groupby
+
+from games.catalogue.models import TubeKap
+from games.leagues.models import League
+from games.log.models import Status
+from games.projector.models import Seat
+from games.service.results import BadResult, placings
+from games.transfer.tables import Cell, Rows
+
+
+def _results(league: League) -> Iterator[list[Cell]]:
+    names = {player.id: player.person.name for player in league.players.select_related("merged_into")}
+    seats = Seat.objects.filter(game__league=league, game__status=Status.FINISHED)
+    rows = seats.order_by("game__played_at", "game_id", "position").values_list(
+        "game__uuid", "game__played_at", "player", "circle", "rank"
+    )
+    for (game, played_at), table in groupby(rows.iterator(), lambda row: row[:2]):
+        players, scores, ranks = zip(*(row[2:] for row in table), strict=True)
+        try:
+            placings(players, scores, ranks)
+        except BadResult:  # after a concession the ranks do not follow the scores, and a sheet then has ranks alone
+            scores = (None,) * len(players)
+        day = played_at.astimezone(league.zone).date()
+        yield from (
+            [str(game), day, names[player], *figures] for player, *figures in zip(players, scores, ranks, strict=True)
+        )
+
+
+def _kaps(league: League) -> Rows:
+    return league.kaps.order_by("folded").values_list("name", "attack", "defense", "kind", "statement")
+
+
+def _tubes(league: League) -> Rows:
+    lines = TubeKap.objects.filter(tube__player__league=league).select_related("tube__player__merged_into", "kap")
+    ordered = lines.order_by("tube__player__name", "tube__name", "kap__folded").iterator()
+    return ([line.tube.player.person.name, line.tube.name, line.kap.name, line.count] for line in ordered)
+
+
+def _roster(league: League) -> Rows:
+    return league.players.filter(merged_into=None, erased=False).order_by("name").values_list("name", "email")
+
+
+# By the slugs of `headers.KINDS`, whose columns these rows have. The roster has e-mail addresses: organisers only.
+ROWS: dict[str, Callable[[League], Rows]] = {"results": _results, "kaps": _kaps, "tubes": _tubes, "roster": _roster}

@@ -1,0 +1,1 @@
+"""The four sheets, as people save them."""

@@ -1,0 +1,40 @@
+"""The roster sheet: players, and e-mail addresses for those who have none."""
+
+from django.core.exceptions import ValidationError
+from django.core.validators import validate_email
+
+from games.leagues.models import Player
+from games.transfer.inbound.intake import Intake
+from games.transfer.report import quoted
+from games.transfer.sheets import cells
+from games.transfer.sheets.cells import BadCell, Sheet
+
+MAX_EMAIL = 254
+
+
+def take(intake: Intake, sheet: Sheet) -> None:
+    addressed = []
+    for line in sheet.lines():
+        name, email = sheet.read(line, "name", cells.name), sheet.read(line, "email", _email)
+        player = intake.people.player(name) if name else None
+        if not player or not email or player.erased:
+            continue
+        if not player.email:
+            player.email = email
+            addressed.append(player)
+            intake.report.emails.new += 1
+        elif player.email.casefold() == email.casefold():
+            intake.report.emails.already += 1
+        else:
+            cause = f"{quoted(email)} conflicts with {quoted(player.email)}, which {player} already has."
+            sheet.problem(line, "email", f"{cause} Empty the cell, or change the address on their page.", "conflict")
+    intake.last.append(lambda: Player.objects.filter(erased=False).bulk_update(addressed, ["email"], batch_size=500))
+
+
+def _email(cell: object) -> str:
+    address = cells.text(cell).removeprefix("mailto:")
+    try:
+        validate_email(address if len(address) <= MAX_EMAIL else "")
+    except ValidationError:
+        raise BadCell(f"{quoted(address)} is not an e-mail address. Correct it, or empty the cell.") from None
+    return address

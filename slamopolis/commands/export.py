@@ -1,0 +1,32 @@
+from pathlib import Path
+
+import click
+
+from games.transfer.outbound.files import Export
+from games.transfer.outbound.folder import FolderInUse, write_folder
+from games.transfer.report import counted
+from slamopolis.commands.bars import progress_bar
+from slamopolis.commands.leagues import league_named
+from slamopolis.commands.support import BadInput
+
+
+@click.command()
+@click.argument("league")
+@click.option("--out", type=click.Path(file_okay=False, path_type=Path), required=True, help="The folder to write to.")
+def command(league: str, out: Path) -> None:
+    """Write everything that LEAGUE has into a folder, which `import` reads back.
+
+    An earlier export of the league in that folder is replaced. No other file is changed.
+    """
+    export, name = Export(league_named(league)), click.format_filename(out)
+    try:
+        with progress_bar("Exporting") as advance:
+            strangers = write_folder(export, out, advance)
+    except FolderInUse as error:
+        raise BadInput(f"Nothing was written to {name}: {error}. Choose another folder.") from None
+    except OSError as error:
+        raise BadInput(f"{click.format_filename(error.filename or out)} cannot be written: {error.strerror}") from None
+    if strangers:
+        first, count = click.format_filename(strangers[0]), counted(len(strangers), "file")
+        click.echo(f"Left alone: {count} that no export wrote, such as {first}.", err=True)
+    click.echo(f"Exported {league}, with {counted(len(export.games), 'game')}, to {name}.", err=True)

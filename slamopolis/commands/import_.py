@@ -1,0 +1,96 @@
+import re
+from collections.abc import Iterator
+from contextlib import nullcontext
+from dataclasses import replace
+from pathlib import Path
+
+import click
+from django.db import OperationalError
+
+from games.leagues.founding import adopt_unowned_leagues
+from games.leagues.models import League
+from games.log.models import Game
+from games.people.leagues import MAX_SLUG, SLUG
+from games.service.callers import COMMAND_LINE
+from games.service.rejections import Rejected
+from games.transfer.inbound.importing import Wishes, run_import, turn
+from games.transfer.inbound.sources import Given
+from games.transfer.report import ImportReport, counted
+from games.transfer.sheets.dates import ORDERS, DateOrder
+from slamopolis import database
+from slamopolis.commands.bars import progress_bar
+from slamopolis.commands.leagues import league_named
+from slamopolis.commands.support import BadInput, Fault
+
+NAMES_SHOWN = 12
+
+
+@click.command()
+@click.argument("league")
+@click.argument("files", nargs=-1, required=True, type=click.Path(path_type=Path, readable=False))
+@click.option("--create", is_flag=True, help="Make the league if there is none of that name.")
+@click.option("--dry-run", is_flag=True, help="Say what would be imported, and change nothing.")
+@click.option("--dates", type=click.Choice(list(ORDERS)), help="The order of day, month and year in 03/04/2027.")
+def command(league: str, files: tuple[Path, ...], create: bool, dry_run: bool, dates: DateOrder | None) -> None:
+    """Import records, logs and sheets into LEAGUE: all of them, or nothing. A FILE may be a folder or a zip.
+
+    Importing the same thing again adds nothing. Exits 1 for an illegal record, a log that fails verification or a
+    conflict with what the league has, and 2 for a file that cannot be read.
+    """
+    given = [Given(click.format_filename(file), file) for file in files]
+    database.prepare()
+    try:
+        with nullcontext() if dry_run else turn(), progress_bar("Importing") as advance:
+            report = _import(league, given, create, Wishes(dry_run=dry_run, dates=dates, progress=advance))
+    except Rejected as rejection:
+        raise BadInput(rejection.message) from None
+    except OperationalError as error:
+        raise BadInput(f"Nothing was imported: the database is unavailable or full ({error}).") from None
+    for line in _told(report, league, dry_run):
+        click.echo(line, err=True)
+    if report.problem_count:
+        failure = BadInput if report.unreadable else Fault
+        raise failure(f"Nothing was imported, because of {counted(report.problem_count, 'problem')}.")
+
+
+def _import(slug: str, given: list[Given], create: bool, wishes: Wishes) -> ImportReport:
+    if not create or League.objects.filter(slug=slug).exists():
+        return run_import(league_named(slug), COMMAND_LINE, given, wishes)
+    league = _new_league(slug)
+    if wishes.dry_run:
+        league.pk = 0  # no row has it, so every look-up finds nothing
+        return run_import(league, COMMAND_LINE, given, replace(wishes, created=True))
+    # Staged games need their league to exist, so it is made first, and removed unless the import is published.
+    league.save()
+    report = None
+    try:
+        wishes = replace(wishes, created=True, published=lambda _: adopt_unowned_leagues())
+        report = run_import(league, COMMAND_LINE, given, wishes)
+        return report
+    finally:
+        if (not report or report.problem_count) and not Game.with_staged.filter(league=league).exists():
+            league.delete()
+
+
+def _new_league(slug: str) -> League:
+    if not re.fullmatch(SLUG, slug):
+        raise BadInput(f"{slug!r} cannot be a league's slug: use up to {MAX_SLUG} small letters, digits and hyphens.")
+    return League(slug=slug, name=re.sub("[-_]", " ", slug).title().strip())
+
+
+def _told(report: ImportReport, league: str, dry_run: bool) -> Iterator[str]:
+    yield from report.notes
+    for pair in report.alike:
+        yield f"Near-duplicate name: “{pair.new}” is similar to “{pair.other}”. If they are one person, merge them."
+    yield from (problem.message for problem in report.problems)
+    if report.unlisted_problems:
+        yield f"…and {counted(report.unlisted_problems, 'more problem')}."
+    if report.problem_count:
+        return
+    if names := report.new_players[:NAMES_SHOWN]:
+        more = report.players.new - len(names)
+        yield f"New players: {', '.join(names)}{f' and {more:,} more' if more else ''}."
+    new = [counted(tally.new, thing) for thing, tally in report.tallies.items() if tally.new] + report.sections
+    yield f"{'Dry run: would import' if dry_run else 'Imported'} into {league}: {', '.join(new) or 'nothing new'}."
+    if already := [counted(tally.already, thing) for thing, tally in report.tallies.items() if tally.already]:
+        yield f"Already there: {', '.join(already)}."
