@@ -20,6 +20,7 @@ SUBCOMMANDS = {
     "import": Subcommand("import_", "Import records, logs and sheets into a league."),
     "export": Subcommand("export", "Write everything that a league has into a folder."),
     "verify": Subcommand("verify", "Verify exported logs and receipts, or every stored log.", django=False),
+    "key": Subcommand("key", "Show the signing key's fingerprint, or replace the key."),
     "rebuild": Subcommand("rebuild", "Make all projections and statistics again from the log."),
     "stats": Subcommand("stats", "Bring a league's statistics up to date and print them."),
     "token": Subcommand("token", "Make an API token."),

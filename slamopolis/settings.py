@@ -78,6 +78,9 @@ INSTALLED_APPS = [
     "games.lobby",
     "games.api",
     "replays",
+    "replays.replay",
+    "replays.receipts",
+    "replays.audit",
     "analytics",
     "django.forms",
 ]

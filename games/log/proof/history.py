@@ -1,12 +1,15 @@
 """Follows a log entry by entry, and checks that each is one that the product could have written."""
 
+from collections.abc import Callable
+
 import msgspec
 
 from games.log.entries import Entry, Step, decode_entry, hash_of, step_id
 from games.log.line import Line, folded, new_table
 from games.log.proof.faults import Unsound
 from games.log.proof.setups import check_digest, check_result, check_setup, check_time, require
-from games.rules.decide import play
+from games.rules.decide import decide
+from games.rules.evolve import fold
 from games.rules.moves import Move, Override
 from games.rules.readback import move_of
 from games.rules.record import MAX_MOVES
@@ -16,8 +19,15 @@ from games.rules.table import Table, unpack
 MAX_ENTRIES = 4 * MAX_MOVES
 CHECKPOINT_EVERY = 32
 
+# Called for each sound move, undone ones too, with its entry, its number and the table before it.
+Watcher = Callable[[Entry, int, Step, Table], None]
+
 _decode_move = msgspec.json.Decoder(Move).decode
 _SEATS = ["the first player", "the second player", "the third player", "the fourth player"]
+
+
+def is_ruling(entry: Entry) -> bool:
+    return bool(entry.correction and entry.correction.is_ruling)
 
 
 def cited_seals(entry: Entry) -> list[str]:
@@ -35,7 +45,8 @@ class History:
     line: Line
     _table: Table
 
-    def __init__(self) -> None:
+    def __init__(self, watch: Watcher | None = None) -> None:
+        self._watch = watch
         self.entries: list[Entry] = []
         self.hashes: list[str] = []
         self._checkpoints: list[bytes] = []
@@ -90,8 +101,7 @@ class History:
             require(entry.after == moves and self._undone[-1:] == [entry.steps], "it redoes what was not undone")
 
     def _is_ruling(self, number: int) -> bool:
-        correction = self.entries[number - 1].correction if 0 < number <= len(self.entries) else None
-        return bool(correction and correction.is_ruling)
+        return 0 < number <= len(self.entries) and is_ruling(self.entries[number - 1])
 
     def _apply(self, entry: Entry) -> None:
         if entry.setup:
@@ -100,7 +110,7 @@ class History:
         if not self.entries:
             assert entry.setup
             self.line = Line(entry.setup)
-        ruling = bool(entry.correction and entry.correction.is_ruling)
+        ruling = is_ruling(entry)
         dropped = self.line.steps[entry.after :]
         self._go_back(entry, dropped)
         self.line.extend(entry)
@@ -108,7 +118,7 @@ class History:
         require(len(self.line.steps) <= MAX_MOVES, f"a game holds {MAX_MOVES:,} moves at most")
         for number, step in enumerate(entry.steps, entry.after + 1):
             self._check_id(step, entry)
-            self._replay(step, number, ruling)
+            self._replay(entry, number, step)
         if ruling:
             self._ruled_through = len(self.line.steps)
         if ruling or not entry.correction:
@@ -144,18 +154,21 @@ class History:
         require(not self._stands.get(step.id), f"two moves have the id {step.id}")
         self._stands[step.id] = True
 
-    def _replay(self, step: Step, number: int, ruling: bool) -> None:
+    def _replay(self, entry: Entry, number: int, step: Step) -> None:
         try:
             # Through JSON, so that the move is held to the limits of a record.
             move = _decode_move(msgspec.json.encode(move_of(step.events, self._table.ids)))
         except (IndexError, ValueError):
             raise ValueError(f"move {number} is not a well-formed move") from None
-        require(ruling or not isinstance(move, Override), f"move {number} can be made only by a ruling")
+        require(is_ruling(entry) or not isinstance(move, Override), f"move {number} can be made only by a ruling")
         try:
-            events = play(self._table, move)
+            events = decide(self._table, move)
         except Refusal as refusal:
             raise ValueError(f"move {number} is illegal: {refusal.message(_SEATS)}") from None
         require(events == step.events, f"the outcome recorded for move {number} is not what the rules give")
+        if self._watch:
+            self._watch(entry, number, step, self._table)
+        fold(self._table, events)
         if number % CHECKPOINT_EVERY == 0:
             self._checkpoints.append(msgspec.msgpack.encode(self._table))
 

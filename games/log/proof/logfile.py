@@ -13,7 +13,7 @@ from msgspec import Meta, Raw, Struct
 from games.log.entries import Entry, decode_entry, seal_digest
 from games.log.line import Line
 from games.log.proof.faults import Unreadable, Unsound
-from games.log.proof.history import History, cited_seals
+from games.log.proof.history import History, cited_seals, is_ruling
 from games.log.proof.signing import Signed
 from games.rules.record import Malformed, decode
 
@@ -59,7 +59,7 @@ class VerifiedLog:
 
     @property
     def has_rulings(self) -> bool:
-        return any(entry.correction and entry.correction.is_ruling for entry in self.entries)
+        return any(map(is_ruling, self.entries))
 
     @property
     def names(self) -> list[str | None]:

@@ -21,10 +21,16 @@ def texts_of(game: Game) -> dict[str, SealedText]:
     return {digest: SealedText(salt, text) for digest, salt, text in game.seals.values_list("digest", "salt", "text")}
 
 
+def body_of(row: store.Row) -> bytes:
+    """SQLite gives text back where someone has edited a body with SQL's string functions."""
+    body: bytes | str = row.body
+    return body.encode() if isinstance(body, str) else body
+
+
 def export_log(game: Game) -> bytes:
     rows = store.rows(game)
     head = sign(Head(game=game.uuid, entries=len(rows), head=rows[-1].hash), signing_key())
-    return write_log([(bytes(row.body), row.hash) for row in rows], texts_of(game), head)
+    return write_log([(body_of(row), row.hash) for row in rows], texts_of(game), head)
 
 
 def read_log(data: bytes) -> ReadLog:

@@ -1,0 +1,1 @@
+"""A game's whole log, verified, with what deserves a look."""

@@ -1,0 +1,65 @@
+"""Verifies a stored game as `slamopolis verify` does a file, and then everything that was made from its log."""
+
+from dataclasses import dataclass, field
+
+from games.log import store
+from games.log.models import Game
+from games.log.proof.faults import Unreadable, Unsound
+from games.log.proof.history import History, Watcher, cited_seals
+from games.log.proof.logfile import SealedText, check_seals
+from games.log.proof.receipt import check_extends, read_receipt
+from games.log.proof.stored import body_of, texts_of
+from games.projector import rebuild
+from replays.receipts.models import SignOff
+
+
+@dataclass
+class Examination:
+    """`history` holds the entries that are sound, which are all of `rows` unless the first fault says otherwise."""
+
+    rows: list[store.Row]
+    texts: dict[str, SealedText]
+    sign_offs: list[SignOff]
+    history: History
+    faults: list[Unsound] = field(default_factory=list)
+
+
+def examine(game: Game, watch: Watcher | None = None) -> Examination:
+    # Sign-offs first, so that none is newer than the rows.
+    sign_offs = list(game.sign_offs.select_related("player__merged_into").order_by("entries", "seat"))
+    found = Examination(store.rows(game), texts_of(game), sign_offs, History(watch))
+    try:
+        _check_log(game, found)
+    except Unsound as fault:
+        found.faults.append(fault)
+        return found
+    found.faults += filter(None, (_receipt_fault(each, found.history) for each in sign_offs))
+    if wrong := rebuild.differences(game.pk):
+        found.faults.append(Unsound(f"its stored {', '.join(wrong)} and its log disagree"))
+    return found
+
+
+def _check_log(game: Game, found: Examination) -> None:
+    if not found.rows:
+        raise Unsound("it is missing", 1)
+    for row in found.rows:
+        entry = found.history.add(body_of(row), row.hash)
+        if (row.number, row.after, game.uuid, row.body) != (entry.number, entry.after, entry.game, body_of(row)):
+            raise Unsound("its row in the database does not agree with its content", entry.number)
+        check_seals(entry, {digest: found.texts[digest] for digest in cited_seals(entry) if digest in found.texts})
+    if game.version > len(found.rows):
+        raise Unsound(f"it is missing: the game had {game.version} entries", len(found.rows) + 1)
+
+
+def _receipt_fault(sign_off: SignOff, history: History) -> Unsound | None:
+    try:
+        receipt = read_receipt(sign_off.receipt.encode())
+    except (Unreadable, Unsound):
+        return Unsound(f"the stored receipt of player {sign_off.seat + 1} is not as it was signed")
+    try:
+        check_extends(receipt, history.entries, history.hashes)
+    except Unsound as fault:
+        return fault
+    if (receipt.entries, receipt.seat, receipt.at) != (sign_off.entries, sign_off.seat, sign_off.signed_at):
+        return Unsound(f"the sign-off of player {sign_off.seat + 1} does not agree with its receipt")
+    return None

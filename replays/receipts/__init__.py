@@ -1,0 +1,1 @@
+"""Players confirm a result, and take home a signed receipt for it."""

@@ -1,0 +1,31 @@
+"""What sign-offs do when something happens elsewhere."""
+
+from collections.abc import Iterable
+
+from django.dispatch import receiver
+
+from games.leagues.models import Player
+from games.leagues.signals import erasing
+from games.log.models import Game
+from games.projector.signals import results_changed
+from replays.protection import protect, protects
+from replays.receipts.models import SignOffLink
+
+
+@protects
+def signed_moves(game: Game) -> int:
+    return game.moves if game.sign_offs.filter(entries=game.version).exists() else 0
+
+
+@receiver(results_changed)
+def release_voided(games: list[int], **_: object) -> None:
+    """A ruling voids the sign-offs, and play that goes on from it can be undone as usual."""
+    if len(games) == 1:  # several are an import of new games
+        for game in Game.objects.filter(pk=games[0], protected__gt=0):
+            protect(game)
+
+
+@receiver(erasing)
+def drop_links(players: Iterable[Player], **_: object) -> None:
+    """Sign-offs and receipts stay, as they hold no name."""
+    SignOffLink.objects.filter(player__in=players).delete()

@@ -1,0 +1,135 @@
+"""Confirming a result: who may, and what it writes. The pages and the API both come through here."""
+
+from dataclasses import dataclass
+from uuid import UUID
+
+from django.db import transaction
+from django.http import Http404
+from django.utils import timezone
+
+from games.leagues.models import Player
+from games.leagues.secrets import digest_of, new_secret
+from games.log.entries import Actor
+from games.log.models import Game, Status
+from games.log.proof.keys import signing_key
+from games.log.proof.receipt import Receipt, result_of, write_receipt
+from games.log.proof.signing import sign
+from games.projector import tables
+from games.projector.models import Seat
+from games.service.callers import Caller
+from games.service.rejections import NotAllowed, Rejected, Stale
+from replays.protection import lock, protect
+from replays.receipts.models import LINK_LIFE, SignOff, SignOffLink
+
+
+@dataclass
+class Signatory:
+    seat: Seat
+    account: UUID | None  # the player's, while it is a member of the league
+    sign_off: SignOff | None  # the one that stands
+    asked_again: bool
+
+    @property
+    def takes_link(self) -> bool:
+        """Nobody can confirm in the name of a player who could do so from their own account."""
+        return not self.account and not self.seat.player.person.erased
+
+    def is_for(self, caller: Caller) -> bool:
+        """A token is not its issuer in person: it may be in anyone's hands."""
+        return self.account is not None and caller.actor == Actor("account", self.account)
+
+
+def signatories(game: Game) -> list[Signatory]:
+    seats = list(game.seats.select_related("player__merged_into"))
+    accounts = [seat.player.person.account_id for seat in seats]
+    members = set(game.league.memberships.filter(account__in=accounts).values_list("account", flat=True))
+    sign_offs = list(game.sign_offs.all())
+    return [
+        Signatory(
+            seat,
+            account if account in members else None,
+            next((each for each in sign_offs if each.stands and each.seat == seat.position), None),
+            any(not each.stands and each.player_id == seat.player_id for each in sign_offs),
+        )
+        for seat, account in zip(seats, accounts, strict=True)
+    ]
+
+
+def signatory_of(game: Game, player: Player) -> Signatory | None:
+    return next((each for each in signatories(game) if each.seat.player_id == player.pk), None)
+
+
+def bars_sign_off(game: Game) -> Rejected | None:
+    if game.league.archived:
+        return NotAllowed("league_archived", "This league is archived, so its games cannot be signed off.")
+    if game.status == Status.VOID:
+        return Rejected("game_void", "A referee has voided this game, so it has no result to confirm.")
+    if game.status == Status.PLAYING:
+        return Rejected("not_finished", "This game is still in play. Its result can be confirmed once it ends.")
+    return None
+
+
+def confirm(game: Game, caller: Caller, version: int) -> SignOff:
+    """`version` is the one whose result the player was shown. Confirming it again gives the same receipt."""
+    with transaction.atomic():
+        lock(game)
+        if not (own := next((each for each in signatories(game) if each.is_for(caller)), None)):
+            raise NotAllowed("not_a_player", "Only a player of this game, signed in, can confirm its result.")
+        return _sign_off(game, own, version, Actor("account", own.account), by_link=False)
+
+
+def confirm_by_link(link: SignOffLink, version: int) -> SignOff:
+    with transaction.atomic():
+        lock(link.game)
+        own = signatory_of(link.game, link.player)
+        if not own or not own.takes_link:
+            raise NotAllowed("link_spent", "This link can no longer confirm the game. Sign in, or ask an organiser.")
+        return _sign_off(link.game, own, version, link.actor, by_link=True)
+
+
+def _sign_off(game: Game, signatory: Signatory, version: int, actor: Actor, by_link: bool) -> SignOff:
+    if version != game.version:
+        raise Stale(game.version)
+    if rejection := bars_sign_off(game):
+        raise rejection
+    if signatory.sign_off:
+        return signatory.sign_off
+    seat, now, result = signatory.seat, timezone.now().replace(microsecond=0), result_of(tables.line(game))
+    if not result or [(each.rank, each.circle) for each in result] != list(game.seats.values_list("rank", "circle")):
+        raise Rejected("result_differs", "The result shown is not the one in the game's log. Tell an organiser.")
+    receipt = Receipt(game=game.uuid, entries=version, head=game.head, result=result, seat=seat.position, at=now)
+    sign_off = game.sign_offs.create(
+        entries=version,
+        seat=seat.position,
+        player=seat.player,
+        by_link=by_link,
+        actor_kind=actor.kind,
+        actor_id=actor.id,
+        signed_at=now,
+        receipt=write_receipt(sign(receipt, signing_key())),
+    )
+    protect(game)
+    return sign_off
+
+
+def issue_link(game: Game, caller: Caller, seat: int) -> str:
+    """The link's secret, which is not kept."""
+    actor, secret = caller.writing_to(game.league), new_secret()
+    if rejection := bars_sign_off(game):
+        raise rejection
+    if not (signatory := next((each for each in signatories(game) if each.seat.position == seat), None)):
+        raise Http404
+    if not signatory.takes_link:
+        raise Rejected("no_link_needed", f"A link is only for a player without an account, not {signatory.seat.name}.")
+    facts = {"digest": digest_of(secret), "expires_at": timezone.now() + LINK_LIFE}
+    game.sign_off_links.update_or_create(
+        player=signatory.seat.player, defaults=facts | {"actor_kind": actor.kind, "actor_id": actor.id}
+    )
+    return secret
+
+
+def find_link(secret: str) -> SignOffLink:
+    live = SignOffLink.objects.filter(digest=digest_of(secret), expires_at__gt=timezone.now())
+    if link := live.select_related("game__league", "player__merged_into").first():
+        return link
+    raise Http404("This link has expired or been replaced.")
