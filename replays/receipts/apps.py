@@ -8,3 +8,4 @@ class ReceiptsConfig(AppConfig):
 
     def ready(self) -> None:
         import_module("replays.receipts.hooks")
+        import_module("replays.receipts.section")

@@ -1,4 +1,5 @@
 from datetime import timedelta
+from functools import cached_property
 
 import msgspec
 from django.db import models
@@ -7,6 +8,7 @@ from django.urls import reverse
 from games.leagues.models import Player
 from games.log.entries import Actor
 from games.log.models import Game
+from games.log.proof.receipt import Receipt
 
 LINK_LIFE = timedelta(days=90)
 
@@ -44,6 +46,10 @@ class SignOff(Vouched):
 
     def get_absolute_url(self) -> str:
         return reverse("receipt", args=[self.game.uuid, self.entries, self.seat])
+
+    @cached_property
+    def signed(self) -> Receipt:
+        return msgspec.json.decode(self.receipt, type=Receipt)
 
     @property
     def stands(self) -> bool:

@@ -36,7 +36,7 @@ class Signatory:
 
     def is_for(self, caller: Caller) -> bool:
         """A token is not its issuer in person: it may be in anyone's hands."""
-        return self.account is not None and caller.actor == Actor("account", self.account)
+        return bool(self.account and self.account == caller.account and caller.actor and caller.actor.kind != "token")
 
 
 def signatories(game: Game) -> list[Signatory]:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import msgspec
 
-from games.log.entries import Entry, Step, decode_entry, hash_of, step_id
+from games.log.entries import Entry, Setup, Step, decode_entry, hash_of, step_id
 from games.log.line import Line, folded, new_table
 from games.log.proof.faults import Unsound
 from games.log.proof.setups import check_digest, check_result, check_setup, check_time, require
@@ -19,8 +19,8 @@ from games.rules.table import Table, unpack
 MAX_ENTRIES = 4 * MAX_MOVES
 CHECKPOINT_EVERY = 32
 
-# Called for each sound move, undone ones too, with its entry, its number and the table before it.
-Watcher = Callable[[Entry, int, Step, Table], None]
+# Called for each sound move, undone ones too, with its entry, its number, the set-up and the table before it.
+Watcher = Callable[[Entry, int, Step, Setup, Table], None]
 
 _decode_move = msgspec.json.Decoder(Move).decode
 _SEATS = ["the first player", "the second player", "the third player", "the fourth player"]
@@ -167,7 +167,7 @@ class History:
             raise ValueError(f"move {number} is illegal: {refusal.message(_SEATS)}") from None
         require(events == step.events, f"the outcome recorded for move {number} is not what the rules give")
         if self._watch:
-            self._watch(entry, number, step, self._table)
+            self._watch(entry, number, step, self.line.setup, self._table)
         fold(self._table, events)
         if number % CHECKPOINT_EVERY == 0:
             self._checkpoints.append(msgspec.msgpack.encode(self._table))

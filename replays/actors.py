@@ -1,0 +1,31 @@
+"""Who wrote an entry or issued a link, in words."""
+
+from collections.abc import Iterable
+from uuid import UUID
+
+from games.leagues.models import Account
+from games.log.entries import Actor
+from games.log.models import Game
+from games.service.callers import Caller
+
+_KINDS = {"account": "Account", "token": "API token", "link": "Scoring link", "import": "Import", "clock": "The clock"}
+
+
+def labels(game: Game, caller: Caller, actors: Iterable[Actor]) -> dict[Actor, str]:
+    """Only members are told names. To others, and where the name is gone, the start of an id tells actors apart."""
+    distinct = set(actors)
+    names = _names(game, [actor.id for actor in distinct if actor.id][:500]) if caller.is_member else {}
+    return {actor: names.get(actor) or _nameless(actor) for actor in distinct}
+
+
+def _nameless(actor: Actor) -> str:
+    return f"{_KINDS[actor.kind]} {actor.id.hex[:4]}" if actor.id else _KINDS[actor.kind]
+
+
+def _names(game: Game, ids: list[UUID]) -> dict[Actor, str]:
+    accounts, tokens = Account.objects.filter(pk__in=ids), game.league.tokens.filter(pk__in=ids).exclude(label="")
+    return {
+        **{Actor("account", account.pk): account.username for account in accounts},
+        **{Actor("token", token.pk): f"API token “{token.label}”" for token in tokens},
+        **{Actor("link", link.pk): f"Link: {link}" for link in game.scoring_links.filter(pk__in=ids)},
+    }

@@ -1,0 +1,117 @@
+"""What deserves a referee's look. None of it is a fault: each has an innocent explanation."""
+
+from collections.abc import Iterable, Iterator
+from datetime import timedelta
+from itertools import pairwise
+
+from msgspec import Struct
+
+from games.catalogue.flags import outside_tube
+from games.leagues.names import name_key
+from games.log.entries import Actor
+from games.log.line import Line
+from games.log.models import Game
+from games.log.proof.history import cited_seals, is_ruling
+from games.projector import reading
+from games.rules import events as e
+from replays.audit.examine import Examination
+
+MANY_UNDOS = 5  # and at least one to this many moves:
+MOVES_TO_AN_UNDO = 20
+LONG_UNDO = 10
+CLOCK_SLACK = timedelta(minutes=1)
+MOST_CITED = 20
+
+
+class Cited(Struct, omit_defaults=True):
+    """An entry by its number, or a move by its lasting id."""
+
+    label: str
+    entry: int | None = None
+    step: str | None = None
+
+
+class AuditFlag(Struct):
+    """`cited` holds the first 20 of `count`."""
+
+    kind: str
+    title: str
+    detail: str
+    count: int
+    cited: list[Cited]
+
+
+_WORDS = {
+    "after_end": ("Edited after the end", "The game had finished before these entries were written."),
+    "many_undos": ("Many undos", f"At least {MANY_UNDOS}, and at least one for every {MOVES_TO_AN_UNDO} moves."),
+    "long_undo": ("A long undo", f"One undo took back more than {LONG_UNDO} moves."),
+    "outside_tube": ("Kaps outside the registered tube", "Their owner's tube list does not hold them, or not so many."),
+    "statements": ("Statement decisions", "The table, not the rules, decided what a printed statement does."),
+    "overrides": ("Overrides", "A referee's penalty, forfeit or setting of the table stands among the moves."),
+    "rulings": ("Rulings", "Each is listed with its reason."),
+    "own_scorer": ("Recorded by one of its players", "Their account wrote entries of this game."),
+    "clock": ("The clock went back", "These entries are dated before the ones that they follow."),
+    "renamed": ("A player's name has changed", "They were renamed or merged since the game was set up."),
+    "erased": ("Erased names or reasons", "The log still holds their hashes, so the chain is whole."),
+    "own_options": ("Not the league's rule options", "It was played with other options than the league has now."),
+}
+
+
+def flags_of(game: Game, found: Examination) -> list[AuditFlag]:
+    """None for a log that is not sound, where the fault is what deserves the look."""
+    if len(found.history.entries) < max(len(found.rows), 1):
+        return []
+    cited = dict(_of_entries(game, found)) | dict(_of_moves(game, found.history.line))
+    cited["renamed"] = list(_renamed(game, found))
+    cited["own_options"] = [Cited("entry 1", 1)] if game.has_own_options else []
+    return [
+        AuditFlag(kind, *words, len(cited[kind]), cited[kind][:MOST_CITED])
+        for kind, words in _WORDS.items()
+        if cited[kind]
+    ]
+
+
+def _entries(numbers: Iterable[int]) -> list[Cited]:
+    return [Cited(f"entry {number}", number) for number in numbers]
+
+
+def _of_entries(game: Game, found: Examination) -> Iterator[tuple[str, list[Cited]]]:
+    entries = found.history.entries
+    assert entries[0].setup
+    line, ended, late, undos, long = Line(entries[0].setup), False, [], [], []
+    for entry in entries:
+        if ended and entry.correction:
+            late.append(entry.number)
+        if entry.correction and entry.correction.kind == "undo":
+            undos.append(entry.number)
+            long += [entry.number] * (len(line.steps) - entry.after > LONG_UNDO)
+        line.extend(entry)
+        ended |= line.finished
+    players = _players_accounts(game)
+    yield "after_end", _entries(late)
+    yield "many_undos", _entries(undos if len(undos) >= max(MANY_UNDOS, len(line.steps) / MOVES_TO_AN_UNDO) else [])
+    yield "long_undo", _entries(long)
+    yield "rulings", _entries(entry.number for entry in entries if is_ruling(entry))
+    yield "own_scorer", _entries([entry.number for entry in entries if entry.actor in players and entry.steps][:1])
+    yield "clock", _entries(late.number for early, late in pairwise(entries) if early.at - late.at > CLOCK_SLACK)
+    yield "erased", _entries(entry.number for entry in entries if not set(cited_seals(entry)) <= found.texts.keys())
+
+
+def _players_accounts(game: Game) -> set[Actor]:
+    return {Actor("account", player.person.account_id) for player in reading.players(game) if player.person.account_id}
+
+
+def _of_moves(game: Game, line: Line) -> Iterator[tuple[str, list[Cited]]]:
+    moves = [(Cited(f"move {move}", step=step.id), step.events[0]) for move, step in enumerate(line.steps, 1)]
+    yield "statements", [cited for cited, lead in moves if isinstance(lead, e.Confronted) and lead.statements]
+    yield "overrides", [cited for cited, lead in moves if isinstance(lead, e.Penalised | e.Forfeited | e.TableSet)]
+    strays = outside_tube(game, line)
+    yield "outside_tube", [Cited(f"{each.kap.label} at move {each.move}", step=each.step) for each in strays]
+
+
+def _renamed(game: Game, found: Examination) -> Iterator[Cited]:
+    seats = game.seats.select_related("player__merged_into")
+    for seat, seated in zip(seats, found.history.line.setup.players, strict=False):
+        sealed = found.texts.get(seated.name)
+        if sealed and name_key(sealed.text) != name_key(seat.name):
+            yield Cited(f"{sealed.text} is now {seat.name}")

@@ -1,0 +1,116 @@
+"""Every entry of a game in words, undone ones too."""
+
+from collections import defaultdict
+from dataclasses import dataclass, field
+
+from games.log.entries import Entry, Setup, Step, decode_entry
+from games.log.models import Game
+from games.log.proof.stored import body_of
+from games.rules.narration import sentence
+from games.rules.table import Table
+from replays.audit.examine import Examination, examine
+from replays.rulings.history import TITLES
+
+
+@dataclass
+class Told:
+    """One move as one entry recorded it. A correction that decides it again tells it again."""
+
+    move: int
+    step: str
+    words: str
+    dropped_by: int | None = None
+    recorded_again: bool = False
+
+
+@dataclass
+class Listed:
+    """`entry` is None where the stored bytes cannot be read."""
+
+    number: int
+    hash: str
+    entry: Entry | None
+    verified: bool
+    title: str = ""
+    reason: str = ""
+    moves: list[Told] = field(default_factory=list)
+
+    @property
+    def kind(self) -> str:
+        if not self.entry or not self.entry.correction:
+            return "start" if self.number == 1 else "move"
+        return "ruling" if self.entry.correction.is_ruling else self.entry.correction.kind
+
+
+class Trail:
+    """Made in the one pass that verifies the log, which has the table before each move in hand."""
+
+    def __init__(self, game: Game) -> None:
+        self.game = game
+        self._told: dict[int, list[Told]] = defaultdict(list)
+        self._setup: Setup | None = None
+        self._names: list[str] = []
+        self.found: Examination = examine(game, self._tell)
+        self._mark_dropped()
+
+    def names_in(self, setup: Setup) -> list[str]:
+        players = self.game.league.players.select_related("merged_into").in_bulk(each.player for each in setup.players)
+        return [players[each.player].person.name if each.player in players else "Someone" for each in setup.players]
+
+    def _tell(self, entry: Entry, move: int, step: Step, setup: Setup, table: Table) -> None:
+        if setup is not self._setup:
+            self._setup, self._names = setup, self.names_in(setup)
+        self._told[entry.number].append(Told(move, step.id, sentence(table, step.events, self._names)))
+
+    def _mark_dropped(self) -> None:
+        line: list[Told] = []
+        for entry in self.found.history.entries:
+            for told in line[entry.after :]:
+                told.dropped_by = entry.number
+            line[entry.after :] = self._told[entry.number]
+        standing = {told.step for told in line}
+        for moves in self._told.values():
+            for told in moves:
+                told.recorded_again = bool(told.dropped_by) and told.step in standing
+
+    def listed(self) -> list[Listed]:
+        sound = self.found.history.entries
+        listed = [self._described(entry, row.hash) for entry, row in zip(sound, self.found.rows, strict=False)]
+        rest = self.found.rows[len(sound) :]
+        return listed + [Listed(row.number, row.hash, _readable(body_of(row)), verified=False) for row in rest]
+
+    def _described(self, entry: Entry, entry_hash: str) -> Listed:
+        listed = Listed(entry.number, entry_hash, entry, True, moves=self._told[entry.number])
+        if entry.correction and entry.correction.reason:
+            sealed = self.found.texts.get(entry.correction.reason)
+            listed.reason = sealed.text if sealed else "(erased)"
+        listed.title = " ".join(filter(None, (_correction(entry), self._set_up(entry), _result(entry))))
+        return listed
+
+    def _set_up(self, entry: Entry) -> str:
+        if not entry.setup:
+            return ""
+        tubes = f", with tubes of {entry.setup.tube_size}" if entry.setup.tube_size else ""
+        return f"Set up for {', '.join(self.names_in(entry.setup))}{tubes}."
+
+
+def _readable(body: bytes) -> Entry | None:
+    try:
+        return decode_entry(body)
+    except (ValueError, RecursionError):
+        return None
+
+
+def _correction(entry: Entry) -> str:
+    if not (correction := entry.correction):
+        return ""
+    if correction.kind == "undo":
+        return f"Went back to {f'move {entry.after}' if entry.after else 'the start'}."
+    if correction.kind == "redo":
+        return "Brought back what was undone."
+    return f"{TITLES[correction.kind]}{f' (entry {correction.overturns})' if correction.overturns else ''}."
+
+
+def _result(entry: Entry) -> str:
+    places = [f"rank {each.rank}{'' if each.circle is None else f' with {each.circle}'}" for each in entry.result or ()]
+    return f"Result, in that order: {', '.join(places)}." if places else ""

@@ -1,0 +1,70 @@
+from django.core.paginator import Paginator
+from django.http import Http404, HttpResponse
+from django.shortcuts import render
+from django.utils import timezone
+
+from games.access.pages import GameRequest, game_page
+from games.log.proof.keys import fingerprint
+from games.projector import reading
+from games.rules import rulebook
+from games.rules.record import write_record
+from games.rules.table import Box
+from replays.actors import labels
+from replays.audit.flags import flags_of
+from replays.audit.trail import Trail
+from replays.downloads import download, log_download
+
+ENTRIES_TO_A_PAGE = 500
+
+BOX_SCORE = {
+    "Basestack slams": "{0.base_slams}",
+    "Flipped from the Basestack": "{0.base_flipped} of {0.base_faced}",
+    "Chills": "{0.chills}",
+    "Flipped from Battlestacks": "{0.battle_flipped} of {0.battle_faced}",
+    "Attacks won": "{0.attacks_won} of {0.attacks}",
+    "Defences won": "{0.defenses_won} of {0.defenses}",
+    "Confrontations won": "{0.confrontations_won} of {0.confrontations}",
+}
+
+
+@game_page()
+def audit(request: GameRequest) -> HttpResponse:
+    """`?entry=N` opens the page that holds that entry, and `?only=corrections` leaves out plain moves."""
+    game, trail = request.game, Trail(request.game)
+    found, listed = trail.found, trail.listed()
+    if corrections_only := request.GET.get("only") == "corrections":
+        listed = [each for each in listed if each.kind != "move" or not each.verified]
+    pages, asked = Paginator(listed, ENTRIES_TO_A_PAGE), request.GET.get("entry", "")[:9]
+    page = pages.get_page(-(-int(asked) // ENTRIES_TO_A_PAGE) if asked.isdecimal() else request.GET.get("page"))
+    actors = [each.entry.actor for each in page if each.entry] + [each.actor for each in found.sign_offs]
+    who = labels(game, request.caller, actors)
+    sound = not found.faults
+    context = {
+        "found": found,
+        "flags": flags_of(game, found),
+        "page": page,
+        "entries": [(each, each.entry and who[each.entry.actor]) for each in page],
+        "corrections_only": corrections_only,
+        "receipts": [(each, who[each.actor]) for each in found.sign_offs] if sound else [],
+        "box_score": _box_score([seat.box for seat in found.history.line.table().seats]) if sound else [],
+        "options": [(each.label, each.chosen(game.options).label) for each in rulebook.OPTIONS],
+        "fingerprint": fingerprint(),
+        "now": timezone.now(),
+    }
+    return render(request, "audit/audit.html", context)
+
+
+def _box_score(boxes: list[Box]) -> list[tuple[str, list[str]]]:
+    return [(label, [figure.format(box) for box in boxes]) for label, figure in BOX_SCORE.items()]
+
+
+@game_page()
+def log_file(request: GameRequest) -> HttpResponse:
+    return log_download(request.game)
+
+
+@game_page()
+def record_file(request: GameRequest) -> HttpResponse:
+    if request.game.result_only:
+        raise Http404("Only this game's result was entered, so it has no record.")
+    return download(request.game, "record.json", write_record(reading.record_of(request.game)))

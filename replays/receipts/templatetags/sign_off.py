@@ -1,0 +1,54 @@
+"""What other apps' pages show of sign-offs."""
+
+from datetime import timedelta
+from typing import Any
+
+from django import template
+from django.db.models import Exists, OuterRef, Q
+from django.utils import timezone
+
+from games.leagues.models import League
+from games.log.models import Game, Status
+from games.log.proof.keys import ListedKey, listed_keys
+from games.projector.models import Seat
+from games.projector.reading import with_seats
+from games.service.callers import Caller
+from replays.receipts.models import SignOff
+from replays.receipts.signing_off import Signatory, bars_sign_off, signatories
+
+register = template.Library()
+
+ASKED_FOR = timedelta(days=7)
+
+
+@register.simple_tag
+def signing_keys() -> list[ListedKey]:
+    return listed_keys()
+
+
+@register.filter
+def is_foreign(sign_off: SignOff) -> bool:
+    return sign_off.signed.signer not in [key.fingerprint for key in listed_keys()]
+
+
+@register.simple_tag
+def awaited_signatory(game: Game, caller: Caller) -> Signatory | None:
+    """The caller, if the game waits for them to confirm it."""
+    if not caller.account or bars_sign_off(game):
+        return None
+    return next((each for each in signatories(game) if each.is_for(caller) and not each.sign_off), None)
+
+
+@register.inclusion_tag("receipts/awaiting.html")
+def games_to_confirm(league: League, caller: Caller) -> dict[str, Any]:
+    """The caller's games of the last week that they have not confirmed, and any whose sign-off was voided."""
+    if not caller.account or not caller.is_member or league.archived:
+        return {}
+    own = list(league.players.filter(Q(account=caller.account) | Q(merged_into__account=caller.account)))
+    finished = league.games.filter(status=Status.FINISHED)
+    seated = Seat.objects.filter(game=OuterRef("pk"), player__in=own)
+    confirmed = SignOff.objects.filter(game=OuterRef("pk"), entries=OuterRef("version"), player__in=own)
+    waiting = with_seats(finished.filter(Exists(seated), ~Exists(confirmed))).order_by("-played_at")
+    again = list(waiting.filter(pk__in=SignOff.objects.filter(player__in=own).values("game"))[:5])
+    recent = waiting.filter(played_at__gte=timezone.now() - ASKED_FOR).exclude(pk__in=[game.pk for game in again])
+    return {"games": [(game, True) for game in again] + [(game, False) for game in recent[:3]]}
