@@ -1,0 +1,154 @@
+// The replay page. It draws the frames that the server made, and knows no rules.
+import { drawTable } from "../scoring/table.js";
+import { follow } from "../venue/follow.js";
+import { Chart } from "./chart.js";
+import { wireControls } from "./controls.js";
+import { Following } from "./following.js";
+import { MoveList } from "./lists.js";
+import { Reel, fetchJson } from "./reel.js";
+import { drawSums } from "./sums.js";
+
+const ADDRESS_MS = 350; // browsers refuse to change the address many times a second
+
+const part = (id) => document.getElementById(id);
+const root = part("replay");
+const urls = root.dataset;
+const opening = JSON.parse(part("opening").textContent);
+const names = opening.frame.scene.seats.map((seat) => seat.name);
+const pinned = [...root.querySelectorAll("[data-pinned]")].map((link) => [link, link.getAttribute("href")]);
+let kapToFollow = new URLSearchParams(location.search).get("kap");
+let addressTimer = null;
+
+const reel = new Reel(urls, opening, { frames: () => root.ariaBusy === "true" && draw(), outline: outlined, trouble });
+const replay = {
+  move: opening.frame.move,
+  moves: opening.moves,
+  get loaded() {
+    return reel.frames.has(this.move);
+  },
+  go(move) {
+    const next = Math.min(Math.max(move, 0), this.moves);
+    if (next === this.move) return;
+    this.move = next;
+    draw();
+    reel.want(next);
+    rememberSoon();
+  },
+  landmarks(kind) {
+    if (kind === "kap") return following.stops;
+    const starts = (each, index) => (kind === "turn" ? each.turn !== reel.outline[index - 1]?.turn : each.kind === kind);
+    return reel.outline.flatMap((each, index) => (starts(each, index) ? [index + 1] : []));
+  },
+};
+const go = wireControls(root, replay);
+const moveList = new MoveList(part("moves"), go);
+const circles = new Chart(part("circles"), names, String, go);
+const chances = new Chart(part("chances"), names, (chance) => `${Math.round(100 * chance)}%`, go);
+const following = new Following({ menu: part("kaps"), list: part("journey"), url: urls.journey, names, reel, onPick: go, onChange: followed });
+
+function drawnKaps({ seats, series, battle }) {
+  const places = [
+    ...seats.flatMap((seat) => [seat.unplaced, seat.line, ...seat.armory.map((stack) => stack.kaps)]),
+    ...(battle?.sides ?? []).flatMap((side) => [side.unflipped, side.waiting, side.tied, side.conquered]),
+    series?.leftovers ?? [],
+  ];
+  return places.flat().map((kap) => kap.id);
+}
+
+function draw() {
+  const { move, moves } = replay;
+  const frame = reel.frames.get(move);
+  const position = move ? `Move ${move} of ${moves}` : "The start";
+  root.ariaBusy = !frame;
+  part("position").textContent = position;
+  Object.assign(part("slider"), { max: moves, value: move, ariaValueText: position });
+  part("words").textContent = (frame ?? reel.outline[move - 1])?.words ?? "";
+  pinLinks(frame ?? reel.outline[move - 1]);
+  if (frame) {
+    const onKap = (kap) => following.follow(kap.id === following.kap ? null : kap.id);
+    drawTable(part("table"), frame.scene, { changed: frame.changed, selectable: drawnKaps(frame.scene), selected: [following.kap], onKap });
+    drawSums(part("sums"), frame, urls.rules);
+  }
+  circles.show(move);
+  chances.show(move);
+  moveList.show(move - 1);
+  following.show(move);
+}
+
+function pinLinks(shown) {
+  for (const [link, base] of pinned) {
+    link.href = `${base}?${new URLSearchParams(shown?.step ? { step: shown.step } : { move: replay.move })}`;
+    link.hidden = "needsMove" in link.dataset && !shown?.step;
+  }
+}
+
+/** The end of a game in play has the plain address, so that a reload goes on following it. */
+function remember() {
+  const query = new URLSearchParams(replay.move === replay.moves ? {} : { move: replay.move });
+  if (following.kap !== null) query.set("kap", following.kap);
+  history.replaceState(null, "", query.size ? `?${query}` : location.pathname);
+}
+
+function rememberSoon() {
+  clearTimeout(addressTimer);
+  addressTimer = setTimeout(remember, ADDRESS_MS);
+}
+
+function followed() {
+  part("moves").hidden = following.kap !== null;
+  part("journey").hidden = following.kap === null;
+  circles.mark(following.stops);
+  draw();
+  rememberSoon();
+}
+
+function outlined(answer) {
+  if (answer.ruled || answer.status !== opening.status) {
+    // The players, the result or the badges may have changed, and the server draws those.
+    remember();
+    location.reload();
+    return;
+  }
+  // Someone at the latest move stays at the latest move.
+  replay.move = replay.move === replay.moves ? reel.moves : Math.min(replay.move, reel.moves);
+  replay.moves = reel.moves;
+  const rows = [names.map(() => 0), ...reel.outline.map((each) => each.circles)];
+  circles.draw(rows, rows.reduce((most, row) => Math.max(most, ...row), 10));
+  moveList.drawMoves(reel.outline, answer.kept, opening.frame.scene);
+  following.offer(answer.kaps);
+  if ((kapToFollow ?? following.kap) !== null) following.follow(kapToFollow ?? following.kap);
+  kapToFollow = null;
+  draw();
+  reel.want(replay.move);
+  if (urls.chances) drawChances().catch(console.warn);
+}
+
+async function drawChances() {
+  const answer = await fetchJson(urls.chances);
+  if (answer.chances.length !== reel.moves + 1) return;
+  part("chances").hidden = false;
+  chances.draw(answer.chances, 1);
+  draw();
+}
+
+function trouble(error) {
+  const words = !error ? "" : error.status < 429 ? "No longer yours to see" : "Offline: trying again";
+  if (part("trouble").textContent !== words) Object.assign(part("trouble"), { hidden: !error, textContent: words });
+}
+
+part("pin").addEventListener("click", async (event) => {
+  // Over plain HTTP there is no clipboard, and following the link puts it in the address bar.
+  if (!navigator.clipboard) return;
+  event.preventDefault();
+  const link = event.currentTarget;
+  await navigator.clipboard.writeText(link.href).catch(() => location.assign(link.href));
+  link.textContent = "Link copied";
+  setTimeout(() => (link.textContent = "Link to this move"), 1500);
+});
+
+draw();
+reel.want(replay.move);
+if (opening.status === "playing") {
+  const onStatus = (status) => trouble({ live: null, offline: {}, gone: { status: 404 } }[status]);
+  follow(urls.version, opening.version, () => reel.refresh(), { onStatus });
+}
