@@ -1,3 +1,7 @@
-from django.urls import URLPattern
+from django.urls import include, path
 
-urlpatterns: list[URLPattern] = []
+urlpatterns = [
+    path("", include("replays.replay.urls")),
+    path("", include("replays.receipts.urls")),
+    path("", include("replays.audit.urls")),
+]

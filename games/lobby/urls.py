@@ -7,5 +7,4 @@ urlpatterns = [
     path("leagues/<slug:league>/", views.league, name="league"),
     path("leagues/<slug:league>/games/", views.games, name="games"),
     path("leagues/<slug:league>/games/new/", views.new_game, name="new-game"),
-    path("games/<uuid:game>/", views.game, name="game"),
 ]

@@ -3,7 +3,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
 from games.access.lookup import visible_games
-from games.access.pages import GameRequest, LeagueRequest, game_page, league_page
+from games.access.pages import LeagueRequest, league_page
 from games.leagues.models import League
 from games.leagues.roles import Role
 from games.lobby.forms import NewGameForm
@@ -44,8 +44,3 @@ def new_game(request: LeagueRequest) -> HttpResponse:
         except Rejected as rejection:
             form.add_error(None, rejection.message)
     return render(request, "lobby/new_game.html", {"form": form})
-
-
-@game_page()
-def game(request: GameRequest) -> HttpResponse:
-    return render(request, "game.html")

@@ -75,12 +75,15 @@ class Entries(Endpoint):
             for each in page
         ]
         here = self.request.build_absolute_uri()
-        links = [replace_query_param(here, "start", run[0].number) if run else None for run in (later, earlier[-query.limit :])]
+        links = [
+            replace_query_param(here, "start", run[0].number) if run else None
+            for run in (later, earlier[-query.limit :])
+        ]
         return Paged(results, *links)
 
 
 class LogFile(Endpoint):
     @operation(name="game_log")
     def get(self) -> HttpResponse:
-        """The log as JSON Lines, an entry a line, ending with its signed head: the file that `slamopolis verify` reads."""
+        """The log as JSON Lines, an entry a line, ending with its signed head. `slamopolis verify` reads it."""
         return log_download(self.game)

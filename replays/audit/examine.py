@@ -35,7 +35,7 @@ def examine(game: Game, watch: Watcher | None = None) -> Examination:
         return found
     found.faults += filter(None, (_receipt_fault(each, found.history) for each in sign_offs))
     if wrong := rebuild.differences(game.pk):
-        found.faults.append(Unsound(f"its stored {', '.join(wrong)} and its log disagree"))
+        found.faults.append(Unsound(f"what is stored of it is not what its log gives ({', '.join(wrong)})"))
     return found
 
 

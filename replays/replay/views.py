@@ -6,18 +6,34 @@ from games.access.pages import GameRequest, game_page
 from replays.replay.frames import WINDOW, frames
 from replays.replay.pins import Pin, find_step
 
+JUMPS = ("turn", "battle", "confrontation")
+# Asked for with the page, or the browser would find them one round trip at a time.
+MODULES = [
+    *(f"replay/{name}.js" for name in ("chart", "controls", "following", "lists", "reel", "sums")),
+    *("scoring/dom.js", "scoring/table.js", "venue/follow.js"),
+]
+
 
 @game_page()
 def replay(request: GameRequest) -> HttpResponse:
     """The page holds the one frame that it opens on. The rest is fetched once that is drawn."""
     game = request.game
     if game.result_only:
-        return render(request, "replay/result_only.html")
+        return render(request, "replay/result_only.html", _offers(request))
     pin = _pinned(request)
     move = pin.move if pin else _position(request)
     [frame] = frames(game, move, 1)
     opening = {"version": game.version, "status": game.status, "moves": game.moves, "window": WINDOW, "frame": frame}
-    return render(request, "replay/replay.html", {"frame": frame, "pin": pin, "opening": msgspec.to_builtins(opening)})
+    context = {"frame": frame, "pin": pin, "opening": msgspec.to_builtins(opening), "modules": MODULES, "jumps": JUMPS}
+    return render(request, "replay/replay.html", context | _offers(request))
+
+
+def _offers(request: GameRequest) -> dict[str, bool]:
+    caller, game, is_open = request.caller, request.game, not request.league.archived
+    return {
+        "may_dispute": is_open and (caller.may_score or (caller.is_member and caller.played_in(game))),
+        "may_rule": is_open and caller.may_rule_on(game),
+    }
 
 
 def _pinned(request: GameRequest) -> Pin | None:

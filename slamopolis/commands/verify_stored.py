@@ -4,7 +4,10 @@ from collections.abc import Iterator
 
 import click
 
+from analytics.pipeline.checking import differences, league_differences
+from games.leagues.models import League
 from games.log.models import Game
+from games.log.proof.faults import Unsound
 from games.log.proof.keys import fingerprint
 from replays.audit.examine import examine
 from slamopolis import database
@@ -16,19 +19,28 @@ GAMES_AT_ONCE = 200
 def verify_stored() -> int:
     """The exit status."""
     database.prepare()
-    games = entries = receipts = failed = 0
+    games = entries = receipts = faults = 0
     for game in progress(_every_game(), "Verifying", Game.objects.count()):
         found = examine(game)
-        for fault in found.faults:
-            click.echo(f"Game {game.uuid} of {game.league.slug} {fault}", err=True)
-        games, failed = games + 1, failed + bool(found.faults)
-        entries, receipts = entries + len(found.rows), receipts + len(found.sign_offs)
-    if failed:
-        advice = "`slamopolis rebuild` mends what disagrees with a sound log. Only a backup mends a log."
-        click.echo(f"{failed:,} of {games:,} games fail verification. {advice}", err=True)
+        faults += _report(f"Game {game.uuid} of {game.league.slug}", found.faults or _stale(differences(game.pk)))
+        games, entries, receipts = games + 1, entries + len(found.rows), receipts + len(found.sign_offs)
+    for league in League.objects.order_by("slug"):
+        faults += _report(f"League {league.slug}", _stale(league_differences(league.pk)))
+    if faults:
+        click.echo("`slamopolis rebuild` mends what disagrees with a sound log. Only a backup mends a log.", err=True)
     else:
         click.echo(f"Verified {games:,} games, {entries:,} entries and {receipts:,} receipts. Key: {fingerprint()}")
-    return int(bool(failed))
+    return int(bool(faults))
+
+
+def _stale(projections: list[str]) -> list[Unsound]:
+    return [Unsound(f"its stored {name} are not what the log gives") for name in projections]
+
+
+def _report(subject: str, faults: list[Unsound]) -> int:
+    for fault in faults:
+        click.echo(f"{subject} {fault}", err=True)
+    return len(faults)
 
 
 def _every_game() -> Iterator[Game]:

@@ -5,5 +5,4 @@ RULES = {
     "league": Rule(get="player"),
     "games": Rule(get="player"),
     "new-game": Rule(get="scorekeeper", post="scorekeeper"),
-    "game": Rule(get="player"),
 }
