@@ -27,10 +27,15 @@ def store_record(league: League, caller: Caller, record: Record, origin: str | N
 
 
 def store_result(
-    league: League, caller: Caller, names: Sequence[str], result: list[Placed], played_at: datetime
+    league: League,
+    caller: Caller,
+    names: Sequence[str],
+    result: list[Placed],
+    played_at: datetime,
+    origin: str | None = None,
 ) -> Game:
     roster = Roster(league)
-    return store_one(roster, drafts.from_result(league, caller, _table(roster, names), result, played_at))
+    return store_one(roster, drafts.from_result(league, caller, _table(roster, names), result, played_at, origin))
 
 
 def _table(roster: Roster, names: Sequence[str]) -> list[Player]:
