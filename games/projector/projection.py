@@ -26,10 +26,10 @@ class Projection:
 def set_up(game: Game, setup: Setup, texts: Mapping[str, str]) -> None:
     game.played_at, game.tube_size, game.rule_options = setup.played_at, setup.tube_size, setup.options
     game.simulated, game.origin = setup.simulated, setup.origin or ""
-    game.player_ids = _player_ids(setup, texts)
+    game.player_ids = player_ids(setup, texts)
 
 
-def _player_ids(setup: Setup, texts: Mapping[str, str]) -> list[str]:
+def player_ids(setup: Setup, texts: Mapping[str, str]) -> list[str]:
     plain = list(SEAT_IDS[: len(setup.players)])
     ids = [texts.get(seated.id or "", fallback) for seated, fallback in zip(setup.players, plain, strict=True)]
     # An erased id falls back to the plain one, which another player may have been given.

@@ -5,6 +5,7 @@ from msgspec import UNSET
 
 from games.leagues.models import Player
 from games.log import sql
+from games.log.entries import Setup
 from games.log.line import Line
 from games.log.models import Game
 from games.projector import tables
@@ -31,6 +32,12 @@ def names(game: Game) -> list[str]:
 
 def players(game: Game) -> list[Player]:
     return [seat.player for seat in game.seats.select_related("player__merged_into")]
+
+
+def players_in(setup: Setup) -> list[Player]:
+    """Whom a set-up seats, which a later ruling may have changed."""
+    found = Player.objects.select_related("merged_into").in_bulk([seated.player for seated in setup.players])
+    return [found[seated.player] for seated in setup.players]
 
 
 def record_of(game: Game, line: Line | None = None) -> Record:
