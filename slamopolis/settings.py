@@ -77,6 +77,8 @@ INSTALLED_APPS = [
     "games.scoring",
     "games.lobby",
     "games.api",
+    "replays.disputes",
+    "replays.rulings",
     "replays",
     "replays.replay",
     "replays.receipts",

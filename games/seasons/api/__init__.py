@@ -1,1 +1,0 @@
-"""The API calls for seasons, fixtures and results."""

@@ -1,1 +1,0 @@
-"""Who plays whom. No Django here: players are any hashable values, best first."""

@@ -1,0 +1,127 @@
+"""Opening a dispute, commenting on it and closing it. Each holds the game's lock, as a write to its log does."""
+
+from collections.abc import Sequence
+from typing import Any
+from uuid import UUID
+
+from django.db import transaction
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from games import pictures
+from games.leagues.models import Account, Token
+from games.log.models import Game
+from games.projector import tables
+from games.service.callers import Caller
+from games.service.rejections import NotAllowed, Rejected
+from replays.disputes.models import MAX_TEXT, Comment, Dispute, State
+from replays.disputes.parties import Party, author_of
+from replays.protection import lock, protect, protects
+
+MAX_OPEN = 10  # in one game, by one person
+MAX_DISPUTES = 200  # in one game
+MAX_COMMENTS = 200
+MAX_PHOTOS = 20
+
+
+def open_disputes(game: Game) -> QuerySet[Dispute]:
+    return game.disputes.filter(state=State.OPEN).select_related("player__merged_into").order_by("at")
+
+
+def move_numbers(game: Game) -> dict[str, int]:
+    return {step.id: number for number, step in enumerate(tables.line(game).steps, 1)}
+
+
+@transaction.atomic
+def open_dispute(game: Game, caller: Caller, step: str, claim: str, photo: bytes | None = None) -> Dispute:
+    """`step` is empty for the result of a game that has no moves."""
+    _begin(game)
+    if not Party(caller, game).may_open:
+        raise NotAllowed("not_a_party", "Only someone who played in this game, or a scorekeeper, can dispute it.")
+    move = move_numbers(game).get(step)
+    if move is None and (step or not game.result_only):
+        raise Rejected("no_such_step", "That move is not in the game as it now stands.")
+    own = [dispute.step for dispute in open_disputes(game).filter(author=author_of(caller))]
+    if step in own:
+        raise Rejected("already_disputed", "You already have an open dispute on this. Add a comment to it instead.")
+    if len(own) >= MAX_OPEN or game.disputes.count() >= MAX_DISPUTES:
+        raise Rejected("too_many_disputes", f"A game holds {MAX_DISPUTES} disputes, and {MAX_OPEN} open ones of yours.")
+    dispute = Dispute.objects.create(
+        league=game.league, game=game, step=step, move=move, text=_text(claim, needed=True), **_signature(game, caller)
+    )
+    if photo:
+        comment(dispute, caller, "", photo)
+    keep_flags(game)
+    return dispute
+
+
+@transaction.atomic
+def comment(dispute: Dispute, caller: Caller, text: str, photo: bytes | None = None) -> Comment:
+    """`photo` has been through `pictures.cleaned`."""
+    _begin_on(dispute)
+    if not Party(caller, dispute.game).reads(dispute):
+        raise NotAllowed("not_a_party", "Only the parties and referees can comment on a dispute.")
+    text = _text(text, needed=not photo)
+    if dispute.comments.count() >= MAX_COMMENTS or (photo and dispute.comments.exclude(photo="").count() >= MAX_PHOTOS):
+        raise Rejected("too_many_comments", f"A dispute holds {MAX_COMMENTS} comments and {MAX_PHOTOS} photos at most.")
+    stored = pictures.store(photo) if photo else ""
+    return dispute.comments.create(text=text, photo=stored, **_signature(dispute.game, caller))
+
+
+@transaction.atomic
+def withdraw(dispute: Dispute, caller: Caller) -> None:
+    _begin_on(dispute)
+    if not Party(caller, dispute.game).opened(dispute):
+        raise NotAllowed("not_the_opener", "Only whoever opened a dispute can withdraw it.")
+    dispute.state, dispute.closed_at = State.WITHDRAWN, timezone.now()
+    dispute.save(update_fields=["state", "closed_at"])
+    keep_flags(dispute.game)
+
+
+def settle(game: Game, disputes: Sequence[UUID]) -> None:
+    """For the transaction that has just written a ruling, whether or not it answers any dispute."""
+    answered = game.disputes.filter(id__in=disputes, state=State.OPEN)
+    if answered.update(state=State.RULED, closed_at=timezone.now(), ruling=game.version) < len(set(disputes)):
+        raise Rejected("dispute_closed", "A dispute that this ruling answers is not open in this game.")
+    keep_flags(game)
+
+
+def keep_flags(game: Game) -> None:
+    Game.objects.filter(pk=game.pk).update(disputed=open_disputes(game).exists())
+    protect(game)
+
+
+@protects
+def _through_disputed_moves(game: Game) -> int:
+    steps = [dispute.step for dispute in open_disputes(game)]
+    numbers = move_numbers(game) if steps else {}
+    return max((numbers.get(step, 0) for step in steps), default=0)
+
+
+def _begin(game: Game) -> None:
+    lock(game)
+    if game.league.archived:
+        raise NotAllowed("league_archived", "This league is archived, so its disputes cannot change.")
+
+
+def _begin_on(dispute: Dispute) -> None:
+    _begin(dispute.game)
+    if not open_disputes(dispute.game).filter(id=dispute.id).exists():
+        raise Rejected("dispute_closed", "This dispute is closed.")
+
+
+def _text(text: str, needed: bool) -> str:
+    text = text.replace("\r\n", "\n").strip()
+    if (needed and not text) or len(text) > MAX_TEXT or "\0" in text:
+        raise Rejected("text_needed", f"Say what happened, in plain text of up to {MAX_TEXT:,} characters.")
+    return text
+
+
+def _signature(game: Game, caller: Caller) -> dict[str, Any]:
+    author = author_of(caller)
+    if caller.account:
+        player = game.league.players.filter(account=caller.account).first()
+        name = Account.objects.get(pk=caller.account).get_username()
+    else:
+        player, name = None, Token.objects.filter(id=author).values_list("label", flat=True).first() or "An API token"
+    return {"author": author, "player": player, "name": name, "version": game.version, "head": game.head}

@@ -1,0 +1,45 @@
+"""One move on the drawn table, as the pages of disputes and rulings show it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from msgspec import to_builtins
+
+from games.log.models import Game
+from games.projector import reading, tables
+from games.rules.events import BasestackSlammed, Confronted, Event, TableSet
+from games.rules.evolve import fold
+from games.rules.narration import Arithmetic, arithmetic, sentence
+from games.rules.table import Table
+from games.scoring.scene import changed_kaps, scene
+
+
+@dataclass
+class Moment:
+    words: str
+    sums: Arithmetic | None
+    table: Table
+    after: bool
+    drawing: dict[str, Any]
+
+
+def drawing(table: Table, names: Sequence[str], events: Sequence[Event] = ()) -> dict[str, Any]:
+    """For `json_script`, and then disputes/drawings.js."""
+    return {"scene": to_builtins(scene(table, names)), "changed": changed_kaps(events)}
+
+
+def moment(table: Table, events: Sequence[Event], names: Sequence[str]) -> Moment:
+    """It draws the table before the move, unless the move's Kaps are there only afterwards. `table` is used up."""
+    lead = events[0] if events else None
+    words, sums = sentence(table, events, names), arithmetic(table, lead) if isinstance(lead, Confronted) else None
+    if after := isinstance(lead, BasestackSlammed | TableSet):
+        fold(table, events)
+    return Moment(words, sums, table, after, drawing(table, names, events))
+
+
+def stored_moment(game: Game, number: int, version: int) -> tuple[str, Moment, list[str]]:
+    """The step id of a version's move, that move, and the names of whoever was seated then."""
+    names = [player.person.name for player in reading.players_in(tables.setup_of(game, version))]
+    table, [step] = tables.stretch(game, number - 1, number, version)
+    return step.id, moment(table, step.events, names), names

@@ -1,0 +1,106 @@
+from uuid import UUID
+
+from django.contrib import messages
+from django.http import FileResponse, Http404, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_POST
+
+from games import pictures
+from games.access.pages import GameRequest, LeagueRequest, game_page, league_page
+from games.leagues.roles import Role
+from games.paging import page_of
+from games.service.rejections import Rejected
+from replays.disputes import disputing
+from replays.disputes.forms import ClaimForm, CommentForm
+from replays.disputes.models import State
+from replays.disputes.moments import stored_moment
+from replays.disputes.parties import Party
+
+
+@league_page(Role.REFEREE)
+def queue(request: LeagueRequest) -> HttpResponse:
+    state = request.GET.get("state", State.OPEN.value)
+    if state not in State.values:
+        raise Http404
+    disputes = request.league.disputes.filter(state=state).select_related("game", "player__merged_into")
+    disputes = disputes.prefetch_related("game__seats__player__merged_into")
+    page = page_of(request, disputes, *(("at", "id") if state == State.OPEN else ("-at", "-id")))
+    rows = [
+        (dispute, any(seat.player.person.account_id == request.user.pk for seat in dispute.game.seats.all()))
+        for dispute in page.items
+    ]
+    return render(request, "disputes/queue.html", {"page": page, "rows": rows, "state": state, "states": State.choices})
+
+
+@game_page()
+def disputes(request: GameRequest) -> HttpResponse:
+    party = Party(request.caller, request.game)
+    found = request.game.disputes.select_related("player__merged_into").order_by("-at")
+    return render(
+        request, "disputes/list.html", {"party": party, "rows": [(each, party.reads(each)) for each in found]}
+    )
+
+
+@game_page(Role.PLAYER)
+def new_dispute(request: GameRequest) -> HttpResponse:
+    game, step = request.game, ""
+    form = ClaimForm(request.POST, request.FILES) if request.method == "POST" else ClaimForm()
+    if form.is_valid():
+        try:
+            claim, photo = form.cleaned_data["text"], form.cleaned_data["photo"]
+            return redirect(disputing.open_dispute(game, request.caller, request.POST.get("step", ""), claim, photo))
+        except Rejected as rejection:
+            form.add_error(None, rejection.message)
+    context: dict[str, object] = {"form": form, "party": Party(request.caller, game)}
+    if game.moves:
+        number = _asked_move(request)
+        step, moment, names = stored_moment(game, number, game.version)
+        context |= {"number": number, "moment": moment, "names": names}
+    return render(request, "disputes/new.html", context | {"step": step})
+
+
+def _asked_move(request: GameRequest) -> int:
+    """By step id, or by number, or else the latest."""
+    last = request.game.moves
+    if step := request.POST.get("step") or request.GET.get("step"):
+        if number := disputing.move_numbers(request.game).get(step):
+            return number
+        messages.warning(request, "That move is no longer in the game. Here is the latest one.")
+    asked = request.GET.get("move", "")[:9]
+    return min(max(int(asked), 1), last) if asked.isdecimal() else last
+
+
+@game_page(Role.PLAYER)
+def dispute(request: GameRequest, dispute: UUID) -> HttpResponse:
+    party = Party(request.caller, request.game)
+    found = party.dispute(dispute)
+    form = CommentForm(request.POST, request.FILES) if request.method == "POST" else CommentForm()
+    if form.is_valid():
+        try:
+            said = disputing.comment(found, request.caller, form.cleaned_data["text"], form.cleaned_data["photo"])
+            return redirect(f"{found.get_absolute_url()}#said-{said.id}")
+        except Rejected as rejection:
+            form.add_error(None, rejection.message)
+    comments = found.comments.select_related("player__merged_into").order_by("at", "id")
+    context = {"dispute": found, "party": party, "own": party.opened(found), "comments": comments, "form": form}
+    if found.move:
+        _, context["moment"], context["names"] = stored_moment(request.game, found.move, found.version)
+        context["number_now"] = disputing.move_numbers(request.game).get(found.step)
+    return render(request, "disputes/dispute.html", context)
+
+
+@game_page(Role.PLAYER)
+@require_POST
+def withdraw(request: GameRequest, dispute: UUID) -> HttpResponse:
+    found = Party(request.caller, request.game).dispute(dispute)
+    try:
+        disputing.withdraw(found, request.caller)
+        messages.success(request, "You have withdrawn the dispute.")
+    except Rejected as rejection:
+        messages.error(request, rejection.message)
+    return redirect(found)
+
+
+@game_page(Role.PLAYER)
+def photo(request: GameRequest, dispute: UUID, comment: UUID) -> FileResponse:
+    return pictures.serve(Party(request.caller, request.game).photo(dispute, comment))

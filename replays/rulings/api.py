@@ -1,0 +1,109 @@
+"""Rulings over the API: the same edits, preview and checks as the referee's pages."""
+
+from datetime import datetime
+from typing import Annotated
+from uuid import UUID
+
+from msgspec import Meta, Struct
+
+from games.api.endpoints import Endpoint, operation
+from games.api.moves import Versioned
+from games.leagues.roles import Role
+from games.log.entries import RulingKind
+from games.rules.moves import Move
+from games.service.append import Request
+from games.service.rejections import Stale
+from replays.disputes.disputing import MAX_DISPUTES
+from replays.rulings.edits import MAX_EDITS, Edit
+from replays.rulings.history import rulings_of
+from replays.rulings.preview import RulingPreview, RulingResult, preview, result_in
+from replays.rulings.proposal import Proposal
+from replays.rulings.ruling import make_ruling
+from replays.rulings.script import script_of
+
+
+class RulingEdits(Versioned):
+    """With no edits, the game stands as it is."""
+
+    edits: Annotated[list[Edit], Meta(max_length=MAX_EDITS)]
+
+
+class RulingRequest(RulingEdits):
+    reason: str
+    settles: Annotated[list[UUID], Meta(max_length=MAX_DISPUTES)] = []
+
+
+class RulingMade(Struct):
+    """`version` is also the number of the ruling's entry."""
+
+    version: int
+    result: RulingResult
+
+
+class RulingFilters(Struct):
+    kind: RulingKind | None = None
+    after: Annotated[int, Meta(ge=0)] = 0
+    limit: Annotated[int, Meta(ge=1, le=200)] = 50
+
+
+class RulingShown(Struct):
+    entry: int
+    kind: str
+    at: datetime
+    reason: str
+    dispute: UUID | None
+    overturns: int | None
+    overturned_by: int | None
+
+
+class StepsWanted(Struct):
+    after: Annotated[int, Meta(ge=0)] = 0
+    limit: Annotated[int, Meta(ge=1, le=1000)] = 200
+
+
+class StepShown(Struct):
+    step: str
+    number: int
+    move: Move
+
+
+class StepsShown(Struct):
+    version: int
+    steps: list[StepShown]
+
+
+class Rulings(Endpoint):
+    @operation(query=RulingFilters, answer=list[RulingShown], name="rulings_list")
+    def get(self, query: RulingFilters) -> list[RulingShown]:
+        """The game's rulings, the earliest first, from the entry that follows entry `after`."""
+        return [
+            RulingShown(each.entry, each.kind, each.at, each.reason, each.dispute, each.overturns, each.overturned_by)
+            for each in rulings_of(self.game).values()
+            if each.entry > query.after and query.kind in (None, each.kind)
+        ][: query.limit]
+
+    @operation(Role.REFEREE, body=RulingRequest, answer=RulingMade, status=201, keyed=True, name="rulings_make")
+    def post(self, body: RulingRequest) -> RulingMade:
+        """Make a ruling, as one entry. It is refused while any move would be illegal."""
+        request = Request(self.caller, body.version, self.key)
+        version = make_ruling(self.game, request, body.edits, body.reason, body.settles).version
+        return RulingMade(version, result_in(script_of(self.game, version)))
+
+
+class Preview(Endpoint):
+    @operation(Role.REFEREE, body=RulingEdits, answer=RulingPreview, name="rulings_preview")
+    def post(self, body: RulingEdits) -> RulingPreview:
+        """What a ruling would change. Nothing is written."""
+        self.caller.require_referee(self.game)
+        if body.version != self.game.version:
+            raise Stale(self.game.version)
+        return preview(Proposal(self.game, body.version, body.edits))
+
+
+class Steps(Endpoint):
+    @operation(query=StepsWanted, answer=StepsShown, name="game_steps")
+    def get(self, query: StepsWanted) -> StepsShown:
+        """The moves that follow move `after`, with the step ids by which disputes and rulings name them."""
+        items = script_of(self.game).items[query.after : query.after + query.limit]
+        steps = [StepShown(key, number, move) for number, (key, move) in enumerate(items, query.after + 1)]
+        return StepsShown(self.game.version, steps)

@@ -1,0 +1,61 @@
+"""Two versions of a game side by side, with each move beside itself."""
+
+from dataclasses import dataclass
+from itertools import islice
+from typing import Any
+
+from replays.disputes.moments import drawing
+from replays.rulings.preview import new_values
+from replays.rulings.script import Script, Told
+
+
+@dataclass
+class Pair:
+    """`played` is how many moves of each version have been made by the end of this row."""
+
+    recorded: Told | None
+    ruled: Told | None
+    played: tuple[int, int]
+
+    @property
+    def key(self) -> str:
+        told = self.recorded or self.ruled
+        assert told
+        return told.key
+
+    @property
+    def how(self) -> str:
+        if not self.recorded or not self.ruled:
+            return "Removed" if self.recorded else "Inserted"
+        if self.recorded.move != self.ruled.move:
+            return "Changed"
+        return "Turns out differently" if self.recorded.events != self.ruled.events else ""
+
+    @property
+    def kaps(self) -> list[str]:
+        return new_values(self.recorded, self.ruled) if self.recorded and self.ruled else []
+
+
+def aligned(recorded: Script, ruled: Script) -> list[Pair]:
+    """By step id. No ruling reorders moves, so one pass down both lines does it."""
+    left, right = recorded.told(), ruled.told()
+    pairs, was, now = [], 0, 0
+    while was < len(left) or now < len(right):
+        if was < len(left) and (left[was].key not in ruled.positions or now == len(right)):
+            one, other = left[was], None
+        elif was == len(left) or right[now].key not in recorded.positions:
+            one, other = None, right[now]
+        else:
+            one, other = left[was], right[now]
+        was, now = was + bool(one), now + bool(other)
+        pairs.append(Pair(one, other, (was, now)))
+    return pairs
+
+
+def drawings(script: Script, played: list[int]) -> list[dict[str, Any]]:
+    """The table after each of these numbers of moves, which rise by one at most."""
+    start = max(played[0] - 1, 0)
+    tables = {} if played[0] else {0: drawing(script.table_before(0), script.names)}
+    for told, table in islice(script.tell(start), played[-1] - start):
+        tables[told.number] = drawing(table, script.names, told.events)
+    return [tables[number] for number in played]

@@ -1,0 +1,133 @@
+"""Forms for the moves of a turn outside a series, and for those that only name a player."""
+
+from typing import Any
+
+from django import forms
+
+from games.rules import moves as m
+from games.rules.building import free_number
+from games.rules.kaps import BASESTACK
+from games.rules.suggestions import free_board_id
+from games.rules.table import Seat
+from replays.rulings.forms.base import KapsField, KapValues, MoveForm, number_field, tick_field
+
+MOST_STACKS = 1_000_000_000
+
+
+def stack_field(label: str, initial: int | None, owner: str) -> forms.Field:
+    """`owner` is the field that says whose stack it is, so that pressing a stack can fill this one in."""
+    return number_field(label, 1, MOST_STACKS, initial, widget=forms.NumberInput({"data-stack-of": owner}))
+
+
+class PlayerForm(MoveForm):
+    """The moves that the player whose turn it is makes start from this."""
+
+    hint = ""
+
+    @property
+    def seat(self) -> Seat:
+        return self.table.seats[self.table.turn.seat]
+
+    def make_fields(self) -> dict[str, forms.Field]:
+        return {"player": self.player_field("Player", self.table.turn.seat, self.was("player"))}
+
+
+class EndTurnForm(PlayerForm):
+    def make_move(self, said: dict[str, Any]) -> m.Move:
+        return m.EndTurn(**said)
+
+
+class EndAttacksForm(PlayerForm):
+    def make_move(self, said: dict[str, Any]) -> m.Move:
+        return m.EndAttacks(**said)
+
+
+class ConcedeForm(PlayerForm):
+    def make_move(self, said: dict[str, Any]) -> m.Move:
+        return m.Concede(**said)
+
+
+class ForfeitForm(PlayerForm):
+    hint = "The player is out of the game, and ranks below everyone else."
+
+    def make_move(self, said: dict[str, Any]) -> m.Move:
+        return m.Forfeit(**said)
+
+
+class PenaltyForm(PlayerForm):
+    hint = "The Kaps go from the player’s Winner’s Circle to the trash."
+
+    def make_fields(self) -> dict[str, forms.Field]:
+        return super().make_fields() | {"count": number_field("Kaps lost", 1, 2000, self.was("count", 1))}
+
+    def make_move(self, said: dict[str, Any]) -> m.Move:
+        return m.Penalty(**said)
+
+
+class CallTimeForm(MoveForm):
+    hint = "The round in which time is called is the last."
+
+    def make_move(self, said: dict[str, Any]) -> m.Move:
+        return m.CallTime()
+
+
+class FlippedKap(KapValues):
+    gone = tick_field("Did not flip")
+
+
+class SlamForm(PlayerForm):
+    hint = "List the Kaps that flipped, if any did."
+
+    def make_fields(self) -> dict[str, forms.Field]:
+        flipped = self.was("flipped", [])
+        data = self.data if self.is_bound else None
+        kaps = [*flipped, *[None] * (BASESTACK - len(flipped))]
+        self.rows = [FlippedKap(data, kap, prefix=f"kap{index}") for index, kap in enumerate(kaps)]  # type: ignore[arg-type]
+        return super().make_fields()
+
+    def make_move(self, said: dict[str, Any]) -> m.Move:
+        return m.Slam(
+            said["player"], [row.kap() for row in self.rows if not row.spare and not row.cleaned_data["gone"]]
+        )
+
+
+class ToLineForm(PlayerForm):
+    hint = MoveForm.hint
+
+    def make_fields(self) -> dict[str, forms.Field]:
+        kaps = KapsField("Kaps", self.kaps(self.seat.unplaced), self.was("kaps", self.seat.unplaced), required=True)
+        return super().make_fields() | {"kaps": kaps}
+
+    def make_move(self, said: dict[str, Any]) -> m.Move:
+        return m.ToLine(**said)
+
+
+class ToArmoryForm(PlayerForm):
+    hint = "Press the Kaps and the stack on the table. A number that is not in use opens a new stack."
+
+    def make_fields(self) -> dict[str, forms.Field]:
+        seat = self.seat
+        stack = self.was("stack", next(iter(seat.unfilled), free_number(seat.armory)))
+        return super().make_fields() | {
+            "kaps": KapsField("Kaps", self.kaps(seat.unplaced + seat.line), self.was("kaps", seat.unplaced), True),
+            "stack": stack_field("Armorystack", stack, "player"),
+        }
+
+    def make_move(self, said: dict[str, Any]) -> m.Move:
+        return m.ToArmory(**said)
+
+
+class BuyBoardForm(PlayerForm):
+    hint = MoveForm.hint
+
+    def make_fields(self) -> dict[str, forms.Field]:
+        return super().make_fields() | {
+            "points": number_field("The Bonus Battleboard’s points", 1, 99, self.was("points")),
+            "pay": KapsField("Paid with", self.kaps(self.seat.line), self.was("pay", [])),
+        }
+
+    def make_move(self, said: dict[str, Any]) -> m.Move:
+        board = self.was("board")
+        if board is None or board in (*self.seat.boards, *self.seat.lost_boards):
+            board = free_board_id(self.table, self.table.turn.seat)
+        return m.BuyBoard(board=board, **said)

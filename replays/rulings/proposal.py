@@ -1,0 +1,127 @@
+"""Applies a ruling's edits to one version of a game, in memory."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import count
+
+from msgspec import structs
+
+from games.leagues.models import Player
+from games.leagues.roster import BadNames, Roster
+from games.log.entries import RulingKind
+from games.log.models import Game
+from games.rules.record import MAX_MOVES
+from games.rules.table import SEAT_IDS
+from games.service import drafts
+from games.service.append import Plan
+from games.service.rejections import Rejected, Stale
+from games.service.results import placings
+from games.service.rulings import OVERRIDE_KINDS
+from replays.rulings import edits as e
+from replays.rulings.overturning import overturned
+from replays.rulings.script import NEW, Item, Script, script_of
+
+
+class Proposal:
+    """The game `recorded` at a version, and as it would be `ruled`. Its moves may be illegal: the preview says."""
+
+    def __init__(self, game: Game, version: int, edits: Sequence[e.Edit]) -> None:
+        if not 1 <= version <= game.version:
+            raise Stale(game.version)
+        if len(edits) > e.MAX_EDITS:
+            raise Rejected("too_many_edits", f"One ruling holds {e.MAX_EDITS} edits at most.")
+        if any(isinstance(edit, e.Overturn) for edit in edits[1:]):
+            raise Rejected("overturn_first", "Overturning starts a ruling. Finish or discard the other edits first.")
+        self.game, self.version, self.edits = game, version, edits
+        self.roster = Roster(game.league)
+        self._new_keys = (f"{NEW}{number}" for number in count(1))
+        self.recorded = self.ruled = script_of(game, version)
+        for edit in edits:
+            self.ruled = self._edited(self.ruled, edit)
+        if len(self.ruled.items) > MAX_MOVES:
+            raise Rejected("game_too_long", f"A game holds {MAX_MOVES:,} moves at most.")
+
+    @property
+    def overturns(self) -> int | None:
+        return next((edit.entry for edit in self.edits if isinstance(edit, e.Overturn)), None)
+
+    @property
+    def newcomers(self) -> list[Player]:
+        """Those whom it seats and the league does not know yet."""
+        return [player for player in self.roster.new if player in self.ruled.players]
+
+    @property
+    def kind(self) -> RulingKind:
+        """Named for the weightiest thing that it does."""
+        was, now = self.recorded, self.ruled
+        if self.overturns:
+            return "overturn"
+        if now.void != was.void:
+            return "void"
+        if now.set_up_anew or now.result != was.result:
+            return "set_up"
+        if now.kept == len(now.items):
+            return "stand" if now.kept == len(was.items) else "go_back"
+        unchanged = all(was.items[was.index(key)].move == move for key, move in now.items if key in was.positions)
+        added = {OVERRIDE_KINDS.get(type(item.move), "amend") for item in now.items if not item.step}
+        return added.pop() if unchanged and len(added) == 1 else "amend"
+
+    @property
+    def plan(self) -> Plan:
+        was, now = self.recorded, self.ruled
+        return Plan(
+            now.kept,
+            [(item.step, item.move) for item in now.items[now.kept :]],
+            setup=now.setup if now.set_up_anew else None,
+            result=now.result if now.set_up_anew or now.result != was.result else None,
+            void=now.void if now.void != was.void else None,
+            seals=now.seals,
+        )
+
+    def _edited(self, script: Script, edit: e.Edit) -> Script:
+        match edit:
+            case e.Overturn():
+                return overturned(self.game, self.version, script, edit.entry)
+            case e.VoidGame() if script.void:
+                raise Rejected("game_void", "This game is void already.")
+            case e.VoidGame():
+                return replace(script, void=True)
+            case e.CorrectResult() if not self.game.result_only:
+                raise Rejected("has_moves", "This game's result comes from its moves, so correct those.")
+            case e.CorrectResult():
+                script = self._reseated(script, [each.name for each in edit.players], SEAT_IDS, None)
+                scores, ranks = [each.score for each in edit.players], [each.rank for each in edit.players]
+                return replace(script, result=placings(script.names, scores, ranks))
+            case _ if self.game.result_only:
+                raise Rejected("result_only", "Only this game's result was entered, so it has no moves or tubes.")
+            case e.CorrectSetup():
+                names, ids = [each.name for each in edit.players], [each.id for each in edit.players]
+                return self._reseated(script, names, ids, edit.tube_size)
+            case e.ChangeMove():
+                index = script.index(edit.step)
+                return script.spliced(index, index + 1, Item(edit.step, edit.move))
+            case e.InsertMove():
+                index = script.index(edit.before)
+                return script.spliced(index, index, Item(next(self._new_keys), edit.move))
+            case e.RemoveMoves():
+                gone = set(map(script.index, edit.steps))
+                return replace(script, items=[item for index, item in enumerate(script.items) if index not in gone])
+            case e.DropFrom():
+                return script.spliced(script.index(edit.step), len(script.items))
+
+    def _reseated(self, script: Script, names: list[str], ids: Sequence[str], tube_size: int | None) -> Script:
+        ids, was = list(ids[: len(names)]), self.recorded
+        if len(set(ids)) < len(ids) or "\0" in "".join(ids):
+            raise Rejected("bad_ids", "Each player needs an id of their own, with no NUL character.")
+        try:
+            people = self.roster.table(names)
+        except BadNames as error:
+            raise Rejected("bad_names", str(error)) from None
+        # Someone who stays keeps the row that the log cites, so that undoing a merge still finds their games.
+        cited = {player.person: player for player in was.players}
+        players = [cited.get(person, person) for person in people]
+        seats, seals = (
+            (was.setup.players, []) if (players, ids) == (was.players, was.ids) else drafts.seated(players, ids)
+        )
+        setup = structs.replace(script.setup, players=seats, tube_size=tube_size)
+        return replace(script, setup=setup, ids=ids, players=players, seals=seals)

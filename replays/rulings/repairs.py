@@ -1,0 +1,125 @@
+"""Edits that a referee often needs and that take some working out."""
+
+from collections import defaultdict
+from typing import NamedTuple
+
+from msgspec import UNSET
+
+from games.rules import moves as m
+from games.rules.decide import play
+from games.rules.events import Event, GameEnded, TurnEnded, TurnPassed
+from games.rules.kaps import Kap
+from games.rules.prospects import prospects
+from games.rules.table import Table
+from replays.rulings.proposal import Proposal
+from replays.rulings.script import Script, Told
+
+
+class Spot(NamedTuple):
+    """Where a Kap lies. `seat` is whose Winner's Circle it is, and otherwise the Kap's owner."""
+
+    seat: int
+    place: str
+    stack: int = 0
+
+    @property
+    def banked(self) -> bool:
+        return self.place in ("circle", "trash")
+
+
+class Rejoining(NamedTuple):
+    """A setting of the table that stands in for the `replaced` moves."""
+
+    move: m.SetTable
+    replaced: list[str]
+
+
+def spots(table: Table) -> dict[str, Spot]:
+    """Kaps that are in play have none."""
+    found = {kap: Spot(table.owners[kap], "trash") for kap in table.trash}
+    for index, seat in enumerate(table.seats):
+        found |= dict.fromkeys(seat.line, Spot(index, "line")) | dict.fromkeys(seat.circle, Spot(index, "circle"))
+        for number, stack in seat.armory.items():
+            found |= dict.fromkeys(stack, Spot(index, "armory", number))
+    return found
+
+
+def table_set(
+    table: Table,
+    turn: int,
+    slammed: bool,
+    moved: dict[str, Spot],
+    found: list[tuple[int, Kap]],
+    boards: list[dict[str, int]],
+) -> m.SetTable:
+    """`found` are Kaps with their owners' seats, and `boards` each seat's Bonus Battleboards."""
+    groups: dict[Spot, list[str]] = defaultdict(list)
+    for kap, spot in moved.items():
+        groups[spot].append(kap)
+    repairs = [
+        m.SeatRepair(
+            table.ids[index],
+            [kap for owner, kap in found if owner == index],
+            [
+                m.Placing(kaps, spot.place, spot.stack or UNSET)  # type: ignore[arg-type]
+                for spot, kaps in groups.items()
+                if spot.seat == index
+            ],
+            UNSET if boards[index] == seat.boards else boards[index],
+        )
+        for index, seat in enumerate(table.seats)
+    ]
+    needed = [each for each in repairs if each != m.SeatRepair(each.player)]
+    return m.SetTable(table.ids[turn], needed, slammed or UNSET)
+
+
+def rejoining(proposal: Proposal, start: int) -> Rejoining | None:
+    """Ends a cascade of illegal moves: from the next turn on, Lines, stacks and boards are as they were recorded.
+
+    What the corrected moves banked stays banked. There is none if no turn follows, or the seats have changed.
+    """
+    recorded, ruled = proposal.recorded, proposal.ruled
+    starts = {
+        following.id: index + 1
+        for index, (step, following) in enumerate(zip(recorded.line.steps, recorded.line.steps[1:], strict=False))
+        if isinstance(step.events[-1], TurnPassed)
+    }
+    stop = next((index for index, item in enumerate(ruled.items) if index >= start and item.key in starts), None)
+    table = ruled.table_before(start)
+    if stop is None or ruled.ids != recorded.ids or table.finished:
+        return None
+    goal, here = recorded.table_before(starts[ruled.items[stop].key]), spots(table)
+    moved = {
+        kap: spot
+        for kap, spot in spots(goal).items()
+        if kap not in here or (here[kap] != spot and not (here[kap].banked and spot.banked))
+    }
+    found = [(goal.owners[kap], values) for kap, values in goal.kaps.items() if kap not in table.kaps]
+    lasting = m.CallTime | m.Concede | m.Penalty | m.Forfeit
+    return Rejoining(
+        table_set(table, goal.turn.seat, False, moved, found, [seat.boards for seat in goal.seats]),
+        [item.key for item in ruled.items[start:stop] if not isinstance(item.move, lasting)],
+    )
+
+
+def closing_passes(script: Script) -> list[m.EndTurn]:
+    """The ends of turns that would finish the game, if nothing else has to be played first."""
+    table, passes = script.table_before(len(script.items)), []
+    while (next_up := prospects(table)) and next_up.end_turn:
+        passes.append(m.EndTurn(table.ids[table.turn.seat]))
+        play(table, passes[-1])
+    return passes if table.finished else []
+
+
+def before_the_end(told: list[Told]) -> str | None:
+    """Where a finished game's table can be set: before its last move, or the run of passes that closed it."""
+    index = next((each.number - 1 for each in told if each.events and isinstance(each.events[-1], GameEnded)), None)
+    if index is None:
+        return None
+    while index and _is_pass(told[index].events) and _is_pass(told[index - 1].events):
+        index -= 1
+    return told[index].key
+
+
+def _is_pass(events: list[Event]) -> bool:
+    return any(isinstance(event, TurnEnded) and event.empty for event in events)

@@ -1,0 +1,124 @@
+"""One version of a game as a list of moves that can be edited, and then decided again."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from itertools import takewhile
+from typing import NamedTuple
+
+from games.leagues.models import Player
+from games.log.entries import Placed, Setup
+from games.log.line import Line, new_table
+from games.log.models import Game, Seal
+from games.projector import projection, reading, rebuild, tables
+from games.rules.decide import decide, play
+from games.rules.events import Confronted, Event
+from games.rules.evolve import fold
+from games.rules.moves import Move
+from games.rules.narration import Arithmetic, arithmetic, sentence
+from games.rules.refusals import Refusal
+from games.rules.table import Table
+from games.service.rejections import Rejected
+
+NEW = "new-"
+
+
+class Item(NamedTuple):
+    key: str
+    move: Move
+
+    @property
+    def step(self) -> str | None:
+        return None if self.key.startswith(NEW) else self.key
+
+
+@dataclass(frozen=True)
+class Told:
+    """A move as it turns out. An illegal one has a `refusal` in place of events and words."""
+
+    key: str
+    number: int
+    move: Move
+    events: list[Event] = field(default_factory=list)
+    words: str = ""
+    sums: Arithmetic | None = None
+    refusal: Refusal | None = None
+
+
+@dataclass(frozen=True)
+class Script:
+    """`line` is the stored version that it started from, whatever has been edited since."""
+
+    line: Line
+    stored: list[Item]
+    items: list[Item]
+    setup: Setup
+    ids: list[str]
+    players: list[Player]
+    result: list[Placed] | None
+    void: bool
+    seals: list[Seal] = field(default_factory=list)
+
+    @property
+    def names(self) -> list[str]:
+        return [player.person.name for player in self.players]
+
+    @property
+    def set_up_anew(self) -> bool:
+        return self.setup != self.line.setup
+
+    @cached_property
+    def kept(self) -> int:
+        """How many of the first moves stand as they are stored."""
+        pairs = () if self.set_up_anew else zip(self.stored, self.items, strict=False)
+        return sum(1 for _ in takewhile(lambda pair: pair[0] == pair[1], pairs))
+
+    @cached_property
+    def positions(self) -> dict[str, int]:
+        return {item.key: index for index, item in enumerate(self.items)}
+
+    def index(self, key: str | None) -> int:
+        """`None` is the end."""
+        if key is None:
+            return len(self.items)
+        if key not in self.positions:
+            raise Rejected("no_such_step", f"The game has no move with the step id {key!r}.")
+        return self.positions[key]
+
+    def spliced(self, start: int, stop: int, *items: Item) -> "Script":
+        return replace(self, items=[*self.items[:start], *items, *self.items[stop:]])
+
+    def table_before(self, index: int) -> Table:
+        """An illegal move is passed over, so the table is what removing it would give."""
+        table = new_table(self.setup, self.ids)
+        for step in self.line.steps[: min(index, self.kept)]:
+            fold(table, step.events)
+        for item in self.items[self.kept : index]:
+            with suppress(Refusal):
+                play(table, item.move)
+        return table
+
+    def tell(self, start: int = 0) -> Iterator[tuple[Told, Table]]:
+        """Each move from `start` on, with the table after it. There is one table, which the next move changes."""
+        table, names = self.table_before(start), self.names
+        for index, (key, move) in enumerate(self.items[start:], start):
+            try:
+                events = self.line.steps[index].events if index < self.kept else decide(table, move)
+            except Refusal as refusal:
+                yield Told(key, index + 1, move, refusal=refusal), table
+                continue
+            sums = arithmetic(table, events[0]) if isinstance(events[0], Confronted) else None
+            told = Told(key, index + 1, move, events, sentence(table, events, names), sums)
+            fold(table, events)
+            yield told, table
+
+    def told(self, start: int = 0) -> list[Told]:
+        return [told for told, _ in self.tell(start)]
+
+
+def script_of(game: Game, version: int | None = None) -> Script:
+    line = tables.line(game, version)
+    ids = projection.player_ids(line.setup, rebuild.sealed_texts(game))
+    items = [Item(step.id, move) for step, move in zip(line.steps, line.moves(ids), strict=True)]
+    return Script(line, items, items, line.setup, ids, reading.players_in(line.setup), line.result, line.void)

@@ -1,0 +1,1 @@
+"""The pages of a ruling: choosing a move, editing, previewing and comparing."""

@@ -1,0 +1,149 @@
+"""The pages and buttons that add to a draft. Each leads to the preview."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from django import forms
+from django.contrib import messages
+from django.http import HttpResponse, QueryDict
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_POST
+
+from games.access.pages import GameRequest
+from games.rules.moves import Move
+from games.rules.table import Table
+from games.service.rejections import Rejected
+from replays.disputes.moments import drawing
+from replays.rulings import edits as e
+from replays.rulings.desk import Desk, at_desk
+from replays.rulings.forms.base import KapValues
+from replays.rulings.forms.game import ResultForm, SetupForm
+from replays.rulings.forms.moves import FORMS
+from replays.rulings.kinds import TITLES, choices_at, kaps_brought_in, kind_of, with_kap
+from replays.rulings.repairs import closing_passes, rejoining
+
+
+def _sent(request: GameRequest) -> QueryDict | None:
+    return request.POST if request.method == "POST" else None
+
+
+def _form_page(
+    request: GameRequest, desk: Desk, form: forms.Form, edits: Callable[[], Sequence[e.Edit]], page: str, **context: Any
+) -> HttpResponse:
+    if form.is_valid():
+        try:
+            desk.add(*edits())
+            return redirect("ruling-preview", request.game.uuid)
+        except Rejected as rejection:
+            form.add_error(None, rejection.message)
+    return render(request, page, {"desk": desk, "form": form, **context})
+
+
+@at_desk
+def move(request: GameRequest, desk: Desk) -> HttpResponse:
+    """Changes the move `step`, or inserts one `before` a move or at the end. `rejoin` fills in a `set_table`."""
+    script, asked = desk.script, request.GET
+    step, before = asked.get("step") or None, asked.get("before") or None
+    index = script.index(step or before)
+    table, old, replaced = script.table_before(index), script.items[index].move if step else None, []
+    if "rejoin" in asked and before and (rejoined := rejoining(desk.proposal, index)):
+        old, replaced = rejoined
+    kinds = choices_at(table)
+    kind = _kind(asked.get("kind"), old, table, kinds)
+    form = FORMS[kind](_sent(request), table, script.names, old if old and kind_of(old) == kind else None)
+    told = next(script.tell(index))[0] if step else None
+
+    def edits() -> list[e.Edit]:
+        if step:
+            return [e.ChangeMove(step, form.move)]
+        return [e.InsertMove(form.move, before), *([e.RemoveMoves(replaced)] if replaced else [])]
+
+    return _form_page(
+        *(request, desk, form, edits, form.page),
+        **{"step": step, "before": before, "number": index + 1, "kind": kind, "kinds": kinds, "title": TITLES[kind]},
+        told=told,
+        why_illegal=told and told.refusal and told.refusal.message(script.names),
+        replaced=len(replaced),
+        drawing=drawing(table, script.names),
+    )
+
+
+def _kind(asked: str | None, old: Move | None, table: Table, possible: dict[str, str]) -> str:
+    kind = asked or (kind_of(old) if old else "")
+    if kind not in FORMS or (kind in ("battle_slam", "confront") and not table.battle):
+        return next(iter(possible))
+    return kind
+
+
+@at_desk
+def kap(request: GameRequest, desk: Desk) -> HttpResponse:
+    """Corrects a Kap's values, in the move that brought it in: the latest such, up to `step`."""
+    script, wanted = desk.script, request.GET.get("kap")
+    earlier = script.items[: script.index(request.GET.get("step") or None) + 1]
+    found = [(item, kap) for item in earlier for kap in kaps_brought_in(item.move) if kap.id == wanted]
+    if not found:
+        raise Rejected("unknown_kap", "No move up to that one brings this Kap into the game.")
+    item, old = found[-1]
+    form = KapValues(_sent(request), old)
+    told, table = next(script.tell(script.index(item.key)))
+    shown = drawing(table, script.names) | {"changed": [old.id]}
+
+    def edits() -> list[e.Edit]:
+        return [e.ChangeMove(item.key, with_kap(item.move, form.kap()))]
+
+    return _form_page(request, desk, form, edits, "rulings/kap.html", kap=old, told=told, drawing=shown)
+
+
+@at_desk
+def setup(request: GameRequest, desk: Desk) -> HttpResponse:
+    form = (ResultForm if request.game.result_only else SetupForm)(_sent(request), desk.script)
+    known = (
+        request.league.players.filter(merged_into=None, erased=False).order_by("name").values_list("name", flat=True)
+    )
+    shown = None if request.game.result_only else drawing(desk.script.table_before(0), desk.script.names)
+    return _form_page(
+        request, desk, form, lambda: [form.edit()], "rulings/setup.html", known=known[:1000], drawing=shown
+    )
+
+
+@at_desk
+@require_POST
+def press(request: GameRequest, desk: Desk) -> HttpResponse:
+    """The edits that need no form."""
+    do = request.POST.get("do")
+    try:
+        if do == "discard":
+            desk.discard()
+            messages.info(request, "The draft is discarded. The game has not changed.")
+            return redirect("new-ruling", request.game.uuid)
+        if do == "take_back":
+            desk.take_back()
+        else:
+            desk.add(*_edits(request.POST, desk))
+    except Rejected as rejection:
+        messages.error(request, rejection.message)
+    return redirect("ruling-preview", request.game.uuid)
+
+
+def _edits(sent: QueryDict, desk: Desk) -> Sequence[e.Edit]:
+    desk.require_seen()
+    match sent.get("do"):
+        case "remove" if steps := sent.getlist("step"):
+            return [e.RemoveMoves(_known(desk, steps))]
+        case "remove":
+            raise Rejected("nothing_ticked", "Tick the moves to remove.")
+        case "remove_illegal" if illegal := [told.key for told in desk.script.told(desk.script.kept) if told.refusal]:
+            return [e.RemoveMoves(illegal)]
+        case "drop_from":
+            return [e.DropFrom(*_known(desk, [sent.get("step", "")]))]
+        case "passes" if passes := closing_passes(desk.script):
+            return [e.InsertMove(each) for each in passes]
+        case "void":
+            return [e.VoidGame()]
+        case "overturn" if (entry := sent.get("entry", "")[:9]).isdecimal() and int(entry):
+            return [e.Overturn(int(entry))]
+    raise Rejected("nothing_to_do", "There is nothing for that button to do now.")
+
+
+def _known(desk: Desk, steps: list[str]) -> list[str]:
+    return [desk.script.items[desk.script.index(step)].key for step in steps]
