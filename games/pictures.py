@@ -9,7 +9,7 @@ from django import forms
 from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
 from django.db import transaction
-from django.http import FileResponse, Http404
+from django.http import Http404, HttpResponse
 from PIL import Image, ImageOps
 
 MAX_BYTES = 15 * 2**20
@@ -64,13 +64,16 @@ def remove(name: str) -> None:
         transaction.on_commit(lambda: default_storage.delete(name))
 
 
-def serve(name: str) -> FileResponse:
-    """For a view that has checked who is asking. No other address reaches an upload."""
+def read(name: str) -> bytes:
     try:
-        file = Path(default_storage.path(name)).open("rb")  # noqa: SIM115 - the response closes it
+        return Path(default_storage.path(name)).read_bytes()
     except OSError:
         raise Http404 from None
-    return FileResponse(file, content_type="image/jpeg", headers={"Cache-Control": "private, max-age=300"})
+
+
+def serve(name: str) -> HttpResponse:
+    """For a view that has checked who is asking. No other address reaches an upload."""
+    return HttpResponse(read(name), content_type="image/jpeg", headers={"Cache-Control": "private, max-age=300"})
 
 
 class PictureField(forms.FileField):

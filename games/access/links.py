@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 from uuid import UUID
 
 from django.db import connection
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.http import HttpRequest
 from django.urls import reverse
 from django.utils import timezone
@@ -18,7 +18,8 @@ from games.log.models import Game
 from games.service.callers import Caller
 from games.service.rejections import NotAllowed, Rejected
 
-USUAL_LIFE = timedelta(hours=12)
+USUAL_HOURS = 12
+MAX_HOURS = 30 * 24
 MAX_PER_GAME = 100
 MAX_HELD = 20
 
@@ -38,9 +39,17 @@ def issue(game: Game, caller: Caller, label: str = "", until: datetime | None = 
         label=tidy(label),
         digest=digest_of(secret),
         issued_by_id=caller.account,
-        expires_at=until or timezone.now() + USUAL_LIFE,
+        expires_at=until or in_hours(USUAL_HOURS),
     )
     return link, reverse("scoring-link", args=[secret])
+
+
+def in_hours(hours: int) -> datetime:
+    return timezone.now() + timedelta(hours=hours)
+
+
+def working() -> Q:
+    return Q(revoked_at=None, expires_at__gt=timezone.now())
 
 
 def revoke(links: QuerySet[ScoringLink]) -> None:
@@ -67,9 +76,7 @@ def hold(request: HttpRequest, link: ScoringLink) -> None:
 def held(request: HttpRequest, game: Game) -> UUID | None:
     """The id of the working link to this game that the browser holds."""
     link = request.session.get(_HELD, {}).get(game.uuid.hex)
-    works = link and not game.league.archived and sql.fetch(_WORKS, [link, _now()])
-    return UUID(link) if works else None
-
-
-def _now() -> object:
-    return connection.ops.adapt_datetimefield_value(timezone.now())
+    if not link or game.league.archived:
+        return None
+    now = connection.ops.adapt_datetimefield_value(timezone.now())
+    return UUID(link) if sql.fetch(_WORKS, [link, now]) else None

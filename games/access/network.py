@@ -51,16 +51,19 @@ def absolute_url(request: HttpRequest, path: str) -> str:
     if settings.SITE_URL:
         return f"{settings.SITE_URL}{path}"
     host, port = split_domain_port(request.get_host())
-    if is_loopback(host) and settings.LAN_ADDRESSES:
-        return http_url(settings.LAN_ADDRESSES[0], int(port or 80)) + path
+    if is_loopback(host) and (address := _lan_address()):
+        return http_url(address, int(port or 80)) + path
     return request.build_absolute_uri(path)
 
 
 def reaches_other_devices(request: HttpRequest) -> bool:
     """False where `absolute_url` can give only a loopback address."""
-    return bool(settings.SITE_URL or settings.LAN_ADDRESSES) or not is_loopback(
-        split_domain_port(request.get_host())[0]
-    )
+    host, _ = split_domain_port(request.get_host())
+    return bool(settings.SITE_URL or _lan_address()) or not is_loopback(host)
+
+
+def _lan_address() -> str | None:
+    return next((address for address in settings.LAN_ADDRESSES if not is_loopback(address)), None)
 
 
 def host_of(address: str) -> str:

@@ -2,6 +2,7 @@ from uuid import uuid4
 
 from django.db import models
 from django.db.models import Q
+from django.urls import reverse
 
 from games import pictures
 from games.leagues.models import League, Player
@@ -42,6 +43,13 @@ class CatalogueKap(models.Model):
 
     def __str__(self) -> str:
         return self.name
+
+    @property
+    def photo_url(self) -> str | None:
+        """The query changes with the photo, so that a browser does not show the one before."""
+        if not self.photo:
+            return None
+        return reverse("kap-photo", args=[self.league.slug, self.pk], query={"v": self.photo[:8]})
 
 
 class Tube(models.Model):

@@ -7,6 +7,7 @@ from uuid import UUID
 
 from msgspec import Struct, json, structs
 
+from games.catalogue import kaps
 from games.catalogue.models import BroughtTube, CatalogueKap
 from games.catalogue.naming import later_names
 from games.leagues.names import folded
@@ -25,7 +26,7 @@ JOIN projector_seat AS seat ON seat.game_id = tube.game_id AND seat.player_id = 
 WHERE tube.game_id = %s AND seat.position = %s
 """
 _CATALOGUE = """
-SELECT name, attack, defense, kind, statement, photo FROM catalogue_cataloguekap
+SELECT name, attack, defense, kind, statement, photo, id FROM catalogue_cataloguekap
 WHERE league_id = %s ORDER BY folded LIMIT %s
 """
 
@@ -43,21 +44,22 @@ class Offer(Struct, frozen=True, omit_defaults=True, gc=False):
 
 
 def offers(game: Game, table: Table, seat: int) -> list[Offer]:
-    """What is still in the seat's registered tube or, without one, the start of the catalogue. Both are by name.
-
-    The call `api-offers` searches the whole catalogue.
-    """
+    """What is still in the seat's registered tube or, without one, the start of the catalogue. Both are by name."""
     if (tube := registered(game, seat)) is None:
         rows = sql.fetch(_CATALOGUE, [game.league_id, CATALOGUE_OFFERS])
-        return [Offer(*row[:5], _photo_url(game, row[5])) for row in rows]
-    kaps = table.kaps
-    flipped = [kaps[kap] for kap, owner in table.owners.items() if owner == seat]
+        return [Offer(*row[:5], _photo_url(game, row[6]) if row[5] else None) for row in rows]
+    flipped = [table.kaps[kap] for kap, owner in table.owners.items() if owner == seat]
     played = Counter(designs(flipped, {} if all(kap.name for kap in flipped) else later_names(game, table)))
     return [
         structs.replace(offer, left=count - played[design]) if design in played else offer
         for design, (offer, count) in tube.items()
         if count > played.get(design, 0)
     ]
+
+
+def search(game: Game, text: str) -> list[Offer]:
+    """For a Kap that `offers` leaves out: from outside the tube, or from further on in a long catalogue."""
+    return [offer_of(game, kap) for kap in kaps.search(game.league, text)[:CATALOGUE_OFFERS]]
 
 
 def registered(game: Game, seat: int) -> dict[Design, tuple[Offer, int]] | None:
@@ -75,15 +77,16 @@ def _contents(tube: UUID | str) -> dict[Design, tuple[Offer, int]]:
 _folded = lru_cache(8192)(folded)
 
 
-def designs(kaps: Iterable[Kap], names: dict[str, str]) -> list[Design]:
+def designs(played: Iterable[Kap], names: dict[str, str]) -> list[Design]:
     """A played Kap is one of a tube's when its name and both its points match."""
-    return [(_folded(kap.name or names.get(kap.id, "")), kap.attack, kap.defense) for kap in kaps]
+    return [(_folded(kap.name or names.get(kap.id, "")), kap.attack, kap.defense) for kap in played]
 
 
 def offer_of(game: Game, kap: CatalogueKap, left: int | None = None) -> Offer:
-    return Offer(kap.name, kap.attack, kap.defense, kap.kind, kap.statement, _photo_url(game, kap.photo), left)
+    photo = _photo_url(game, kap.pk) if kap.photo else None
+    return Offer(kap.name, kap.attack, kap.defense, kap.kind, kap.statement, photo, left)
 
 
-def _photo_url(game: Game, photo: str) -> str | None:
+def _photo_url(game: Game, kap: UUID | str) -> str:
     # Under the game, which is all that a scoring link's holder may see. `reverse` would cost more than the query.
-    return f"/games/{game.uuid}/photos/{photo}" if photo else None
+    return f"/games/{game.uuid}/kaps/{UUID(str(kap))}/photo/"

@@ -13,13 +13,20 @@ from games.catalogue.picker import offer_of
 from games.leagues.models import League, Player
 from games.leagues.names import name_key
 from games.log.models import Game
-from games.service.rejections import Rejected
+from games.service.callers import Caller
+from games.service.rejections import NotAllowed, Rejected
 
 MAX_TUBES = 50
+NOT_YOURS = "Only a scorekeeper can change another player’s tubes."
 
 
 def of_league(league: League) -> QuerySet[Tube]:
     return Tube.objects.filter(player__league=league).select_related("player__merged_into")
+
+
+def search(league: League, text: str) -> QuerySet[Tube]:
+    named = Q(name__icontains=text) | Q(player__name__icontains=text) | Q(player__merged_into__name__icontains=text)
+    return of_league(league).filter(named) if text else of_league(league)
 
 
 def of_player(player: Player) -> QuerySet[Tube]:
@@ -30,6 +37,17 @@ def of_player(player: Player) -> QuerySet[Tube]:
 
 def find(player: Player, name: str) -> Tube | None:
     return of_player(player).filter(key=name_key(name)).first()
+
+
+def may_change(caller: Caller, player: Player) -> bool:
+    """Players keep their own tubes, and a scorekeeper anyone's."""
+    own = caller.account is not None and caller.account in (player.account_id, player.person.account_id)
+    return caller.is_member and (caller.may_score or own)
+
+
+def require_keeper(caller: Caller, player: Player) -> None:
+    if not may_change(caller, player):
+        raise NotAllowed("not_your_tube", NOT_YOURS)
 
 
 def counts_of(tube: Tube) -> dict[CatalogueKap, int]:

@@ -1,17 +1,13 @@
 from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import render
 
 from games.access.lookup import visible_games
 from games.access.pages import LeagueRequest, league_page
 from games.leagues.models import League
-from games.leagues.roles import Role
-from games.lobby.forms import NewGameForm
 from games.log.models import Status
 from games.paging import page_of
 from games.projector.reading import with_seats
-from games.service.rejections import Rejected
-from games.service.starting import start_game
 
 
 def home(request: HttpRequest) -> HttpResponse:
@@ -33,14 +29,3 @@ def league(request: LeagueRequest) -> HttpResponse:
 def games(request: LeagueRequest) -> HttpResponse:
     page = page_of(request, with_seats(visible_games(request.caller, request.league)), "-played_at", "-id")
     return render(request, "lobby/games.html", {"page": page})
-
-
-@league_page(Role.SCOREKEEPER)
-def new_game(request: LeagueRequest) -> HttpResponse:
-    form = NewGameForm(request.POST or None)
-    if form.is_valid():
-        try:
-            return redirect(start_game(request.league, request.caller, form.names, form.cleaned_data["tube_size"]))
-        except Rejected as rejection:
-            form.add_error(None, rejection.message)
-    return render(request, "lobby/new_game.html", {"form": form})

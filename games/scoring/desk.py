@@ -46,7 +46,8 @@ class GameDesk:
                 moves = telling.play(moves, forced)
         except Refusal:
             pass  # the service decides them again, and words the refusal
-        if scoring.record_moves(game, self._request(ask), moves).repeated:
+        outcome = scoring.record_moves(game, self._request(ask), moves)
+        if outcome.repeated or outcome.version > ask.version + 1:  # a retry, or the clock called time just before
             return self.look(ask.version)
         return self._screen(telling, telling.sentences)
 

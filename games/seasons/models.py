@@ -1,14 +1,23 @@
 from datetime import date, datetime, time, timedelta
 from decimal import Decimal
+from typing import Any
 from uuid import uuid4
 
+from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 from django.db.models import F, Q
 from django.urls import reverse
+from django.utils import timezone
 
-from games.leagues.models import League, Player
+from games.access.models import ScoringLink
+from games.leagues.models import Account, League, Player
 from games.leagues.names import MAX_NAME
 from games.log.models import Game
+from games.seasons.ranking.tally import Points
+
+FIRST_DAY, LAST_DAY = date(1900, 1, 1), date(2999, 12, 31)
+MAX_ENTRANTS = 128
+MAX_SWISS_ROUNDS = 100
 
 
 class Format(models.TextChoices):
@@ -28,8 +37,12 @@ def usual_tie_breaks() -> list[str]:
     return ["head_to_head", "kap_difference", "wins", "schedule"]
 
 
+def within(least: Any, most: Any) -> list[Any]:
+    return [MinValueValidator(least), MaxValueValidator(most)]
+
+
 def _points(default: int) -> "models.DecimalField[Decimal, Decimal]":
-    return models.DecimalField(max_digits=3, decimal_places=1, default=Decimal(default))
+    return models.DecimalField(max_digits=3, decimal_places=1, default=Decimal(default), validators=within(0, 99))
 
 
 class Season(models.Model):
@@ -41,24 +54,24 @@ class Season(models.Model):
     id = models.UUIDField(primary_key=True, default=uuid4, editable=False)
     league = models.ForeignKey(League, models.CASCADE, related_name="seasons")
     name = models.CharField(max_length=MAX_NAME)
-    starts_on = models.DateField()
-    ends_on = models.DateField(null=True, blank=True)  # the last day, or none while nobody knows it
+    starts_on = models.DateField(validators=within(FIRST_DAY, LAST_DAY))
+    ends_on = models.DateField(null=True, blank=True, validators=within(FIRST_DAY, LAST_DAY))  # its last day
     format = models.CharField(max_length=20, choices=Format, default=Format.OPEN)
     ended = models.BooleanField(default=False)
 
-    table_size = models.PositiveSmallIntegerField(default=2)
-    swiss_rounds = models.PositiveSmallIntegerField(null=True, blank=True)
+    table_size = models.PositiveSmallIntegerField(default=2, validators=within(2, 4))
+    swiss_rounds = models.PositiveSmallIntegerField(null=True, blank=True, validators=within(1, MAX_SWISS_ROUNDS))
     on_tie = models.CharField(max_length=8, choices=OnTie, default=OnTie.REPLAY)
-    rounds_per_night = models.PositiveSmallIntegerField(default=1)
-    days_between_nights = models.PositiveSmallIntegerField(default=7)
-    tube_size = models.PositiveSmallIntegerField(default=30)
+    rounds_per_night = models.PositiveSmallIntegerField(default=1, validators=within(1, 20))
+    days_between_nights = models.PositiveSmallIntegerField(default=7, validators=within(1, 366))
+    tube_size = models.PositiveSmallIntegerField(default=30, validators=within(10, 500))
 
     win_points = _points(3)
     draw_points = _points(1)
     second_points = _points(0)
     third_points = _points(0)
     loss_points = _points(0)
-    bye_points = _points(0)
+    bye_points = _points(3)
     tie_breaks = models.JSONField(default=usual_tie_breaks, blank=True)
 
     class Meta:
@@ -77,6 +90,32 @@ class Season(models.Model):
     @property
     def scheduled(self) -> bool:
         return self.format != Format.OPEN
+
+    @property
+    def is_knockout(self) -> bool:
+        return self.format == Format.KNOCKOUT
+
+    @property
+    def is_swiss(self) -> bool:
+        return self.format == Format.SWISS
+
+    @property
+    def legs(self) -> int:
+        """How often each pair meets in a round robin, and 0 in any other format."""
+        return {Format.ROUND_ROBIN.value: 1, Format.DOUBLE_ROUND_ROBIN.value: 2}.get(self.format, 0)
+
+    @property
+    def today(self) -> date:
+        return timezone.localdate(timezone=self.league.zone)
+
+    @property
+    def over(self) -> bool:
+        """An open season ends with its last day. A scheduled one may have fixtures to catch up, so must be ended."""
+        return self.ended or (not self.scheduled and self.ends_on is not None and self.ends_on < self.today)
+
+    @property
+    def points(self) -> Points:
+        return Points(*(int(10 * getattr(self, f"{outcome}_points")) for outcome in Points._fields))
 
     def during(self, field: str = "played_at") -> Q:
         """The season's games: those played from its first day to its last, by the league's clock.
@@ -102,13 +141,17 @@ class Entrant(models.Model):
         ordering = ["seed"]
         constraints = [models.UniqueConstraint(fields=["season", "player"], name="entered_once")]
 
+    @property
+    def person(self) -> Player:
+        return self.player.person
+
 
 class Round(models.Model):
     """The rounds that share a date are a match night."""
 
     season = models.ForeignKey(Season, models.CASCADE, related_name="rounds")
     number = models.PositiveSmallIntegerField()
-    night = models.DateField()
+    night = models.DateField(validators=within(FIRST_DAY, LAST_DAY))
 
     class Meta:
         ordering = ["number"]
@@ -116,12 +159,16 @@ class Round(models.Model):
 
 
 class Fixture(models.Model):
-    """One table of a round. With a single chair it is a bye."""
+    """One table of a round. With a single chair it is a bye. `board.Match` says where it stands."""
 
     id = models.UUIDField(primary_key=True, default=uuid4, editable=False)
     round = models.ForeignKey(Round, models.CASCADE, related_name="fixtures")
     table = models.PositiveSmallIntegerField()
     game = models.OneToOneField(Game, models.SET_NULL, null=True, blank=True, related_name="fixture")
+
+    # In a knockout: an earlier table is undecided, and who sat here until an earlier result was corrected.
+    waiting = models.BooleanField(default=False)
+    displaced = models.ForeignKey(Entrant, models.SET_NULL, null=True, blank=True, related_name="+")
 
     class Meta:
         ordering = ["table"]
@@ -135,7 +182,32 @@ class Chair(models.Model):
     round = models.ForeignKey(Round, models.CASCADE, related_name="chairs")
     entrant = models.ForeignKey(Entrant, models.CASCADE, related_name="chairs")
     position = models.PositiveSmallIntegerField()
+    absent = models.BooleanField(default=False)
 
     class Meta:
         ordering = ["position"]
         constraints = [models.UniqueConstraint(fields=["round", "entrant"], name="one_chair_in_a_round")]
+
+
+class TableCode(models.Model):
+    """The QR code on a table's slip. It starts the fixture's game, and hands out a scoring link to it."""
+
+    fixture = models.ForeignKey(Fixture, models.CASCADE, related_name="codes")
+    digest = models.CharField(max_length=64, unique=True)
+    issued_by = models.ForeignKey(Account, models.SET_NULL, null=True, blank=True, related_name="+")
+    expires_at = models.DateTimeField()
+    links = models.ManyToManyField(ScoringLink, related_name="table_codes")
+
+
+class KeptCount(models.Model):
+    """The season's `Count`, as the worker last made it. It holds while the season has no `Recount`."""
+
+    season = models.OneToOneField(Season, models.CASCADE, primary_key=True, related_name="+")
+    table = models.BinaryField()
+    history = models.BinaryField()
+
+
+class Recount(models.Model):
+    """A change that the kept count has not seen. Writers only add rows, so they never wait for one another."""
+
+    season = models.ForeignKey(Season, models.CASCADE, related_name="recounts")

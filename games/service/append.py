@@ -62,20 +62,32 @@ class Outcome(NamedTuple):
     repeated: bool = False
 
 
-def append(game: Game, request: Request, asked: object, plan: Callable[[], Plan]) -> Outcome:
-    """`asked` is what the request said, to tell a retry from a reused key. `game` is brought up to date."""
+def append(game: Game, request: Request, asked: object, plan: Callable[[], Plan], past_clock: bool = False) -> Outcome:
+    """`asked` is what the request said, to tell a retry from a reused key. `game` is brought up to date.
+
+    With `past_clock`, a request is not stale for having missed only the clock's call of time.
+    """
     actor = request.caller.writing_to(game.league)
     key = digest = None
     if request.key is not None:
         key, digest = _digest(request.key), _digest((request.version, asked))
     try:
-        if request.version != game.version:
-            raise Stale(game.version)
-        return _write(game, actor, plan(), key, digest)
+        try:
+            if request.version != game.version:
+                raise Stale(game.version)
+            return _write(game, actor, plan(), key, digest)
+        except Stale:
+            if not (past_clock and _missed_only_the_clock(game, request.version)):
+                raise
+            return _write(game, actor, plan(), key, digest)
     except (Rejected, IntegrityError) as error:
         if key and (earlier := store.keyed(game, key)):
             return _repeat(game, *earlier, digest)
         raise error
+
+
+def _missed_only_the_clock(game: Game, version: int) -> bool:
+    return version == game.version - 1 and store.entries(game, game.version)[0].actor.kind == "clock"
 
 
 def _digest(value: object) -> str:

@@ -31,7 +31,7 @@ def record_moves(game: Game, request: Request, moves: Sequence[Move]) -> Outcome
             raise Rejected("reason_needed", "That move is a ruling, so it needs a reason.")
         return Plan(game.moves, [(None, move) for move in moves])
 
-    return append(game, request, moves, plan)
+    return append(game, request, moves, plan, past_clock=True)
 
 
 def undo(game: Game, request: Request, to: int | None = None) -> Outcome:

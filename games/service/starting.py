@@ -15,10 +15,11 @@ from games.service.callers import Caller
 from games.service.rejections import Rejected
 
 
-def start_game(league: League, caller: Caller, names: Sequence[str], tube_size: int) -> Game:
+def start_game(league: League, caller: Caller, names: Sequence[str], tube_size: int, origin: str | None = None) -> Game:
     """`names` are in playing order. A name that the league does not know becomes a new player."""
     players = [RecordPlayer(*each) for each in zip(SEAT_IDS, names, strict=False)]
-    return store_record(league, caller, Record(format="slamopolis/1", tube_size=tube_size, players=players, moves=[]))
+    record = Record(format="slamopolis/1", tube_size=tube_size, players=players, moves=[])
+    return store_record(league, caller, record, origin)
 
 
 def store_record(league: League, caller: Caller, record: Record, origin: str | None = None) -> Game:
@@ -27,10 +28,15 @@ def store_record(league: League, caller: Caller, record: Record, origin: str | N
 
 
 def store_result(
-    league: League, caller: Caller, names: Sequence[str], result: list[Placed], played_at: datetime
+    league: League,
+    caller: Caller,
+    names: Sequence[str],
+    result: list[Placed],
+    played_at: datetime,
+    origin: str | None = None,
 ) -> Game:
     roster = Roster(league)
-    return store_one(roster, drafts.from_result(league, caller, _table(roster, names), result, played_at))
+    return store_one(roster, drafts.from_result(league, caller, _table(roster, names), result, played_at, origin))
 
 
 def _table(roster: Roster, names: Sequence[str]) -> list[Player]:

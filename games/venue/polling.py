@@ -1,49 +1,46 @@
-"""The question that every open page asks about once a second: has this game changed?"""
+"""The question that every open page asks once or twice a second: has this changed?"""
 
 from collections.abc import Callable
 from uuid import UUID
 
 from django.http import HttpRequest, HttpResponse, HttpResponseNotModified
 from django.views.decorators.http import require_safe
-from msgspec import json
+from msgspec import Struct, json
 
 from games.access.lookup import find_game, sees_game
-from games.leagues.models import League
 from games.leagues.roles import Role
-from games.log import sql
+from games.log import store
 from games.log.models import Game
 from games.service.callers import Caller
 
-_ANYONE = Caller(Role.VISITOR)
-_GAME = """
-SELECT game.version, game.moves, game.status, league.public, league.archived, league.hide_live
-FROM log_game AS game JOIN leagues_league AS league ON league.id = game.league_id
-WHERE game.uuid = %s AND NOT game.staged
-"""
+ANYONE = Caller(Role.VISITOR)
 
 
-def tagged(request: HttpRequest, tag: object, body: Callable[[], bytes]) -> HttpResponse:
-    """304 for a client that already has what `tag` stands for, without making the body."""
+class GameVersion(Struct):
+    version: int
+    moves: int
+    status: str
+
+
+def tagged(request: HttpRequest, tag: object, answer: Callable[[], object]) -> HttpResponse:
+    """304 for a client that already has what `tag` stands for, without making the answer."""
     headers = {"ETag": f'"{tag}"', "Cache-Control": "private, no-cache"}
     # A proxy that compresses the answer marks its tag as weak.
     if request.META.get("HTTP_IF_NONE_MATCH", "").removeprefix("W/") == headers["ETag"]:
         return HttpResponseNotModified(headers=headers)
-    return HttpResponse(body(), content_type="application/json", headers=headers)
+    return HttpResponse(json.encode(answer()), content_type="application/json", headers=headers)
+
+
+def watched(request: HttpRequest, uuid: UUID) -> Game:
+    """One query for a game that anyone may see. Only for the others is it worked out who is asking."""
+    game = store.game(uuid)
+    return game if game and sees_game(ANYONE, game.league, game.status) else find_game(request, uuid)[0]
+
+
+def version_of(request: HttpRequest, game: Game) -> HttpResponse:
+    return tagged(request, game.version, lambda: GameVersion(game.version, game.moves, game.status))
 
 
 @require_safe
 def version(request: HttpRequest, game: UUID) -> HttpResponse:
-    """One query for a game that anyone may see. Only for the others is it worked out who is asking."""
-    number, moves, status = _open_to_anyone(game) or _facts(find_game(request, game)[0])
-    return tagged(request, number, lambda: json.encode({"version": number, "moves": moves, "status": status}))
-
-
-def _open_to_anyone(game: UUID) -> tuple[int, int, str] | None:
-    for number, moves, status, public, archived, hide_live in sql.fetch(_GAME, [game.hex]):
-        if sees_game(_ANYONE, League(public=public, archived=archived, hide_live=hide_live), status):
-            return number, moves, status
-    return None
-
-
-def _facts(game: Game) -> tuple[int, int, str]:
-    return game.version, game.moves, game.status
+    return version_of(request, watched(request, game))

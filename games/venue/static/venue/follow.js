@@ -8,7 +8,8 @@ const GONE = [401, 403, 404];
 /**
  * Calls `onChange(answer)`, and awaits it, whenever the JSON at `url` has another `version` than the one last seen.
  * If `onChange` throws, it is called again at the next round. `onStatus` hears "live", "offline" and "gone".
- * A page that moves the version on by itself says so with `seen(version)`. A hidden tab asks nothing.
+ * A page that moves the version on by itself says so with `seen(version)`. With null it asks at once.
+ * A hidden tab asks nothing.
  */
 export function follow(url, version, onChange, { onStatus = () => {}, every = EVERY_MS } = {}) {
   let status = "live";
@@ -36,12 +37,13 @@ export function follow(url, version, onChange, { onStatus = () => {}, every = EV
   }
 
   async function run() {
-    let wait = every;
+    let wait = version === null ? 0 : every;
     while (!stopped) {
       await new Promise((resolve) => {
         wake = resolve;
         setTimeout(resolve, wait);
       });
+      wait ||= every;
       if (stopped || document.hidden) continue;
       const now = await ask().catch((error) => {
         console.warn(error);

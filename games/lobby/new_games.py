@@ -1,0 +1,61 @@
+"""The new-game form, what it looks up as names are typed, and the rematch."""
+
+from django.http import HttpResponse, JsonResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST
+
+from games.access.pages import GameRequest, LeagueRequest, game_page, league_page
+from games.catalogue import tubes
+from games.leagues.models import League
+from games.leagues.names import MAX_NAME, name_key, tidy
+from games.leagues.roles import Role
+from games.lobby import starting
+from games.lobby.forms import SEATS, NewGameForm
+from games.log.models import Game
+from games.people.pages.support import refusal_as_message, refusal_on
+from games.projector.reading import with_seats
+
+RECENT_GAMES = 30
+TO_TAP = 16
+SUGGESTED = 8
+
+
+@never_cache  # so that going back gives a new form, and not the game that the old one started
+@league_page(Role.SCOREKEEPER)
+def new_game(request: LeagueRequest) -> HttpResponse:
+    league = request.league
+    recent = list(with_seats(league.games.order_by("-played_at", "-id"))[:RECENT_GAMES])
+    size = next((game.tube_size for game in recent if game.tube_size), None)
+    form = NewGameForm(league, request.POST or None, initial={"tube_size": size} if size else None)
+    if form.is_valid():
+        with refusal_on(form):
+            return redirect("score", form.start(request.caller).uuid)
+    return render(request, "lobby/new_game.html", {"form": form, "regulars": _regulars(league, recent)})
+
+
+def _regulars(league: League, recent: list[Game]) -> list[str]:
+    """Whoever played last, then others, in the order of the alphabet so that a name is easy to find."""
+    played = [seat.player.person for game in recent for seat in game.seats.all()]
+    others = league.players.filter(merged_into=None, erased=False).order_by("key")[:TO_TAP]
+    names = dict.fromkeys(player.name for player in [*played, *others] if not player.erased)
+    return sorted(list(names)[:TO_TAP], key=str.casefold)
+
+
+@league_page(Role.SCOREKEEPER)
+def look_up(request: LeagueRequest) -> HttpResponse:
+    """Names like the one typed and, where it is a player's, their tubes with the latest used first."""
+    typed, players = tidy(request.GET.get("name", "")[:MAX_NAME]), request.league.players.filter(erased=False)
+    known = min(players.filter(key=name_key(typed)), key=lambda each: each.merged_into_id is not None, default=None)
+    like = players.filter(merged_into=None, name__icontains=typed).order_by("name").values_list("name", flat=True)
+    theirs = list(tubes.of_player(known).values("id", "name", "size")) if known else []
+    return JsonResponse({"known": known is not None, "like": list(like[:SUGGESTED]), "tubes": theirs})
+
+
+@require_POST
+@game_page(Role.SCOREKEEPER)
+def rematch(request: GameRequest) -> HttpResponse:
+    first = next((seat for seat in SEATS if request.POST.get("first") == str(seat)), None)
+    with refusal_as_message(request):
+        return redirect("score", starting.rematch(request.game, request.caller, first).uuid)
+    return redirect(request.game)

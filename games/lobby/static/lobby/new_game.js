@@ -1,0 +1,61 @@
+// Fills the new-game form by taps, and offers each known player their tubes.
+const seats = document.getElementById("seats");
+const size = document.getElementById("id_tube_size");
+const regulars = [...seats.querySelectorAll(".regulars button")];
+const rows = [...seats.querySelectorAll(".seat-row")].map((row) => ({
+  name: row.querySelector("[type=text]"),
+  toss: row.querySelector("[type=radio]"),
+  select: row.querySelector("select"),
+  note: row.querySelector(".help"),
+  chosen: row.querySelector("select").dataset.chosen,
+  tubes: [],
+}));
+const typed = (row) => row.name.value.trim();
+const rowOf = (name) => rows.find((row) => typed(row) === name);
+
+function drawTubes(row) {
+  const options = row.tubes.map((tube) => new Option(`Tube: ${tube.name} (${tube.size} Kaps)`, tube.id));
+  row.select.replaceChildren(...options, ...(options.length ? [new Option("No registered tube", "none")] : []));
+  row.select.hidden = !options.length;
+  row.select.value = row.chosen || (row.tubes.find((tube) => tube.size === size.valueAsNumber)?.id ?? "none");
+}
+
+async function lookUp(row) {
+  const name = typed(row);
+  for (const button of regulars) button.setAttribute("aria-pressed", Boolean(rowOf(button.textContent)));
+  row.tubes = [];
+  row.note.textContent = "";
+  drawTubes(row);
+  if (!name) return;
+  // Without an answer the form still works: the server then takes each player's usual tube.
+  const response = await fetch(`${seats.dataset.lookUp}?${new URLSearchParams({ name })}`).catch(() => null);
+  const answer = await response?.json().catch(() => null);
+  if (!answer || name !== typed(row)) return;
+  document.getElementById("known-players").replaceChildren(...answer.like.map((each) => new Option(each)));
+  row.note.textContent = answer.known ? "" : "A new player, who will be added to the league.";
+  row.tubes = answer.tubes;
+  drawTubes(row);
+}
+
+function renamed(row) {
+  row.chosen = "";
+  const tossed = rows.find((each) => each.toss.checked);
+  if (!tossed || !typed(tossed)) (rows.find(typed) ?? rows[0]).toss.checked = true;
+  lookUp(row);
+}
+
+for (const button of regulars) {
+  button.addEventListener("click", () => {
+    const seated = rowOf(button.textContent);
+    const row = seated ?? rowOf("");
+    if (!row) return;
+    row.name.value = seated ? "" : button.textContent;
+    renamed(row);
+  });
+}
+for (const row of rows) {
+  row.name.addEventListener("input", () => renamed(row));
+  row.select.addEventListener("change", () => (row.chosen = row.select.value));
+  lookUp(row);
+}
+size.addEventListener("input", () => rows.forEach(drawTubes));

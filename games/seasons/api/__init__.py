@@ -1,0 +1,1 @@
+"""The API calls for seasons, fixtures and results."""

@@ -1,0 +1,246 @@
+"""Where each fixture stands. It is worked out from the games on every read, so a correction cannot be missed."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import pairwise
+from typing import NamedTuple
+from uuid import UUID
+
+from django.db import models
+from django.db.models import QuerySet
+from django.db.models.functions import Coalesce
+from django.http import Http404
+from django.shortcuts import get_object_or_404
+from django.urls import reverse
+
+from games.leagues.models import League
+from games.log.models import Game, Status
+from games.projector.models import Seat
+from games.seasons.models import Chair, Entrant, Fixture, OnTie, Round, Season
+from games.seasons.pairing.knockout import stage_name
+from games.seasons.ranking.tally import Finish, distinct
+
+PERSON = Coalesce("player__merged_into", "player", output_field=models.UUIDField())
+
+
+class State(models.TextChoices):
+    WAITING = "waiting"
+    READY = "ready", "To play"
+    PLAYING = "playing", "In play"
+    PLAYED = "played"
+    BYE = "bye"
+    WALKOVER = "walkover"
+    OFF = "off", "Not played"
+
+
+class Line(NamedTuple):
+    """One player of a fixture, as it is shown."""
+
+    entrant: Entrant
+    absent: bool
+    finish: Finish | None
+    won: bool
+
+
+@dataclass(eq=False)
+class Match:
+    """A fixture with its players and its game's result. Each of `finishes` has rank 0 until the game is over."""
+
+    season: Season
+    fixture: Fixture
+    chairs: list[Chair]
+    finishes: list[Finish]
+    feeders: list["Match"] = field(default_factory=list)
+
+    def get_absolute_url(self) -> str:
+        return reverse("fixture", args=[self.season.league.slug, self.fixture.pk])
+
+    def reseat(self, chairs: list[Chair]) -> None:
+        self.chairs = chairs
+        for worked_out in ("people", "present", "leaders", "lapse", "state"):
+            self.__dict__.pop(worked_out, None)
+
+    @cached_property
+    def people(self) -> set[UUID]:
+        return {chair.entrant.person.pk for chair in self.chairs}
+
+    @cached_property
+    def present(self) -> list[Entrant]:
+        here = [chair.entrant for chair in self.chairs if not chair.absent and not chair.entrant.withdrawn]
+        return one_each(here)
+
+    @cached_property
+    def leaders(self) -> list[Entrant]:
+        best = {finish.player for finish in self.finishes if finish.rank == 1}
+        return one_each(chair.entrant for chair in self.chairs if chair.entrant.person.pk in best)
+
+    @cached_property
+    def lapse(self) -> str:
+        """Why the fixture's game no longer counts for it, if it does not."""
+        if not self.fixture.game:
+            return ""
+        if self.fixture.game.status == Status.VOID:
+            return "Its game was voided."
+        if not {finish.player for finish in self.finishes} <= self.people:
+            return "Its game was between other players."
+        if self.season.is_knockout and self.season.on_tie == OnTie.REPLAY and len(self.leaders) > 1:
+            return "Its game was tied, so they play again."
+        return ""
+
+    @property
+    def game(self) -> Game | None:
+        return None if self.lapse else self.fixture.game
+
+    @cached_property
+    def state(self) -> State:
+        if self.game:
+            return State.PLAYED if self.leaders else State.PLAYING
+        if self.fixture.waiting:
+            return State.WAITING
+        if len(self.present) == 1:
+            return State.BYE if len(self.people) == 1 else State.WALKOVER
+        return State.READY if self.present else State.OFF
+
+    @property
+    def settled(self) -> bool:
+        return self.state not in (State.WAITING, State.READY, State.PLAYING)
+
+    @property
+    def winner(self) -> Entrant | None:
+        """Who goes through, in a knockout."""
+        if self.state == State.PLAYED:
+            return min(self.leaders, key=lambda entrant: entrant.seed)
+        return self.present[0] if self.state in (State.BYE, State.WALKOVER) else None
+
+    @property
+    def lines(self) -> list[Line]:
+        finishes = {finish.player: finish for finish in distinct(self.finishes)} if self.game else {}
+        winners = [self.winner] if self.season.is_knockout else self.leaders if self.game else []
+        lines = []
+        for entrant in (chair.entrant for chair in self.chairs):
+            finish = finishes.get(entrant.person.pk)
+            absent = not finish if self.game else entrant not in self.present
+            lines.append(Line(entrant, absent, finish if finish and finish.rank else None, entrant in winners))
+        return lines
+
+    @property
+    def notes(self) -> list[str]:
+        notes = [self.lapse] if self.lapse else []
+        if self.season.is_knockout and self.state == State.PLAYED and len(self.leaders) > 1:
+            notes.append("The game was tied, so the better seed goes through.")
+        if self.fixture.displaced:
+            notes.append(f"{self.fixture.displaced.person} was drawn here until an earlier result changed.")
+        return notes + self.clashes
+
+    @property
+    def clashes(self) -> list[str]:
+        """A knockout game that was begun before a correction to an earlier one is not thrown away unasked."""
+        return [
+            f"{chair.entrant.person} played here, but after a correction "
+            f"{f'{winner.person} is the winner' if winner else 'there is no winner'} of their earlier fixture. "
+            "This game stands unless it is voided or taken off the fixture."
+            for chair in (self.chairs if self.feeders and self.game else ())
+            if (winner := self.feeders[chair.position].winner) != chair.entrant
+        ]
+
+
+@dataclass
+class Card:
+    """A round and its matches."""
+
+    round: Round
+    matches: list[Match]
+
+    @property
+    def name(self) -> str:
+        return stage_name(len(self.matches)) if self.round.season.is_knockout else f"Round {self.round.number}"
+
+    @property
+    def begun(self) -> bool:
+        return any(match.game for match in self.matches)
+
+    @property
+    def complete(self) -> bool:
+        return all(match.settled for match in self.matches)
+
+
+def one_each(entrants: Iterable[Entrant]) -> list[Entrant]:
+    """Two entrants who have been merged are one player, and the first stands for both."""
+    first: dict[UUID, Entrant] = {}
+    for entrant in entrants:
+        first.setdefault(entrant.person.pk, entrant)
+    return list(first.values())
+
+
+def entrants_of(season: Season) -> list[Entrant]:
+    return list(season.entrants.select_related("player__merged_into"))
+
+
+def cards(season: Season) -> list[Card]:
+    """Every round, in five queries."""
+    found = {each.pk: Card(each, []) for each in season.rounds.all()}
+    for match in _read(season, Fixture.objects.filter(round__in=list(found))):
+        match.fixture.round = found[match.fixture.round_id].round
+        found[match.fixture.round_id].matches.append(match)
+    if season.is_knockout:
+        for earlier, later in pairwise(found.values()):
+            for at, match in enumerate(later.matches):
+                match.feeders = earlier.matches[2 * at : 2 * at + 2]
+    return list(found.values())
+
+
+def matches(season: Season, fixtures: QuerySet[Fixture]) -> list[Match]:
+    """Just these of the season's fixtures, in playing order."""
+    if not season.is_knockout:
+        return _read(season, fixtures.select_related("round"))
+    # A knockout's fixtures depend on the round before, and are few.
+    wanted = set(fixtures.values_list("pk", flat=True))
+    return [match for card in cards(season) for match in card.matches if match.fixture.pk in wanted]
+
+
+def card_of(season: Season, number: int) -> Card:
+    found = get_object_or_404(season.rounds, number=number)
+    return Card(found, matches(season, found.fixtures.all()))
+
+
+def match_of(fixture: Fixture) -> Match:
+    """Not found, if the round has been drawn again meanwhile."""
+    for match in matches(fixture.round.season, Fixture.objects.filter(pk=fixture.pk)):
+        return match
+    raise Http404
+
+
+def find_season(league: League, season: UUID) -> Season:
+    return get_object_or_404(league.seasons, pk=season)
+
+
+def find_fixture(league: League, fixture: UUID) -> Fixture:
+    fixtures = Fixture.objects.select_related("round__season__league")
+    return get_object_or_404(fixtures, pk=fixture, round__season__league=league)
+
+
+def _read(season: Season, fixtures: QuerySet[Fixture]) -> list[Match]:
+    rows = list(fixtures.select_related("game").order_by("round__number", "table"))
+    seated, finishes = list(Chair.objects.filter(fixture__in=fixtures)), _finishes(fixtures)
+    entrants = {entrant.pk: entrant for entrant in entrants_of(season)}
+    chairs = defaultdict(list)
+    for chair in seated:
+        # Another request may have removed an entrant between these queries.
+        if chair.entrant_id in entrants:
+            chair.entrant = entrants[chair.entrant_id]
+            chairs[chair.fixture_id].append(chair)
+    for fixture in rows:
+        fixture.displaced = entrants.get(fixture.displaced_id or 0)
+        if fixture.game:
+            fixture.game.league = season.league
+    return [Match(season, fixture, chairs[fixture.pk], finishes[fixture.game_id]) for fixture in rows]
+
+
+def _finishes(fixtures: QuerySet[Fixture]) -> dict[int | None, list[Finish]]:
+    finishes: dict[int | None, list[Finish]] = defaultdict(list)
+    seats = Seat.objects.filter(game__fixture__in=fixtures)
+    for game, person, rank, circle in seats.values_list("game", PERSON, "rank", "circle"):
+        finishes[game].append(Finish(person, rank or 0, circle))
+    return finishes

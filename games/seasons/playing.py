@@ -1,0 +1,111 @@
+"""Giving a fixture its game: a new one to score, a result alone, or one that is stored already."""
+
+from uuid import UUID
+
+from django.db import IntegrityError, transaction
+
+from games.access import links
+from games.access.models import ScoringLink
+from games.leagues.roles import Role
+from games.lobby.starting import start_with_tubes
+from games.log.models import Game, Status
+from games.projector.models import Seat
+from games.projector.reading import players, with_seats
+from games.seasons.board import Match, State, match_of
+from games.seasons.changing import changing
+from games.seasons.models import Fixture
+from games.seasons.results import Result, enter_result
+from games.service.callers import Caller
+from games.service.rejections import Rejected
+
+_NOT_READY = {
+    State.WAITING: "This fixture is waiting for an earlier result.",
+    State.PLAYING: "This fixture’s game is in play.",
+    State.PLAYED: "This fixture has a result already.",
+    State.BYE: "This fixture is a bye.",
+    State.WALKOVER: "This fixture is a walkover.",
+    State.OFF: "Nobody is left to play this fixture.",
+}
+
+
+def start(fixture: Fixture, caller: Caller, first: UUID | None = None) -> Game:
+    """`first` won the toss, and play goes round the table from them. Whoever asks second gets the same game."""
+    season = fixture.round.season
+    with changing(season, caller, Role.SCOREKEEPER):
+        match = match_of(fixture)
+        if match.game:
+            return match.game
+        _require_ready(match)
+        people = [entrant.person for entrant in match.present]
+        at = next((at for at, person in enumerate(people) if first in (None, person.pk)), None)
+        if at is None:
+            raise Rejected("not_at_table", "The winner of the toss must be one of this fixture’s players.")
+        names = [person.name for person in people[at:] + people[:at]]
+        return _give(match, start_with_tubes(season.league, caller, names, season.tube_size))
+
+
+def record(fixture: Fixture, caller: Caller, result: Result) -> Game:
+    season = fixture.round.season
+    result = result._replace(key=result.key and f"{fixture.pk} {result.key}")
+    with changing(season, caller, Role.SCOREKEEPER):
+        if game := result.stored_in(season.league):
+            return game
+        match = match_of(fixture)
+        _require_ready(match)
+        return _give(match, enter_result(season.league, caller, result))
+
+
+def attach(fixture: Fixture, caller: Caller, game: Game) -> None:
+    """For a game that was started from the league's own page, or imported."""
+    season = fixture.round.season
+    with changing(season, caller, Role.SCOREKEEPER):
+        match = match_of(fixture)
+        if match.game == game:
+            return
+        _require_ready(match)
+        if game.league_id != season.league_id or game.status == Status.VOID:
+            raise Rejected("wrong_game", "A fixture needs one of the league’s games that is not void.")
+        _give(match, game)
+
+
+def detach(fixture: Fixture, caller: Caller) -> None:
+    """The game stays in the league, but no longer counts in this season's table."""
+    with changing(fixture.round.season, caller):
+        links.revoke(ScoringLink.objects.filter(table_codes__fixture=fixture))
+        Fixture.objects.filter(pk=fixture.pk).update(game=None)
+
+
+def mark_absent(fixture: Fixture, caller: Caller, player: UUID, absent: bool = True) -> None:
+    """For one fixture only. The others play on without them, or whoever is left has a walkover."""
+    with changing(fixture.round.season, caller):
+        match = match_of(fixture)
+        if match.game:
+            raise Rejected("fixture_not_ready", _NOT_READY[match.state])
+        if not (chairs := [chair.pk for chair in match.chairs if chair.entrant.person.pk == player]):
+            raise Rejected("not_at_table", "That player is not in this fixture.")
+        fixture.chairs.filter(pk__in=chairs).update(absent=absent)
+
+
+def candidates(match: Match, most: int = 8) -> list[Game]:
+    """The latest games between exactly this fixture's players that no fixture has."""
+    games = match.season.league.games.filter(fixture=None).exclude(status=Status.VOID)
+    for person in (entrant.person for entrant in match.present):
+        games = games.filter(pk__in=Seat.objects.filter(player__in=[person, *person.aliases.all()]).values("game"))
+    latest = with_seats(games).order_by("-played_at", "-id")[: 5 * most]
+    return [game for game in latest if len(game.player_ids) == len(match.present)][:most]
+
+
+def _require_ready(match: Match) -> None:
+    if match.state != State.READY:
+        raise Rejected("fixture_not_ready", _NOT_READY[match.state])
+
+
+def _give(match: Match, game: Game) -> Game:
+    if {player.person.pk for player in players(game)} != {entrant.person.pk for entrant in match.present}:
+        raise Rejected("wrong_players", "That game is not between this fixture’s players.")
+    try:
+        with transaction.atomic():
+            Fixture.objects.filter(pk=match.fixture.pk).update(game=game)
+    except IntegrityError:
+        raise Rejected("game_taken", "That game belongs to another fixture.") from None
+    return game

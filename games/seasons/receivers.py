@@ -1,0 +1,58 @@
+"""Has seasons follow corrections, merges and a change of time zone, in the transaction that makes them."""
+
+from collections.abc import Sequence
+from datetime import timedelta
+from typing import Any
+
+from django.db.models import Q
+from django.dispatch import receiver
+
+from games.leagues.models import League
+from games.log.models import Game
+from games.projector.signals import league_changed, results_changed
+from games.seasons import bracket, drawing, keeping
+from games.seasons.board import cards, entrants_of, one_each
+from games.seasons.models import FIRST_DAY, LAST_DAY, Chair, Format, Season
+
+
+@receiver(results_changed)
+def follow_results(league: League, games: Sequence[int], **_: Any) -> None:
+    seasons = league.seasons.all()
+    if len(games) == 1:
+        seasons = seasons.filter(_bearing_on(games[0]))
+    for season in seasons:
+        _follow(season)
+
+
+def _bearing_on(game: int) -> Q:
+    facts = Game.with_staged.values_list("played_at", "ruled_through", "fixture__round__season")
+    played_at, ruled, season = facts.get(pk=game)
+    # A day either way covers every time zone. A ruling may have moved the game out of any season's dates.
+    day = min(max(played_at.date(), FIRST_DAY), LAST_DAY)
+    dated = Q() if ruled is not None else Q(starts_on__lte=day + timedelta(1)) & ~Q(ends_on__lt=day - timedelta(1))
+    return Q(pk=season) | (Q(format=Format.OPEN) & dated)
+
+
+@receiver(league_changed)
+def follow_players(league: League, **_: Any) -> None:
+    for season in league.seasons.filter(ended=False).exclude(format__in=[Format.OPEN, Format.SWISS]):
+        if keeping.lock(season) and _drawn_for_others(season):
+            drawing.draw_whole(season)
+    for season in league.seasons.all():
+        _follow(season)
+
+
+def _drawn_for_others(season: Season) -> bool:
+    """Whether a merge has put someone in the draw twice, or undoing one has left someone out of it."""
+    people, chairs = len(one_each(entrants_of(season))), Chair.objects.filter(round__season=season)
+    if not chairs.exists():
+        return False
+    if season.is_knockout:
+        return chairs.filter(round__number=1).count() != people and not any(card.begun for card in cards(season))
+    return chairs.count() != season.legs * people * (people - 1)
+
+
+def _follow(season: Season) -> None:
+    if season.is_knockout and keeping.lock(season):
+        bracket.advance(season)
+    keeping.note_change([season.pk])

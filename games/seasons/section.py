@@ -1,0 +1,133 @@
+"""Seasons in a whole league's export and import. Table codes do not travel."""
+
+from datetime import date
+from typing import Annotated
+from uuid import UUID, uuid5
+
+from django.db.models import Q
+from msgspec import Meta, Struct
+
+from games.leagues.models import League
+from games.leagues.names import tidy
+from games.seasons import bracket
+from games.seasons.board import Match, cards, entrants_of
+from games.seasons.models import FIRST_DAY, LAST_DAY, MAX_ENTRANTS, Chair, Entrant, Fixture, Season
+from games.seasons.organising import MAX_SEASONS, add_season
+from games.seasons.shapes import SeasonSettings, fields_from, settings_of
+from games.service.rejections import Rejected
+from games.transfer import sections
+from games.transfer.sections import Unloadable
+
+MAX_ROUNDS = 2000
+
+
+class EntrantData(Struct):
+    player: UUID
+    withdrawn: bool
+
+
+class ChairData(Struct):
+    player: UUID
+    position: Annotated[int, Meta(ge=0, le=3)]
+    absent: bool
+
+
+class FixtureData(Struct):
+    table: Annotated[int, Meta(ge=1, le=MAX_ENTRANTS)]
+    chairs: Annotated[list[ChairData], Meta(max_length=4)]
+    game: UUID | None
+    displaced: UUID | None
+
+
+class RoundData(Struct):
+    night: date
+    fixtures: Annotated[list[FixtureData], Meta(max_length=MAX_ENTRANTS)]
+
+
+class SeasonData(Struct):
+    """Entrants are in seed order, and rounds in playing order."""
+
+    id: UUID
+    settings: SeasonSettings
+    ended: bool
+    entrants: Annotated[list[EntrantData], Meta(max_length=MAX_ENTRANTS)]
+    rounds: Annotated[list[RoundData], Meta(max_length=MAX_ROUNDS)]
+
+
+class SeasonsData(Struct):
+    seasons: Annotated[list[SeasonData], Meta(max_length=MAX_SEASONS)]
+
+
+def dump(league: League, _files: object) -> SeasonsData:
+    return SeasonsData([_dump_season(season) for season in league.seasons.all()])
+
+
+def _dump_season(season: Season) -> SeasonData:
+    entrants = [EntrantData(entrant.player_id, entrant.withdrawn) for entrant in entrants_of(season)]
+    rounds = [RoundData(card.round.night, [_dump_match(match) for match in card.matches]) for card in cards(season)]
+    return SeasonData(season.pk, SeasonSettings(**settings_of(season)), season.ended, entrants, rounds)
+
+
+def _dump_match(match: Match) -> FixtureData:
+    chairs = [ChairData(chair.entrant.player_id, chair.position, chair.absent) for chair in match.chairs]
+    game, displaced = match.fixture.game, match.fixture.displaced
+    return FixtureData(match.fixture.table, chairs, game.uuid if game else None, displaced and displaced.player_id)
+
+
+def load(league: League, data: SeasonsData, _files: object) -> None:
+    for each in data.seasons:
+        # Another league of this installation may have the id, if the export came from there.
+        ids = [each.id, uuid5(each.id, str(league.pk))]
+        season = Season(league=league, ended=each.ended, **fields_from(each.settings))
+        if league.seasons.filter(Q(pk__in=ids) | Q(name=tidy(season.name))).exists():
+            continue
+        season.pk = ids[Season.objects.filter(pk=each.id).exists()]
+        try:
+            add_season(season)
+            _check(season, each.rounds)
+            _load_draw(season, each)
+        except Rejected as rejection:
+            raise Unloadable(f"The season {season.name}: {rejection.message}") from None
+        except KeyError as error:
+            raise Unloadable(f"The season {season.name} names {error.args[0]}, which it does not have.") from None
+
+
+def _check(season: Season, rounds: list[RoundData]) -> None:
+    if not all(FIRST_DAY <= each.night <= LAST_DAY for each in rounds) or (rounds and not season.scheduled):
+        raise Rejected("bad_season", "its rounds do not fit its format or the calendar.")
+    tables = [len(each.fixtures) for each in reversed(rounds)]
+    positions = {chair.position for each in rounds for fixture in each.fixtures for chair in fixture.chairs}
+    if season.is_knockout and (tables != [2**step for step in range(len(rounds))] or positions - {0, 1}):
+        raise Rejected("bad_season", "its rounds are not a knockout bracket.")
+
+
+def _load_draw(season: Season, data: SeasonData) -> None:
+    players = season.league.players.in_bulk([each.player for each in data.entrants])
+    entrants = {
+        each.player: Entrant.objects.create(
+            season=season, player=players[each.player], seed=seed, withdrawn=each.withdrawn
+        )
+        for seed, each in enumerate(data.entrants, 1)
+    }
+    for number, each in enumerate(data.rounds, 1):
+        made = season.rounds.create(number=number, night=each.night)
+        named = season.league.games.filter(uuid__in=[fixture.game for fixture in each.fixtures if fixture.game])
+        games = dict(named.values_list("uuid", "pk"))
+        fixtures = Fixture.objects.bulk_create(
+            Fixture(
+                round=made,
+                table=one.table,
+                game_id=games[one.game] if one.game else None,
+                displaced=entrants[one.displaced] if one.displaced else None,
+            )
+            for one in each.fixtures
+        )
+        Chair.objects.bulk_create(
+            Chair(fixture=fixture, round=made, entrant=entrants[one.player], position=one.position, absent=one.absent)
+            for fixture, given in zip(fixtures, each.fixtures, strict=True)
+            for one in given.chairs
+        )
+    bracket.advance(season)
+
+
+sections.register("seasons", SeasonsData, dump, load)

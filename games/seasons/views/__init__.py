@@ -1,0 +1,1 @@
+"""The pages for seasons, fixtures and results."""

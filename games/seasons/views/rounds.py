@@ -1,0 +1,109 @@
+"""A season's rounds: the draw, each round's tables, and its printed sheet."""
+
+from collections.abc import Iterator
+from uuid import UUID
+
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST
+
+from games.access.lookup import sees_live
+from games.access.network import absolute_url, reaches_other_devices
+from games.access.pages import LeagueRequest, league_page
+from games.leagues.roles import Role
+from games.qr import qr_image
+from games.seasons import codes, drawing
+from games.seasons.board import Card, card_of, cards, entrants_of, find_season, one_each
+from games.seasons.forms import NightForm
+from games.seasons.keeping import count_of
+from games.seasons.models import Season
+from games.seasons.views.acting import posted_id, telling
+from games.service.rejections import Rejected
+from games.transfer.tables import Cell, download, wants_download
+
+FIXTURE_COLUMNS = ("round", "night", "table", "state", "player", "absent", "score", "rank")
+
+
+@league_page()
+def rounds(request: LeagueRequest, season: UUID, number: int | None = None) -> HttpResponse:
+    """Without a number, the first round that has something left to play."""
+    found = find_season(request.league, season)
+    if wants_download(request):
+        return download(request, f"{found.name} fixtures", FIXTURE_COLUMNS, _cells(found))
+    count = count_of(found)
+    context = {"season": found, "count": count, "sees_live": sees_live(request.caller, request.league)}
+    if number is None and not count.rounds:
+        return render(request, "seasons/no_rounds.html", context)
+    card = card_of(found, count.current.number if number is None else number)
+    return render(request, "seasons/round.html", context | _round_context(found, card, len(count.rounds)))
+
+
+def _round_context(season: Season, card: Card, drawn: int) -> dict[str, object]:
+    number, last = card.round.number, card.round.number == drawn
+    seated = {person for match in card.matches for person in match.people}
+    active = [] if season.is_knockout else one_each(each for each in entrants_of(season) if not each.withdrawn)
+    free = [chair.entrant.person for match in card.matches if not match.game for chair in match.chairs]
+    return {
+        "card": card,
+        "resting": [entrant.person.name for entrant in active if entrant.person.pk not in seated],
+        "bracket": cards(season) if season.is_knockout else None,
+        "night_form": NightForm(initial={"night": card.round.night}),
+        "swappable": free if drawing.may_swap(season, number) and not card.complete else [],
+        "next_number": number + 1 if season.is_swiss and last and number < (season.swiss_rounds or number + 1) else 0,
+        "may_take_back": not card.begun and (last if season.is_swiss else number == 1),
+        "has_codes": codes.working(card.round).exists(),
+    }
+
+
+def _cells(season: Season) -> Iterator[list[Cell]]:
+    for card in cards(season):
+        for match in card.matches:
+            for entrant, absent, finish, _ in match.lines:
+                yield [
+                    *(card.round.number, card.round.night, match.fixture.table, match.state.label, entrant.person.name),
+                    *("yes" if absent else "", finish.circle if finish else None, finish.rank if finish else None),
+                ]
+
+
+@require_POST
+@league_page(Role.ORGANISER)
+def draw(request: LeagueRequest, season: UUID, number: int) -> HttpResponse:
+    found = find_season(request.league, season)
+    with telling(request):
+        drawing.draw(found, request.caller, number)
+    return redirect("season-rounds", request.league.slug, season)
+
+
+@require_POST
+@league_page(Role.ORGANISER)
+def change(request: LeagueRequest, season: UUID, number: int) -> HttpResponse:
+    found, caller = find_season(request.league, season), request.caller
+    with telling(request, "Done."):
+        match request.POST.get("do"):
+            case "take_back":
+                drawing.take_back(found, caller, number)
+                return redirect("season-rounds", request.league.slug, season)
+            case "swap":
+                drawing.swap(found, caller, number, posted_id(request, "one"), posted_id(request, "other"))
+            case "revoke":
+                codes.revoke(found, caller, number)
+            case _:
+                if not (form := NightForm(request.POST)).is_valid():
+                    raise Rejected("bad_date", "That is not a date, so the night has not moved.")
+                drawing.move_night(found, caller, number, **form.cleaned_data)
+    return redirect("season-round", request.league.slug, season, number)
+
+
+@require_POST
+@never_cache
+@league_page(Role.ORGANISER)
+def sheet(request: LeagueRequest, season: UUID, number: int) -> HttpResponse:
+    found = find_season(request.league, season)
+    with telling(request):
+        slips = codes.issue(found, request.caller, number)
+        urls = [absolute_url(request, slip.path) for slip in slips]
+        images = [qr_image(url, "QR code that opens this table") for url in urls]
+        context = {"season": found, "card": card_of(found, number), "reaches": reaches_other_devices(request)}
+        return render(request, "seasons/sheet.html", context | {"slips": list(zip(slips, urls, images, strict=True))})
+    return redirect("season-round", request.league.slug, season, number)

@@ -1,0 +1,94 @@
+"""The optional clock. It is no part of the log: only its call of time is."""
+
+from contextlib import suppress
+from uuid import uuid4
+
+from django.db import transaction
+from django.utils import timezone
+from msgspec import Struct
+
+from games.leagues.roles import Role
+from games.log.entries import Actor
+from games.log.models import Game, Status
+from games.rules.moves import CallTime
+from games.service.append import Request
+from games.service.callers import Caller
+from games.service.rejections import Rejected, Stale
+from games.service.scoring import record_moves
+from games.venue.models import Clock
+
+MAX_MINUTES = 600
+TIMEKEEPER = Caller(Role.SCOREKEEPER, Actor("clock"))
+
+
+class ClockFace(Struct):
+    """`seconds_left` is as of this answer, so that a phone's own time of day plays no part."""
+
+    minutes: int
+    seconds_left: float
+    running: bool
+
+
+def of(game: Game) -> Clock | None:
+    return Clock.objects.filter(game=game).first()
+
+
+def face(game: Game, clock: Clock | None) -> ClockFace | None:
+    if not clock or game.status != Status.PLAYING:
+        return None
+    return ClockFace(clock.minutes, round(clock.left, 1), clock.ends_at is not None)
+
+
+def stamp(clock: Clock | None) -> str:
+    return clock.stamp.hex if clock else "none"
+
+
+def set_to(game: Game, caller: Caller, minutes: int) -> None:
+    """The clock waits, at its full time, to be started."""
+    _require_playing(game, caller)
+    if not 1 <= minutes <= MAX_MINUTES:
+        raise Rejected("bad_minutes", f"A clock runs for 1 to {MAX_MINUTES} minutes.")
+    fresh = {"minutes": minutes, "seconds_left": minutes * 60, "ends_at": None, "stamp": uuid4()}
+    Clock.objects.update_or_create(game=game, defaults=fresh)
+
+
+def remove(game: Game, caller: Caller) -> None:
+    caller.writing_to(game.league)
+    Clock.objects.filter(game=game).delete()
+
+
+@transaction.atomic
+def run(game: Game, caller: Caller, running: bool) -> None:
+    """Starts or pauses. One that has run out stays as it is, so that a late pause cannot stop its call."""
+    _require_playing(game, caller)
+    if not (clock := Clock.objects.select_for_update().filter(game=game).first()):
+        raise Rejected("no_clock", "This game has no clock. Set one first.")
+    if clock.left:
+        clock.run(running)
+
+
+def _require_playing(game: Game, caller: Caller) -> None:
+    caller.writing_to(game.league)
+    if game.status != Status.PLAYING:
+        raise Rejected("game_over", "Only a game in play can have a clock.")
+
+
+def due() -> list[int]:
+    return list(Clock.objects.filter(ends_at__lte=timezone.now()).values_list("game", flat=True)[:50])
+
+
+def call_time(game: int) -> None:
+    """The clock stops in the transaction that records its call, so it calls once, whatever is undone later."""
+    with suppress(Stale), transaction.atomic():  # a move came first, and the next sweep tries again
+        ran_out = Clock.objects.filter(game=game, ends_at__lte=timezone.now())
+        if ran_out.update(ends_at=None, seconds_left=0, stamp=uuid4()):
+            _record_call(Game.objects.select_related("league").get(pk=game))
+
+
+def _record_call(game: Game) -> None:
+    try:
+        record_moves(game, Request(TIMEKEEPER, game.version), [CallTime()])
+    except Stale:
+        raise
+    except Rejected:
+        pass  # time was called by hand, or the game is over, void or archived

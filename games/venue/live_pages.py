@@ -1,0 +1,53 @@
+"""The pages that follow games as they are played."""
+
+from uuid import UUID
+
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_safe
+from msgspec import json
+
+from games.access.lookup import sees_game, sees_league
+from games.access.network import absolute_url, reaches_other_devices
+from games.access.pages import GameRequest, LeagueRequest, game_page, league_page
+from games.qr import qr_image
+from games.venue import live
+from games.venue.polling import ANYONE, tagged, watched
+from games.venue.scoreboard import Board
+
+
+@game_page()
+def game(request: GameRequest) -> HttpResponse:
+    game = request.game
+    if game.result_only:
+        return redirect(game)
+    context = {
+        "state": json.decode(json.encode(live.state(game, live.tag(game)))),
+        "invitation": _invitation(request, sees_game(ANYONE, game.league, game.status)),
+    }
+    return render(request, "venue/live.html", context)
+
+
+@require_safe
+def game_state(request: HttpRequest, game: UUID) -> HttpResponse:
+    if (found := watched(request, game)).result_only:
+        raise Http404
+    tag = live.tag(found)
+    return tagged(request, tag, lambda: live.state(found, tag))
+
+
+@league_page()
+def scoreboard(request: LeagueRequest) -> HttpResponse:
+    context = {
+        "state": json.decode(json.encode(Board(request.league).state())),
+        "invitation": _invitation(request, sees_league(ANYONE, request.league)),
+    }
+    return render(request, "venue/scoreboard.html", context)
+
+
+def _invitation(request: HttpRequest, is_open: bool) -> dict[str, str] | None:
+    """This page's address for a spectator's phone, where it would work there."""
+    if not is_open or not reaches_other_devices(request):
+        return None
+    url = absolute_url(request, request.path)
+    return {"url": url, "qr": qr_image(url, "QR code of this page’s address")}

@@ -1,0 +1,29 @@
+from datetime import timedelta
+from uuid import uuid4
+
+from django.db import models
+from django.utils import timezone
+
+from games.log.models import Game
+
+
+class Clock(models.Model):
+    """A game's agreed time. It runs while `ends_at` is set, and has run out once `seconds_left` is 0."""
+
+    game = models.OneToOneField(Game, models.CASCADE, primary_key=True, related_name="+")
+    minutes = models.PositiveSmallIntegerField()
+    seconds_left = models.FloatField()  # when it last stopped
+    ends_at = models.DateTimeField(null=True)
+    stamp = models.UUIDField(default=uuid4)  # new at every change, for the pages that follow it
+
+    class Meta:
+        indexes = [models.Index(fields=["ends_at"], condition=models.Q(ends_at__isnull=False), name="running_clocks")]
+
+    @property
+    def left(self) -> float:
+        return max((self.ends_at - timezone.now()).total_seconds(), 0) if self.ends_at else self.seconds_left
+
+    def run(self, running: bool) -> None:
+        self.seconds_left, self.stamp = self.left, uuid4()
+        self.ends_at = timezone.now() + timedelta(seconds=self.seconds_left) if running else None
+        self.save()

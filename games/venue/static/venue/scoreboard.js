@@ -1,0 +1,70 @@
+// The room's big screen.
+import { el, keepingFocus } from "../scoring/dom.js";
+import { drawCap } from "../scoring/table.js";
+import { drawClock } from "./clock.js";
+import { showConnection } from "./connection.js";
+import { follow } from "./follow.js";
+
+const part = (id) => document.getElementById(id);
+const list = part("games");
+const badge = (shown, kind, words) => shown && el("span", `badge ${kind}`, words);
+
+function seatRow(game, seat, number) {
+  const won = seat.rank === 1;
+  const note = seat.out ? "left the game" : seat.unslammed !== null && `${seat.to_play ? "to play · " : ""}${seat.unslammed} in tube`;
+  return el(
+    "span",
+    `board-seat seat-${number}${seat.to_play ? " to-play" : ""}`,
+    drawCap(game, number),
+    el("span", "board-name", el("strong", "", seat.name), el("small", "", won ? "King of Kaps" : note)),
+    won && el("span", "crown"),
+    el("b", "", seat.circle ?? `#${seat.rank}`),
+  );
+}
+
+function card(game) {
+  const clock = el("span");
+  drawClock(clock, game.clock);
+  const head = el(
+    "span",
+    "cluster board-state",
+    el("span", "", { playing: `Turn ${game.turn}`, finished: "Final", void: "Void" }[game.status]),
+    badge(game.battle, "warn", "Battlestack"),
+    badge(game.time_called, "bad", "Last round"),
+    badge(game.disputed, "warn", "Disputed"),
+    badge(game.simulated, "info", "Simulated"),
+    clock,
+  );
+  const link = el("a", `card board-game ${game.status}`, head, game.seats.map((seat, number) => seatRow(game, seat, number)));
+  link.href = game.url;
+  link.dataset.key = game.id;
+  return el("li", "", link);
+}
+
+/** Nobody scrolls a wall, so take the number of columns that lets the type be largest with every game in view. */
+function fit() {
+  list.style.fontSize = list.style.gridTemplateColumns = "";
+  const games = [...list.children];
+  if (!games.length || !matchMedia("(min-width: 50rem)").matches) return;
+  const tallest = 4.4 + 3.3 * Math.max(...games.map((game) => game.querySelectorAll(".board-seat").length));
+  const height = innerHeight - list.getBoundingClientRect().top - scrollY - 16;
+  const size = (columns) => Math.min(list.clientWidth / columns / 17, height / Math.ceil(games.length / columns) / tallest);
+  const columns = games.map((_, index) => index + 1).reduce((best, each) => (size(each) > size(best) ? each : best));
+  list.style.fontSize = `${Math.max(size(columns), 13)}px`;
+  list.style.gridTemplateColumns = `repeat(${columns}, minmax(0, 1fr))`;
+}
+
+function draw(board) {
+  keepingFocus(list, () => list.replaceChildren(...board.games.map(card)));
+  part("hides-live").hidden = !board.hides_live;
+  part("no-games").hidden = board.games.length > 0;
+  fit();
+}
+
+const first = JSON.parse(part("state").textContent);
+showConnection("live");
+part("full-screen").hidden = !document.fullscreenEnabled;
+part("full-screen").addEventListener("click", () => document.documentElement.requestFullscreen());
+draw(first);
+follow(list.dataset.url, first.version, draw, { onStatus: showConnection });
+addEventListener("resize", fit);
