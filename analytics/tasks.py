@@ -1,20 +1,16 @@
 """The sweep calls for a worker whenever a league has work due. The task finds out for itself what that work is."""
 
 import time
-from threading import Lock
 
 from celery import shared_task
 
 from analytics.models import Ledger
 from analytics.pipeline import pending
 from analytics.pipeline.work import step
-from games.background import sweeper
+from games.background import one_at_a_time, sweeper
 
 CALL_LASTS = 5.0  # seconds, after which a message is taken for lost
 TURN = 0.5  # seconds of steps, after which other leagues and other tasks have their turn
-
-# Two threads would be no faster than one, and each would keep the other waiting for the GIL with the database locked.
-_one_at_a_time = Lock()
 
 
 @sweeper
@@ -28,7 +24,7 @@ def call_for_statistics() -> None:
 
 @shared_task
 def update_statistics(league: int) -> None:
-    with _one_at_a_time:
+    with one_at_a_time:
         # From here the sweep may call again, which is how a large job spreads over every idle worker.
         Ledger.objects.filter(pk=league).update(called_until=0)
         until = time.monotonic() + TURN

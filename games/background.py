@@ -5,11 +5,16 @@ database what is due and queues it, so a lost message, a killed worker or a dead
 """
 
 from collections.abc import Callable
+from threading import Lock
 from typing import TypeVar
 
 Sweeper = TypeVar("Sweeper", bound=Callable[[], None])
 
 SWEEPERS: list[Callable[[], None]] = []
+
+# Tasks hold this while they write much. Two threads would be no faster than one, and each would keep the other waiting
+# for the GIL with the database locked.
+one_at_a_time = Lock()
 
 
 def sweeper(function: Sweeper) -> Sweeper:
