@@ -1,6 +1,6 @@
 """The base of every API call: access, reading the request into a shape, and describing both in the schema."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import wraps
 from typing import Annotated, Any, Generic, TypeVar
 
@@ -121,11 +121,15 @@ def operation(
     body: Any = None,
     query: type[msgspec.Struct] | None = None,
     answer: Any = None,
+    files: Sequence[str] = (),
     status: int = 200,
     keyed: bool = False,
     name: str | None = None,
 ) -> Callable[[Callable[..., Any]], Callable[..., HttpResponseBase]]:
-    """The method takes `body` and `query` as shapes, and any other parts of the path. It returns its answer's shape."""
+    """The method takes `body` and `query` as shapes, and any other parts of the path. It returns its answer's shape.
+
+    One that answers with a file returns the response itself, and lists the media types in `files`.
+    """
 
     def decorate(method: Callable[..., Any]) -> Callable[..., HttpResponseBase]:
         @wraps(method)
@@ -139,10 +143,13 @@ def operation(
             return result if isinstance(result, HttpResponseBase) else Response(result, status)
 
         problems = {code: OpenApiResponse(schema_of(Problem), text) for code, text in _PROBLEMS.items()}
+        file = OpenApiResponse({"type": "string", "format": "binary"}, "The file.")
+        done = OpenApiResponse(schema_of(answer) if answer else None, "Done.")
+        answers: dict[Any, OpenApiResponse] = {(status, media): file for media in files} or {status: done}
         return extend_schema(
             operation_id=name,
             request={"application/json": schema_of(body)} if body else None,
-            responses={status: OpenApiResponse(schema_of(answer) if answer else None, "Done."), **problems},
+            responses=answers | problems,
             parameters=[*(parameters_of(query) if query else []), *([_KEY] if keyed else [])],
             extensions={"x-role": role.word},
         )(run)
