@@ -44,6 +44,7 @@ class ImportReport(Struct):
     problems: list[ImportProblem] = []
     problem_count: int = 0
     unreadable: bool = False
+    ambiguous_dates: bool = False  # stating the dates' order would settle some of the problems
 
     def problem(self, kind: ProblemKind, message: str) -> None:
         self.problem_count += 1

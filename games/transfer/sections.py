@@ -33,6 +33,9 @@ class FilesIn(Protocol):
     def read(self, name: str) -> bytes:
         """The file that `add` gave this name. Raises `Unloadable` when it is missing or changed."""
 
+    def picture(self, name: str) -> str:
+        """The same file, cleaned and stored by `games.pictures`: its name there. A failed import removes it again."""
+
 
 @dataclass(frozen=True)
 class Section(Generic[T]):

@@ -51,7 +51,10 @@ def wants_download(request: HttpRequest) -> bool:
 
 def download(request: HttpRequest, name: str, header: Sequence[str], rows: Rows) -> HttpResponse:
     """Answers `?format=xlsx` with a workbook, and anything else with CSV. `name` has no extension."""
-    kind = "xlsx" if request.GET.get("format") == "xlsx" else "csv"
+    return download_as("xlsx" if request.GET.get("format") == "xlsx" else "csv", name, header, rows)
+
+
+def download_as(kind: str, name: str, header: Sequence[str], rows: Rows) -> HttpResponse:
     content = (as_xlsx if kind == "xlsx" else as_csv)(header, _within_limit(rows))
     disposition = content_disposition_header(True, f"{' '.join(name.split())}.{kind}")
     return HttpResponse(content, content_type=CONTENT_TYPES[kind], headers={"Content-Disposition": disposition})

@@ -15,6 +15,7 @@ from games.service.rejections import NotAllowed, Rejected
 from games.transfer import layout
 from games.transfer.inbound import league as whole
 from games.transfer.inbound import records
+from games.transfer.inbound.attachments import Attachments
 from games.transfer.inbound.intake import Intake
 from games.transfer.inbound.likeness import alike
 from games.transfer.inbound.logs import Logs
@@ -59,12 +60,12 @@ def run_import(league: League, caller: Caller, given: Iterable[Given], wishes: W
         sources = gather(given, report, closing)
         intake = Intake(league, caller, report, wishes.dry_run)
         try:
-            with intake.batch:
-                _Reading(intake, sources, wishes).read()
+            with intake.batch, Attachments(sources[Kind.ATTACHMENT]) as files:
+                _Reading(intake, sources, files, wishes).read()
                 _sum_up_players(intake)
                 if intake.writing:
                     intake.last.append(lambda: wishes.published(report))
-                    intake.batch.publish(lambda: _run_all(intake.last))
+                    intake.publish()
         except (Unloadable, Rejected) as error:
             report.problem("conflict", str(error))
         except IntegrityError:
@@ -75,8 +76,8 @@ def run_import(league: League, caller: Caller, given: Iterable[Given], wishes: W
 class _Reading:
     """Players with ids come first, so that a name in a record or a sheet finds them."""
 
-    def __init__(self, intake: Intake, sources: dict[Kind, list[Source]], wishes: Wishes) -> None:
-        self.intake, self.sources, self.wishes = intake, sources, wishes
+    def __init__(self, intake: Intake, sources: dict[Kind, list[Source]], files: Attachments, wishes: Wishes) -> None:
+        self.intake, self.sources, self.files, self.wishes = intake, sources, files, wishes
         self.done, self.total = 0, sum(len(sources[kind]) for kind in Kind if kind is not Kind.ATTACHMENT)
 
     def read(self) -> None:
@@ -92,7 +93,7 @@ class _Reading:
         logs.settle()
         self._each(Kind.RECORD, lambda source: source.name in logs.copies or records.take(intake, source))
         self._each(Kind.SECTION, lambda source: found.append((source, *whole.read_section(source))))
-        whole.take_sections(intake, found, whole.Attachments(self.sources[Kind.ATTACHMENT]))
+        whole.take_sections(intake, found, self.files)
         copies = {digest for file in exports for digest in file.sheets.values()} if found else set()
         sheets = Sheets(intake, self.wishes.dates, copies, self._advance)
         self._each(Kind.SHEET, sheets.take)
@@ -120,8 +121,3 @@ def _sum_up_players(intake: Intake) -> None:
     report.players.new, report.players.already = len(new), len(people.met - {player.id for player in new})
     report.new_players = [player.name for player in new[:MAX_LISTED]]
     report.alike = alike((each.name for each in new if not each.erased), (each.name for each in people.before))
-
-
-def _run_all(steps: list[Callable[[], object]]) -> None:
-    for step in steps:
-        step()

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from games.background import one_at_a_time
 from games.leagues.models import League
 from games.service.batch import Batch
 from games.service.callers import Caller
@@ -28,4 +29,13 @@ class Intake:
         self.report.games.new += 1
         self.held.add(draft, play)
         if self.writing:
-            self.batch.add(draft)
+            with one_at_a_time:
+                self.batch.add(draft)
+
+    def publish(self) -> None:
+        def write_the_rest() -> None:
+            for step in self.last:
+                step()
+
+        with one_at_a_time:
+            self.batch.publish(write_the_rest)

@@ -1,19 +1,18 @@
 """The rest of an exported league: its settings, its players with their merges, and each app's section."""
 
 import codecs
-from collections.abc import Iterable
 from functools import partial
 from typing import Any, TypeVar
 
 import msgspec
 from django.db import DataError, IntegrityError
 
-from games import pictures
 from games.leagues.models import League
 from games.leagues.names import tidy
 from games.projector.signals import league_changed
 from games.service.rejections import Rejected
 from games.transfer import layout, sections
+from games.transfer.inbound.attachments import Attachments
 from games.transfer.inbound.intake import Intake
 from games.transfer.inbound.logs import ELSEWHERE
 from games.transfer.inbound.sources import Source
@@ -78,22 +77,6 @@ def note_missing_games(intake: Intake, file: LeagueFile) -> None:
         intake.report.note(f"The export had {counted(missing, 'more game')} than these files bring.")
 
 
-class Attachments:
-    def __init__(self, sources: Iterable[Source]) -> None:
-        self._sources = {source.base: source for source in sources}
-
-    def read(self, name: str) -> bytes:
-        if name not in self._sources:
-            raise Unloadable(f"It needs the export's file files/{name}, which is not among these.")
-        try:
-            content = self._sources[name].read(pictures.MAX_BYTES)
-        except BadFile as error:
-            raise Unloadable(f"files/{name} {error}") from None
-        if not name.startswith(layout.digest(content)):
-            raise Unloadable(f"files/{name} has changed since it was exported.")
-        return content
-
-
 def read_section(source: Source) -> tuple[Section[Any], Any]:
     file = _decoded(source.read(layout.MAX_SECTION_BYTES), SectionFile)
     if not (section := sections.registered().get(file.section)):
@@ -103,10 +86,16 @@ def read_section(source: Source) -> tuple[Section[Any], Any]:
 
 def take_sections(intake: Intake, found: list[tuple[Source, Section[Any], Any]], files: Attachments) -> None:
     order = list(sections.registered())
+    if found and intake.writing:
+        files.prepare()
     for source, section, data in sorted(found, key=lambda each: order.index(each[1].name)):
-        if data:
+        if _holds_anything(data):
             intake.report.sections.append(section.name)
             intake.last.append(partial(_load, intake.league, source, section, data, files))
+
+
+def _holds_anything(data: Any) -> bool:
+    return any(msgspec.structs.astuple(data)) if isinstance(data, msgspec.Struct) else bool(data)
 
 
 def _load(league: League, source: Source, section: Section[Any], data: Any, files: Attachments) -> None:

@@ -46,6 +46,7 @@ class _Spelt(NamedTuple):
 class Dates:
     def __init__(self, cells: Iterable[object], zone: tzinfo, epoch: datetime, order: DateOrder | None) -> None:
         self._zone, self._epoch, self._told = zone, epoch, order
+        self.ambiguous = False
         self._spelt: dict[object, _Spelt] = {}
         for cell in dict.fromkeys(cells):
             with suppress(BadCell):
@@ -86,6 +87,7 @@ class Dates:
         if len(days) == 1:
             return days.pop()
         if days:
+            self.ambiguous = True
             could_be = " or ".join(f"{day.day} {day:%B %Y}" for day in sorted(days))
             raise BadCell(
                 f"{quoted(cell)} is ambiguous: it could be {could_be}, and no other date in the column settles it. "

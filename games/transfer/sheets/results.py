@@ -67,6 +67,7 @@ class Results:
                 "swapped day and month in the date cells."
             )
         results = [(sheet, result) for sheet in sheets for result in _gathered(sheet, lines[sheet], dates)]
+        self.intake.report.ambiguous_dates |= dates.ambiguous
         for done, (sheet, result) in enumerate(results):
             self._progress(done / len(results))
             if not result.spoilt:
