@@ -1,6 +1,5 @@
 """The catalogue in a league's export: what the sheets hold, and also photos, tubes as brought, and later names."""
 
-from io import BytesIO
 from typing import Annotated
 from uuid import UUID
 
@@ -103,14 +102,9 @@ def _load_kaps(league: League, listed: list[KapData], files: FilesIn) -> dict[st
     for each in listed:
         kap = kaps.describe(CatalogueKap(league=league), *structs.astuple(each)[:-1])
         if known.setdefault(kap.key, kap) is kap:
-            new.append((kap, each.photo))
-    kaps.add_all(league, [kap for kap, _ in new])
-    for kap, photo in new:
-        if photo:
-            try:
-                kaps.set_photo(kap, pictures.cleaned(BytesIO(files.read(photo)), kaps.PHOTO_SIDE))
-            except pictures.BadPicture as error:
-                raise Unloadable(f"The photo of {kap.name}: {error}") from None
+            kap.photo = files.picture(each.photo) if each.photo else ""
+            new.append(kap)
+    kaps.add_all(league, new)
     return known
 
 
