@@ -2,6 +2,7 @@ import click
 
 from analytics.pipeline.pending import start_afresh
 from games.leagues.models import League
+from games.seasons.keeping import note_change
 from slamopolis import database
 from slamopolis.commands.leagues import league_named
 from slamopolis.commands.statistics import bring_up_to_date, report_failures
@@ -16,5 +17,6 @@ def command(slug: str | None) -> None:
     for league in leagues:
         start_afresh(league, repair=True)
         bring_up_to_date(league)
+        note_change(league.seasons.values_list("pk", flat=True))
         click.echo(f"{league.slug}: rebuilt from the logs of {league.games.count():,} games", err=True)
     report_failures(leagues)
