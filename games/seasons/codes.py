@@ -5,7 +5,7 @@ from typing import NamedTuple
 from uuid import UUID, uuid4
 
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.http import Http404
 from django.shortcuts import get_object_or_404
 from django.urls import reverse
@@ -13,13 +13,14 @@ from django.utils import timezone
 
 from games.access import links
 from games.access.models import ScoringLink
+from games.leagues.models import Membership
 from games.leagues.roles import Role
 from games.leagues.secrets import digest_of, new_secret
 from games.log.entries import Actor
 from games.seasons import keeping, playing
 from games.seasons.board import Match, card_of
 from games.seasons.changing import changing, require
-from games.seasons.models import Round, Season, TableCode
+from games.seasons.models import Season, TableCode
 from games.service.callers import Caller
 from games.service.rejections import Rejected
 
@@ -42,10 +43,10 @@ def issue(season: Season, caller: Caller, number: int) -> list[Slip]:
         tables = [match for match in card.matches if not match.settled]
         if not tables:
             raise Rejected("round_finished", "Every table of this round has finished, so there is nothing to print.")
-        if working(card.round).filter(fixture=tables[0].fixture).count() >= MAX_SHEETS:
+        if working().filter(fixture=tables[0].fixture).count() >= MAX_SHEETS:
             raise Rejected("too_many_sheets", f"A round may have {MAX_SHEETS} sheets at once. Revoke its codes first.")
         morning = datetime.combine(card.round.night + timedelta(1), MORNING_AFTER, season.league.zone)
-        until = max(morning, timezone.now() + links.USUAL_LIFE)
+        until = max(morning, links.in_hours(links.USUAL_HOURS))
         return [_slip(match, caller, until) for match in tables]
 
 
@@ -55,8 +56,12 @@ def _slip(match: Match, caller: Caller, until: datetime) -> Slip:
     return Slip(match, reverse("table-code", args=[secret]), until)
 
 
-def working(of: Round) -> QuerySet[TableCode]:
-    return TableCode.objects.filter(fixture__round=of, expires_at__gt=timezone.now())
+def working() -> QuerySet[TableCode]:
+    """A code lasts no longer than the role of the organiser who printed it."""
+    league = "fixture__round__season__league"
+    organisers = Membership.objects.filter(league=OuterRef(league), account=OuterRef("issued_by"), role=Role.ORGANISER)
+    in_time = TableCode.objects.filter(expires_at__gt=timezone.now(), **{f"{league}__archived": False})
+    return in_time.filter(Q(issued_by=None) | Exists(organisers))
 
 
 def revoke(season: Season, caller: Caller, number: int) -> None:
@@ -70,8 +75,7 @@ def revoke(season: Season, caller: Caller, number: int) -> None:
 
 
 def opened_by(secret: str) -> TableCode:
-    codes = TableCode.objects.select_related("fixture__round__season__league").filter(expires_at__gt=timezone.now())
-    return get_object_or_404(codes, digest=digest_of(secret), fixture__round__season__league__archived=False)
+    return get_object_or_404(working().select_related("fixture__round__season__league"), digest=digest_of(secret))
 
 
 def sit_down(code: TableCode, first: UUID | None) -> ScoringLink:

@@ -1,5 +1,6 @@
 """Stores the rounds that `pairing` makes. A round robin and a knockout are drawn whole, a Swiss a round at a time."""
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from datetime import date, timedelta
 from itertools import count, filterfalse
@@ -7,7 +8,7 @@ from uuid import UUID
 
 from django.shortcuts import get_object_or_404
 
-from games.seasons.board import Card, card_of, cards, entrants_of, one_each
+from games.seasons.board import Card, Match, card_of, cards, entrants_of, one_each
 from games.seasons.changing import changing
 from games.seasons.counting import Counting
 from games.seasons.models import FIRST_DAY, LAST_DAY, MAX_SWISS_ROUNDS, Chair, Entrant, Fixture, Round, Season
@@ -58,7 +59,14 @@ def draw_whole(season: Season) -> None:
     entrants = _standing_for(season) if gone else {entrant.person.pk: entrant for entrant in _field(season)}
     settled = [match.people for card in rounds[:gone] for match in card.matches]
     plan = round_robin(list(entrants), season.legs, settled, gone)
-    _store(season, [[[entrants[one] for one in pair] for pair in pairs] for pairs in plan], gone, rounds[gone:])
+    tables = [[[entrants[one] for one in pair] for pair in pairs] for pairs in plan]
+    published = Counter(_ids(match) for card in rounds[gone:] for match in card.matches)
+    if published != Counter(frozenset(entrant.pk for entrant in table) for each in tables for table in each):
+        _store(season, tables, gone, rounds[gone:])
+
+
+def _ids(match: Match) -> frozenset[int]:
+    return frozenset(chair.entrant_id for chair in match.chairs)
 
 
 def _field(season: Season) -> list[Entrant]:
@@ -94,11 +102,7 @@ def _sat_together(card: Card) -> Iterable[list[UUID]]:
 def _store(season: Season, plan: Sequence[Tables], after: int, old: Sequence[Card] = ()) -> None:
     """Rounds keep their dates, and a fixture that is in `old` and in the plan keeps its table and its printed code."""
     rounds = _rounds(season, after + len(plan))[after:]
-    before = {
-        (card.round.pk, frozenset(chair.entrant_id for chair in match.chairs)): match.fixture
-        for card in old
-        for match in card.matches
-    }
+    before = {(card.round.pk, _ids(match)): match.fixture for card in old for match in card.matches}
     fixtures, chairs = [], []
     for each, tables in zip(rounds, plan, strict=True):
         kept = [before.pop((each.pk, frozenset(entrant.pk for entrant in table)), None) for table in tables]

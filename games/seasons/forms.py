@@ -111,7 +111,7 @@ class ResultForm(forms.Form):
             who = names[seat] if names else f"Player {seat + 1}"
             widget = forms.HiddenInput() if names else forms.TextInput({"list": "players", "autocomplete": "off"})
             self.fields[f"name{seat}"] = forms.CharField(
-                label=who, max_length=MAX_NAME, required=seat < 2, widget=widget, initial=who if names else None
+                label=who, max_length=MAX_NAME, required=False, widget=widget, initial=who if names else None
             )
             self.fields[f"score{seat}"] = _number(f"{who}’s score", 0, MAX_SCORE)
             self.fields[f"rank{seat}"] = _number(f"{who}’s rank", 1, len(self.seats))
@@ -128,7 +128,7 @@ class ResultForm(forms.Form):
     @property
     def result(self) -> Result:
         lines = [[self.cleaned_data[field.name] for field in line] for line in self.lines]
-        names, scores, ranks = zip(*(line for line in lines if line[0]), strict=True)
+        names, scores, ranks = ([line[part] for line in lines if line[0]] for part in range(3))
         return Result(names, scores, ranks, self.cleaned_data["day"], self.cleaned_data["key"])
 
 

@@ -194,7 +194,7 @@ class TableCode(models.Model):
 
     fixture = models.ForeignKey(Fixture, models.CASCADE, related_name="codes")
     digest = models.CharField(max_length=64, unique=True)
-    issued_by = models.ForeignKey(Account, models.SET_NULL, null=True, blank=True, related_name="+")
+    issued_by = models.ForeignKey(Account, models.CASCADE, null=True, blank=True, related_name="+")
     expires_at = models.DateTimeField()
     links = models.ManyToManyField(ScoringLink, related_name="table_codes")
 

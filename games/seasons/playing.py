@@ -7,7 +7,7 @@ from django.db import IntegrityError, transaction
 from games.access import links
 from games.access.models import ScoringLink
 from games.leagues.roles import Role
-from games.lobby.starting import start_with_tubes
+from games.lobby.starting import from_toss, start_with_tubes
 from games.log.models import Game, Status
 from games.projector.models import Seat
 from games.projector.reading import players, with_seats
@@ -40,7 +40,7 @@ def start(fixture: Fixture, caller: Caller, first: UUID | None = None) -> Game:
         at = next((at for at, person in enumerate(people) if first in (None, person.pk)), None)
         if at is None:
             raise Rejected("not_at_table", "The winner of the toss must be one of this fixture’s players.")
-        names = [person.name for person in people[at:] + people[:at]]
+        names = [people[seat].name for seat in from_toss(len(people), at)]
         return _give(match, start_with_tubes(season.league, caller, names, season.tube_size))
 
 

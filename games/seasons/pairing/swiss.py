@@ -44,7 +44,7 @@ def _pairs(points: list[float], met: Met, rested: list[int], last: bool) -> list
     costs = _costs(points, met, rested)
     pairs = _cheapest(costs)
     if not last:
-        pairs = _leaving_a_way_on(pairs, costs, met)
+        pairs = _leaving_a_way_on(pairs, costs, met, rested)
     return [[one for one in pair if one < len(points)] for pair in pairs]
 
 
@@ -80,21 +80,20 @@ def _cheapest(costs: Mapping[Pair, int]) -> list[Pair]:
     return sorted((min(pair), max(pair)) for pair in networkx.min_weight_matching(graph))
 
 
-def _leaving_a_way_on(pairs: list[Pair], costs: dict[Pair, int], met: Met) -> list[Pair]:
+def _leaving_a_way_on(pairs: list[Pair], costs: dict[Pair, int], met: Met, rested: list[int]) -> list[Pair]:
     """Small fields can paint themselves into a corner: six players may be left as two trios of strangers."""
-    fresh = {(one, other) for one, other in costs if other == len(met) or not met[one][other]}
+    fresh = {(one, other) for one, other in costs if not (met[one][other] if other < len(met) else rested[one])}
     strangers = Counter(one for pair in fresh - set(pairs) for one in pair)
 
     def leaves_a_round(chosen: list[Pair]) -> bool:
-        return set(chosen) <= fresh and len(_cheapest(dict.fromkeys(fresh - set(chosen), 1))) == len(pairs)
+        return len(_cheapest(dict.fromkeys(fresh - set(chosen), 1))) == len(pairs)
 
     # With half the field still to meet, each can always be paired (Dirac's theorem).
     fewest = min(strangers[one] for pair in pairs for one in pair)
     if not 0 < fewest < len(pairs) or not set(pairs) <= fresh or leaves_a_round(pairs):
         return pairs
-    byes = {pair for pair in pairs if pair[1] == len(met)}
-    for dropped in sorted(set(pairs) - byes, reverse=True):
+    for dropped in reversed(pairs):
         other = _cheapest({pair: costs[pair] for pair in fresh - {dropped}})
-        if len(other) == len(pairs) and byes <= set(other) and leaves_a_round(other):
+        if len(other) == len(pairs) and leaves_a_round(other):
             return other
     return pairs

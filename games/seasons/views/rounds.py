@@ -52,7 +52,7 @@ def _round_context(season: Season, card: Card, drawn: int) -> dict[str, object]:
         "swappable": free if drawing.may_swap(season, number) and not card.complete else [],
         "next_number": number + 1 if season.is_swiss and last and number < (season.swiss_rounds or number + 1) else 0,
         "may_take_back": not card.begun and (last if season.is_swiss else number == 1),
-        "has_codes": codes.working(card.round).exists(),
+        "has_codes": codes.working().filter(fixture__round=card.round).exists(),
     }
 
 

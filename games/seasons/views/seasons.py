@@ -12,7 +12,7 @@ from games.access.pages import LeagueRequest, league_page
 from games.leagues.roles import Role
 from games.paging import page_of
 from games.seasons import organising
-from games.seasons.board import find_season
+from games.seasons.board import cards, find_season
 from games.seasons.forms import SeasonForm
 from games.seasons.models import Format, Season
 from games.seasons.ranking.measures import TIE_BREAKS
@@ -37,8 +37,14 @@ def season(request: LeagueRequest, season: UUID) -> HttpResponse:
     table = standings(found := find_season(request.league, season))
     if wants_download(request):
         return download(request, f"{found.name} standings", STANDINGS_COLUMNS, _cells(table))
-    tie_breaks = [TIE_BREAKS[name] for name in found.tie_breaks]
-    return render(request, "seasons/standings.html", {"season": found, "table": table, "tie_breaks": tie_breaks})
+    bracket = cards(found) if found.is_knockout else []
+    context = {
+        "season": found,
+        "table": table,
+        "tie_breaks": [TIE_BREAKS[name] for name in found.tie_breaks],
+        "clashing": [match for card in bracket for match in card.matches if match.clashes],
+    }
+    return render(request, "seasons/standings.html", context)
 
 
 def _cells(table: Standings) -> list[list[Cell]]:
