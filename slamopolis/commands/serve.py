@@ -3,6 +3,7 @@ from django.conf import settings
 
 from games.people.first_account import first_account_path
 from slamopolis import children, database, lan, server
+from slamopolis.demo import add_demo
 
 
 @click.command()
@@ -18,6 +19,8 @@ def command(demo: bool, open_to_lan: bool, host: str, port: int) -> None:
     database.prepare()
     address = listening.local_url
     click.echo(f"Slamopolis is at {address}/", err=True)
+    if demo and (league := add_demo()).simulated and not league.archived:
+        click.echo(f"The demo league, of simulated games, is at {address}{league.get_absolute_url()}", err=True)
     if listening.phone_urls and (open_to_lan or not settings.SITE_URL):
         click.echo(lan.invitation(listening.phone_urls), err=True)
     if path := first_account_path():
