@@ -1,7 +1,6 @@
 from django.urls import path
-from drf_spectacular.views import SpectacularAPIView
 
-from games.api import games, moves
+from games.api import games, moves, reference
 
 urlpatterns = [
     path("games/<uuid:game>/moves/", moves.Moves.as_view(), name="api-moves"),
@@ -10,5 +9,6 @@ urlpatterns = [
     path("games/<uuid:game>/redo/", moves.Redo.as_view(), name="api-redo"),
     path("games/<uuid:game>/record/", games.GameRecord.as_view(), name="api-record"),
     path("leagues/<slug:league>/games/", games.Games.as_view(), name="api-games"),
-    path("schema/", SpectacularAPIView.as_view(authentication_classes=[]), name="api-schema"),
+    path("schema/", reference.schema, name="api-schema"),
+    path("docs/", reference.page, name="api-docs"),
 ]

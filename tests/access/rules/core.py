@@ -3,6 +3,7 @@ from tests.access.walk import Rule
 RULES = {
     "healthz": Rule(get="visitor", page=False),
     "api-schema": Rule(get="visitor", page=False),
+    "api-docs": Rule(get="visitor"),
     "api-games": Rule(get="player", post="scorekeeper", page=False),
     "api-game": Rule(get="player", page=False),
     "api-record": Rule(get="player", page=False),
