@@ -50,10 +50,11 @@ def _back_up() -> Path:
 
 
 def _dump(file: Path) -> Path:
-    reached = connection.connection.info
-    command = ["pg_dump", "--format=custom", f"--file={file}", reached.dsn]
+    # Django's arguments for psql, which pg_dump shares.
+    (_, *target), secrets = connection.client.settings_to_cmd_args_env(connection.settings_dict, [])
+    command = ["pg_dump", "--format=custom", f"--file={file}", *target]
     try:
-        subprocess.run(command, env=os.environ | {"PGPASSWORD": reached.password}, check=True)
+        subprocess.run(command, env=os.environ | (secrets or {}), check=True)
     except (OSError, subprocess.CalledProcessError) as error:
         raise BadInput(
             f"The database needs upgrading, but pg_dump could not back it up first ({error}). Install it, or make "
