@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 from uuid import UUID
 
 from django.db.models import QuerySet
-from django.http import FileResponse
+from django.http import HttpResponse
 from django.urls import reverse
 from msgspec import Meta, Struct
 
@@ -147,6 +147,6 @@ class Comments(InGame):
 
 class Photo(InGame):
     @operation(Role.PLAYER, name="dispute_photo")
-    def get(self, dispute: UUID, comment: UUID) -> FileResponse:
+    def get(self, dispute: UUID, comment: UUID) -> HttpResponse:
         """A comment's photo, as a JPEG."""
         return pictures.serve(self.party.photo(dispute, comment))

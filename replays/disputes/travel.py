@@ -60,8 +60,7 @@ def _check_year(moment: datetime) -> None:
 
 def dump(league: League, files: FilesOut) -> list[DisputeData]:
     def comment(each: Comment) -> CommentData:
-        photo = pictures.read(each.photo) if each.photo else None
-        return CommentData(files.add(photo, ".jpg") if photo else None, **_dumped(each))
+        return CommentData(files.add(pictures.read(each.photo), ".jpg") if each.photo else None, **_dumped(each))
 
     comments = Prefetch("comments", Comment.objects.order_by("at", "id"))
     return [

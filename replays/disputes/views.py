@@ -1,7 +1,7 @@
 from uuid import UUID
 
 from django.contrib import messages
-from django.http import FileResponse, Http404, HttpResponse
+from django.http import Http404, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
@@ -102,5 +102,5 @@ def withdraw(request: GameRequest, dispute: UUID) -> HttpResponse:
 
 
 @game_page(Role.PLAYER)
-def photo(request: GameRequest, dispute: UUID, comment: UUID) -> FileResponse:
+def photo(request: GameRequest, dispute: UUID, comment: UUID) -> HttpResponse:
     return pictures.serve(Party(request.caller, request.game).photo(dispute, comment))

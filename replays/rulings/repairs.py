@@ -76,7 +76,7 @@ def table_set(
 def rejoining(proposal: Proposal, start: int) -> Rejoining | None:
     """Ends a cascade of illegal moves: from the next turn on, Lines, stacks and boards are as they were recorded.
 
-    What the corrected moves banked stays banked. There is none if no turn follows, or the seats have changed.
+    What the corrected moves won stays won. There is none if no turn follows, or the seats have changed.
     """
     recorded, ruled = proposal.recorded, proposal.ruled
     starts = {
@@ -89,9 +89,12 @@ def rejoining(proposal: Proposal, start: int) -> Rejoining | None:
     if stop is None or ruled.ids != recorded.ids or table.finished:
         return None
     goal, here = recorded.table_before(starts[ruled.items[stop].key]), spots(table)
+    goals = spots(goal)
+    for side in table.battle.sides if table.battle else ():
+        goals |= {kap: Spot(side.seat, "circle") for kap in side.conquered if kap not in goals or goals[kap].banked}
     moved = {
         kap: spot
-        for kap, spot in spots(goal).items()
+        for kap, spot in goals.items()
         if kap not in here or (here[kap] != spot and not (here[kap].banked and spot.banked))
     }
     found = [(goal.owners[kap], values) for kap, values in goal.kaps.items() if kap not in table.kaps]

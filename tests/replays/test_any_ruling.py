@@ -96,6 +96,21 @@ def test_after_any_ruling(club, seed):
                 club.play(game, choose(heads.peek(game).copy(), CAST[: len(after.ids)], rng))
 
 
+@pytest.mark.parametrize("seed", range(6))
+def test_one_rejoining_ends_the_cascade_from_any_missing_move(club, seed):
+    game = club.store(simulate(seed, players=2 + seed % 3, tube_size=30))
+    cascades = 0
+    for item in random.Random(seed).sample(script_of(game).items, 15):
+        edits = [e.RemoveMoves([item.key])]
+        proposal = Proposal(game, game.version, edits)
+        illegal = preview(proposal).illegal
+        if illegal and (rejoined := rejoining(proposal, illegal[0].number - 1)):
+            edits += [e.InsertMove(rejoined.move, illegal[0].step), e.RemoveMoves(rejoined.replaced)]
+            assert not preview(Proposal(game, game.version, edits)).illegal
+            cascades += 1
+    assert cascades
+
+
 @pytest.mark.parametrize("seed", range(12))
 def test_overturning_any_ruling_at_once_gives_back_the_game(club, seed):
     rng = random.Random(f"back {seed}")

@@ -90,6 +90,13 @@ def test_rejoining_the_record_ends_a_cascade_in_one_step(club, game):
     assert result(game) == RECORDED
 
 
+def test_rejoining_leaves_conquered_kaps_with_whoever_won_them_as_ruled(club, game):
+    won = e.ChangeMove("12", m.Confront(m.AttackerPlay(["a1"]), m.DefenderPlay(["b2"])))
+    move, replaced = rejoining(Proposal(game, game.version, [won]), 11)
+    rule(club, game, won, e.InsertMove(move, "13"), e.RemoveMoves(replaced))
+    assert result(game) == [("Ada", 1, 6), ("Bo", 1, 6)]
+
+
 def test_later_edits_name_an_inserted_move(club, game):
     edits = e.InsertMove(m.Penalty("p2", 1)), e.ChangeMove("new-1", m.Penalty("p2", 5))
     rule(club, game, *edits)
