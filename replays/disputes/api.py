@@ -6,7 +6,6 @@ from typing import Annotated, Literal
 from uuid import UUID
 
 from django.db.models import QuerySet
-from django.http import HttpResponse
 from django.urls import reverse
 from msgspec import Meta, Struct
 
@@ -62,6 +61,12 @@ class CommentShown(Struct):
     by: str
     text: str
     photo: str | None
+
+
+class CommentPhoto(Struct):
+    """A JPEG, in base64."""
+
+    photo: bytes
 
 
 def shown(dispute: Dispute, readable: bool = True) -> DisputeShown:
@@ -146,7 +151,7 @@ class Comments(InGame):
 
 
 class Photo(InGame):
-    @operation(Role.PLAYER, name="dispute_photo")
-    def get(self, dispute: UUID, comment: UUID) -> HttpResponse:
-        """A comment's photo, as a JPEG."""
-        return pictures.serve(self.party.photo(dispute, comment))
+    @operation(Role.PLAYER, answer=CommentPhoto, name="dispute_photo")
+    def get(self, dispute: UUID, comment: UUID) -> CommentPhoto:
+        """A comment's photo."""
+        return CommentPhoto(pictures.read(self.party.photo(dispute, comment)))

@@ -123,5 +123,8 @@ def _signature(game: Game, caller: Caller) -> dict[str, Any]:
         player = game.league.players.filter(account=caller.account).first()
         name = Account.objects.get(pk=caller.account).get_username()
     else:
-        player, name = None, Token.objects.filter(id=author).values_list("label", flat=True).first() or "An API token"
+        player, name = (
+            None,
+            Token.objects.filter(id__in=[author]).values_list("label", flat=True).first() or "An API token",
+        )
     return {"author": author, "player": player, "name": name, "version": game.version, "head": game.head}

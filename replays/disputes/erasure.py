@@ -10,9 +10,11 @@ from django.dispatch import receiver
 from games import pictures
 from games.leagues.models import Account, League, Player
 from games.leagues.signals import erasing
+from games.projector.models import Seat
 from replays.disputes.models import Comment, Dispute
 
 ERASED = "[erased]"
+MIN_PART = 3
 
 
 @receiver(erasing)
@@ -22,14 +24,22 @@ def erase(league: League, players: Sequence[Player], names: Sequence[str], accou
     for photo in comments.filter(theirs).values_list("photo", flat=True):
         pictures.remove(photo)
     comments.filter(theirs).update(photo="")
-    for remarks in (Dispute.objects.filter(league=league), comments):
+    disputes = Dispute.objects.filter(league=league)
+    own_games = Seat.objects.filter(player__in=players).values("game")
+    parts = [part for name in names for part in name.split() if len(part) >= MIN_PART]
+    for remarks in (disputes, comments):
         remarks.filter(theirs).update(author=None, player=None, name="", text=ERASED)
         _blank_out(remarks, names)
+    # In their own games, part of the name is enough to tell who is meant.
+    _blank_out(disputes.filter(game__in=own_games), parts)
+    _blank_out(comments.filter(dispute__game__in=own_games), parts)
 
 
 def _blank_out(remarks: QuerySet[Any], names: Sequence[str]) -> None:
-    for name in sorted(filter(None, names), key=len, reverse=True):
-        mention = re.compile(rf"(?<!\w){re.escape(name)}(?!\w)", re.IGNORECASE)
-        for id, text in list(remarks.values_list("id", "text")):
-            if mention.search(text):
-                remarks.filter(id=id).update(text=mention.sub(ERASED, text))
+    spellings = [r"\s+".join(map(re.escape, name.split())) for name in sorted(names, key=len, reverse=True)]
+    if not (either := "|".join(filter(None, spellings))):
+        return
+    mention = re.compile(rf"(?<!\w)(?:{either})(?!\w)", re.IGNORECASE)
+    for id, name, text in list(remarks.values_list("id", "name", "text")):
+        if mention.search(text) or mention.search(name):
+            remarks.filter(id=id).update(text=mention.sub(ERASED, text), name="" if mention.search(name) else name)

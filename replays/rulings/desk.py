@@ -2,11 +2,12 @@
 
 from collections.abc import Callable
 from functools import cached_property, wraps
+from typing import Any
 
-from django.http import HttpResponse
+from django.http import HttpResponse, HttpResponseBase
 from django.shortcuts import render
 
-from games.access.pages import GameRequest, View, game_page
+from games.access.pages import GameRequest, game_page
 from games.leagues.roles import Role
 from games.service.rejections import NotAllowed, Rejected
 from replays.rulings.edits import Edit
@@ -20,7 +21,7 @@ class Desk:
 
     def __init__(self, request: GameRequest) -> None:
         self.game, self.sent_stamp = request.game, request.POST.get("stamp", "")
-        self._own = {"game": request.game, "referee_id": request.user.pk}
+        self._own: dict[str, Any] = {"game": request.game, "referee_id": request.user.pk}
         stored = DraftRuling.objects.filter(**self._own).first()
         self.draft = stored or DraftRuling(**self._own, version=request.game.version)
 
@@ -66,7 +67,7 @@ class Desk:
             self.discard()
 
 
-def at_desk(view: Callable[[GameRequest, Desk], HttpResponse]) -> View:
+def at_desk(view: Callable[[GameRequest, Desk], HttpResponse]) -> Callable[..., HttpResponseBase]:
     @game_page(Role.REFEREE)
     @wraps(view)
     def guarded(request: GameRequest) -> HttpResponse:

@@ -1,6 +1,6 @@
 """Opening, reading, commenting on and closing disputes, through the pages."""
 
-from base64 import b64encode
+from base64 import b64decode, b64encode
 from datetime import UTC, datetime
 from io import BytesIO
 
@@ -187,14 +187,21 @@ def test_limits(club, game, dispute, monkeypatch):
 
 def test_erasing_removes_what_they_said_and_their_name(club, game, dispute, django_capture_on_commit_callbacks):
     disputing.comment(dispute, club.caller("referee"), "ADA is adamant.")
+    elsewhere = club.start(["Ada King", "Bo"])
+    club.play(elsewhere, m.Slam("p1", []))
+    other = disputing.open_dispute(elsewhere, club.caller(), "2", "Ada flipped one, as ada  lovelace saw")
     photo = dispute.comments.exclude(photo="").get().photo
     with django_capture_on_commit_callbacks(execute=True):
         players = list(Player.objects.filter(name="Ada"))
-        erasing.send(Player, league=club.league, players=players, names=["Ada"], account=club.accounts["player"])
+        erasing.send(
+            Player, league=club.league, players=players, names=["Ada Lovelace"], account=club.accounts["player"]
+        )
     dispute.refresh_from_db()
     assert (dispute.by, dispute.text, dispute.is_open) == ("Someone", "[erased]", True)
     assert sorted(dispute.comments.values_list("text", "photo")) == [("[erased]", ""), ("[erased] is adamant.", "")]
     assert not default_storage.exists(photo)
+    other.refresh_from_db()
+    assert other.text == "Ada flipped one, as [erased] saw"
 
 
 def test_the_api_from_dispute_to_ruling(club, game):
@@ -206,7 +213,7 @@ def test_the_api_from_dispute_to_ruling(club, game):
     [slam] = scorer.get(reverse("api-steps", args=[game.uuid]), {"limit": 1}).json()["steps"]
     opened = post(scorer, "api-disputes", {"step": slam["step"], "claim": "Brick is an 8"}).json()
     said = post(scorer, "api-dispute-comments", {"photo": b64encode(jpeg()).decode()}, opened["id"]).json()
-    assert referee.get(said["photo"])["Content-Type"] == "image/jpeg"
+    assert Image.open(BytesIO(b64decode(referee.get(said["photo"]).json()["photo"]))).size == (240, 160)
     assert post(scorer, "api-dispute-comments", {"photo": "AAAA"}, opened["id"]).json()["code"] == "bad_picture"
     assert referee.get(reverse("api-dispute-queue", args=["club"]), {"state": "open"}).json()["results"] == [opened]
 

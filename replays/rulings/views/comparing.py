@@ -22,7 +22,7 @@ def compare(request: GameRequest) -> HttpResponse:
     ruling = _asked_ruling(request, rulings)
     recorded = script_of(game, (ruling or rulings[0]).entry - 1)
     ruled = script_of(game, ruling.entry if ruling else game.version)
-    context = {
+    context: dict[str, object] = {
         "rulings": rulings,
         "ruling": ruling,
         "before": result_in(recorded),

@@ -45,7 +45,7 @@ def move(request: GameRequest, desk: Desk) -> HttpResponse:
     script, asked = desk.script, request.GET
     step, before = asked.get("step") or None, asked.get("before") or None
     index = script.index(step or before)
-    table, old, replaced = script.table_before(index), script.items[index].move if step else None, []
+    table, old, replaced = script.table_before(index), script.items[index].move if step else None, list[str]()
     if "rejoin" in asked and before and (rejoined := rejoining(desk.proposal, index)):
         old, replaced = rejoined
     kinds = choices_at(table)
@@ -58,14 +58,10 @@ def move(request: GameRequest, desk: Desk) -> HttpResponse:
             return [e.ChangeMove(step, form.move)]
         return [e.InsertMove(form.move, before), *([e.RemoveMoves(replaced)] if replaced else [])]
 
-    return _form_page(
-        *(request, desk, form, edits, form.page),
-        **{"step": step, "before": before, "number": index + 1, "kind": kind, "kinds": kinds, "title": TITLES[kind]},
-        told=told,
-        why_illegal=told and told.refusal and told.refusal.message(script.names),
-        replaced=len(replaced),
-        drawing=drawing(table, script.names),
-    )
+    context: dict[str, Any] = {"step": step, "before": before, "number": index + 1, "replaced": len(replaced)}
+    context |= {"kind": kind, "kinds": kinds, "title": TITLES[kind], "drawing": drawing(table, script.names)}
+    context |= {"told": told, "why_illegal": told and told.refusal and told.refusal.message(script.names)}
+    return _form_page(request, desk, form, edits, form.page, **context)
 
 
 def _kind(asked: str | None, old: Move | None, table: Table, possible: dict[str, str]) -> str:

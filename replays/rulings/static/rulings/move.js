@@ -33,7 +33,8 @@ function draw() {
   drawTable(element, scene, { selectable: [...[...boxes, ...fields].map(idOf), ...stacks], selected, onKap, onStack });
 }
 
-form.addEventListener("change", ({ target }) => {
+// Not on "change", which a number field sends on losing the focus: redrawing then would swallow the press on the table.
+form.addEventListener("input", ({ target }) => {
   if ("all" in target.dataset && target.value) for (const field of all("[data-kap]", target.closest("details"))) field.value = target.value;
   draw();
 });

@@ -1,0 +1,173 @@
+"""Disputes and rulings in Chromium."""
+
+import json
+import re
+
+from django.urls import reverse
+from playwright.sync_api import expect
+
+from games.projector import heads
+from games.rules import moves as m
+from games.rules.record import write_record
+from replays.rulings import edits as e
+from tests.replays.disputing import ADAS, STRONG_BRICK, jpeg, result, rule, short_game
+from tests.support.browser import scrolls_sideways, serious_findings
+from tests.support.cast import PASSWORD
+from tests.support.installation import eventually
+
+
+def press(page, name):
+    page.get_by_role("button", name=name).or_(page.get_by_role("link", name=name)).first.click()
+
+
+def tab(page, name):
+    page.get_by_role("navigation", name="Game").get_by_role("link", name=name).click()
+
+
+def kap(page, name):
+    return page.locator(".drawn-table").get_by_role("button", name=f"’s {name},")
+
+
+def saved(page, link, path):
+    with page.expect_download() as download:
+        page.get_by_role("link", name=link).first.click()
+    download.value.save_as(path)
+    return path
+
+
+def top_rated(page):
+    page.goto(reverse("dashboard", args=["club"]))
+    return "".join(page.locator("main a[href*='/statistics/players/']").all_inner_texts()[:1])
+
+
+def test_from_a_dispute_to_a_new_winner_and_two_receipts_that_verify(installation, new_page, tmp_path):
+    """On a real installation, so it is the worker that brings the statistics up to date."""
+    (tmp_path / "game.json").write_bytes(write_record(short_game()))
+    installation.run("import", "club", tmp_path / "game.json", "--create")
+    installation.serve()
+    page, phone = new_page(installation.url), new_page(installation.url, phone=True)
+    page.goto(installation.first_account_link)
+    page.get_by_label("Username").fill("referee")
+    for field in page.locator("input[type=password]").all():
+        field.fill(PASSWORD)
+    press(page, "Create account")
+    page.wait_for_url(lambda url: "/link/" not in url)
+    eventually(lambda: "Bo" in top_rated(page))
+
+    page.goto(reverse("games", args=["club"]))
+    page.locator(".game-row").click()
+    tab(page, "Sign-off")
+    press(page, "Make a link for Ada")
+    phone.goto(page.locator("main a[href*='/link/sign-off/']").get_attribute("href"))
+    press(phone, "Confirm this result")
+    old = saved(phone, "Download the receipt", tmp_path / "old.json")
+
+    tab(page, "Replay")
+    expect(page.get_by_role("heading", name="Move 15 of 15")).to_be_visible()
+    for move in range(14, 10, -1):
+        page.keyboard.press("ArrowLeft")
+        expect(page.get_by_role("heading", name=f"Move {move} of 15")).to_be_visible()
+    press(page, "Dispute this move")
+    page.get_by_label("What was entered wrong").fill("Ada says that Brick’s Attack is 8, not 2.")
+    page.get_by_label("A photo").set_input_files({"name": "brick.jpg", "mimeType": "image/jpeg", "buffer": jpeg()})
+    press(page, "Open the dispute")
+    expect(page.locator(".game-head")).to_contain_text("Disputed")
+    expect(page.get_by_role("img", name="Photo from")).to_have_js_property("naturalWidth", 240)
+
+    page.get_by_role("navigation", name="League").get_by_role("link", name="Disputes").click()
+    press(page, "Move 11")
+    press(page, "Rule on it")
+    kap(page, "Brick").click()
+    page.get_by_label("Attack", exact=True).fill("8")
+    press(page, "Preview the ruling")
+    expect(page.get_by_text("The winner changes.")).to_be_visible()
+    page.reload()
+    expect(page.get_by_text("Move 11: 4 to 9 becomes 10 to 9")).to_be_visible()
+    expect(page.get_by_role("region", name="As recorded").locator(".winner")).to_contain_text("Bo")
+    expect(page.get_by_role("region", name="As ruled").locator(".winner")).to_contain_text("Ada")
+    page.get_by_label("Reason").fill("The photo shows an 8.")
+    press(page, "Confirm the ruling")
+
+    expect(page.locator(".game-head .winner")).to_contain_text("Ada")
+    expect(page.locator(".game-head")).not_to_contain_text("Disputed")
+    press(page, "Next difference")
+    expect(page.locator("[data-words=recorded]")).to_contain_text("4 to 9. Bo wins")
+    expect(page.locator("[data-words=ruled]")).to_contain_text("10 to 9. Ada wins")
+    eventually(lambda: "Ada" in top_rated(page))
+    players = json.loads(installation.run("stats", "club", "--json").stdout)["players"]
+    assert {each["name"]: (each["wins"], each["circle"]) for each in players} == {"Ada": (1, 12), "Bo": (0, 0)}
+
+    phone.reload()
+    expect(phone.get_by_text("you are asked again")).to_be_visible()
+    press(phone, "Confirm this result")
+    expect(phone.get_by_role("link", name="Download the receipt")).to_have_count(2)
+    new = saved(phone, "Download the receipt", tmp_path / "new.json")
+    log = saved(phone, "Download the log", tmp_path / "log.jsonl")
+    verdict = installation.run("verify", log, old, new).stdout
+    assert re.search(r"old.json: verified receipt .*\(player 1 rank 2 with 4,.* extends it by 1 entry", verdict)
+    assert re.search(r"new.json: verified receipt .*\(player 1 rank 1 with 12,.* ends there", verdict)
+
+
+def test_a_cascade_is_settled_on_a_phone_by_pressing_kaps(club, visit):
+    game = club.store(short_game())
+    page = visit("referee", reverse("new-ruling", args=[game.uuid]), phone=True, dark=True)
+    page.get_by_role("searchbox").fill("slams the battlestack")
+    press(page, "Find")
+    press(page, "Ada slams the Battlestack")
+    press(page, "Change this move")
+    kap(page, "Wall").tap()
+    expect(page.get_by_role("checkbox", name="Wall")).not_to_be_checked()
+    press(page, "Preview the ruling")
+    expect(page.get_by_role("heading", name="5 moves become illegal")).to_be_visible()
+    expect(page.get_by_role("button", name="Confirm the ruling")).to_be_disabled()
+    assert not serious_findings(page) and not scrolls_sideways(page)
+
+    press(page, "Rejoin the record")
+    kap(page, "Wall").tap()
+    expect(page.get_by_role("combobox", name="Wall")).to_be_focused()
+    page.get_by_role("combobox", name="Wall").select_option("Trash, or lost")
+    assert not serious_findings(page) and not scrolls_sideways(page)
+    press(page, "Preview the ruling")
+    page.get_by_label("Reason").fill("Wall rolled under the fridge.")
+    press(page, "Confirm the ruling")
+    expect(page.get_by_text("The ruling is made.")).to_be_visible()
+    assert result(game) == [("Ada", 2, 4), ("Bo", 1, 7)]
+
+
+def test_moves_are_added_by_pressing_stacks_and_adding_kaps(club, visit):
+    game = club.start(tube_size=30)
+    club.play(game, *short_game().moves[:8])
+    url = reverse("ruling-move", args=[game.uuid])
+    page = visit("referee", f"{url}?kind=attack")
+    page.get_by_label("The defender’s Armorystack").fill("")
+    page.get_by_role("button", name="Bo’s Armorystack 1").click()
+    expect(page.get_by_label("The defender’s Armorystack")).to_have_value("1")
+
+    page.goto(f"{url}?kind=slam")
+    press(page, "Add a Kap that flipped")
+    page.keyboard.type("Latecomer\t7\t5\n")
+    page.get_by_label("Reason").fill("Nobody entered this slam.")
+    press(page, "Confirm the ruling")
+    expect(page.locator("#where")).to_have_text("Inserted")
+    game.refresh_from_db()
+    table = heads.peek(game)
+    assert [(each.name, each.attack, each.defense) for each in map(table.kaps.get, table.in_play)] == [
+        ("Latecomer", 7, 5)
+    ]
+
+
+def test_the_comparison_steps_beyond_the_rows_that_it_loaded(club, visit):
+    game = club.start(tube_size=30)
+    club.play(game, *short_game().moves[:4])
+    for player in ["p2", "p1"] * 12:
+        club.play(game, m.Slam(player, []), m.EndTurn(player))
+    rule(club, game, e.ChangeMove("2", STRONG_BRICK), e.InsertMove(m.CallTime()))
+    page = visit("player", reverse("compare", args=[game.uuid]))
+    expect(page.locator("[data-table=recorded] .changed")).to_have_count(len(ADAS))
+    expect(page.locator("[data-table=ruled]")).to_contain_text("8/2")
+    page.keyboard.press("ArrowRight")
+    expect(page.locator("[data-words=ruled]")).to_contain_text("2. Ada puts 6 Kaps")
+    assert not serious_findings(page)
+    page.keyboard.press("Shift+ArrowRight")
+    expect(page.locator("[data-words=ruled]")).to_contain_text("53. Time is called")
+    expect(page.locator("[data-words=recorded]")).to_have_text("No such move was recorded.")
