@@ -1,5 +1,6 @@
 """The forms for moves, filled in as a browser would, and the draft that they add to."""
 
+from datetime import UTC, datetime
 from html.parser import HTMLParser
 from urllib.parse import urlencode
 
@@ -9,12 +10,15 @@ from django.urls import reverse
 from msgspec import structs
 
 from games.bots.simulate import simulate
+from games.log.entries import Placed
 from games.projector import heads, reading
 from games.rules import moves as m
 from games.rules.decide import play
 from games.rules.kaps import Kap
 from games.rules.options import Options
 from games.rules.record import RecordPlayer
+from games.service import starting
+from replays.disputes import disputing
 from replays.rulings.forms.base import token
 from replays.rulings.forms.moves import FORMS
 from replays.rulings.kinds import TITLES, kind_of
@@ -169,6 +173,32 @@ def test_a_stretch_that_nobody_recorded(club):
 
     assert "changes nothing" in referee.fill(referee.url("ruling-move", step="3"))
     assert "becomes Found (5/0)" in referee.fill(referee.url("ruling-kap", kap=table.trash[0]), name="Found", attack=5)
+
+
+def test_a_bare_result_is_corrected_by_its_scores_and_then_compared(club):
+    when = datetime(2026, 5, 1, tzinfo=UTC)
+    game = starting.store_result(club.league, club.caller(), ["Ada", "Bo"], [Placed(2, 4), Placed(1, 8)], when)
+    referee = Referee(club, game)
+    assert "Correct the result or players" in referee.client.get(referee.url("new-ruling")).text
+    assert "Bo has no score" in referee.fill(referee.url("ruling-setup"), score1="")
+    assert "has no moves" in referee.fill(referee.url("ruling-move", kind="call_time"))
+    assert "The winner changes" in referee.fill(referee.url("ruling-setup"), score0=9)
+    assert "As recorded and as ruled" in referee.confirm()
+    assert result(game) == [("Ada", 1, 9), ("Bo", 2, 8)]
+
+
+def test_letting_it_stand_and_overturning_from_the_pages(club, referee):
+    dispute = disputing.open_dispute(referee.game, club.caller(), "12", "Wrong")
+    referee.fill(referee.url("ruling-kap", kap="a1"), attack=8)
+    assert "Let stand" in referee.fill(referee.url("ruling-stand", dispute=dispute.id), reason="No evidence")
+    assert "No evidence" in referee.client.get(dispute.get_absolute_url()).text
+    referee.fill(referee.url("ruling-preview"), carry_over="")
+    referee.confirm()
+    assert "overturns the ruling in entry 18" in referee.press("overturn", entry=18)
+    referee.confirm()
+    assert (referee.game.disputed, result(referee.game)) == (False, [("Ada", 2, 4), ("Bo", 1, 8)])
+    assert "Overturned in entry 19" in referee.client.get(referee.url("disputes")).text
+    assert "0 differ in all" in referee.client.get(referee.url("compare", ruling="all")).text
 
 
 @pytest.mark.parametrize(("moves", "ids"), [("seat", ["first", "second"]), ("player", ["second", "first"])])

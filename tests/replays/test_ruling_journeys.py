@@ -145,7 +145,9 @@ def test_moves_are_added_by_pressing_stacks_and_adding_kaps(club, visit):
 
     page.goto(f"{url}?kind=slam")
     press(page, "Add a Kap that flipped")
-    page.keyboard.type("Latecomer\t7\t5\n")
+    for text, key in ("Latecomer", "Tab"), ("7", "Tab"), ("5", "Enter"):
+        page.keyboard.type(text)
+        page.keyboard.press(key)
     page.get_by_label("Reason").fill("Nobody entered this slam.")
     press(page, "Confirm the ruling")
     expect(page.locator("#where")).to_have_text("Inserted")
