@@ -3,6 +3,7 @@
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from django.core.exceptions import ValidationError
+from django.db import DataError
 from django.db.models import Model, QuerySet
 from django.http import Http404, HttpRequest
 from rest_framework.exceptions import NotFound
@@ -26,6 +27,6 @@ def page_of(request: HttpRequest, rows: QuerySet[M, Any], *ordering: str, size: 
     paginator.offset_cutoff = 1_000_000
     try:
         items = paginator.paginate_queryset(rows, Request(request)) or []
-    except (NotFound, ValidationError, ValueError, OverflowError):
+    except (NotFound, ValidationError, ValueError, OverflowError, DataError):
         raise Http404("That page of the list does not exist.") from None
     return Page(items, paginator.get_next_link(), paginator.get_previous_link())
