@@ -15,10 +15,10 @@ from games.api.endpoints import Endpoint, Paged, Paging, operation
 from games.leagues.names import MAX_NAME
 from games.leagues.roles import Role
 from games.rules import rulebook
-from games.venue import clocks
+from games.venue import clocks, scoreboard
 from games.venue.clocks import MAX_MINUTES, ClockFace
 from games.venue.polling import GameVersion, tagged, version_of
-from games.venue.scoreboard import Board, Scoreboard
+from games.venue.scoreboard import Scoreboard
 
 Minutes = Annotated[int, Meta(ge=1, le=MAX_MINUTES)]
 
@@ -34,8 +34,7 @@ class LeagueScoreboard(Endpoint):
     @operation(answer=Scoreboard, name="scoreboard")
     def get(self) -> HttpResponse:
         """The games in play and those that have just ended. It answers `If-None-Match` with 304."""
-        board = Board(self.league)
-        return tagged(self.request._request, board.tag, board.state)
+        return tagged(self.request._request, scoreboard.tag(self.league), lambda: scoreboard.state(self.league))
 
 
 class ClockState(Struct):

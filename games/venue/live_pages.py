@@ -5,15 +5,14 @@ from uuid import UUID
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_safe
-from msgspec import json
+from msgspec import json, to_builtins
 
 from games.access.lookup import sees_game, sees_league
 from games.access.network import absolute_url, reaches_other_devices
 from games.access.pages import GameRequest, LeagueRequest, game_page, league_page
 from games.qr import qr_image
-from games.venue import live
+from games.venue import live, scoreboard
 from games.venue.polling import ANYONE, tagged, watched
-from games.venue.scoreboard import Board
 
 
 @game_page()
@@ -37,9 +36,9 @@ def game_state(request: HttpRequest, game: UUID) -> HttpResponse:
 
 
 @league_page()
-def scoreboard(request: LeagueRequest) -> HttpResponse:
+def board(request: LeagueRequest) -> HttpResponse:
     context = {
-        "state": json.decode(json.encode(Board(request.league).state())),
+        "state": to_builtins(scoreboard.state(request.league)),
         "invitation": _invitation(request, sees_league(ANYONE, request.league)),
     }
     return render(request, "venue/scoreboard.html", context)

@@ -1,9 +1,10 @@
 """The question that every open page asks once or twice a second: has this changed?"""
 
 from collections.abc import Callable
+from time import monotonic
 from uuid import UUID
 
-from django.http import HttpRequest, HttpResponse, HttpResponseNotModified
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseNotModified
 from django.views.decorators.http import require_safe
 from msgspec import Struct, json
 
@@ -14,6 +15,10 @@ from games.log.models import Game
 from games.service.callers import Caller
 
 ANYONE = Caller(Role.VISITOR)
+ADMITTED_FOR = 5  # seconds
+MOST_WATCHERS = 10_000
+
+_admitted_until: dict[object, float] = {}
 
 
 class GameVersion(Struct):
@@ -32,9 +37,21 @@ def tagged(request: HttpRequest, tag: object, answer: Callable[[], object]) -> H
 
 
 def watched(request: HttpRequest, uuid: UUID) -> Game:
-    """One query for a game that anyone may see. Only for the others is it worked out who is asking."""
-    game = store.game(uuid)
-    return game if game and sees_game(ANYONE, game.league, game.status) else find_game(request, uuid)[0]
+    """Working out who is asking costs three times the rest of a poll. It is not done for a game that anyone may see,
+    and otherwise only every few seconds, or at once when the game ends or the league's settings change."""
+    if not (game := store.game(uuid)):
+        raise Http404
+    league, now = game.league, monotonic()
+    if sees_game(ANYONE, league, game.status):
+        return game
+    watcher = request.session.session_key, uuid, game.status, league.hide_live, league.archived
+    if request.session.session_key and _admitted_until.get(watcher, 0) > now:
+        return game
+    game, _ = find_game(request, uuid)
+    if len(_admitted_until) >= MOST_WATCHERS:
+        _admitted_until.clear()
+    _admitted_until[watcher] = now + ADMITTED_FOR
+    return game
 
 
 def version_of(request: HttpRequest, game: Game) -> HttpResponse:

@@ -1,14 +1,19 @@
 """A league's games in play, for a screen that the whole room sees."""
 
 from datetime import timedelta
+from functools import lru_cache
 from hashlib import sha256
+from time import time
+from typing import Any
 from uuid import UUID
 
+from django.db import connection
 from django.urls import reverse
 from django.utils import timezone
 from msgspec import Struct, json
 
 from games.leagues.models import League
+from games.log import sql
 from games.log.models import Game, Status
 from games.projector import heads, reading
 from games.venue import clocks
@@ -18,6 +23,14 @@ from games.venue.models import Clock
 MOST_GAMES = 24
 RESULTS_STAY = timedelta(minutes=30)
 SAME_EVENING = timedelta(hours=24)
+
+_LATEST = f"""
+SELECT game.id, game.head, game.disputed, CAST(clock.stamp AS text)
+FROM log_game AS game LEFT JOIN venue_clock AS clock ON clock.game_id = game.id
+WHERE game.league_id = %s AND NOT game.staged AND {{}} ORDER BY game.played_at DESC, game.id DESC LIMIT {MOST_GAMES}
+"""
+_PLAYING = _LATEST.format("game.status = 'playing'")
+_ENDED = _LATEST.format("game.status = 'finished' AND game.played_at >= %s AND game.ended_at >= %s")
 
 
 class BoardSeat(Struct):
@@ -50,40 +63,48 @@ class Scoreboard(Struct):
     games: list[BoardGame]
 
 
-class Board:
+def tag(league: League) -> str:
+    """Differs whenever `state` would, but for names."""
+    return _tag(league, _listed(league))
+
+
+def state(league: League) -> Scoreboard:
     """With `hide_live` it leaves out games in play whoever asks: the organiser's own laptop drives the screen."""
+    listed = _listed(league)
+    return _state(league, _tag(league, listed), tuple(row[0] for row in listed), int(time()))
 
-    def __init__(self, league: League) -> None:
-        self.league, now = league, timezone.now()
-        latest = league.games.order_by("-played_at", "-id")
-        playing = [] if league.hide_live else list(latest.filter(status=Status.PLAYING)[:MOST_GAMES])
-        ended = latest.filter(status=Status.FINISHED, played_at__gte=now - SAME_EVENING)[:MOST_GAMES]
-        results = [game for game in ended if game.ended_at and now - game.ended_at < RESULTS_STAY]
-        # By when they started, so that a game keeps its place on the screen when it ends.
-        self.games = sorted((playing + results)[:MOST_GAMES], key=lambda game: (game.played_at, game.pk))
-        self.clocks = Clock.objects.in_bulk([game.pk for game in playing])
 
-    @property
-    def tag(self) -> str:
-        marks = [(game.head, game.disputed, clocks.stamp(self.clocks.get(game.pk))) for game in self.games]
-        return sha256(json.encode((self.league.hide_live, marks))).hexdigest()[:16]
+def _listed(league: League) -> list[Any]:
+    now, moment = timezone.now(), connection.ops.adapt_datetimefield_value
+    playing = [] if league.hide_live else sql.fetch(_PLAYING, [league.pk])
+    ended = sql.fetch(_ENDED, [league.pk, moment(now - SAME_EVENING), moment(now - RESULTS_STAY)])
+    return (playing + ended)[:MOST_GAMES]
 
-    def state(self) -> Scoreboard:
-        seated = reading.with_seats(self.league.games).in_bulk([game.pk for game in self.games])
-        shown = (seated[game.pk] for game in self.games)
-        # One that was reopened between the two queries must not slip onto the screen.
-        allowed = (game for game in shown if game.status != Status.PLAYING or not self.league.hide_live)
-        return Scoreboard(self.tag, self.league.hide_live, [self._game(game) for game in allowed])
 
-    def _game(self, game: Game) -> BoardGame:
-        seats = [BoardSeat(seat.name, seat.circle, None, seat.rank) for seat in game.seats.all()]
-        shown = BoardGame(game.uuid, game.get_absolute_url(), game.status, game.disputed, game.simulated, seats)
-        if game.status == Status.PLAYING:
-            table = heads.peek(game)
-            for number, (seat, place) in enumerate(zip(seats, table.seats, strict=False)):
-                seat.circle, seat.unslammed = len(place.circle), place.unslammed
-                seat.to_play, seat.out = number == table.turn.seat, number in table.out
-            shown.url = reverse("live", args=[game.uuid])
-            shown.turn, shown.battle, shown.time_called = table.turn.number, bool(table.battle), table.time_called
-            shown.clock = clocks.face(game, self.clocks.get(game.pk))
-        return shown
+def _tag(league: League, listed: list[Any]) -> str:
+    return sha256(json.encode((league.hide_live, listed))).hexdigest()[:16]
+
+
+@lru_cache(16)
+def _state(league: League, version: str, listed: tuple[int, ...], second: int) -> Scoreboard:
+    """Made once for all who ask within the same second, which keeps its clocks right."""
+    # By when they started, so that a game keeps its place on the screen when it ends.
+    games = reading.with_seats(league.games.filter(pk__in=listed)).order_by("played_at", "id")
+    if league.hide_live:  # one may have been reopened since it was listed
+        games = games.exclude(status=Status.PLAYING)
+    running = Clock.objects.in_bulk(listed)
+    return Scoreboard(version, league.hide_live, [_game(game, running.get(game.pk)) for game in games])
+
+
+def _game(game: Game, clock: Clock | None) -> BoardGame:
+    seats = [BoardSeat(seat.name, seat.circle, None, seat.rank) for seat in game.seats.all()]
+    shown = BoardGame(game.uuid, game.get_absolute_url(), game.status, game.disputed, game.simulated, seats)
+    if game.status == Status.PLAYING:
+        table = heads.peek(game)
+        for number, (seat, place) in enumerate(zip(seats, table.seats, strict=False)):
+            seat.circle, seat.unslammed = len(place.circle), place.unslammed
+            seat.to_play, seat.out = number == table.turn.seat, number in table.out
+        shown.url = reverse("live", args=[game.uuid])
+        shown.turn, shown.battle, shown.time_called = table.turn.number, bool(table.battle), table.time_called
+        shown.clock = clocks.face(game, clock)
+    return shown

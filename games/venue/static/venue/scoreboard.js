@@ -7,6 +7,7 @@ import { follow } from "./follow.js";
 
 const part = (id) => document.getElementById(id);
 const list = part("games");
+const wall = matchMedia("(min-width: 50rem)");
 const badge = (shown, kind, words) => shown && el("span", `badge ${kind}`, words);
 
 function seatRow(game, seat, number) {
@@ -45,7 +46,7 @@ function card(game) {
 function fit() {
   list.style.fontSize = list.style.gridTemplateColumns = "";
   const games = [...list.children];
-  if (!games.length || !matchMedia("(min-width: 50rem)").matches) return;
+  if (!games.length || !wall.matches) return;
   const tallest = 4.4 + 3.3 * Math.max(...games.map((game) => game.querySelectorAll(".board-seat").length));
   const height = innerHeight - list.getBoundingClientRect().top - scrollY - 16;
   const size = (columns) => Math.min(list.clientWidth / columns / 17, height / Math.ceil(games.length / columns) / tallest);
@@ -66,5 +67,6 @@ showConnection("live");
 part("full-screen").hidden = !document.fullscreenEnabled;
 part("full-screen").addEventListener("click", () => document.documentElement.requestFullscreen());
 draw(first);
-follow(list.dataset.url, first.version, draw, { onStatus: showConnection });
+// A room has one wall and many phones, so the phones ask less often.
+follow(list.dataset.url, first.version, draw, { onStatus: showConnection, every: wall.matches ? undefined : 2000 });
 addEventListener("resize", fit);
