@@ -43,6 +43,8 @@ def cleaned(upload: IO[bytes], side: int = LONGEST_SIDE) -> bytes:
 
 
 def _encoded(image: Image.Image, side: int) -> bytes:
+    if image.mode == "I;16":  # Pillow would refuse to scale 16-bit grey, and convert it to all white
+        image = image.point(lambda grey: grey / 256).convert("L")
     image.thumbnail((side, side))
     upright = ImageOps.exif_transpose(image).convert("RGBA")
     # A new image has no `info`, from which Pillow would copy comments and profiles into the file.

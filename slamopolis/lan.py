@@ -72,7 +72,7 @@ class Listening:
     def allow(self) -> None:
         """In the settings for a forked server process, and in the environment for one that starts afresh."""
         settings.LAN_ADDRESSES = list(dict.fromkeys([*settings.LAN_ADDRESSES, *self.addresses]))
-        settings.ALLOWED_HOSTS += map(host_of, self.addresses)
+        settings.ALLOWED_HOSTS += [host_of(address) for address in self.addresses]
         os.environ["SLAMOPOLIS_LAN_ADDRESSES"] = ",".join(settings.LAN_ADDRESSES)
 
 

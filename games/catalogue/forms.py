@@ -32,8 +32,8 @@ class KapForm(forms.Form):
 
     FACTS = ("name", "attack", "defense", "kind", "statement")
 
-    def __init__(self, kap: CatalogueKap, *args: Any) -> None:
-        super().__init__(*args, initial={fact: getattr(kap, fact) for fact in self.FACTS})
+    def __init__(self, kap: CatalogueKap, data: Any, files: Any) -> None:
+        super().__init__(data, files, initial={fact: getattr(kap, fact) for fact in self.FACTS})
         self.kap = kap
         if not kap.photo:
             del self.fields["remove_photo"]
@@ -51,8 +51,8 @@ class TubeForm(forms.Form):
     player = forms.CharField(max_length=MAX_NAME, widget=forms.TextInput({"list": "players", "autocomplete": "off"}))
     name = forms.CharField(label="Name of the tube", max_length=MAX_NAME, initial="Main tube")
 
-    def __init__(self, league: League, tube: Tube, *args: Any) -> None:
-        super().__init__(*args, initial={"name": tube.name} if tube.name else None)
+    def __init__(self, league: League, tube: Tube, data: Any) -> None:
+        super().__init__(data, initial={"name": tube.name} if tube.name else None)
         self.league, self.tube = league, tube
         self.counts = {} if self.is_bound else tubes.counts_of(tube)
         if tube.player_id:

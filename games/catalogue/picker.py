@@ -47,7 +47,10 @@ def offers(game: Game, table: Table, seat: int) -> list[Offer]:
     """What is still in the seat's registered tube or, without one, the start of the catalogue. Both are by name."""
     if (tube := registered(game, seat)) is None:
         rows = sql.fetch(_CATALOGUE, [game.league_id, CATALOGUE_OFFERS])
-        return [Offer(*row[:5], _photo_url(game, row[6]) if row[5] else None) for row in rows]
+        return [
+            Offer(name, attack, defense, kind, statement, _photo_url(game, id) if photo else None)
+            for name, attack, defense, kind, statement, photo, id in rows
+        ]
     flipped = [table.kaps[kap] for kap, owner in table.owners.items() if owner == seat]
     played = Counter(designs(flipped, {} if all(kap.name for kap in flipped) else later_names(game, table)))
     return [

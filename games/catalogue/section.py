@@ -3,6 +3,7 @@
 from typing import Annotated
 from uuid import UUID
 
+from django.core.files.storage import default_storage
 from msgspec import Meta, Struct, json, structs
 
 from games import pictures
@@ -84,7 +85,8 @@ def dump(league: League, files: FilesOut) -> CatalogueData | None:
 
 
 def _kap_data(kap: CatalogueKap, files: FilesOut) -> KapData:
-    photo = files.add(pictures.read(kap.photo), ".jpg") if kap.photo else ""
+    kept = kap.photo and default_storage.exists(kap.photo)  # a database may have been moved without its files
+    photo = files.add(pictures.read(kap.photo), ".jpg") if kept else ""
     return KapData(kap.name, kap.attack, kap.defense, kap.kind, kap.statement, photo)  # type: ignore[arg-type]
 
 
@@ -155,4 +157,4 @@ def _load_names(league: League, listed: list[NameData], games: dict[UUID, int]) 
         results_changed.send(Game, league=league, games=changed)
 
 
-sections.register("kaps", CatalogueData | None, dump, load)  # type: ignore[arg-type, misc]
+sections.register("kaps", CatalogueData | None, dump, load)  # type: ignore[arg-type]
