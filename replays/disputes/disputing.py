@@ -9,7 +9,7 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from games import pictures
-from games.leagues.models import Account, Token
+from games.leagues.models import Account
 from games.log.models import Game
 from games.projector import tables
 from games.service.callers import Caller
@@ -123,8 +123,6 @@ def _signature(game: Game, caller: Caller) -> dict[str, Any]:
         player = game.league.players.filter(account=caller.account).first()
         name = Account.objects.get(pk=caller.account).get_username()
     else:
-        player, name = (
-            None,
-            Token.objects.filter(id__in=[author]).values_list("label", flat=True).first() or "An API token",
-        )
+        token = game.league.tokens.filter(id=author).first() if author else None
+        player, name = None, (token and token.label) or "An API token"
     return {"author": author, "player": player, "name": name, "version": game.version, "head": game.head}

@@ -1,7 +1,6 @@
 """Disputes, their comments and their photos in a whole league's export. Accounts do not travel, so names do."""
 
 from datetime import datetime
-from io import BytesIO
 from typing import Annotated, Any, Literal
 from uuid import UUID
 
@@ -83,7 +82,8 @@ def load(league: League, data: list[DisputeData], files: FilesIn) -> None:
         known = set(dispute.comments.values_list("id", flat=True))
         for comment in each.comments:
             if comment.id not in known:
-                dispute.comments.create(photo=_stored(comment.photo, files), **_loaded(comment, players))
+                photo = files.picture(comment.photo) if comment.photo else ""
+                dispute.comments.create(photo=photo, **_loaded(comment, players))
 
 
 def _new_dispute(game: Game, data: DisputeData, players: set[UUID]) -> Dispute:
@@ -101,13 +101,6 @@ def _new_dispute(game: Game, data: DisputeData, players: set[UUID]) -> Dispute:
     )
     keep_flags(game)
     return dispute
-
-
-def _stored(name: str | None, files: FilesIn) -> str:
-    try:
-        return pictures.store(pictures.cleaned(BytesIO(files.read(name)))) if name else ""
-    except pictures.BadPicture as error:
-        raise Unloadable(f"A dispute's photo cannot be used. {error}") from None
 
 
 _COPIED = ("id", "name", "text", "at", "version", "head")

@@ -66,6 +66,7 @@ class RulingPreview(Struct):
     kind: RulingKind
     edited: list[EditedMove]
     confrontations: list[ChangedConfrontation]
+    confrontations_removed: int
     illegal: list[IllegalStep]
     before: RulingResult
     after: RulingResult
@@ -83,6 +84,7 @@ def preview(proposal: Proposal) -> RulingPreview:
         proposal.kind,
         _edited(was, now),
         [changed for told in now if (changed := _confrontation(was.get(told.key), told))],
+        sum(bool(told.sums) for key, told in was.items() if key not in ruled.positions),
         _illegal(was, now, ruled),
         before,
         after,

@@ -76,7 +76,7 @@ def test_every_later_illegal_move_is_listed_and_refuses_the_ruling(club, game):
 
 def test_dropping_the_rest_warns_and_reopens_the_game(club, game):
     shown = previewed(game, FEWER_FLIPS, e.DropFrom("12"))
-    assert (shown.illegal, shown.left_unfinished) == ([], True)
+    assert (shown.illegal, shown.left_unfinished, shown.confrontations_removed) == ([], True, 1)
     assert [each.how for each in shown.edited] == ["changed", *["removed"] * 5]
     rule(club, game, FEWER_FLIPS, e.DropFrom("12"))
     assert (game.status, game.moves) == ("playing", 10)
