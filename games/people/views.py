@@ -3,11 +3,13 @@ from django.db import transaction
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
+from games.access.network import asks_for_password
 from games.leagues.founding import adopt_unowned_leagues
 from games.people.first_account import opens_first_account
 from games.people.forms import SignUpForm
 
 
+@asks_for_password
 @transaction.atomic
 def first_account(request: HttpRequest, secret: str) -> HttpResponse:
     if not opens_first_account(secret):
