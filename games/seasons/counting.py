@@ -1,11 +1,14 @@
 """Feeds a season's results to the arithmetic in `ranking`, a round or a night at a time."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from datetime import date, datetime
+from functools import cache
 from itertools import groupby
 from uuid import UUID
 
-from django.db.models import QuerySet
+from django.db.models import QuerySet, TextField
+from django.db.models.functions import Cast
 from msgspec import Struct
 
 from games.log.models import Game, Status
@@ -32,6 +35,7 @@ class Count(Struct, frozen=True):
     places: list[Place]
     games: int
     rounds: list[Progress]
+    behind: bool = False  # the worker is counting a change that is not in it yet
 
     @property
     def current(self) -> Progress:
@@ -65,10 +69,14 @@ def games_of(season: Season) -> QuerySet[Game]:
 
 
 def results_of(games: QuerySet[Game]) -> Iterator[tuple[datetime, list[Finish]]]:
-    seats = Seat.objects.filter(game__in=games.filter(status=Status.FINISHED)).order_by("game__played_at", "game")
-    rows = seats.values_list("game__played_at", "game", PERSON, "rank", "circle").iterator()
-    for (played_at, _), table in groupby(rows, lambda row: row[:2]):
-        yield played_at, [Finish(*row[2:]) for row in table]
+    finished = games.filter(status=Status.FINISHED)
+    # Parsing a time and an id for every seat would be most of the cost, so each is parsed once.
+    seats = Seat.objects.filter(game__in=finished).values_list("game", Cast(PERSON, TextField()), "rank", "circle")
+    tables, person_of = defaultdict[int, list[Finish]](list), cache(UUID)
+    for game, person, place, circle in seats.order_by().iterator():
+        tables[game].append(Finish(person_of(person), place or 0, circle))
+    for game, played_at in finished.order_by("played_at").values_list("pk", "played_at"):
+        yield played_at, tables[game]
 
 
 class Counting:
@@ -118,10 +126,18 @@ class Counting:
                 self._tally.add(match.present[0].person.pk, match.state.value)
                 for person in match.people - {match.present[0].person.pk}:
                     self._tally.add(person, "forfeit")
-            if self.season.is_knockout:
-                for person in match.people:
-                    through = match.winner is not None and match.winner.person.pk == person
-                    self._tally.records[person].reached = card.round.number + through
+        if self.season.is_knockout:
+            self._add_reached(card)
+
+    def _add_reached(self, card: Card) -> None:
+        """By who sits in the next round, which after a late correction may not be who won this one."""
+        number = card.round.number
+        if number < len(self.cards):
+            through = {person for match in self.cards[number].matches for person in match.people}
+        else:
+            through = {match.winner.person.pk for match in card.matches if match.winner}
+        for person in (person for match in card.matches for person in match.people):
+            self._tally.records[person].reached = number + (person in through)
 
 
 def _under_way(rounds: list[Card]) -> Iterator[Card]:

@@ -71,7 +71,7 @@ class EntryForm(forms.Form):
         Player.objects.none(), widget=forms.CheckboxSelectMultiple, required=False, label="From the league"
     )
     names = forms.CharField(
-        label="Others, one name a line",
+        label="By name, one a line",
         widget=forms.Textarea({"rows": 3}),
         required=False,
         max_length=MAX_ENTRANTS * (MAX_NAME + 2),

@@ -1,16 +1,20 @@
 """Keeps each season's count, so that a page reads one row however many games the season has.
 
-A read is never behind: while the worker has yet to catch up with a change, the reader counts for itself.
+While the worker has yet to catch up with a change, the reader counts for itself. Only in a season too large for that
+does it get the last count, marked as behind.
 """
 
 from collections.abc import Iterable
 from typing import Any
 
 from django.db import transaction
-from msgspec import msgpack
+from django.db.models import Exists, Q
+from msgspec import msgpack, structs
 
 from games.seasons.counting import Count, Counting, Moment
 from games.seasons.models import KeptCount, Recount, Season
+
+MOST_COUNTED_ON_READ = 1000  # games
 
 
 def note_change(seasons: Iterable[Any]) -> None:
@@ -19,18 +23,21 @@ def note_change(seasons: Iterable[Any]) -> None:
 
 
 def count_of(season: Season) -> Count:
-    kept = _kept(season, "table")
-    return msgpack.decode(kept, type=Count) if kept else Counting(season).count
+    kept, behind = _kept(season, "table")
+    return structs.replace(msgpack.decode(kept, type=Count), behind=behind) if kept else Counting(season).count
 
 
 def standings_over_time(season: Season) -> list[Moment]:
     """Everyone's rank and points after each round or, in an open season, each night. Players are unmerged ids."""
-    kept = _kept(season, "history")
+    kept, _ = _kept(season, "history")
     return msgpack.decode(kept, type=list[Moment]) if kept else Counting(season, with_history=True).history
 
 
-def _kept(season: Season, part: str) -> bytes | None:
-    return KeptCount.objects.filter(season=season, season__recounts=None).values_list(part, flat=True).first()
+def _kept(season: Season, part: str) -> tuple[bytes | None, bool]:
+    """That part of the kept count, unless the reader should count afresh, and whether it is behind."""
+    counts = KeptCount.objects.filter(season=season).annotate(behind=Exists(season.recounts.all()))
+    usable = counts.filter(Q(behind=False) | Q(games__gt=MOST_COUNTED_ON_READ))
+    return usable.values_list(part, "behind").first() or (None, False)
 
 
 def recount(season_id: Any) -> None:
@@ -44,7 +51,7 @@ def recount(season_id: Any) -> None:
     with transaction.atomic():
         # If some are gone, another worker has been here meanwhile, and its count may be the later one.
         if lock(season) and Recount.objects.filter(pk__in=changes).delete()[0] == len(changes):
-            KeptCount.objects.update_or_create(season=season, defaults=parts)
+            KeptCount.objects.update_or_create(season=season, defaults={**parts, "games": counting.count.games})
         else:
             transaction.set_rollback(True)
 

@@ -18,6 +18,7 @@ from games.seasons.ranking.tally import Points
 FIRST_DAY, LAST_DAY = date(1900, 1, 1), date(2999, 12, 31)
 MAX_ENTRANTS = 128
 MAX_SWISS_ROUNDS = 100
+ENDS_TOO_SOON = "A season cannot end before it starts."
 
 
 class Format(models.TextChoices):
@@ -78,7 +79,11 @@ class Season(models.Model):
         ordering = ["-starts_on", "name"]
         constraints = [
             models.UniqueConstraint(fields=["league", "name"], name="one_season_to_a_name"),
-            models.CheckConstraint(condition=Q(ends_on__gte=F("starts_on")), name="season_ends_after_it_starts"),
+            models.CheckConstraint(
+                condition=Q(ends_on__gte=F("starts_on")),
+                name="season_ends_after_it_starts",
+                violation_error_message=ENDS_TOO_SOON,
+            ),
         ]
 
     def __str__(self) -> str:
@@ -203,6 +208,7 @@ class KeptCount(models.Model):
     """The season's `Count`, as the worker last made it. It holds while the season has no `Recount`."""
 
     season = models.OneToOneField(Season, models.CASCADE, primary_key=True, related_name="+")
+    games = models.PositiveIntegerField()
     table = models.BinaryField()
     history = models.BinaryField()
 

@@ -14,7 +14,7 @@ from games.seasons import entries, keeping
 from games.seasons.board import State, cards
 from games.seasons.changing import changing, require
 from games.seasons.counting import games_of
-from games.seasons.models import Season
+from games.seasons.models import ENDS_TOO_SOON, Season
 from games.seasons.ranking.measures import TIE_BREAKS
 from games.service.callers import Caller
 from games.service.rejections import Rejected
@@ -61,7 +61,7 @@ def _save(season: Season) -> None:
         field, messages = next(iter(error.message_dict.items()))
         raise Rejected("bad_season", f"{field}: {messages[0]}") from None
     if season.ends_on and season.ends_on < season.starts_on:
-        raise Rejected("bad_season", "A season cannot end before it starts.")
+        raise Rejected("bad_season", ENDS_TOO_SOON)
     if len(set(season.tie_breaks) & TIE_BREAKS.keys()) != len(season.tie_breaks):
         raise Rejected("bad_season", "Each tie-break can be used only once.")
     try:

@@ -71,7 +71,9 @@ def _dump_season(season: Season) -> SeasonData:
 def _dump_match(match: Match) -> FixtureData:
     chairs = [ChairData(chair.entrant.player_id, chair.position, chair.absent) for chair in match.chairs]
     game, displaced = match.fixture.game, match.fixture.displaced
-    return FixtureData(match.fixture.table, chairs, game.uuid if game else None, displaced and displaced.player_id)
+    return FixtureData(
+        match.fixture.table, chairs, game.uuid if game else None, displaced.player_id if displaced else None
+    )
 
 
 def load(league: League, data: SeasonsData, _files: object) -> None:

@@ -1,5 +1,6 @@
 """An organiser's desk: short ways to run a season by players' names."""
 
+from collections import Counter
 from datetime import date
 
 from games.seasons import drawing, entries, keeping, organising, playing
@@ -16,6 +17,10 @@ START = date(2025, 3, 4)
 
 def names_of(match):
     return [chair.entrant.person.name for chair in match.chairs]
+
+
+def pairs(season):
+    return Counter(frozenset(names_of(match)) for card in cards(season) for match in card.matches)
 
 
 class Desk:

@@ -44,7 +44,9 @@ def test_each_place_is_explained():
         "3 points from 1 win; behind B on Kap difference (+1 to +29).",
         "0 points from 1 loss; 3 points behind A.",
     ]
-    assert explain(table(NARROW), NAMES)[0] == "3 points from 1 win; level with B on points and every tie-break."
+    assert explain(table(NARROW), NAMES)[0] == (
+        "3 points from 1 win; level with B on points and every tie-break; 3 points ahead of C."
+    )
 
 
 def test_head_to_head_is_tried_again_among_those_whom_another_tie_break_leaves_level():

@@ -61,9 +61,10 @@ class StandingsRow(Struct):
 
 
 class SeasonStandings(Paged[StandingsRow]):
-    """`kings` is empty until the season is over."""
+    """`kings` is empty until the season is over. `behind` is true while a large season's latest change is counted."""
 
     games: int
+    behind: bool
     kings: list[UUID]
     disputed_games: list[UUID]
 
@@ -187,6 +188,7 @@ class StandingsCall(Endpoint):
             next=replace_query_param(here, "offset", end) if end < len(rows) else None,
             previous=replace_query_param(here, "offset", max(start - query.limit, 0)) if start else None,
             games=table.count.games,
+            behind=table.count.behind,
             kings=[row.place.player for row in table.kings],
             disputed_games=[game.uuid for game in table.disputed],
         )

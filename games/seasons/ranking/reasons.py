@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from itertools import groupby
 from uuid import UUID
 
 from games.seasons.pairing.knockout import stage_name
@@ -9,6 +10,7 @@ from games.seasons.ranking.measures import MEASURES
 from games.seasons.ranking.places import Gap, Place
 from games.seasons.ranking.tally import Tally
 
+MOST_NAMED = 3
 _OUTCOMES = {
     "win": ("win", "wins"),
     "draw": ("draw", "draws"),
@@ -31,17 +33,27 @@ def listed(words: Sequence[str]) -> str:
 
 
 def explain(places: Sequence[Place], names: Mapping[UUID, str], knockout_rounds: int = 0) -> list[str]:
-    sentences = []
-    for at, place in enumerate(places):
-        clauses = []
-        if at:
-            clauses.append(_against(places[at - 1].gap, names[places[at - 1].player], ahead=False))
+    sentences: list[str] = []
+    for _, level in groupby(places, lambda place: place.rank):
+        group = list(level)
+        first, after = len(sentences), len(sentences) + len(group)
+        above, below = places[first - 1].gap if first else None, group[-1].gap
+        behind = _against(above, names[places[first - 1].player], ahead=False) if above else ""
         # A plain lead in points is told once, from below; only the leader's is told from above.
-        if at + 1 < len(places) and not (at and place.gap and place.gap.measure == "points"):
-            clauses.append(_against(place.gap, names[places[at + 1].player], ahead=True))
-        own = _progress(place.reached, knockout_rounds) + _haul(place)
-        sentences.append("; ".join([own, *filter(None, clauses)]) + ".")
+        told_below = first and below and below.measure == "points"
+        ahead = _against(below, names[places[after].player], ahead=True) if below and not told_below else ""
+        for place in group:
+            own = _progress(place.reached, knockout_rounds) + _haul(place)
+            sentences.append("; ".join(filter(None, [own, behind, _level(place, group, names), ahead])) + ".")
     return sentences
+
+
+def _level(place: Place, group: list[Place], names: Mapping[UUID, str]) -> str:
+    if len(group) == 1:
+        return ""
+    few = len(group) <= MOST_NAMED + 1
+    others = listed([names[each.player] for each in group if each is not place]) if few else f"{len(group) - 1} others"
+    return f"level with {others} on points and every tie-break"
 
 
 def _points(value: float) -> str:
@@ -60,10 +72,8 @@ def _haul(place: Place) -> str:
     return f"{_points(place.points)} from {listed(parts) or 'no games'}"
 
 
-def _against(gap: Gap | None, other: str, ahead: bool) -> str:
+def _against(gap: Gap, other: str, ahead: bool) -> str:
     side = "ahead of" if ahead else "behind"
-    if not gap:
-        return f"level with {other} on points and every tie-break"
     if gap.measure == "reached":
         return ""
     if gap.measure == "points":

@@ -58,10 +58,8 @@ class Tally:
             if circle is not None:
                 against = SIXTHS * (sum(circles) - circle) // (len(table) - 1)
                 record.kap_sixths = (record.kap_sixths or 0) + SIXTHS * circle - against
-            for other, other_rank, _ in table:
-                if other is not player:
-                    record.met[other] += 1
-                    record.beat[other] += rank < other_rank
+            record.met.update([other.player for other in table if other.player is not player])
+            record.beat.update([other.player for other in table if other.rank > rank])
         return bool(table)
 
     def add(self, player: UUID, kind: str) -> Record:

@@ -3,6 +3,8 @@ from decimal import Decimal
 from django import template
 
 from games.leagues.models import League
+from games.log.models import Game
+from games.seasons.models import Round
 from games.seasons.ranking import reasons
 from games.seasons.standings import Standings, standings
 
@@ -17,6 +19,11 @@ def figure(value: float | Decimal) -> str:
 @register.filter
 def signed(value: float | None) -> str:
     return "–" if value is None else reasons.figure(value, signed=True)
+
+
+@register.simple_tag
+def round_of(game: Game) -> Round | None:
+    return Round.objects.select_related("season").filter(fixtures__game=game).first()
 
 
 @register.simple_tag

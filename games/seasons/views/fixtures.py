@@ -54,7 +54,7 @@ def _to_round(request: LeagueRequest, fixture: Fixture) -> HttpResponse:
 def start(request: LeagueRequest, fixture: UUID) -> HttpResponse:
     found = find_fixture(request.league, fixture)
     with telling(request):
-        return redirect(playing.start(found, request.caller, toss_winner(request)))
+        return redirect("score", playing.start(found, request.caller, toss_winner(request)).uuid)
     return _to_round(request, found)
 
 
@@ -95,7 +95,7 @@ def table_code(request: HttpRequest, secret: str) -> HttpResponse:
         with telling(request):
             link = codes.sit_down(code, toss_winner(request))
             links.hold(request, link)
-            return redirect(link.game)
+            return redirect("score", link.game.uuid)
     match = match_of(code.fixture)
     return render(request, "seasons/table_code.html", {"match": match, "season": match.season})
 

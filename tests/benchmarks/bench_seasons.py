@@ -1,0 +1,69 @@
+"""Standings pages beside the size of the league, and the time that a large draw takes."""
+
+import os
+import time
+from datetime import UTC, date, datetime, timedelta
+from functools import partial
+from random import Random
+
+from games.leagues.models import League
+from games.leagues.roster import Roster
+from games.seasons import drawing, keeping, organising
+from games.seasons.pairing.swiss import swiss_round
+from games.service import drafts
+from games.service.batch import Batch
+from games.service.callers import COMMAND_LINE
+from games.service.results import placings
+from tests.support.timing import interleaved
+
+GAMES = int(os.environ.get("BENCH_GAMES", 1000))
+NAMES = [f"Player {number}" for number in range(64)]
+START = date(2024, 1, 1)
+
+
+def league_of(games):
+    league = League.objects.create(slug=f"of-{games}", name="Simulated", public=True, simulated=True)
+    chance, roster = Random(games), Roster(league)
+    with Batch(roster) as batch:
+        for number in range(games):
+            names = chance.sample(NAMES, 4)
+            result = placings(names, [chance.randrange(40) for _ in names], [None] * 4)
+            when = datetime(2024, 1, 1, tzinfo=UTC) + timedelta(360 * number / games)
+            batch.add(drafts.from_result(league, COMMAND_LINE, roster.table(names), result, when))
+        batch.publish()
+    return league
+
+
+def seconds(run, *args):
+    start = time.perf_counter()
+    run(*args)
+    return time.perf_counter() - start
+
+
+def test_standings_pages(db, client, report):
+    pages = {"open": {}, "round_robin": {}}
+    for games in (GAMES, 10 * GAMES):
+        league = league_of(games)
+        for kind, each in pages.items():
+            settings = {"name": kind, "starts_on": START, "format": kind}
+            season = organising.create_season(league, COMMAND_LINE, settings, NAMES[:16] * (kind != "open"))
+            if season.scheduled:
+                drawing.draw(season, COMMAND_LINE)
+            report(f"{kind}, {games:,} games: the worker counts in {seconds(keeping.recount, season.pk) * 1e3:.0f} ms")
+            assert client.get(season.get_absolute_url()).status_code == 200
+            each[games] = partial(client.get, season.get_absolute_url())
+    for kind, each in pages.items():
+        small, large = interleaved(each, rounds=30).values()
+        report(f"{kind} standings page: {small * 1e3:.1f} ms, and {large / small:.2f}× that with ten times the games")
+
+
+def test_swiss_draws(report):
+    for size in (2, 4):
+        chance, points, earlier, times = Random(size), dict.fromkeys(range(128), 0), [], []
+        for _ in range(7):
+            start = time.perf_counter()
+            earlier.append(swiss_round(dict(sorted(points.items(), key=lambda each: -each[1])), earlier, size))
+            times.append(time.perf_counter() - start)
+            for table in earlier[-1]:
+                points[chance.choice(table)] += 3
+        report(f"128 players at tables of {size}: the slowest of 7 rounds is paired in {max(times):.2f} s")
