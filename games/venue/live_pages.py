@@ -4,6 +4,7 @@ from uuid import UUID
 
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 from msgspec import json, to_builtins
 
@@ -15,6 +16,7 @@ from games.venue import live, scoreboard
 from games.venue.polling import ANYONE, tagged, watched
 
 
+@never_cache  # a page from the browser's history would start its clock from an old time
 @game_page()
 def game(request: GameRequest) -> HttpResponse:
     game = request.game
@@ -35,6 +37,7 @@ def game_state(request: HttpRequest, game: UUID) -> HttpResponse:
     return tagged(request, tag, lambda: live.state(found, tag))
 
 
+@never_cache
 @league_page()
 def board(request: LeagueRequest) -> HttpResponse:
     context = {

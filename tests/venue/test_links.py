@@ -1,7 +1,6 @@
 import re
 
 import pytest
-from django.db import transaction
 from django.test import Client
 from django.urls import reverse
 from django.utils import timezone
@@ -13,7 +12,7 @@ from games.log import store
 from games.log.entries import Actor
 from games.log.models import Game
 from games.rules.moves import Concede
-from tests.access.walk import World, address, all_patterns, all_rules
+from tests.venue.everywhere import answers, got_in
 
 MISS = {"move": "slam", "player": "p1", "flipped": []}
 
@@ -80,22 +79,6 @@ def test_a_link_starts_no_rematch_and_changes_no_catalogue(club, game, holder):
     assert holder.patch(reverse("api-game-kaps", args=[game.uuid]), body, "application/json").status_code == 403
 
 
-def answers(client, world):
-    """Every address of the league or of `world.game`, asked by every method that it has."""
-    for name, rule in all_rules().items():
-        if {"league", "game"} & set(next(each for each in all_patterns() if each.name == name).pattern.converters):
-            with transaction.atomic():
-                world.game.refresh_from_db()
-                url = address(name, rule, world)
-                found = [(name, rule, method, url, getattr(client, method)(url)) for method in rule.methods]
-                transaction.set_rollback(True)
-            yield from found
-
-
-def got_in(answer):
-    return answer.status_code not in (401, 403, 404) and not answer.get("Location", "").startswith("/sign-in/")
-
-
 def test_a_link_opens_nothing_but_its_game(club, holder, world):
     assert [name for name, *_, answer in answers(holder, world) if got_in(answer)] == []
 
@@ -103,7 +86,7 @@ def test_a_link_opens_nothing_but_its_game(club, holder, world):
 def test_a_links_game_leads_nowhere_else_in_a_private_league(club, world):
     phone = Client()
     phone.get(links.issue(world.game, club.caller("organiser"))[1])
-    opened = [each for each in answers(phone, World(club, world.game)) if got_in(each[-1])]
+    opened = [each for each in answers(phone, world) if got_in(each[-1])]
     assert {"score", "live", "game"} <= {name for name, *_ in opened}
     assert [name for name, _, _, url, _ in opened if str(world.game.uuid) not in url] == []
     assert [name for name, rule, method, *_ in opened if rule.methods[method] not in ("player", "scorekeeper")] == []

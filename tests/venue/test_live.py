@@ -16,6 +16,7 @@ from games.rules.moves import Concede, Slam
 from games.service import scoring
 from games.service.starting import store_result
 from games.venue import clocks, polling
+from tests.venue.everywhere import answers
 
 BOARD = "/api/v1/leagues/club/scoreboard/"
 FOLLOWED = ["game-version", "api-version", "live-state"]
@@ -83,6 +84,18 @@ def test_a_hidden_game_is_not_there_until_it_ends(club, game, name):
     assert club.client("scorekeeper").get(url).status_code == 200
     club.play(game, Concede("p1"))
     assert Client().get(url).status_code == 200
+
+
+def test_no_address_of_the_league_gives_a_hidden_game_away(club, game, world):
+    club.play(game, Slam("p1", [Kap("k1", "Telltale", 3, 2)]))
+
+    def telling():
+        bodies = [(name, b"".join(answer)) for name, *_, answer in answers(club.client("player"), world)]
+        return {name for name, body in bodies if b"Telltale" in body or str(game.uuid).encode() in body}
+
+    assert {"league", "games", "api-games", "scoreboard"} <= telling()
+    League.objects.update(hide_live=True)
+    assert telling() == set()
 
 
 def test_the_scoreboard_hides_games_in_play_even_on_the_organisers_screen(club, game):

@@ -65,7 +65,10 @@ function draw(board) {
 const first = JSON.parse(part("state").textContent);
 showConnection("live");
 part("full-screen").hidden = !document.fullscreenEnabled;
-part("full-screen").addEventListener("click", () => document.documentElement.requestFullscreen());
+part("full-screen").addEventListener("click", () => {
+  document.documentElement.requestFullscreen();
+  navigator.wakeLock?.request("screen").catch(console.warn); // nobody touches a wall, so it would go to sleep
+});
 draw(first);
 // A room has one wall and many phones, so the phones ask less often.
 follow(list.dataset.url, first.version, draw, { onStatus: showConnection, every: wall.matches ? undefined : 2000 });
