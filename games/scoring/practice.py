@@ -25,7 +25,7 @@ from games.rules.record import decode
 from games.rules.refusals import Refusal
 from games.rules.table import SEAT_IDS, Table
 from games.scoring.hints import hint
-from games.scoring.messages import RECENT, Coach, Picker, Record, Redo, Screen, Undo
+from games.scoring.messages import RECENT, Coach, Count, Picker, Record, Redo, Screen, Undo
 from games.scoring.previews import Preview, preview
 from games.scoring.prompts import Prompt, prompt
 from games.scoring.scene import scene
@@ -40,7 +40,7 @@ class Memo(Struct):
     """Each entry is one request's moves, with the bots' replies. Those from `shown` on are undone."""
 
     entries: list[list[Move]] = []
-    shown: int = 0
+    shown: Count = 0
 
     @property
     def moves(self) -> list[Move]:

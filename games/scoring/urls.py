@@ -8,6 +8,6 @@ urlpatterns = [
     path("practice/", views.practice, name="practice"),
     path("practice/table/", views.practice_table, name="practice-table"),
     path("practice/desk", views.practice_desk, name="practice-desk"),
-    path("api/v1/games/<uuid:game>/next", api.Next.as_view(), name="api-game-next"),
-    path("api/v1/games/<uuid:game>/preview", api.Previews.as_view(), name="api-game-preview"),
+    path("api/v1/games/<uuid:game>/next/", api.Next.as_view(), name="api-game-next"),
+    path("api/v1/games/<uuid:game>/preview/", api.Previews.as_view(), name="api-game-preview"),
 ]
