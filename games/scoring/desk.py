@@ -2,6 +2,7 @@
 
 from functools import cached_property
 
+from games.catalogue.naming import later_names, unnamed, with_names
 from games.catalogue.picker import offers
 from games.log import store
 from games.log.entries import Entry
@@ -40,7 +41,7 @@ class GameDesk:
         game = self.game
         current = ask.version == game.version
         table = heads.peek(game).copy() if current else tables.table_at(game, version=self._known(ask.version))
-        telling, moves = Telling(table, self.names, game.moves), ask.moves
+        telling, moves = Telling(self._named(table), self.names, game.moves), ask.moves
         try:
             if not self.closed and len(table.seats) == len(self.names) and not _has_ruling(moves):
                 moves = telling.play(moves, forced)
@@ -62,7 +63,7 @@ class GameDesk:
     def preview(self, move: Move) -> Preview:
         if self.closed:
             raise Rejected("game_closed", self.closed)
-        return preview(heads.peek(self.game), self.names, move)
+        return preview(self._named(heads.peek(self.game)), self.names, move)
 
     def prompt(self, table: Table) -> Prompt | None:
         return None if self.closed else prompt(table, self.names)
@@ -77,6 +78,9 @@ class GameDesk:
         if self.game.result_only:
             return "Only this game’s result was entered, so it has no moves to score."
         return "This league is archived, so its games cannot change." if self.game.league.archived else ""
+
+    def _named(self, table: Table) -> Table:
+        return with_names(table, later_names(self.game, table)) if unnamed(table) else table
 
     def _request(self, ask: Write) -> Request:
         return Request(self.caller, ask.version, ask.key)
@@ -102,9 +106,10 @@ class GameDesk:
 
     def _told(self, start: int, stop: int, version: int | None = None) -> Telling:
         table, steps = tables.stretch(self.game, start, stop, version)
-        telling = Telling(table, self.names, start)
+        telling = Telling(self._named(table), self.names, start)
         for step in steps:
             telling.follow(step.events)
+        telling.table = self._named(telling.table)
         return telling
 
     def _news(self, since: int) -> list[str]:

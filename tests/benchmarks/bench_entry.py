@@ -1,5 +1,6 @@
 """What recording a move costs: against an empty logged-in request, and late in a very long game against early."""
 
+from functools import partial
 from itertools import count
 
 import pytest
@@ -62,6 +63,11 @@ def by_api(entering, move, key):
     return entering.version + 1, 1
 
 
+def one_commit(game):
+    with connection.cursor() as cursor:
+        cursor.execute("UPDATE log_game SET protected = 1 - protected WHERE id = %s", [game.pk])
+
+
 @pytest.fixture
 def on_disk(transactional_db, settings):
     """Every move commits, as in use."""
@@ -71,7 +77,7 @@ def on_disk(transactional_db, settings):
 
 def test_recording_a_move(on_disk, club, report):
     record, browser, program = long_game(), club.client("scorekeeper"), club.api()
-    contenders = {"empty": lambda: browser.get("/empty")}
+    contenders = {"empty": lambda: browser.get("/empty"), "commit": partial(one_commit, club.start())}
     for way, client, send in ("page", browser, by_page), ("API", program, by_api):
         contenders[f"{way} early"] = Entering(club, client, record, EARLY - 5, 20, send)
         contenders[f"{way} late"] = Entering(club, client, record, LATE, 2 * ROUNDS, send)
@@ -85,6 +91,8 @@ def test_recording_a_move(on_disk, club, report):
 
     empty = times["empty"]
     report(f"an empty logged-in request takes {empty * 1000:.2f} ms")
+    commit = times["commit"]
+    report(f"one durable commit, which every move needs, takes {commit * 1000:.2f} ms: {commit / empty:.2f}× that")
     for way in "page", "API":
         early, late = times[f"{way} early"], times[f"{way} late"]
         report(f"{way}, around move {EARLY}: {early * 1000:.2f} ms, {early / empty:.2f}× the empty request (target 3×)")

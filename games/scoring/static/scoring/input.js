@@ -1,6 +1,7 @@
 // Taps and keys, before they reach a control.
 
 const DOUBLE_TAP_MS = 350;
+const DOUBLE_PRESS_MS = 200;
 const DOUBLE_TAP_PX = 30;
 
 /**
@@ -17,7 +18,7 @@ export function guardTaps(root, isBusy) {
       const pressed = event.target.closest("button[data-key]");
       if (!pressed) return;
       const tap = { x: event.clientX, y: event.clientY, key: event.detail ? null : pressed.dataset.key, at: performance.now() };
-      const twice = settling && tap.at - settling.at < DOUBLE_TAP_MS && tap.key === settling.key && Math.hypot(tap.x - settling.x, tap.y - settling.y) < DOUBLE_TAP_PX;
+      const twice = settling && tap.at - settling.at < (tap.key ? DOUBLE_PRESS_MS : DOUBLE_TAP_MS) && tap.key === settling.key && Math.hypot(tap.x - settling.x, tap.y - settling.y) < DOUBLE_TAP_PX;
       if (twice || tap.at < heldUntil || isBusy()) event.stopPropagation();
       else last = tap;
     },
