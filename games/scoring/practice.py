@@ -51,7 +51,7 @@ class PracticeDesk:
     def __init__(self, seed: int, opponents: int, tube_size: int, memo: str = "", version: int = 0) -> None:
         rng = Random(seed)
         self.seed, self.tube_size, self.version = seed, tube_size, version
-        self.bots = [Bot("Rookie"), *rng.sample([bot for bot in CAST if bot.skill <= AVERAGE], opponents)]
+        self.bots = [Bot("Learner"), *rng.sample([bot for bot in CAST if bot.skill <= AVERAGE], opponents)]
         self.names = [bot.name for bot in self.bots]
         self.tube = sorted(rng.sample(INVENTED_KAPS, tube_size), key=lambda kap: kap.name)
         self.memo = decode(memo.encode(), Memo) if memo else Memo()

@@ -29,7 +29,7 @@ def _answering(request: HttpRequest, desk_for: Callable[[AnyAsk], Desk]) -> Http
         if not (problem := handle(error, {})):
             raise
         body, status = json.encode(problem.data), problem.status_code
-    return HttpResponse(body, "application/json", status)
+    return HttpResponse(body, "application/json", status, headers={"Slamopolis-Desk": "1"})
 
 
 @never_cache

@@ -59,7 +59,7 @@ def register_tubes(game, kaps_by_seat):
             )[0]
             for kap in kaps
         )
-        tubes.bring(game, player, tubes.save(Tube(player=player), "Match tube", counts))
+        tubes.bring(game, player, tubes.save(Tube(player=player), str(game.uuid), counts))
 
 
 def flipped_by_seat(record):

@@ -90,7 +90,7 @@ def test_a_visitor_learns_by_pressing_the_big_button(live_server, new_page):
         titles.add(page.locator("#dock h2").inner_text())
         learner.tap(page.evaluate(NEXT_CONTROL))
         learner.settled()
-    assert {"Confrontation", "Rookie slams the Battlestack"} <= titles
+    assert {"Confrontation", "Learner slams the Battlestack"} <= titles
     assert (Game.objects.count(), StoredEntry.objects.count(), Session.objects.count()) == (0, 0, 0)
 
 

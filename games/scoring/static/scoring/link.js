@@ -39,7 +39,8 @@ export async function ask(url, body) {
       signal: AbortSignal.timeout(PATIENCE_MS),
     });
     if (response.status >= 500 || response.status === 429) return { trouble: "server" };
-    if (response.headers.get("Content-Type") === "application/json") {
+    // Only the desk's own no is final. Any other comes from in front of it, and the move may yet get through.
+    if (response.headers.has("Slamopolis-Desk")) {
       return { [response.ok ? "answer" : "refusal"]: await response.json() };
     }
     return { trouble: response.type === "opaqueredirect" || SHUT_OUT.includes(response.status) ? "access" : "connection" };

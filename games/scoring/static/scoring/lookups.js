@@ -3,9 +3,11 @@
 import { ask } from "./link.js";
 
 const AGAIN_MS = 1500;
+const TYPING_MS = 150;
 
-export function lookups({ desk }, stamp, redraw) {
+export function lookups({ desk, catalogue }, stamp, redraw) {
   let previewed = {};
+  let search = {};
   const pickers = new Map();
 
   async function fetchOffers(seat, tube) {
@@ -18,6 +20,13 @@ export function lookups({ desk }, stamp, redraw) {
     picker.offers = answer?.offers ?? picker.offers ?? [];
     if (!answer) picker.tube = null;
     if (JSON.stringify(picker.offers) !== before) redraw();
+  }
+
+  async function fetchMatches(mine) {
+    const response = await fetch(`${catalogue}?${new URLSearchParams({ q: mine.text })}`).catch(() => null);
+    if (!response?.ok) return;
+    mine.offers = await response.json();
+    if (search === mine && mine.offers.length) mine.onFound();
   }
 
   return {
@@ -43,6 +52,13 @@ export function lookups({ desk }, stamp, redraw) {
         if (unslammed && pickers.get(seat)?.tube !== unslammed) fetchOffers(seat, unslammed);
       });
     },
-    searched: () => [],
+    searched(text, onFound) {
+      if (text !== search.text) {
+        const mine = (search = { text, offers: [] });
+        if (text && catalogue) setTimeout(() => search === mine && fetchMatches(mine), TYPING_MS);
+      }
+      search.onFound = onFound;
+      return search.offers;
+    },
   };
 }

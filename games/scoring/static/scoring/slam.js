@@ -62,10 +62,13 @@ function picker(page, offers) {
   const grid = el("div", "tiles picker");
   grid.dataset.scrolls = "picker";
   const found = () => matching(byPoints, draft.search ?? "");
+  // The catalogue is asked too, for a Kap from outside the tube or beyond the part of it that is listed.
+  const further = () => page.searched(draft.search?.trim(), fill).filter((far) => !offers.some((near) => sameKap(near, far)));
   const fill = () => {
-    const tiles = [...found(), ...page.searched(draft.search ?? "").filter((far) => !offers.some((near) => sameKap(near, far)))];
-    grid.replaceChildren(...tiles.map((offer) => tile(page, offer)));
-    if (!tiles.length) grid.append(el("p", "muted small", "No such Kap here. Add it as another Kap."));
+    const outside = further().map((offer) => tile(page, offer));
+    const warning = outside.length > 0 && offers[0].left && el("p", "muted small", "Not in this player’s tube. It is recorded, and flagged for the referee:");
+    grid.replaceChildren(...[...found().map((offer) => tile(page, offer)), warning, ...outside].filter(Boolean));
+    if (!grid.children.length) grid.append(el("p", "muted small", "No such Kap here. Add it as another Kap."));
   };
   const search = Object.assign(el("input", "search"), {
     type: "search", value: draft.search ?? "", placeholder: "Name, or 53 for 5/3", autocomplete: "off", maxLength: 200,
@@ -74,13 +77,15 @@ function picker(page, offers) {
   search.setAttribute("aria-label", "Find a Kap by name or points");
   search.addEventListener("input", () => {
     draft.search = search.value;
+    // It keeps its height while it is searched, so that the box stays under the thumb.
+    grid.style.minHeight = `${grid.offsetHeight}px`;
     fill();
   });
   search.addEventListener("keydown", (event) => {
     if (event.key !== "Enter" || !search.value.trim()) return;
     event.preventDefault();
     const free = (offer) => picks(page).filter((kap) => sameKap(kap, offer)).length < (offer.left ?? Infinity);
-    const kap = found().find(free) ?? page.searched(search.value)[0] ?? pointsIn(search.value.trim());
+    const kap = found().find(free) ?? further()[0] ?? pointsIn(search.value.trim());
     if (kap) add(page, kap);
   });
   fill();
@@ -122,7 +127,7 @@ function detailsPanel(page) {
     const tick = input.type === "checkbox";
     input.dataset.key = `field:${name}`;
     input.addEventListener("input", () => (details[name] = tick ? input.checked : input.value));
-    return tick ? el("label", "check", input, label) : el("label", `field ${name}`, label, input);
+    return tick ? el("label", "check", input, label) : el("label", "field", label, input);
   };
   const points = { type: "number", min: 0, max: 99, required: true, inputMode: "numeric" };
   const form = el(
@@ -180,12 +185,13 @@ export function slamPanel(page) {
   const stay = slam.miss_and_stay && ready(page, slam.miss_and_stay, { id: "stay", key: "k" });
   // They stay in place once a Kap is picked, so that the picker does not move under the thumb.
   const actions = [...(screen.coach ? [] : others), stay].filter(Boolean);
-  for (const action of actions) action.disabled = flipped > 0;
+  const disabled = byPad && draft.attack !== undefined;
+  for (const action of actions) action.disabled = disabled || flipped > 0;
   return {
     ...panel,
     help: screen.coach ? thrownHelp(screen.coach.flips) : flipped ? "Wrong one? Tap it in this row to take it back." : `${byPad ? "Enter" : "Tap"} each Kap that landed face down.`,
     body: [tray(page), byPad ? pad(page, offers?.length > 0) : offers ? picker(page, offers) : el("p", "picker muted", "Fetching the Kaps…")],
     actions,
-    primary: flipped ? primary(`${flipped} flipped`, { note: "Record the slam", run: () => send(page) }) : ready(page, slam.miss, {}, primary),
+    primary: flipped ? primary(`${flipped} flipped`, { note: "Record the slam", disabled, run: () => send(page) }) : ready(page, slam.miss, { disabled }, primary),
   };
 }

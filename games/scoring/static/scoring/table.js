@@ -21,14 +21,27 @@ const STACK_SLOTS = 6;
 const LINE_SLOTS = 10;
 const PLACES = ["1st", "2nd", "3rd", "4th"];
 const drawn = new WeakMap();
+const initials = new WeakMap();
 
 // No Kap's id holds a NUL, so one list can name both Kaps and stacks.
 export const stackKey = (seat, number) => `\0${seat}:${number}`;
 
-/** Players who share an initial get their seat's number too, so that colour is not all that tells them apart. */
-function initial(scene, seat) {
-  const letters = scene.seats.map(({ name }) => String.fromCodePoint(name.codePointAt(0) ?? 63).toUpperCase());
-  return letters.indexOf(letters[seat]) === letters.lastIndexOf(letters[seat]) ? letters[seat] : letters[seat] + (seat + 1);
+/** Players who share an initial get a second letter, so that colour is not all that tells them apart. */
+function initialsOf(names) {
+  const letters = names.map((name) => [...name.replace(/\s/g, "").toLowerCase()]);
+  const taken = [];
+  // The shortest name chooses first, so that Al is "Al" and Alexandra "Ae".
+  for (const [seat, [first = "?", ...rest]] of [...letters.entries()].sort((one, other) => one[1].length - other[1].length)) {
+    const shared = letters.filter((other) => other[0] === first).length > 1;
+    const choices = (shared ? [...rest, ..."abcd"] : [""]).map((second) => first.toUpperCase() + second);
+    taken[seat] = choices.find((choice) => !taken.includes(choice)) ?? choices[0];
+  }
+  return taken;
+}
+
+function initial({ seats }, seat) {
+  if (!initials.has(seats)) initials.set(seats, initialsOf(seats.map(({ name }) => name)));
+  return initials.get(seats)[seat];
 }
 
 export function describeKap(kap) {
@@ -56,7 +69,8 @@ export function drawKap(kap, scene, tag = "span") {
 }
 
 export function drawCap(scene, seat) {
-  const cap = el("span", `cap seat-${seat}`, initial(scene, seat));
+  const letters = initial(scene, seat);
+  const cap = el("span", `cap seat-${seat}`, letters.length > 1 ? el("small", "two-letters", letters) : letters);
   cap.setAttribute("aria-hidden", "true");
   return cap;
 }
