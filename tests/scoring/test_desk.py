@@ -7,6 +7,7 @@ from django.utils import timezone
 from msgspec import to_builtins
 
 from games.bots.simulate import simulate
+from games.catalogue.naming import name_kaps
 from games.log.entries import Placed
 from games.log.models import Game
 from games.rules.moves import Confront
@@ -37,6 +38,16 @@ def test_a_step_that_needs_no_decision_joins_the_entry_and_is_undone_with_it(clu
     assert screen["news"] == ["Ada puts Brick on Armorystack 1.", "Ada ends the turn. It is Bo's turn."]
     undone = ask(game, "undo", 3, key="c").json()
     assert (undone["moves"], undone["redo"], undone["news"]) == (1, True, ["Undone: Ada puts Brick on Armorystack 1."])
+
+
+def test_a_kap_named_later_is_drawn_and_told_by_that_name(club, ask):
+    game = club.start()
+    ask(game, "record", 1, key="a", moves=[SLAM | {"flipped": [KAP | {"name": ""}]}])
+    game.refresh_from_db()
+    name_kaps(game, club.caller(), {"k1": "Tile"})
+
+    assert ask(game, "look", 2).json()["scene"]["seats"][0]["unplaced"][0]["name"] == "Tile"
+    assert ask(game, "record", 2, key="b", moves=[STACK]).json()["news"][0] == "Ada puts Tile on Armorystack 1."
 
 
 def test_a_late_retry_is_answered_with_the_game_as_it_now_stands(club, ask):

@@ -3,12 +3,12 @@
 from msgspec import UNSET
 from playwright.sync_api import expect
 
-from games.bots.simulate import simulate
+from games.access import links
 from games.projector import reading
 from games.rules import moves as m
 from games.rules.kaps import Kap
 from games.rules.record import Record, RecordPlayer
-from tests.scoring.scorekeeper import register_tubes, script
+from tests.scoring.scorekeeper import Scorekeeper, register_tubes, script
 from tests.scoring.tables import crowded
 from tests.support.browser import scrolls_sideways, serious_findings
 
@@ -185,9 +185,41 @@ def test_four_players_with_500_kap_tubes(club, keeper):
     assert last_move(game) == m.Attack("p1", "p4", 40, 75)
 
 
-def test_a_finished_game_offers_what_comes_next(club, keeper):
-    game = club.store(simulate(1, tube_size=12))
+def test_a_kap_from_outside_the_tube_is_found_in_the_catalogue(club, keeper):
+    game = club.start()
+    register_tubes(game, [[BRICK], [SLATE]])
+    scorekeeper = keeper(game)
+
+    scorekeeper.page.get_by_label("Find a Kap").fill("sla")
+    expect(scorekeeper.page.locator(".picker")).to_contain_text("flagged for the referee")
+    scorekeeper.tap("offer:1/4:Slate", "primary")
+
+    scorekeeper.settled()
+    assert last_move(game).flipped == [Kap("k1", "Slate", 1, 4)]
+
+
+def test_a_scoring_link_lets_a_stranger_score(club, live_server, new_page):
+    game = club.start()
+    page = new_page(live_server.url, phone=True)
+    page.goto(links.issue(game, club.caller("organiser"))[1])
+    if not page.url.endswith("/score/"):
+        page.locator("main form button").tap()
+    scorekeeper = Scorekeeper(page)
+
+    scorekeeper.tap("digit:5", "digit:3", "primary")
+    scorekeeper.settled()
+    scorekeeper.tap("more")
+
+    assert last_move(game).flipped == [Kap("k1", "", 5, 3)]
+    for link in page.locator("#entry a").all():
+        assert page.request.get(link.get_attribute("href"), max_redirects=0).status == 200
+
+
+def test_a_finished_game_offers_a_rematch_in_one_tap(club, keeper):
+    game = club.store(script("two"))
     page = keeper(game).page
 
     expect(page.locator("#dock").get_by_role("link", name="Replay")).to_have_attribute("href", game.get_absolute_url())
     assert serious_findings(page) == []
+    page.locator("#dock").get_by_role("button", name="Bo").tap()
+    expect(page.locator("#dock h2")).to_have_text("Bo to slam")

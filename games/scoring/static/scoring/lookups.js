@@ -7,7 +7,7 @@ const TYPING_MS = 150;
 
 export function lookups({ desk, catalogue }, stamp, redraw) {
   let previewed = {};
-  let search = {};
+  let search = { offers: [] };
   const pickers = new Map();
 
   async function fetchOffers(seat, tube) {
