@@ -47,4 +47,6 @@ def _building(table: Table, offered: Prompt) -> str:
         return "Your tube is empty, and a stack that never fights ends in the trash. Attack while you can."
     if offered.buy:
         return "Your Line can pay for a Bonus Battleboard, which adds its points once in each battle that you start."
-    return "Kaps may still move from the Line to an Armorystack, but never back."
+    if offered.build:
+        return "Kaps may still move from the Line to an Armorystack, but never back."
+    return "Once the tubes are empty, the game ends when everyone has passed in a row."

@@ -9,8 +9,8 @@ from msgspec.structs import replace
 from games.rules.building import free_number
 from games.rules.decide import decide
 from games.rules.events import Confronted
-from games.rules.kaps import BOARD_COST
-from games.rules.mercenary import numbers_kept
+from games.rules.kaps import BOARD_COST, FILLED
+from games.rules.mercenary import numbers_kept, stacks_owed
 from games.rules.moves import BuyBoard, Confront, Mercenary, Move, NewStack, Play, Slammer
 from games.rules.narration import Arithmetic, arithmetic, sentence
 from games.rules.paying import slammer_cost
@@ -67,8 +67,8 @@ def _paid(table: Table, seat: int, play: P) -> P:
 
 def _numbered(table: Table, defender: int, stacks: list[NewStack]) -> list[NewStack]:
     seat = table.seats[defender]
-    if len(stacks) > len(seat.unfilled) + 1:  # more than could be owed, and left for `decide` to refuse
-        return stacks
+    if [len(new.kaps) for new in stacks] != [FILLED] * stacks_owed(seat):
+        return stacks  # for `decide` to refuse
     in_use, numbered = numbers_kept(seat, [kap for new in stacks for kap in new.kaps]), []
     for new in stacks:
         numbered.append(NewStack(free_number(in_use), new.kaps))

@@ -57,7 +57,10 @@ def by_page(entering, move, key):
 
 
 def by_api(entering, move, key):
-    body, address = json.encode({"version": entering.version, "move": move}), f"/api/v1/games/{entering.game.uuid}/moves/"
+    body, address = (
+        json.encode({"version": entering.version, "move": move}),
+        f"/api/v1/games/{entering.game.uuid}/moves/",
+    )
     response = entering.client.post(address, body, content_type="application/json", headers={"Idempotency-Key": key})
     assert response.status_code == 201
     return entering.version + 1, 1

@@ -37,7 +37,7 @@ SPOT = (
     _WAIT
     % """
   const control = [...document.querySelectorAll("#dock :enabled")].find((each) => each.dataset.key === key);
-  if (!control) continue;
+  if (!control || document.querySelector('#dock [aria-busy="true"]')) continue;
   control.scrollIntoView({ block: "nearest" });
   const box = control.getBoundingClientRect(), spot = [box.x + box.width / 2, box.y + box.height / 2];
   if (control.contains(document.elementFromPoint(...spot))) return spot;"""
@@ -167,16 +167,20 @@ class Scorekeeper:
 
     def _confront(self, table, move):
         plays = {"attacker": move.attacker, "defender": move.defender}
-        for side, sent in zip(table.battle.sides, plays.values(), strict=True):
+        for side, (role, sent) in zip(table.battle.sides, plays.items(), strict=True):
             if len(side.waiting) > 1:
-                self.tap(*(f"kap:{kap}" for kap in sent.kaps))
+                everyone = sent.kaps == side.waiting
+                self.tap(*[f"all:{role}"] if everyone else (f"kap:{kap}" for kap in sent.kaps))
         before_extras = self.taps
         self._extras(move, plays)
         extras = self.taps - before_extras
         self.tap("primary")
         sent = len(move.attacker.kaps + move.defender.kaps)
+        if move.statements or move.attacker.slammer or move.defender.slammer:
+            # Their amounts have to be told to the page, which the budget leaves no taps for.
+            return "confrontation with amounts", sent + 1 + extras
         if extras:
-            return "confrontation with extras", sent + 1 + extras
+            return "confrontation with extras", sent + 1
         no_choice = all(len(side.waiting) == 1 for side in table.battle.sides)
         return ("confrontation with no choice", 1) if no_choice else ("confrontation", sent + 1)
 

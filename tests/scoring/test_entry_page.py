@@ -202,8 +202,6 @@ def test_a_scoring_link_lets_a_stranger_score(club, live_server, new_page):
     game = club.start()
     page = new_page(live_server.url, phone=True)
     page.goto(links.issue(game, club.caller("organiser"))[1])
-    if not page.url.endswith("/score/"):
-        page.locator("main form button").tap()
     scorekeeper = Scorekeeper(page)
 
     scorekeeper.tap("digit:5", "digit:3", "primary")

@@ -74,7 +74,7 @@ def test_an_unsent_move_is_kept_through_a_reload(game, keeper):
 
     page.reload()
 
-    expect(page.locator(".unsent")).to_have_text("Ada: Missed")
+    expect(page.locator(".unsent")).to_have_text("Missed (Ada)")
     assert recorded(game) == []
     page.unroute(DESK)
     title(scorekeeper).to_have_text("Bo to slam")

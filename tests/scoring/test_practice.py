@@ -95,6 +95,7 @@ def test_a_visitor_learns_by_pressing_the_big_button(live_server, new_page):
 
 
 NEXT_CONTROL = """() => {
-  const wanted = ["[data-key^=attack]", ".stack-choice[aria-pressed=false]", "[data-key^=all\\\\:]", ".destination:not([data-key$=line])"];
+  const wanted = ["[data-key^=attack]", ".stack-choice[aria-pressed=false]", "[data-key^=all\\\\:]",
+    ".destination:not([data-key$=line])"];
   return wanted.map((each) => document.querySelector(`#dock ${each}:enabled`)).find(Boolean)?.dataset.key ?? "primary";
 }"""

@@ -23,7 +23,11 @@ export const primary = (label, options) => button(label, { ...options, id: "prim
 
 /** A button for moves that the server has made ready. */
 export function ready(page, moves, options = {}, make = button) {
-  return make(moves.label, { note: moves.note, ...options, run: () => page.record(moves.moves, `${page.name(page.prompt.seat)}: ${moves.label}`) });
+  return make(moves.label, {
+    note: moves.note,
+    ...options,
+    run: () => page.record(moves.moves, `${moves.label} (${page.name(page.prompt.seat)})`),
+  });
 }
 
 export function kapButton(page, kap, { id = `kap:${kap.id}`, ...rest }) {
@@ -34,13 +38,18 @@ export function kapButton(page, kap, { id = `kap:${kap.id}`, ...rest }) {
 }
 
 export function select(label, id, choices, value, run) {
-  const menu = el("select", "", choices.map(([each, text]) => new Option(text, each, false, each === value)));
+  const menu = el(
+    "select",
+    "",
+    choices.map(([each, text]) => new Option(text, each, false, each === value)),
+  );
   menu.dataset.key = id;
   menu.addEventListener("change", () => run(choices[menu.selectedIndex][0]));
   return el("label", "choice", el("span", "", label), menu);
 }
 
-export const who = (page, seat, words = "") => el("div", "who", drawCap(page.scene, seat), el("strong", "", page.name(seat)), el("span", "muted", words));
+export const who = (page, seat, words = "") =>
+  el("div", "who", drawCap(page.scene, seat), el("strong", "", page.name(seat)), el("span", "muted", words));
 export const range = (first, last) => Array.from({ length: last - first + 1 }, (_, index) => first + index);
 export const toggled = (list, item) => (list.includes(item) ? list.filter((each) => each !== item) : [...list, item]);
 export const back = (page) => button("Back", { id: "back", key: "Escape", run: () => page.open(null) });
@@ -48,16 +57,22 @@ export const back = (page) => button("Back", { id: "back", key: "Escape", run: (
 /** The Line's Kaps, with those that pay pressed. Taking the last one away brings the suggestion back. */
 export function payment(page, seat, pay, change, keys = "") {
   const tiles = page.scene.seats[seat].line.map((kap, index) =>
-    kapButton(page, kap, { id: `pay:${kap.id}`, key: keys[index], pressed: pay.includes(kap.id), run: () => change(toggled(pay, kap.id)) }),
+    kapButton(page, kap, {
+      id: `pay:${kap.id}`,
+      key: keys[index],
+      pressed: pay.includes(kap.id),
+      run: () => change(toggled(pay, kap.id)),
+    }),
   );
   return el("div", "tiles", tiles);
 }
 
 /** What the server says that a move would do, or why it would refuse it. */
 export function verdict(page, preview) {
-  if (!preview) return el("p", "verdict muted", "Working it out…");
+  if (preview.pending) return el("p", "verdict muted", "Working it out…");
   if (preview.trouble) return el("p", "verdict notice warning", "The server cannot be reached. Trying again…");
-  if (preview.refused) return el("p", "verdict notice error", preview.sentence, " ", page.ruleLink(preview.refused, "Read the rule"));
+  if (preview.refused)
+    return el("p", "verdict notice error", preview.sentence, " ", page.ruleLink(preview.refused, "Read the rule"));
   return el("p", "verdict", preview.sentence);
 }
 

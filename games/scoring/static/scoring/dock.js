@@ -4,9 +4,11 @@ import { el, keepingFocus } from "./dom.js";
 import { drawCap } from "./table.js";
 
 const TROUBLES = {
-  connection: "There is no connection. This move is kept on this device, even through a reload, and is sent as soon as it can be.",
+  connection:
+    "There is no connection. This move is kept on this device, even through a reload, and is sent as soon as it can be.",
   server: "The server cannot save it just now. This move is kept on this device, and is sent again until it is saved.",
-  access: "This device may no longer score this game. Sign in again or open a new scoring link, in this browser. The move is kept until then.",
+  access:
+    "This device may no longer score this game. Sign in again or open a new scoring link, in this browser. The move is kept until then.",
 };
 
 export function pausedPanel(unsent, trouble, box, discard) {
@@ -22,12 +24,19 @@ export function pausedPanel(unsent, trouble, box, discard) {
 function heading(page, panel) {
   const seat = panel.seat ?? page.prompt?.seat;
   const mark = panel.crowned ? el("span", "crown") : seat !== undefined && !panel.paused && drawCap(page.scene, seat);
-  return el("div", "dock-head", mark, el("h2", "", panel.title), panel.rule && page.ruleLink(panel.rule, `Rule ${panel.rule}`));
+  return el(
+    "div",
+    "dock-head",
+    mark,
+    el("h2", "", panel.title),
+    panel.rule && page.ruleLink(panel.rule, `Rule ${panel.rule}`),
+  );
 }
 
 function bar(page, panel) {
   const { screen } = page;
-  const tool = (symbol, label, id, key, run, off) => button(symbol, { id, key, note: label, kind: "tool", disabled: off || panel.paused, run });
+  const tool = (symbol, label, id, key, run, off) =>
+    button(symbol, { id, key, note: label, kind: "tool", disabled: off || panel.paused, run });
   return el(
     "div",
     "dock-bar",
@@ -51,6 +60,7 @@ export function drawDock(dock, page, panel, same) {
   const actions = (panel.actions ?? []).filter(Boolean);
   const body = el("div", "dock-body", panel.body ?? []);
   body.dataset.scrolls = "body";
+  body.setAttribute("aria-busy", Boolean(panel.pending));
   const content = el(
     "div",
     `panel ${panel.paused ? "paused" : `seat-${seat}`}`,
@@ -72,7 +82,13 @@ export function showTheAction(table) {
 
 export function drawScores(element, scene) {
   const score = (seat, number) =>
-    el("span", `player${scene.turn === number ? " winner" : ""}`, drawCap(scene, number), el("span", "player-name", seat.name), el("b", "", seat.circle));
+    el(
+      "span",
+      `player${scene.turn === number ? " winner" : ""}`,
+      drawCap(scene, number),
+      el("span", "player-name", seat.name),
+      el("b", "", seat.circle),
+    );
   element.replaceChildren(...scene.seats.map(score));
 }
 
@@ -81,7 +97,13 @@ export function drawMoves(list, page, lines) {
   const row = ({ move, text }) => {
     const undo = button("Back to here", { id: `back:${move}`, kind: "small quiet", run: () => page.undo(move) });
     undo.setAttribute("aria-label", `Back to here: undo everything after move ${move}`);
-    return el("li", "", el("b", "muted", move), el("span", "", text), screen.undo && !screen.coach && move < screen.moves && undo);
+    return el(
+      "li",
+      "",
+      el("b", "muted", move),
+      el("span", "", text),
+      screen.undo && !screen.coach && move < screen.moves && undo,
+    );
   };
   list.replaceChildren(...lines.map(row).reverse());
 }

@@ -10,7 +10,8 @@ export function el(tag, className, ...children) {
 export function keepingFocus(root, redraw) {
   const key = root.contains(document.activeElement) && document.activeElement.dataset.key;
   redraw();
-  if (key) [...root.querySelectorAll("[data-key]")].find((each) => each.dataset.key === key)?.focus({ preventScroll: true });
+  if (key)
+    [...root.querySelectorAll("[data-key]")].find((each) => each.dataset.key === key)?.focus({ preventScroll: true });
 }
 
 export const count = (number, noun) => `${number} ${noun}${number === 1 ? "" : "s"}`;

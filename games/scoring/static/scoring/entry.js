@@ -3,7 +3,7 @@ import { attackPanel, mercenaryPanel, seriesPanel } from "./attack.js";
 import { battleSlamPanel, confrontPanel } from "./battle.js";
 import { drawDock, drawMoves, drawScores, pausedPanel, showTheAction } from "./dock.js";
 import { el } from "./dom.js";
-import { guardTaps, listenForKeys } from "./input.js";
+import { betweenPresses, guardTaps, listenForKeys } from "./input.js";
 import { ask, kept, outbox } from "./link.js";
 import { lookups } from "./lookups.js";
 import { slamPanel } from "./slam.js";
@@ -40,7 +40,7 @@ const box = outbox(url, { onTrouble, onDone });
 const taps = guardTaps(root, () => box.busy && !paused);
 
 const page = {
-  ...lookups(root.dataset, stamp, redraw),
+  ...lookups(root.dataset, stamp, betweenPresses(redraw)),
   screen: JSON.parse(find("screen").textContent),
   draft: kept.get(`slamopolis:draft:${url}`) ?? {},
   get scene() {
@@ -52,7 +52,8 @@ const page = {
   name: (seat) => page.scene.seats[seat].name,
   id: (seat) => page.screen.ids[seat],
   part: (id) => find(id).content.cloneNode(true),
-  ruleLink: (rule, words) => Object.assign(el("a", "rule-link", words), { href: `${root.dataset.rules}#rule-${rule}`, target: "rules" }),
+  ruleLink: (rule, words) =>
+    Object.assign(el("a", "rule-link", words), { href: `${root.dataset.rules}#rule-${rule}`, target: "rules" }),
   record: (moves, label) => send({ ask: "record", moves }, label),
   undo: (to) => send({ ask: "undo", to }, "Undo"),
   redo: () => send({ ask: "redo" }, "Redo"),
@@ -98,7 +99,9 @@ function redraw() {
 export function showStatus(heard = status) {
   status = heard;
   root.setAttribute("aria-busy", box.busy && !paused);
-  find("saved").textContent = paused ? "Not saved" : box.busy ? "Saving…" : (STATUSES[status] ?? root.dataset.saved);
+  const worry = paused ? "Not saved" : STATUSES[status];
+  find("saved").textContent = worry ?? (box.busy ? "Saving…" : root.dataset.saved);
+  find("saved").classList.toggle("calm", !worry);
 }
 
 function show(screen) {
@@ -135,7 +138,8 @@ function onTrouble(unsent, trouble) {
 }
 
 async function onDone(unsent, { answer, refusal }, release) {
-  const screen = answer ?? (await ask(url, { ask: "look", version: unsent.body.version, memo: page.screen.memo })).answer;
+  const screen =
+    answer ?? (await ask(url, { ask: "look", version: unsent.body.version, memo: page.screen.memo })).answer;
   if (paused || refusal) taps.hold(READING_MS);
   if (paused && answer) tell("success", `Saved: ${unsent.label}`);
   release();
@@ -143,9 +147,20 @@ async function onDone(unsent, { answer, refusal }, release) {
   more = false;
   if (answer) page.draft = {};
   if (refusal?.code === "stale_version") {
-    tell("warning", el("strong", "", `Not recorded: ${unsent.label}`), "Someone else changed the game first. ", screen?.news.join(" "));
+    tell(
+      "warning",
+      el("strong", "", `Not recorded: ${unsent.label}`),
+      "Someone else changed the game first. ",
+      screen?.news.join(" "),
+    );
   } else if (refusal) {
-    tell("error", el("strong", "", `Not recorded: ${unsent.label}`), refusal.message, " ", refusal.rule && page.ruleLink(refusal.rule, "Read the rule"));
+    tell(
+      "error",
+      el("strong", "", `Not recorded: ${unsent.label}`),
+      refusal.message,
+      " ",
+      refusal.rule && page.ruleLink(refusal.rule, "Read the rule"),
+    );
   }
   show(screen ?? page.screen);
 }

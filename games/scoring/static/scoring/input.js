@@ -3,6 +3,7 @@
 const DOUBLE_TAP_MS = 350;
 const DOUBLE_PRESS_MS = 200;
 const DOUBLE_TAP_PX = 30;
+const CLICK_MS = 30;
 
 /**
  * The server often answers between the two halves of a double tap, and the second half would then land on the next
@@ -15,16 +16,43 @@ export function guardTaps(root, isBusy) {
   root.addEventListener(
     "click",
     (event) => {
-      const pressed = event.target.closest("button[data-key]");
+      const pressed = event.target.closest("a, button");
       if (!pressed) return;
-      const tap = { x: event.clientX, y: event.clientY, key: event.detail ? null : pressed.dataset.key, at: performance.now() };
-      const twice = settling && tap.at - settling.at < (tap.key ? DOUBLE_PRESS_MS : DOUBLE_TAP_MS) && tap.key === settling.key && Math.hypot(tap.x - settling.x, tap.y - settling.y) < DOUBLE_TAP_PX;
-      if (twice || tap.at < heldUntil || isBusy()) event.stopPropagation();
-      else last = tap;
+      const tap = {
+        x: event.clientX,
+        y: event.clientY,
+        key: event.detail ? null : pressed.dataset.key,
+        at: performance.now(),
+      };
+      const twice =
+        settling &&
+        tap.at - settling.at < (tap.key ? DOUBLE_PRESS_MS : DOUBLE_TAP_MS) &&
+        tap.key === settling.key &&
+        Math.hypot(tap.x - settling.x, tap.y - settling.y) < DOUBLE_TAP_PX;
+      const waits = pressed.dataset.key && (tap.at < heldUntil || isBusy());
+      if (!twice && !waits) return void (last = tap);
+      event.preventDefault();
+      event.stopPropagation();
     },
     { capture: true },
   );
   return { settle: () => (settling = last), hold: (ms) => (heldUntil = performance.now() + ms) };
+}
+
+/** Gives a function that calls `redraw`, but not between a press and its click, which a redraw would lose. */
+export function betweenPresses(redraw) {
+  let pressed = false;
+  let owed = false;
+  const release = () =>
+    setTimeout(() => {
+      pressed = false;
+      if (owed) redraw();
+      owed = false;
+    }, CLICK_MS);
+  // A menu's own list takes the release, and the page never hears of it.
+  addEventListener("pointerdown", (event) => (pressed = !event.button && !event.target.matches("select")), true);
+  for (const kind of ["pointerup", "pointercancel"]) addEventListener(kind, release, true);
+  return () => (pressed ? (owed = true) : redraw());
 }
 
 /** A key presses the control that names it in `aria-keyshortcuts`. Space presses the focused one, as everywhere. */
@@ -32,7 +60,9 @@ export function listenForKeys(root) {
   document.addEventListener("keydown", (event) => {
     if (event.defaultPrevented || event.altKey) return;
     const { target } = event;
-    const typing = target.matches("input, select") && !(target.type === "search" && !target.value && ["Backspace", "+"].includes(event.key));
+    const typing =
+      target.matches("input, select") &&
+      !(target.type === "search" && !target.value && ["Backspace", "+"].includes(event.key));
     const chord = event.ctrlKey || event.metaKey;
     let key = event.key.length === 1 ? event.key.toLowerCase() : event.key;
     if (chord && key !== "z") return;
@@ -40,8 +70,15 @@ export function listenForKeys(root) {
     if (key === "Escape" && target.type === "search") return target.blur();
     if (typing && key !== "Enter" && key !== "Escape") return;
     // Enter confirms, unless the focus is on something else that acts. On a Kap or a key of the pad it still confirms.
-    if (key === "Enter" && target.matches("a, summary, button:not([aria-pressed], .pad *)") && target.dataset.key !== "primary") return;
-    const pressed = [...root.querySelectorAll("[aria-keyshortcuts]")].find((each) => each.getAttribute("aria-keyshortcuts") === key);
+    if (
+      key === "Enter" &&
+      target.matches("a, summary, button:not([aria-pressed], .pad *)") &&
+      target.dataset.key !== "primary"
+    )
+      return;
+    const pressed = [...root.querySelectorAll("[aria-keyshortcuts]")].find(
+      (each) => each.getAttribute("aria-keyshortcuts") === key,
+    );
     const search = root.querySelector("input[type=search]");
     if (pressed) {
       event.preventDefault();

@@ -33,7 +33,10 @@ export async function ask(url, body) {
   try {
     const response = await fetch(url, {
       method: "POST",
-      headers: { "Content-Type": "application/json", "X-CSRFToken": document.cookie.match(/(?:^|; )csrftoken=([^;]*)/)?.[1] ?? "" },
+      headers: {
+        "Content-Type": "application/json",
+        "X-CSRFToken": document.cookie.match(/(?:^|; )csrftoken=([^;]*)/)?.[1] ?? "",
+      },
       body: JSON.stringify(body),
       redirect: "manual",
       signal: AbortSignal.timeout(PATIENCE_MS),
@@ -43,7 +46,9 @@ export async function ask(url, body) {
     if (response.headers.has("Slamopolis-Desk")) {
       return { [response.ok ? "answer" : "refusal"]: await response.json() };
     }
-    return { trouble: response.type === "opaqueredirect" || SHUT_OUT.includes(response.status) ? "access" : "connection" };
+    return {
+      trouble: response.type === "opaqueredirect" || SHUT_OUT.includes(response.status) ? "access" : "connection",
+    };
   } catch {
     return { trouble: "connection" };
   }

@@ -34,7 +34,9 @@ export function lookups({ desk, catalogue }, stamp, redraw) {
       const body = { ask: "preview", move, ...stamp() };
       const key = JSON.stringify(body);
       if (previewed.key === key) return previewed.result;
-      const mine = (previewed = { key });
+      // The old sums stay, dimmed, until the new ones come, so that the buttons under them do not jump.
+      const arithmetic = previewed.version === body.version ? previewed.result.arithmetic : undefined;
+      const mine = (previewed = { key, version: body.version, result: { pending: true, arithmetic } });
       const run = async () => {
         const { answer, refusal, trouble } = await ask(desk, body);
         if (previewed !== mine) return;
@@ -43,6 +45,7 @@ export function lookups({ desk, catalogue }, stamp, redraw) {
         redraw();
       };
       run();
+      return mine.result;
     },
     offers: (seat) => pickers.get(seat)?.offers,
     /** A tube is fetched when it changes, so it is ready before its owner's next turn. */

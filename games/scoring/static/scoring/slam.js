@@ -34,10 +34,21 @@ function tray(page) {
 function tile(page, offer) {
   const taken = picks(page).filter((kap) => sameKap(kap, offer)).length;
   const spare = (offer.left ?? Infinity) - taken;
-  const run = () => (spare > 0 ? add(page, offer) : takeBack(page, picks(page).findLastIndex((kap) => sameKap(kap, offer))));
-  const element = kapButton(page, face(page, offer), { id: `offer:${offer.attack}/${offer.defense}:${offer.name}`, pressed: taken > 0, run });
+  const run = () =>
+    spare > 0
+      ? add(page, offer)
+      : takeBack(
+          page,
+          picks(page).findLastIndex((kap) => sameKap(kap, offer)),
+        );
+  const element = kapButton(page, face(page, offer), {
+    id: `offer:${offer.attack}/${offer.defense}:${offer.name}`,
+    pressed: taken > 0,
+    run,
+  });
   if (offer.left > 1) element.append(el("span", "tile-left", `×${spare}`));
-  if (offer.photo) element.prepend(Object.assign(el("img", "tile-photo"), { src: offer.photo, alt: "", loading: "lazy" }));
+  if (offer.photo)
+    element.prepend(Object.assign(el("img", "tile-photo"), { src: offer.photo, alt: "", loading: "lazy" }));
   return element;
 }
 
@@ -50,7 +61,8 @@ function pointsIn(text) {
 function matching(offers, search) {
   const text = search.trim().toLowerCase();
   const points = pointsIn(text);
-  const fits = (offer) => (points ? offer.attack === points.attack && offer.defense === points.defense : `${offer.attack}` === text);
+  const fits = (offer) =>
+    points ? offer.attack === points.attack && offer.defense === points.defense : `${offer.attack}` === text;
   return offers.filter((offer) => fits(offer) || offer.name.toLowerCase().includes(text));
 }
 
@@ -63,15 +75,23 @@ function picker(page, offers) {
   grid.dataset.scrolls = "picker";
   const found = () => matching(byPoints, draft.search ?? "");
   // The catalogue is asked too, for a Kap from outside the tube or beyond the part of it that is listed.
-  const further = () => page.searched(draft.search?.trim(), fill).filter((far) => !offers.some((near) => sameKap(near, far)));
+  const further = () =>
+    page.searched(draft.search?.trim(), fill).filter((far) => !offers.some((near) => sameKap(near, far)));
   const fill = () => {
     const outside = further().map((offer) => tile(page, offer));
-    const warning = outside.length > 0 && offers[0].left && el("p", "muted small", "Not in this player’s tube. It is recorded, and flagged for the referee:");
+    const warning =
+      outside.length > 0 &&
+      offers[0].left &&
+      el("p", "muted small", "Not in this player’s tube. It is recorded, and flagged for the referee:");
     grid.replaceChildren(...[...found().map((offer) => tile(page, offer)), warning, ...outside].filter(Boolean));
     if (!grid.children.length) grid.append(el("p", "muted small", "No such Kap here. Add it as another Kap."));
   };
   const search = Object.assign(el("input", "search"), {
-    type: "search", value: draft.search ?? "", placeholder: "Name, or 53 for 5/3", autocomplete: "off", maxLength: 200,
+    type: "search",
+    value: draft.search ?? "",
+    placeholder: "Name, or 53 for 5/3",
+    autocomplete: "off",
+    maxLength: 200,
   });
   search.dataset.key = "search";
   search.setAttribute("aria-label", "Find a Kap by name or points");
@@ -106,15 +126,42 @@ function pad(page, listed) {
     el(
       "div",
       "pad-head",
-      el("strong", "", begun ? `Attack ${draft.attack}. Now its Defense:` : picks(page).length ? "Another Kap’s Attack:" : "A flipped Kap’s Attack:"),
-      begun && button("Clear", { id: "clear", key: "Escape", kind: "small quiet", run: () => page.change({ attack: undefined }) }),
+      el(
+        "strong",
+        "",
+        begun
+          ? `Attack ${draft.attack}. Now its Defense:`
+          : picks(page).length
+            ? "Another Kap’s Attack:"
+            : "A flipped Kap’s Attack:",
+      ),
+      begun &&
+        button("Clear", {
+          id: "clear",
+          key: "Escape",
+          kind: "small quiet",
+          run: () => page.change({ attack: undefined }),
+        }),
     ),
-    el("div", begun ? "pad second" : "pad", [...FIRST_KEYS].map((digit) => button(digit, { id: `digit:${digit}`, key: digit, run: () => press(+digit) }))),
+    el(
+      "div",
+      begun ? "pad second" : "pad",
+      [...FIRST_KEYS].map((digit) => button(digit, { id: `digit:${digit}`, key: digit, run: () => press(+digit) })),
+    ),
     el(
       "div",
       "actions",
-      button("★ Action Kap", { id: "action-kap", key: "*", pressed: Boolean(draft.action), run: () => page.change({ action: !draft.action }) }),
-      button("Name, or 10 and up…", { id: "details", key: "n", run: () => page.change({ details: { attack: draft.attack ?? "", action: draft.action } }, "field:attack") }),
+      button("★ Action Kap", {
+        id: "action-kap",
+        key: "*",
+        pressed: Boolean(draft.action),
+        run: () => page.change({ action: !draft.action }),
+      }),
+      button("Name, or 10 and up…", {
+        id: "details",
+        key: "n",
+        run: () => page.change({ details: { attack: draft.attack ?? "", action: draft.action } }, "field:attack"),
+      }),
       listed && swap(page, "The list"),
     ),
   ];
@@ -144,7 +191,13 @@ function detailsPanel(page) {
     const statement = details.statement?.trim();
     page.draft.pad = false;
     const kind = details.action || statement ? "action" : undefined;
-    add(page, { name: details.name?.trim() ?? "", attack: +details.attack, defense: +details.defense, kind, statement });
+    add(page, {
+      name: details.name?.trim() ?? "",
+      attack: +details.attack,
+      defense: +details.defense,
+      kind,
+      statement,
+    });
   };
   return {
     title: "A Kap that flipped",
@@ -158,7 +211,12 @@ function detailsPanel(page) {
 function send(page) {
   const { slam, seat } = page.prompt;
   const flipped = picks(page).map(({ name, attack, defense, kind, statement }, index) => ({
-    id: slam.ids[index], name, attack, defense, kind: kind === "action" ? kind : undefined, statement: statement || undefined,
+    id: slam.ids[index],
+    name,
+    attack,
+    defense,
+    kind: kind === "action" ? kind : undefined,
+    statement: statement || undefined,
   }));
   const listed = flipped.map((kap) => kap.name || `${kap.attack}/${kap.defense}`).join(", ");
   page.record([{ move: "slam", player: page.id(seat), flipped }], `${page.name(seat)}’s slam flips ${listed}`);
@@ -170,7 +228,8 @@ export function throwPanel(page, panel, fall) {
   return { ...panel, help: "", body: [], primary: primary("Throw the Slammer", { note: "simulated", run }) };
 }
 
-export const thrownHelp = (fall) => `Simulated slam: ${fall.length ? `${count(fall.length, "Kap")} flipped, and ${fall.length > 1 ? "are" : "is"} tapped for you` : "nothing flipped"}.`;
+export const thrownHelp = (fall) =>
+  `Simulated slam: ${fall.length ? `${count(fall.length, "Kap")} flipped, and ${fall.length > 1 ? "are" : "is"} tapped for you` : "nothing flipped"}.`;
 
 export function slamPanel(page) {
   const { draft, prompt, screen } = page;
@@ -178,8 +237,15 @@ export function slamPanel(page) {
   if (draft.details) return detailsPanel(page);
   const offers = page.offers(prompt.seat);
   const flipped = picks(page).length;
-  const others = [...openings(page), ...(slam.extra ? [buildInstead(page), prompt.end && ready(page, prompt.end, { id: "end", key: "c" })] : [])];
-  const panel = { title: `${page.name(prompt.seat)} ${slam.extra ? "may slam again" : "to slam"}`, rule: slam.extra ? "2.2" : "2.1", actions: others };
+  const others = [
+    ...openings(page),
+    ...(slam.extra ? [buildInstead(page), prompt.end && ready(page, prompt.end, { id: "end", key: "c" })] : []),
+  ];
+  const panel = {
+    title: `${page.name(prompt.seat)} ${slam.extra ? "may slam again" : "to slam"}`,
+    rule: slam.extra ? "2.2" : "2.1",
+    actions: others,
+  };
   if (screen.coach && !draft.thrown) return throwPanel(page, panel, screen.coach.flips);
   const byPad = draft.pad || offers?.length === 0;
   const stay = slam.miss_and_stay && ready(page, slam.miss_and_stay, { id: "stay", key: "k" });
@@ -189,9 +255,22 @@ export function slamPanel(page) {
   for (const action of actions) action.disabled = disabled || flipped > 0;
   return {
     ...panel,
-    help: screen.coach ? thrownHelp(screen.coach.flips) : flipped ? "Wrong one? Tap it in this row to take it back." : `${byPad ? "Enter" : "Tap"} each Kap that landed face down.`,
-    body: [tray(page), byPad ? pad(page, offers?.length > 0) : offers ? picker(page, offers) : el("p", "picker muted", "Fetching the Kaps…")],
+    help: screen.coach
+      ? thrownHelp(screen.coach.flips)
+      : flipped
+        ? "Wrong one? Tap it in this row to take it back."
+        : `${byPad ? "Enter" : "Tap"} each Kap that landed face down.`,
+    body: [
+      tray(page),
+      byPad
+        ? pad(page, offers?.length > 0)
+        : offers
+          ? picker(page, offers)
+          : el("p", "picker muted", "Fetching the Kaps…"),
+    ],
     actions,
-    primary: flipped ? primary(`${flipped} flipped`, { note: "Record the slam", disabled, run: () => send(page) }) : ready(page, slam.miss, { disabled }, primary),
+    primary: flipped
+      ? primary(`${flipped} flipped`, { note: "Record the slam", disabled, run: () => send(page) })
+      : ready(page, slam.miss, { disabled }, primary),
   };
 }

@@ -31,7 +31,9 @@ function initialsOf(names) {
   const letters = names.map((name) => [...name.replace(/\s/g, "").toLowerCase()]);
   const taken = [];
   // The shortest name chooses first, so that Al is "Al" and Alexandra "Ae".
-  for (const [seat, [first = "?", ...rest]] of [...letters.entries()].sort((one, other) => one[1].length - other[1].length)) {
+  for (const [seat, [first = "?", ...rest]] of [...letters.entries()].sort(
+    (one, other) => one[1].length - other[1].length,
+  )) {
     const shared = letters.filter((other) => other[0] === first).length > 1;
     const choices = (shared ? [...rest, ..."abcd"] : [""]).map((second) => first.toUpperCase() + second);
     taken[seat] = choices.find((choice) => !taken.includes(choice)) ?? choices[0];
@@ -115,7 +117,9 @@ function armorystack(pen, seat, stack) {
       )
     : labelled(el(tag, "pile", el("b", "", stack.number), totals), label);
   if (!button) return element;
-  return pressable(labelled(element, `${pen.scene.seats[seat].name}’s ${label}`), key, pen, () => pen.handlers.onStack?.(seat, stack.number));
+  return pressable(labelled(element, `${pen.scene.seats[seat].name}’s ${label}`), key, pen, () =>
+    pen.handlers.onStack?.(seat, stack.number),
+  );
 }
 
 function tally(kind, number, label) {
@@ -134,7 +138,8 @@ function seatPart(pen, number) {
   const seat = scene.seats[number];
   const tube = tally("tube", seat.unslammed, "in tube");
   tube.style.setProperty("--full", `${(100 * seat.unslammed) / scene.tube_size}%`);
-  const stacks = (open) => seat.armory.filter((stack) => stack.kaps.length > 0 === open).map((stack) => armorystack(pen, number, stack));
+  const stacks = (open) =>
+    seat.armory.filter((stack) => stack.kaps.length > 0 === open).map((stack) => armorystack(pen, number, stack));
   const group = (className, children) => children.length > 0 && el("div", className, children);
   const playing = !seat.out && !seat.rank;
   const element = el(
@@ -152,7 +157,10 @@ function seatPart(pen, number) {
     playing && place(pen, "Enforcement Line", seat.line, "line", LINE_SLOTS),
     group("armory", stacks(true)),
     group("piles", stacks(false)),
-    group("cluster", seat.boards.map((board) => el("span", "board", `Bonus Battleboard +${board.points}`))),
+    group(
+      "cluster",
+      seat.boards.map((board) => el("span", "board", `Bonus Battleboard +${board.points}`)),
+    ),
   );
   element.dataset.seat = number;
   return element;
@@ -182,11 +190,20 @@ function seriesPart(pen) {
       "div",
       "arena-head",
       el("strong", "", title),
-      battle && note(battle.board ? `Bonus Battleboard +${battle.board}${battle.board_used ? ", used" : ""}` : "Base Battleboard"),
+      battle &&
+        note(
+          battle.board ? `Bonus Battleboard +${battle.board}${battle.board_used ? ", used" : ""}` : "Base Battleboard",
+        ),
       battle?.point_used && note("Defender’s point used"),
       series.mercenary && note("Mercenary Rule"),
     ),
-    battle ? el("div", "battle-sides", battle.sides.map((side) => sidePart(pen, side))) : place(pen, "Leftovers", series.leftovers, "leftovers"),
+    battle
+      ? el(
+          "div",
+          "battle-sides",
+          battle.sides.map((side) => sidePart(pen, side)),
+        )
+      : place(pen, "Leftovers", series.leftovers, "leftovers"),
   );
 }
 
@@ -221,7 +238,13 @@ export function drawTable(element, scene, { changed = [], selectable = [], selec
   if (!drawn.has(element)) drawn.set(element, { grid: el("div", "table-grid"), parts: new Map(), handlers: {} });
   const last = drawn.get(element);
   const handlers = Object.assign(last.handlers, { onKap, onStack });
-  const pen = { scene, handlers, changed: new Set(changed), selectable: new Set(selectable), selected: new Set(selected) };
+  const pen = {
+    scene,
+    handlers,
+    changed: new Set(changed),
+    selectable: new Set(selectable),
+    selected: new Set(selected),
+  };
   const next = new Map(parts(pen).map(([sign, draw]) => [sign, last.parts.get(sign) ?? draw()]));
   keepingFocus(element, () => {
     for (const [sign, part] of last.parts) if (!next.has(sign)) part.remove();

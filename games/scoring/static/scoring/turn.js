@@ -1,5 +1,20 @@
 // The rest of a turn: building, buying a board, and the ways into the other panels.
-import { FIRST_KEYS, SECOND_KEYS, back, button, confirm, control, kapButton, payment, primary, range, ready, select, toggled, verdict } from "./controls.js";
+import {
+  FIRST_KEYS,
+  SECOND_KEYS,
+  back,
+  button,
+  confirm,
+  control,
+  kapButton,
+  payment,
+  primary,
+  range,
+  ready,
+  select,
+  toggled,
+  verdict,
+} from "./controls.js";
 import { count, el } from "./dom.js";
 import { attackButtons } from "./attack.js";
 
@@ -23,7 +38,11 @@ function destination(page, place, chosen, index) {
     id: `place:${place.stack ?? "line"}`,
     key: FIRST_KEYS[index],
     disabled: !chosen.length || chosen.length > place.room || !chosen.every((kap) => place.takes.includes(kap)),
-    run: () => page.record([{ ...move, player: page.id(seat), kaps: chosen }], `${page.name(seat)} puts ${count(chosen.length, "Kap")} in: ${name}`),
+    run: () =>
+      page.record(
+        [{ ...move, player: page.id(seat), kaps: chosen }],
+        `${page.name(seat)} puts ${count(chosen.length, "Kap")} in: ${name}`,
+      ),
   });
 }
 
@@ -34,42 +53,90 @@ export function buildPanel(page) {
   const chosen = draft.chosen ?? unplaced.slice(0, 1).map((kap) => kap.id);
   const choose = (kap) => page.change({ chosen: draft.chosen ? toggled(chosen, kap.id) : [kap.id] });
   const movable = prompt.build.length ? [...unplaced, ...(unplaced.length && !draft.line ? [] : line)] : [];
-  const tiles = movable.map((kap, index) => kapButton(page, kap, { key: SECOND_KEYS[index], pressed: chosen.includes(kap.id), run: () => choose(kap) }));
+  const tiles = movable.map((kap, index) =>
+    kapButton(page, kap, { key: SECOND_KEYS[index], pressed: chosen.includes(kap.id), run: () => choose(kap) }),
+  );
   const name = page.name(prompt.seat);
   const all = () => page.change({ chosen: unplaced.map((kap) => kap.id) });
-  const spareHelp = movable.length ? "Kaps in the Line may move to an Armorystack: tap them, then the stack." : "The tube is empty, so there is no slam.";
+  const spareHelp = movable.length
+    ? "Kaps in the Line may move to an Armorystack: tap them, then the stack."
+    : "The tube is empty, so there is no slam.";
   return {
     title: unplaced.length ? `${name} places ${count(unplaced.length, "Kap")}` : `${name}’s turn`,
     rule: "3.3",
     help: unplaced.length ? `Tap where the ticked ${chosen.length > 1 ? "Kaps go" : "Kap goes"}.` : spareHelp,
     body: [
       tiles.length > 0 && el("div", "tiles", tiles),
-      (unplaced.length > 0 || chosen.length > 0) && el("div", "destinations", prompt.build.map((place, index) => destination(page, place, chosen, index))),
+      (unplaced.length > 0 || chosen.length > 0) &&
+        el(
+          "div",
+          "destinations",
+          prompt.build.map((place, index) => destination(page, place, chosen, index)),
+        ),
     ],
     actions: [
       unplaced.length > 1 && button(`Tick all ${unplaced.length}`, { id: "all", key: "a", run: all }),
-      unplaced.length > 0 && line.length > 0 && button("Show the Line", { id: "line", key: "l", pressed: Boolean(draft.line), run: () => page.change({ line: !draft.line, chosen: undefined }) }),
+      unplaced.length > 0 &&
+        line.length > 0 &&
+        button("Show the Line", {
+          id: "line",
+          key: "l",
+          pressed: Boolean(draft.line),
+          run: () => page.change({ line: !draft.line, chosen: undefined }),
+        }),
       prompt.slam && button("Slam again", { id: "slam", key: "j", run: () => page.open("slam") }),
       ...openings(page),
-      prompt.finish && button("All pass: end the game", { id: "finish", key: "k", run: () => page.record(prompt.finish.moves, prompt.finish.label) }),
+      prompt.finish &&
+        button("All pass: end the game", {
+          id: "finish",
+          key: "k",
+          run: () => page.record(prompt.finish.moves, prompt.finish.label),
+        }),
     ],
-    primary: prompt.end ? ready(page, prompt.end, {}, primary) : primary("End turn", { note: "once all are placed", disabled: true }),
-    table: { selectable: prompt.build.length ? [...unplaced, ...line].map((kap) => kap.id) : [], selected: chosen, onKap: choose },
+    primary: prompt.end
+      ? ready(page, prompt.end, {}, primary)
+      : primary("End turn", { note: "once all are placed", disabled: true }),
+    table: {
+      selectable: prompt.build.length ? [...unplaced, ...line].map((kap) => kap.id) : [],
+      selected: chosen,
+      onKap: choose,
+    },
   };
 }
 
 export function buyPanel(page) {
   const { draft, prompt } = page;
-  const move = { move: "buy_board", player: page.id(prompt.seat), board: prompt.buy.id, points: draft.points ?? 1, pay: draft.pay ?? [] };
+  const move = {
+    move: "buy_board",
+    player: page.id(prompt.seat),
+    board: prompt.buy.id,
+    points: draft.points ?? 1,
+    pay: draft.pay ?? [],
+  };
   const preview = page.preview(move);
-  const digit = (points) => button(`+${points}`, { id: `points:${points}`, key: FIRST_KEYS[points - 1], pressed: draft.points === points, run: () => page.change({ points }) });
-  const larger = select("Or more", "points", [[null, "–"], ...range(11, 99).map((points) => [points, `+${points}`])], draft.points, (points) => page.change({ points }));
+  const digit = (points) =>
+    button(`+${points}`, {
+      id: `points:${points}`,
+      key: FIRST_KEYS[points - 1],
+      pressed: draft.points === points,
+      run: () => page.change({ points }),
+    });
+  const larger = select(
+    "Or more",
+    "points",
+    [[null, "–"], ...range(11, 99).map((points) => [points, `+${points}`])],
+    draft.points,
+    (points) => page.change({ points }),
+  );
   return {
     title: `${page.name(prompt.seat)} buys a Bonus Battleboard`,
     rule: "7.2",
+    pending: preview.pending,
     help: `It costs ${prompt.buy.cost} Attack points from the Line. The cheapest Kaps are ticked.`,
     body: [
-      draft.points || preview?.refused ? verdict(page, preview) : el("p", "verdict", "How many points are printed on the board?"),
+      draft.points || preview?.refused
+        ? verdict(page, preview)
+        : el("p", "verdict", "How many points are printed on the board?"),
       payment(page, prompt.seat, preview?.move?.pay ?? move.pay, (pay) => page.change({ pay }), SECOND_KEYS),
       el("div", "pad", range(1, 10).map(digit)),
     ],
@@ -94,12 +161,26 @@ export function morePanel(page) {
   return {
     title: "More",
     body: [
-      prompt && el(
-        "div",
-        "menu",
-        prompt.call_time && button("Call time", { id: "time", key: "t", note: "This round becomes the last", run: send(prompt.call_time) }),
-        prompt.concede.map((moves, index) => button(moves.label, { id: `concede:${moves.moves[0].player}`, key: FIRST_KEYS[index], kind: "danger", run: send(moves) })),
-      ),
+      prompt &&
+        el(
+          "div",
+          "menu",
+          prompt.call_time &&
+            button("Call time", {
+              id: "time",
+              key: "t",
+              note: "This round becomes the last",
+              run: send(prompt.call_time),
+            }),
+          prompt.concede.map((moves, index) =>
+            button(moves.label, {
+              id: `concede:${moves.moves[0].player}`,
+              key: FIRST_KEYS[index],
+              kind: "danger",
+              run: send(moves),
+            }),
+          ),
+        ),
       page.part("links"),
     ],
     primary: primary("Back to the game", { run: () => page.toggleMore() }),
