@@ -19,28 +19,32 @@ GAMES_AT_ONCE = 200
 def verify_stored() -> int:
     """The exit status."""
     database.prepare()
-    games = entries = receipts = faults = 0
+    games = entries = receipts = 0
+    faulty: set[int] = set()
     for game in progress(_every_game(), "Verifying", Game.objects.count()):
         found = examine(game)
-        faults += _report(f"Game {game.uuid} of {game.league.slug}", found.faults or _stale(differences(game.pk)))
+        if _report(f"Game {game.uuid} of {game.league.slug}", found.faults or _stale(differences(game.pk))):
+            faulty.add(game.league_id)
         games, entries, receipts = games + 1, entries + len(found.rows), receipts + len(found.sign_offs)
+    # Totals are checked against each game's figures, so only where those are sound.
     for league in League.objects.order_by("slug"):
-        faults += _report(f"League {league.slug}", _stale(league_differences(league.pk)))
-    if faults:
+        if league.pk not in faulty and _report(f"League {league.slug}", _stale(league_differences(league.pk))):
+            faulty.add(league.pk)
+    if faulty:
         click.echo("`slamopolis rebuild` mends what disagrees with a sound log. Only a backup mends a log.", err=True)
     else:
         click.echo(f"Verified {games:,} games, {entries:,} entries and {receipts:,} receipts. Key: {fingerprint()}")
-    return int(bool(faults))
+    return int(bool(faulty))
 
 
 def _stale(projections: list[str]) -> list[Unsound]:
     return [Unsound(f"its stored {name} are not what the log gives") for name in projections]
 
 
-def _report(subject: str, faults: list[Unsound]) -> int:
+def _report(subject: str, faults: list[Unsound]) -> bool:
     for fault in faults:
         click.echo(f"{subject} {fault}", err=True)
-    return len(faults)
+    return bool(faults)
 
 
 def _every_game() -> Iterator[Game]:

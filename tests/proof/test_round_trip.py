@@ -1,20 +1,16 @@
 import codecs
+import random
 from datetime import UTC, datetime
 
 import pytest
+from msgspec import structs
 
 from games.bots.simulate import simulate
 from games.log import store
 from games.log.entries import Placed
 from games.log.proof import keys
 from games.log.proof.stored import export_log, read_log
-from games.rules.moves import Penalty
-from games.service import rulings, scoring, starting
-
-
-@pytest.fixture
-def game(club):
-    return club.store(simulate(1, tube_size=20))
+from games.service import scoring, starting
 
 
 def test_an_export_holds_the_stored_bytes_an_entry_a_line(game):
@@ -33,12 +29,8 @@ def test_a_byte_order_mark_and_windows_line_ends_do_no_harm(game):
     assert read_log(data).rows == store.rows(game)
 
 
-def test_undos_redos_and_rulings_verify(club, game):
-    scoring.undo(game, club.request(game), 3)
-    scoring.redo(game, club.request(game))
-    winner = game.player_ids[game.seats.filter(rank=1).first().position]
-    rulings.override(game, club.request(game, "referee"), Penalty(winner, 1), "Nudged the stack")
-    log = read_log(export_log(game)).log
+def test_undos_redos_and_rulings_verify(corrected):
+    log = read_log(corrected).log
     assert log.has_rulings
     assert log.texts[log.entries[-1].correction.reason].text == "Nudged the stack"
 
@@ -57,3 +49,17 @@ def test_a_replaced_key_stays_listed_and_its_logs_still_verify(game, settings, t
     new = keys.replace_key()
     assert [(key.fingerprint, key.replaced_at is None) for key in keys.listed_keys()] == [(new, True), (old, False)]
     assert (read_log(before).log.signer, read_log(export_log(game)).log.signer) == (old, new)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_any_run_of_play_undo_and_redo_verifies(club, seed):
+    rng, record = random.Random(seed), simulate(seed, tube_size=40, players=3)
+    game = club.store(structs.replace(record, moves=record.moves[:100]))
+    for _ in range(40):
+        if game.undone and rng.random() < 0.5:
+            scoring.redo(game, club.request(game))
+        elif game.moves and rng.random() < 0.4:
+            scoring.undo(game, club.request(game), rng.randrange(max(game.moves - 70, 0), game.moves))
+        elif more := record.moves[game.moves :][: rng.randint(1, 40)]:
+            scoring.record_moves(game, club.request(game), more)
+    assert read_log(export_log(game)).log.line.moves() == record.moves[: game.moves]

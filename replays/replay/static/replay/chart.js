@@ -2,6 +2,7 @@
 import { el } from "../scoring/dom.js";
 
 const MOST_POINTS = 600;
+const SLACK_PX = 5;
 const DASHES = ["none", "7 3", "2 3", "9 3 2 3"];
 
 function svg(tag, attributes, ...children) {
@@ -33,12 +34,17 @@ export class Chart {
       const { left, width } = area.getBoundingClientRect();
       onScrub(Math.round(((event.clientX - left) / width) * this.#moves));
     };
+    let downAt = 0;
     area.addEventListener("pointerdown", (event) => {
       area.setPointerCapture(event.pointerId);
-      // A finger may only be starting to scroll the page.
-      if (event.pointerType === "mouse") scrub(event);
+      downAt = event.clientX;
     });
-    area.addEventListener("pointermove", (event) => area.hasPointerCapture(event.pointerId) && Math.abs(event.movementX) > Math.abs(event.movementY) && scrub(event));
+    area.addEventListener("pointermove", (event) => {
+      // A finger that has hardly moved across may only be starting to scroll the page.
+      if (!area.hasPointerCapture(event.pointerId) || Math.abs(event.clientX - downAt) < SLACK_PX) return;
+      downAt = Infinity;
+      scrub(event);
+    });
     area.addEventListener("pointerup", scrub);
   }
 

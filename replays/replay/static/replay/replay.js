@@ -146,7 +146,14 @@ part("pin").addEventListener("click", async (event) => {
   setTimeout(() => (link.textContent = "Link to this move"), 1500);
 });
 
+// Chromium asks for the icon again at each change of address, and a step is to make no request.
+async function inlineIcon() {
+  const icon = document.querySelector("link[rel=icon]");
+  icon.href = `data:image/svg+xml,${encodeURIComponent(await (await fetch(icon.href)).text())}`;
+}
+
 draw();
+inlineIcon().catch(console.warn);
 reel.want(replay.move);
 if (opening.status === "playing") {
   const onStatus = (status) => trouble({ live: null, offline: {}, gone: { status: 404 } }[status]);

@@ -1,0 +1,82 @@
+"""Opening a move of a 5,000-move game beside one of a 100-move game, and the time that a step takes to draw."""
+
+import random
+import statistics
+
+import pytest
+from django.urls import reverse
+from msgspec import structs
+
+from games.bots.simulate import simulate
+from tests.support.timing import interleaved, percentile
+
+# The table is drawn as the page's module runs, which is before DOMContentLoaded, from the frame in the page itself.
+SHOWN_AT = """() => {
+  if (!document.querySelector("#table .table-seat")) throw new Error("The table is not drawn");
+  return performance.getEntriesByType("navigation")[0].domContentLoadedEventStart;
+}"""
+
+# From the key's event to the first task after the next paint: script, style, layout and painting on the main thread.
+STEP_TIMES = """async (steps) => {
+  const times = [];
+  for (let step = 0; step < steps; step++) {
+    await new Promise(requestAnimationFrame);
+    const start = performance.now();
+    document.body.dispatchEvent(new KeyboardEvent("keydown", { key: "ArrowRight", bubbles: true }));
+    if (document.getElementById("replay").ariaBusy === "true") throw new Error("The move was not loaded");
+    await new Promise((resolve) => setTimeout(resolve));
+    times.push(performance.now() - start);
+  }
+  return times;
+}"""
+
+
+@pytest.fixture
+def games(club):
+    """The long game has four tubes of 500, so its table is the larger as well."""
+    records = {100: simulate(1, tube_size=20), 5000: simulate(1, tube_size=500, players=4)}
+    stored = {size: club.store(structs.replace(each, moves=each.moves[:size])) for size, each in records.items()}
+    assert [game.moves for game in stored.values()] == [100, 5000]
+    return stored
+
+
+def compared(times):
+    return f"{times[100] * 1000:.1f} ms at 100 moves, {times[5000] * 1000:.1f} ms at 5,000: {times[5000] / times[100]:.2f}×"
+
+
+def test_the_server(club, games, report):
+    client, rng = club.client("player"), random.Random(1)
+
+    def asking(name, query):
+        def ask(game):
+            assert client.get(reverse(name, args=[game.uuid]), query(game)).status_code == 200
+
+        return {size: lambda game=game: ask(game) for size, game in games.items()}
+
+    for label, name, query, rounds in [
+        ("the page, which holds any move by number", "game", lambda game: {"move": rng.randint(0, game.moves)}, 200),
+        ("the page, which holds any move by id", "game", lambda game: {"step": rng.randint(2, game.moves + 1)}, 200),
+        ("the page, at the last move", "game", lambda game: {}, 100),
+        ("afterwards, 64 frames", "api-frames", lambda game: {"start": rng.randint(0, game.moves - 64)}, 50),
+        ("afterwards, the move list and chart, which grow with the game", "api-outline", lambda game: {}, 10),
+        ("afterwards, the chances, which grow likewise", "api-game-chances", lambda game: {}, 5),
+    ]:
+        report(f"{label}: {compared(interleaved(asking(name, query), rounds))}")
+
+
+def test_the_browser(live_server, games, visit, report):
+    page, rng, shown = visit("player", "/"), random.Random(1), {size: [] for size in games}
+    for _ in range(9):
+        for size, game in games.items():
+            page.goto(f"{game.get_absolute_url()}?move={rng.randint(0, size)}")
+            shown[size].append(page.evaluate(SHOWN_AT) / 1000)
+            page.wait_for_load_state("networkidle")
+    report(f"from navigation to the drawn table: {compared({n: statistics.median(t) for n, t in shown.items()})}")
+
+    for size, game in games.items():
+        page.goto(f"{game.get_absolute_url()}?move={size - 100}")
+        page.locator("#chances").wait_for()
+        page.wait_for_load_state("networkidle")
+        times = page.evaluate(STEP_TIMES, 100)
+        spread = f"median {statistics.median(times):.1f} ms, 95% within {percentile(times, 0.95):.1f} ms"
+        report(f"a step in the {size:,}-move game: {spread}, slowest {max(times):.1f} ms")
