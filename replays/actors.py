@@ -6,6 +6,7 @@ from uuid import UUID
 from games.leagues.models import Account
 from games.log.entries import Actor
 from games.log.models import Game
+from games.log.proof.stored import imported
 from games.service.callers import Caller
 
 _KINDS = {"account": "Account", "token": "API token", "link": "Scoring link", "import": "Import", "clock": "The clock"}
@@ -23,7 +24,10 @@ def _nameless(actor: Actor) -> str:
 
 
 def _names(game: Game, ids: list[UUID]) -> dict[Actor, str]:
-    accounts, tokens = Account.objects.filter(pk__in=ids), game.league.tokens.filter(pk__in=ids).exclude(label="")
+    accounts = Account.objects.filter(pk__in=ids).exclude(erasures__league=game.league)
+    if imported(game):  # a log from outside can cite any id, and must not learn the names of other leagues' people
+        accounts = accounts.filter(memberships__league=game.league)
+    tokens = game.league.tokens.filter(pk__in=ids).exclude(label="")
     return {
         **{Actor("account", account.pk): account.username for account in accounts},
         **{Actor("token", token.pk): f"API token “{token.label}”" for token in tokens},

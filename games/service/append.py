@@ -13,6 +13,7 @@ from games.log import sql, store
 from games.log.entries import Actor, Correction, Entry, Placed, Setup, Step, step_id
 from games.log.line import new_table
 from games.log.models import Game, Seal, Status
+from games.log.proof.history import MAX_ENTRIES
 from games.projector import heads, projection, reading, rebuild, tables
 from games.projector.models import Snapshot
 from games.projector.signals import results_changed
@@ -23,8 +24,6 @@ from games.rules.refusals import Refusal
 from games.rules.table import Table
 from games.service.callers import Caller
 from games.service.rejections import Illegal, Rejected, Stale
-
-MAX_ENTRIES = 4 * MAX_MOVES
 
 # Takes the game's lock and checks the version in one statement. `protected` is compared too, since a dispute or a
 # sign-off changes what may be undone without adding an entry.

@@ -12,6 +12,7 @@ from games.log.entries import Actor
 from games.log.line import Line
 from games.log.models import Game
 from games.log.proof.history import cited_seals, is_ruling
+from games.log.proof.stored import imported
 from games.projector import reading
 from games.rules import events as e
 from replays.audit.examine import Examination
@@ -42,6 +43,7 @@ class AuditFlag(Struct):
 
 
 _WORDS = {
+    "imported": ("Imported with its history", "Who wrote these entries, and when, is the word of the log's signer."),
     "after_end": ("Edited after the end", "The game had finished before these entries were written."),
     "many_undos": ("Many undos", f"At least {MANY_UNDOS}, and at least one for every {MOVES_TO_AN_UNDO} moves."),
     "long_undo": ("A long undo", f"One undo took back more than {LONG_UNDO} moves."),
@@ -62,6 +64,8 @@ def flags_of(game: Game, found: Examination) -> list[AuditFlag]:
     if len(found.history.entries) < max(len(found.rows), 1):
         return []
     cited = dict(_of_entries(game, found)) | dict(_of_moves(game, found.history.line))
+    came = imported(game)
+    cited["imported"] = [Cited(f"entries 1 to {came[0]}, signed by {came[1]}")] if came else []
     cited["renamed"] = list(_renamed(game, found))
     cited["own_options"] = [Cited("entry 1", 1)] if game.has_own_options else []
     return [

@@ -9,6 +9,7 @@ from games.log.proof.stored import body_of
 from games.rules.narration import sentence
 from games.rules.table import Table
 from replays.audit.examine import Examination, examine
+from replays.rulings.history import TITLES
 
 
 @dataclass
@@ -107,7 +108,7 @@ def _correction(entry: Entry) -> str:
         return f"Went back to {f'move {entry.after}' if entry.after else 'the start'}."
     if correction.kind == "redo":
         return "Brought back what was undone."
-    title = correction.kind.replace("_", " ").capitalize()
+    title = TITLES[correction.kind]
     return f"{title} (entry {correction.overturns})." if correction.overturns else f"{title}."
 
 

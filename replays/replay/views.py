@@ -3,6 +3,8 @@ from django.http import Http404, HttpResponse
 from django.shortcuts import render
 
 from games.access.pages import GameRequest, game_page
+from replays.disputes.models import State
+from replays.disputes.parties import Party
 from replays.replay.frames import WINDOW, frames
 from replays.replay.pins import Pin, find_step
 
@@ -28,10 +30,11 @@ def replay(request: GameRequest) -> HttpResponse:
     return render(request, "replay/replay.html", context | _offers(request))
 
 
-def _offers(request: GameRequest) -> dict[str, bool]:
+def _offers(request: GameRequest) -> dict[str, object]:
     caller, game, is_open = request.caller, request.game, not request.league.archived
     return {
-        "may_dispute": is_open and (caller.may_score or (caller.is_member and caller.played_in(game))),
+        "may_dispute": is_open and Party(caller, game).may_open,
+        "disputed": game.disputes.filter(state=State.OPEN).order_by("at")[:5] if game.disputed else [],
         "may_rule": is_open and caller.may_rule_on(game),
     }
 

@@ -1,16 +1,25 @@
+from uuid import uuid4
+
 import pytest
 from django.urls import reverse
+from games.people.erasing import erase
 
 from games.bots.simulate import simulate
+from games.catalogue import tubes
+from games.catalogue.models import Tube
 from games.leagues.models import Player, Token
 from games.leagues.roles import Role
+from games.leagues.roster import Roster
 from games.log.entries import Actor
+from games.log.proof.stored import export_log, read_log
 from games.rules.kaps import Kap
 from games.rules.moves import Concede, Confront, EndTurn, Forfeit, Slam
 from games.rules.record import read_record
-from games.service import rulings, scoring
+from games.service import drafts, rulings, scoring
 from games.service.append import Request
+from games.service.batch import store_one
 from games.service.callers import Caller
+from tests.support.forgery import entries_of, resigned
 
 
 def get(club, name, game, who="player", **query):
@@ -93,3 +102,32 @@ def test_a_long_game_is_paged_its_statements_are_pointed_out_and_its_record_down
         numbers, link = numbers + [each["number"] for each in page["results"]], page["next"]
     assert numbers == list(range(1, game.version + 1))
     assert read_record(get(club, "record-file", game).content).moves == record.moves
+
+
+def test_a_kap_outside_the_registered_tube_is_pointed_out(club):
+    game = club.start()
+    ada, brick = Player.objects.get(name="Ada"), club.league.kaps.create(name="Brick", attack=3, defense=2)
+    tubes.bring(game, ada, tubes.save(Tube(player=ada), "Bricks", {brick: 30}))
+    club.play(game, Slam("p1", [Kap("a", "Brick", 3, 2), Kap("b", "Ringer", 9, 9)]))
+    assert flags(club, game) == {"outside_tube": ["Ringer at move 1"]}
+
+
+def test_a_former_member_is_still_named_but_an_erased_one_is_not(club, game):
+    def undoer():
+        return get(club, "api-entries", game, kind="undo").json()["results"][0]["who"]
+
+    referee = club.accounts["referee"]
+    referee.memberships.all().delete()
+    assert undoer() == "referee"
+    erase(club.league, Player.objects.create(league=club.league, name="Cy", account=referee).pk)
+    assert undoer() == f"Account {referee.pk.hex[:4]}"
+
+
+def test_an_imported_log_is_shown_as_its_signer_s_word_and_learns_no_outsider_s_name(club, game):
+    outsider, elsewhere = {"kind": "account", "id": str(club.accounts["outsider"].pk)}, str(uuid4())
+    entries = [entry | {"game": elsewhere, "actor": outsider} for entry in entries_of(export_log(game))]
+    rows, seals, log = read_log(resigned(entries))
+    copy = store_one(Roster(club.league), drafts.from_log(club.league, rows, seals))
+    scoring.record_moves(copy, club.request(copy, key="a key"), [Slam("p2", [])])
+    assert flags(club, copy)["imported"] == [f"entries 1 to 4, signed by {log.signer}"]
+    assert "outsider" not in get(club, "audit", copy).text

@@ -66,17 +66,28 @@ def test_the_server(club, games, report):
 
 def test_the_browser(live_server, games, visit, report):
     page, rng, shown = visit("player", "/"), random.Random(1), {size: [] for size in games}
-    for _ in range(9):
+    for _ in range(5):
         for size, game in games.items():
             page.goto(f"{game.get_absolute_url()}?move={rng.randint(0, size)}")
             shown[size].append(page.evaluate(SHOWN_AT) / 1000)
             page.wait_for_load_state("networkidle")
     report(f"from navigation to the drawn table: {compared({n: statistics.median(t) for n, t in shown.items()})}")
 
+    tools = page.context.new_cdp_session(page)
+    tools.send("Performance.enable", {"timeDomain": "threadTicks"})
+
+    def busy_seconds():
+        """The main thread's own processor time, which other work on the machine disturbs less than the clock."""
+        return next(
+            each["value"] for each in tools.send("Performance.getMetrics")["metrics"] if each["name"] == "TaskDuration"
+        )
+
     for size, game in games.items():
         page.goto(f"{game.get_absolute_url()}?move={size - 100}")
         page.locator("#chances").wait_for()
         page.wait_for_load_state("networkidle")
+        before = busy_seconds()
         times = page.evaluate(STEP_TIMES, 100)
+        work = (busy_seconds() - before) * 1000 / len(times)
         spread = f"median {statistics.median(times):.1f} ms, 95% within {percentile(times, 0.95):.1f} ms"
-        report(f"a step in the {size:,}-move game: {spread}, slowest {max(times):.1f} ms")
+        report(f"a step in the {size:,}-move game: {spread}, slowest {max(times):.1f} ms; {work:.1f} ms of CPU")

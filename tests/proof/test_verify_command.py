@@ -1,4 +1,5 @@
 import json
+from pathlib import Path
 from uuid import uuid4
 
 import pytest
@@ -134,3 +135,15 @@ def test_verify_all_catches_doctored_statistics(club, game):
     Counted.objects.update(places=[])
     result = verify("--all")
     assert (result.exit_code, "its stored statistics" in result.stderr) == (1, True)
+
+
+def test_the_first_format_s_golden_log_and_receipt_still_verify():
+    result = verify(*Path(__file__).with_name("golden").iterdir())
+    assert (result.exit_code, "extends it by 1 entry" in result.stdout) == (0, True)
+
+
+def test_the_key_command_replaces_the_key(settings, tmp_path):
+    settings.KEYS_DIR = tmp_path
+    old = keys.fingerprint()
+    listed = CliRunner().invoke(main, ["key", "--replace"]).stdout.split()
+    assert listed[:5] == [keys.fingerprint(), "in", "use", old, "replaced"]

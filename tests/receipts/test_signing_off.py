@@ -4,6 +4,7 @@ from urllib.parse import urlsplit
 
 import msgspec
 import pytest
+from click.testing import CliRunner
 from django.urls import reverse
 from django.utils import timezone
 
@@ -22,6 +23,7 @@ from games.service.rejections import NotAllowed, Stale
 from games.transfer import sections
 from replays.receipts import section, signing_off
 from replays.receipts.models import SignOff, SignOffLink
+from slamopolis.cli import main
 
 RECORD = simulate(1, tube_size=20)
 
@@ -180,3 +182,16 @@ def test_sign_offs_load_from_an_export_once_and_only_if_they_match_the_log(club,
     data[0].receipt = msgspec.structs.replace(data[0].receipt, seat=1)
     with pytest.raises(sections.Unloadable, match="signature"):
         section.load(club.league, data, None)
+
+
+def test_history_and_receipts_move_to_another_installation(club, game, installation, tmp_path):
+    (tmp_path / "receipt.json").write_text(confirm(club, game).context["sign_off"].receipt)
+    forfeit(club, game)
+    assert CliRunner().invoke(main, ["export", "club", "--out", str(tmp_path / "first")]).exit_code == 0
+    installation.run("import", "club", tmp_path / "first", "--create")
+    assert "1 receipts" in installation.run("verify", "--all").stdout
+    installation.run("export", "club", "--out", tmp_path / "second")
+    [first], [second] = ((tmp_path / name / "logs").iterdir() for name in ("first", "second"))
+    assert first.read_bytes().splitlines()[:-1] == second.read_bytes().splitlines()[:-1]
+    verdict = CliRunner().invoke(main, ["verify", str(second), str(tmp_path / "receipt.json")])
+    assert (verdict.exit_code, len(set(re.findall(r"signed by (\w+)", verdict.stdout)))) == (0, 2)

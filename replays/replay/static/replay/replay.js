@@ -9,6 +9,7 @@ import { Reel, fetchJson } from "./reel.js";
 import { drawSums } from "./sums.js";
 
 const ADDRESS_MS = 350; // browsers refuse to change the address many times a second
+const CHANCES_MS = 5000; // the server works them out for the whole game, so a game in play asks seldom
 
 const part = (id) => document.getElementById(id);
 const root = part("replay");
@@ -18,6 +19,8 @@ const names = opening.frame.scene.seats.map((seat) => seat.name);
 const pinned = [...root.querySelectorAll("[data-pinned]")].map((link) => [link, link.getAttribute("href")]);
 let kapToFollow = new URLSearchParams(location.search).get("kap");
 let addressTimer = null;
+let chancesTimer = null;
+let chancesDue = 0;
 
 const reel = new Reel(urls, opening, { frames: () => root.ariaBusy === "true" && draw(), outline: outlined, trouble });
 const replay = {
@@ -120,12 +123,13 @@ function outlined(answer) {
   kapToFollow = null;
   draw();
   reel.want(replay.move);
-  if (urls.chances) drawChances().catch(console.warn);
+  chancesTimer ??= setTimeout(() => drawChances().catch(console.warn), chancesDue - Date.now());
 }
 
 async function drawChances() {
+  [chancesTimer, chancesDue] = [null, Date.now() + CHANCES_MS];
   const answer = await fetchJson(urls.chances);
-  if (answer.chances.length !== reel.moves + 1) return;
+  if (answer.version < reel.version) return;
   part("chances").hidden = false;
   chances.draw(answer.chances, 1);
   draw();
