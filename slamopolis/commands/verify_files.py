@@ -9,6 +9,7 @@ from uuid import UUID
 import click
 
 from games.log.proof.faults import Unreadable, Unsound
+from games.log.proof.history import is_ruling
 from games.log.proof.logfile import MAX_LOG_BYTES, VerifiedLog, verify_log
 from games.log.proof.receipt import (
     MAX_RECEIPT_BYTES,
@@ -82,9 +83,7 @@ class _Run:
     def _compare(self, file: Path, log: VerifiedLog, receipt_file: Path, receipt: Receipt) -> str | None:
         with self.judging(file, receipt_file):
             check_extends(receipt, log.entries, log.hashes)
-            later = len(log.entries) - receipt.entries
-            since = f"extends it by {_entries(later)}" if later else "ends there"
-            return f"{_receipt_verdict(receipt_file, receipt)} {file} {since}."
+            return f"{_receipt_verdict(receipt_file, receipt)} {file} {_since(receipt, log)}."
         return None
 
     def _check_same_history(self, file: Path, log: VerifiedLog) -> None:
@@ -110,6 +109,14 @@ class _Run:
 
 def _entries(count: int) -> str:
     return f"{count} {'entry' if count == 1 else 'entries'}"
+
+
+def _since(receipt: Receipt, log: VerifiedLog) -> str:
+    if not (later := log.entries[receipt.entries :]):
+        return "ends there"
+    how = "a ruling" if is_ruling(later[0]) else "something other than a ruling, which a sign-off should have barred"
+    result = "the same" if result_of(log.line) == receipt.result else "no longer the same"
+    return f"extends it by {_entries(len(later))}, starting with {how}; the result is {result}"
 
 
 def _standings(result: list[SignedPlace], names: Sequence[str | None] = (None,) * 4) -> str:

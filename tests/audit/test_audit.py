@@ -2,7 +2,6 @@ from uuid import uuid4
 
 import pytest
 from django.urls import reverse
-from games.people.erasing import erase
 
 from games.bots.simulate import simulate
 from games.catalogue import tubes
@@ -10,6 +9,7 @@ from games.catalogue.models import Tube
 from games.leagues.models import Player, Token
 from games.leagues.roles import Role
 from games.leagues.roster import Roster
+from games.leagues.signals import erasing
 from games.log.entries import Actor
 from games.log.proof.stored import export_log, read_log
 from games.rules.kaps import Kap
@@ -119,7 +119,7 @@ def test_a_former_member_is_still_named_but_an_erased_one_is_not(club, game):
     referee = club.accounts["referee"]
     referee.memberships.all().delete()
     assert undoer() == "referee"
-    erase(club.league, Player.objects.create(league=club.league, name="Cy", account=referee).pk)
+    erasing.send(Player, league=club.league, players=[], names=["Cy"], account=referee)
     assert undoer() == f"Account {referee.pk.hex[:4]}"
 
 

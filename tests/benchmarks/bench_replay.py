@@ -41,7 +41,8 @@ def games(club):
 
 
 def compared(times):
-    return f"{times[100] * 1000:.1f} ms at 100 moves, {times[5000] * 1000:.1f} ms at 5,000: {times[5000] / times[100]:.2f}×"
+    short, long = times[100] * 1000, times[5000] * 1000
+    return f"{short:.1f} ms at 100 moves, {long:.1f} ms at 5,000: {long / short:.2f}×"
 
 
 def test_the_server(club, games, report):

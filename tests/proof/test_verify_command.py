@@ -11,7 +11,7 @@ from games.log.models import Game
 from games.log.proof import keys
 from games.log.proof.stored import export_log
 from games.rules.moves import Forfeit
-from games.service import rulings
+from games.service import rulings, scoring
 from replays.receipts import signing_off
 from slamopolis.cli import main
 from tests.support.forgery import entries_of, resigned
@@ -49,7 +49,8 @@ def test_an_old_receipt_verifies_against_the_ruled_log_in_any_order_and_layout(c
     rulings.override(game, club.request(game, "referee"), Forfeit("p1"), "Left early")
     files = [save("g.jsonl", export_log(game)), save("r.json", json.dumps(json.loads(receipt), indent=2))]
     for result in verify(*files), verify(*reversed(files)):
-        assert (result.exit_code, "extends it by 1 entry" in result.stdout) == (0, True)
+        assert result.exit_code == 0
+        assert "extends it by 1 entry, starting with a ruling" in result.stdout
     assert verify(files[1]).exit_code == 0
 
 
@@ -67,6 +68,14 @@ def test_a_log_that_the_operator_signed_again_passes_alone_and_fails_against_a_r
     assert verify(forged, "--fingerprint", keys.fingerprint()).exit_code == 0
     result = verify(forged, save("r.json", receipt))
     assert (result.exit_code, reason in result.stderr) == (1, True)
+
+
+def test_an_undo_after_a_sign_off_is_remarked_on(club, game, save, receipt):
+    Game.objects.update(protected=0)
+    game.refresh_from_db()
+    scoring.undo(game, club.request(game))
+    said = verify(save("g.jsonl", export_log(game)), save("r.json", receipt)).stdout
+    assert "other than a ruling, which a sign-off should have barred; the result is no longer the same" in said
 
 
 def test_an_earlier_export_shows_up_a_rewrite_too(save, log, corrected):
