@@ -6,11 +6,12 @@ from msgspec import Meta, Struct
 from rest_framework.utils.urls import replace_query_param
 
 from games.api.endpoints import Endpoint, Paged, operation
+from games.log.entries import Actor
 from games.log.proof.keys import fingerprint
 from replays.actors import labels
 from replays.audit.examine import examine
 from replays.audit.flags import AuditFlag, flags_of
-from replays.audit.trail import Told, Trail
+from replays.audit.trail import Listed, Told, Trail
 from replays.downloads import log_download
 
 
@@ -48,6 +49,13 @@ class EntryFilters(Struct):
     kind: Literal["start", "move", "undo", "redo", "ruling"] | None = None
 
 
+def _audited(listed: Listed, who: dict[Actor, str]) -> AuditedEntry:
+    at, by = (listed.entry.at, who[listed.entry.actor]) if listed.entry else (None, None)
+    return AuditedEntry(
+        listed.number, listed.hash, listed.verified, listed.kind, at, by, listed.title, listed.reason, listed.moves
+    )
+
+
 class Audit(Endpoint):
     @operation(answer=AuditReport, name="game_audit")
     def get(self) -> AuditReport:
@@ -66,20 +74,12 @@ class Entries(Endpoint):
         earlier = [each for each in listed if each.number < query.start]
         page, later = listed[len(earlier) :][: query.limit], listed[len(earlier) + query.limit :]
         who = labels(self.game, self.caller, (each.entry.actor for each in page if each.entry))
-        results = [
-            AuditedEntry(
-                *(each.number, each.hash, each.verified, each.kind),
-                *((each.entry.at, who[each.entry.actor]) if each.entry else (None, None)),
-                *(each.title, each.reason, each.moves),
-            )
-            for each in page
-        ]
         here = self.request.build_absolute_uri()
         links = [
             replace_query_param(here, "start", run[0].number) if run else None
             for run in (later, earlier[-query.limit :])
         ]
-        return Paged(results, *links)
+        return Paged([_audited(each, who) for each in page], *links)
 
 
 class LogFile(Endpoint):

@@ -32,10 +32,8 @@ def is_ruling(entry: Entry) -> bool:
 
 def cited_seals(entry: Entry) -> list[str]:
     seated = entry.setup.players if entry.setup else []
-    cited = [
-        *(digest for each in seated for digest in (each.name, each.id)),
-        entry.correction and entry.correction.reason,
-    ]
+    cited = [digest for each in seated for digest in (each.name, each.id)]
+    cited.append(entry.correction.reason if entry.correction else None)
     return [digest for digest in cited if digest is not None]
 
 

@@ -112,7 +112,7 @@ def verify_log(data: bytes) -> VerifiedLog:
         raise Unreadable("it neither starts with an entry nor ends with a signed head")
     if (given := _format_of(data)).startswith("slamopolis-log/") and given != LOG_FILE_FORMAT:
         raise Unreadable(f"it is in the format {given[:40]!r}, and this program reads {LOG_FILE_FORMAT}")
-    history, bodies, texts, lines = History(), [], dict[str, SealedText](), _lines(data)
+    history, bodies, texts, lines = History(), list[bytes](), dict[str, SealedText](), _lines(data)
     for raw in lines:
         try:
             line = _decode_line(raw)
