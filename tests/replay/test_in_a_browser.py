@@ -30,7 +30,7 @@ def game(club, live_server):
 def test_keys_buttons_chart_and_list_move_through_a_game_with_no_request(game, visit):
     page = visit("player", f"{game.get_absolute_url()}?move=0")
     expect(page.locator("#moves .move")).to_have_count(MOVES)
-    expect(page.locator("#chances")).to_contain_text("simulated")
+    expect(page.get_by_text("by a model fitted to simulated games")).to_be_visible()
     page.wait_for_load_state("networkidle")
     requests = []
     page.on("request", lambda request: requests.append(request.url))

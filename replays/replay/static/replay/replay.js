@@ -123,7 +123,7 @@ function outlined(answer) {
   kapToFollow = null;
   draw();
   reel.want(replay.move);
-  chancesTimer ??= setTimeout(() => drawChances().catch(console.warn), chancesDue - Date.now());
+  chancesTimer ??= setTimeout(() => drawChances().catch(console.warn), Math.max(chancesDue - Date.now(), 0));
 }
 
 async function drawChances() {
