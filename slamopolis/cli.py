@@ -23,6 +23,7 @@ SUBCOMMANDS = {
     "key": Subcommand("key", "Show the signing key's fingerprint, or replace the key."),
     "rebuild": Subcommand("rebuild", "Make all projections and statistics again from the log."),
     "stats": Subcommand("stats", "Bring a league's statistics up to date and print them."),
+    "log-loss": Subcommand("log_loss", "Score the ratings' predictions against Elo's and OpenSkill's."),
     "token": Subcommand("token", "Make an API token."),
     "simulate": Subcommand("simulate", "Write simulated game records.", django=False),
     "fit-chances": Subcommand("fit_chances", "Fit the model of winning chances again.", django=False),

@@ -1,1 +1,1 @@
-"""What one game adds to the statistics, worked out from its log alone. No Django here."""
+"""What one game adds to the statistics, worked out from its log alone."""

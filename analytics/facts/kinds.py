@@ -31,19 +31,19 @@ class Kind:
 
 # A field ending in 2 is a sum of squares and `cross` a sum of products, from which intervals are worked out.
 KINDS = {
-    "result": Kind("games wins draws losses par scored circle circle2"),
+    "result": Kind("games wins draws losses seconds thirds scored circle circle2"),
     "pair": Kind("pairs ahead level behind"),
-    "played": Kind("games wins par moves", "order", "aggression"),
+    "played": Kind("games wins par", "order", "aggression"),
     "base": Kind("slams faced flipped faced2 flipped2 cross full chills", "phase", stack=BASESTACK),
     "slam": Kind("slams faced flipped faced2 flipped2 cross", "phase", "role", "stack"),
     "attack": Kind("fought won lost net net2", "phase"),
     "defense": Kind("fought won lost net net2", "phase"),
     "battle": Kind("fought won", "phase", "role"),
     "confront": Kind("fought won tied", "phase", "role"),
-    "purchase": Kind("bought paid", "phase"),
+    "purchase": Kind("bought paid paid2", "phase"),
     "on_board": Kind("fought won boards_lost", "phase"),
-    "board": Kind("used won decisive taken", "phase"),
-    "slammer": Kind("used won decisive taken paid", "phase", "role"),
+    "board": Kind("used won decisive taken taken2", "phase"),
+    "slammer": Kind("used won decisive taken taken2 paid paid2", "phase", "role"),
 }
 *_starts, WIDTH = accumulate((kind.size for kind in KINDS.values()), initial=0)
 STARTS = dict(zip(KINDS, _starts, strict=True))

@@ -14,6 +14,7 @@ from games.rules import events as e
 from games.rules.kaps import BASESTACK, Kap
 from games.rules.moves import Play
 from games.rules.table import Table
+from games.seasons.ranking.tally import outcome as season_outcome
 
 
 @lru_cache(4096)
@@ -77,7 +78,7 @@ class Observer:
         self._note("slam", event.seat, sides[1 - role], _slam(event.faced, len(event.flipped)), role, stack)
 
     def board_bought(self, event: e.BoardBought) -> None:
-        self._note("purchase", event.seat, event.seat, (1, len(event.pay)))
+        self._note("purchase", event.seat, event.seat, (1, *_with_square(len(event.pay))))
 
     def battle_ended(self, event: e.BattleEnded) -> None:
         attacker, defender = self._sides()
@@ -86,7 +87,7 @@ class Observer:
             ("attack", ATTACKER, attacker, defender, lead),
             ("defense", DEFENDER, defender, attacker, -lead),
         ):
-            self._note(kind, seat, foe, (1, net > 0, net < 0, net, net * net))
+            self._note(kind, seat, foe, (1, net > 0, net < 0, *_with_square(net)))
             self._note("battle", seat, foe, (1, net > 0), role)
         if self.table.battle and self.table.battle.board is not None:
             self._note("on_board", attacker, defender, (1, lead > 0, event.board_lost))
@@ -104,11 +105,11 @@ class Observer:
         for term in event.attack if role == ATTACKER else event.defense:
             if term.kind in ("board", "slammer"):
                 decisive = won and self._needed(event, role, term.points)
-                worth = (1, won, decisive, decisive * len(event.conquered))
+                worth = (1, won, decisive, *_with_square(decisive * len(event.conquered)))
                 if term.kind == "board":
                     self._note("board", seat, foe, worth)
                 elif play.slammer is not UNSET:
-                    self._note("slammer", seat, foe, (*worth, len(play.slammer.pay)), role)
+                    self._note("slammer", seat, foe, (*worth, *_with_square(len(play.slammer.pay))), role)
 
     def _needed(self, event: e.Confronted, role: int, points: int) -> bool:
         """Whether the winner would not have won without these points."""
@@ -128,22 +129,26 @@ _WATCHED: dict[type, Callable[[Observer, Any], None]] = {
 }
 
 
+def _with_square(count: int) -> tuple[int, int]:
+    return count, count * count
+
+
 def _slam(faced: int, flipped: int) -> tuple[int, ...]:
     return 1, faced, flipped, faced * faced, flipped * flipped, faced * flipped
 
 
 def outcome(ranks: Sequence[int], seat: int) -> tuple[int, int, int]:
     """Win, draw and loss. A win is rank 1 alone, and a draw a shared rank 1."""
-    first, alone = ranks[seat] == 1, ranks.count(1) == 1
-    return int(first and alone), int(first and not alone), int(not first)
+    place = season_outcome(ranks[seat], list(ranks))
+    return int(place == "win"), int(place == "draw"), int(place not in ("win", "draw"))
 
 
 def observe_result(result: Sequence[Placed], moves: int) -> list[Observation]:
     ranks, seen = [placed.rank for placed in result], []
     for seat, placed in enumerate(result):
-        circle = placed.circle or 0
-        score = int(placed.circle is not None), circle, circle * circle
-        values = (1, *outcome(ranks, seat), WHOLE_WIN // len(result), *score)
+        score = int(placed.circle is not None), *_with_square(placed.circle or 0)
+        middle = (int(season_outcome(placed.rank, ranks) == place) for place in ("second", "third"))
+        values = (1, *outcome(ranks, seat), *middle, *score)
         seen.append(Observation("result", moves, seat, seat, values))
         for foe, rank in enumerate(ranks):
             if foe != seat:
@@ -156,8 +161,9 @@ def observe_ending(table: Table, moves: int) -> list[Observation]:
     """Only a game with moves says who went first, and who attacked."""
     assert table.ranks
     attacks, seen = [seat.box.attacks for seat in table.seats], []
+    par = WHOLE_WIN // len(attacks) if table.ranks.count(1) == 1 else 0
     for seat, own in enumerate(attacks):
         aggression = 2 if own < max(attacks) else int(attacks.count(own) > 1)
-        values = (1, outcome(table.ranks, seat)[0], WHOLE_WIN // len(attacks), moves)
+        values = (1, outcome(table.ranks, seat)[0], par)
         seen.append(Observation("played", moves, seat, seat, values, (seat, aggression)))
     return seen

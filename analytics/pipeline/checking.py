@@ -65,5 +65,5 @@ def _checksum(tally: Tally) -> int:
 def _ratings_hold(ledger: Ledger) -> bool:
     progress = Progress()
     for result in map(Result._make, results(ledger.pk).iterator()):
-        progress.play([(player, rank) for player, rank in result.places], result.day)
+        progress.play(result.places, result.day)
     return msgpack.encode(progress) == (ledger.progress or msgpack.encode(Progress()))

@@ -53,7 +53,7 @@ def _rate(writes: Writes, progress: Progress, games: list[Result]) -> None:
     for game, played_at, day, places in games:
         if progress.last_day not in (None, day):
             days.append(_close_day(league, progress))
-        rated.append(RatedGame(game_id=game, ratings=progress.play([(player, rank) for player, rank in places], day)))
+        rated.append(RatedGame(game_id=game, ratings=progress.play(places, day)))
         done = progress.games
         if done == end or done % FAR == 0 or (done % NEAR == 0 and done >= end - RECENT):
             state = msgpack.encode(progress)

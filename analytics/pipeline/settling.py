@@ -12,7 +12,7 @@ from analytics.models import Appearance, Counted, Pending, RatedGame
 from analytics.pipeline import cells
 from analytics.pipeline.counting import Counter
 from analytics.pipeline.method import METHOD
-from analytics.pipeline.pending import RETRY_FAILED_AFTER, ledger_of
+from analytics.pipeline.pending import RETRY_FAILED_AFTER, begin_generation, ledger_of
 from analytics.pipeline.writes import Overtaken, Writes
 from games.log.models import Game
 from games.projector.rebuild import rebuild_game
@@ -59,7 +59,7 @@ def _store(league: int, outcomes: list[Outcome]) -> None:
     stamps = dict(Pending.objects.filter(pk__in=[each.pending.pk for each in outcomes]).values_list("pk", "stamp"))
     outcomes = [each for each in outcomes if stamps.get(each.pending.pk) == each.pending.stamp]
     if not outcomes or ledger.method != METHOD:
-        return
+        return None
     games = [each.pending.pk for each in outcomes]
     added = [each.counted for each in outcomes if each.counted]
     removed = list(Counted.objects.filter(pk__in=games, generation=ledger.building))
@@ -68,7 +68,11 @@ def _store(league: int, outcomes: list[Outcome]) -> None:
 
     writes = Writes(ledger)
     _close(writes, outcomes)
-    cells.plan(writes, added, removed)
+    try:
+        cells.plan(writes, added, removed)
+    except (ValueError, LookupError) as error:
+        log.error("League %s has stored statistics that cannot be read, and starts afresh: %r", league, error)
+        return begin_generation(ledger)
     uncounted = [each.pending.pk for each in outcomes if not each.counted]
     writes.drop_games(Counted, uncounted)
     writes.drop_games(RatedGame, uncounted)
@@ -76,7 +80,7 @@ def _store(league: int, outcomes: list[Outcome]) -> None:
     writes.put_objects(Counted, added)
     writes.put_objects(Appearance, [row for game in added for row in appearances(game)])
     unrated = _unrate(writes, added, removed)
-    writes.commit(rated=ledger.rated and not unrated)
+    return writes.commit(rated=ledger.rated and not unrated)
 
 
 def appearances(game: Counted) -> list[Appearance]:

@@ -1,13 +1,16 @@
-"""All that depends on the order of a league's games: ratings, streaks, and how well the ratings have predicted."""
+"""All that depends on the order of a league's games: ratings and streaks."""
 
 from datetime import date
-from itertools import combinations
-from math import log
 
 from msgspec import Struct, field, msgpack
 
 from analytics.facts.observing import outcome
 from analytics.ratings.ladder import Ladder, Places
+
+
+def distinct(places: Places) -> Places:
+    """In order of rank. Two seats that were merged into one player count once, with the better rank."""
+    return sorted(dict(sorted(places, reverse=True)).items(), key=lambda place: place[1])
 
 
 class Streaks(Struct, array_like=True):
@@ -34,30 +37,21 @@ class Progress(Struct, array_like=True):
     days: int = 0  # on which there was a game
     first_day: date | None = None
     last_day: date | None = None
-    pairs: int = 0
-    loss: float = 0.0
 
     def play(self, places: Places, day: date) -> list[tuple[float, float]]:
         """Returns each seat's rating before the game and after it."""
         players, ranks = [player for player, _ in places], [rank for _, rank in places]
-        # Two seats that were merged into one player count once, with the better rank.
-        distinct = sorted(dict(sorted(places, reverse=True)).items(), key=lambda place: place[1])
+        ranked = distinct(places)
         before = self.ladder.ratings(players)
-        self._score(distinct)
-        self.ladder.play(distinct)
+        self.ladder.play(ranked)
         after = self.ladder.ratings(players)
-        for player, rank in distinct:
+        for player, rank in ranked:
             won, _, lost = outcome(ranks, ranks.index(rank))
             self.streaks.setdefault(player, Streaks()).extend(won, lost, day)
         self.games += 1
         self.days += day != self.last_day
         self.first_day, self.last_day = self.first_day or day, day
         return [(before[player].value, after[player].value) for player in players]
-
-    def _score(self, ranked: Places) -> None:
-        chances = [self.ladder.chance(one, other) for (one, a), (other, b) in combinations(ranked, 2) if a < b]
-        self.pairs += len(chances)
-        self.loss -= sum(map(log, sorted(chances)))
 
 
 read_progress = msgpack.Decoder(Progress).decode

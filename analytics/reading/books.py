@@ -4,18 +4,22 @@ from dataclasses import dataclass
 from datetime import date, datetime, time
 from functools import cached_property
 from typing import NamedTuple
+from uuid import UUID
 
 from django.db.models import Q
+from django.http import Http404
 
 from analytics.models import Ledger, Pending
 from analytics.pipeline.cells import ALL_TIME, EVERYONE
 from analytics.pipeline.counting import EARLIEST, LATEST
 from analytics.pipeline.method import METHOD
+from analytics.pipeline.pending import failed
 from analytics.ratings.ladder import Rating
 from analytics.ratings.progress import Progress, read_progress
 from analytics.reading import periods
 from games.leagues.models import League
 from games.log.sql import fetch
+from games.seasons.models import Season
 
 _BACKLOG = "SELECT COUNT(*), COUNT(NULLIF(error, '')) FROM analytics_pending WHERE league_id = %s"
 
@@ -38,8 +42,42 @@ class Books:
         self.progress = read_progress(stored) if stored else Progress()
 
     @cached_property
+    def _roster(self) -> list[tuple[UUID, str, UUID | None]]:
+        return list(self.league.players.values_list("id", "name", "merged_into"))
+
+    @cached_property
     def names(self) -> dict[str, str]:
-        return {player.hex: name for player, name in self.league.players.values_list("id", "name")}
+        return {player.hex: name for player, name, _ in self._roster}
+
+    @cached_property
+    def seasons(self) -> dict[UUID, Season]:
+        return {season.pk: season for season in self.league.seasons.all()}
+
+    def person(self, player: UUID | None) -> str:
+        """The player that this one is merged into, or else themselves. With no player, everyone."""
+        if player is None:
+            return EVERYONE
+        for known, _, merged_into in self._roster:
+            if known == player:
+                return (merged_into or player).hex
+        raise Http404("This league has no such player.")
+
+    def scope(
+        self,
+        season: UUID | None = None,
+        opponent: UUID | None = None,
+        size: int | None = None,
+        since: date | None = None,
+        until: date | None = None,
+    ) -> "Scope":
+        """A season is its dates. Other dates narrow it further."""
+        chosen = self.seasons.get(season) if season else None
+        if season and not chosen:
+            raise Http404("This league has no such season.")
+        if chosen:
+            since = max(since or date.min, chosen.starts_on)
+            until = min(filter(None, (until, chosen.ends_on)), default=None)
+        return Scope(self, self.person(opponent), size, since, until, chosen)
 
     @cached_property
     def ratings(self) -> dict[str, Rating]:
@@ -50,15 +88,15 @@ class Books:
 
     @cached_property
     def backlog(self) -> Backlog:
-        [(pending, failed)] = fetch(_BACKLOG, [self.league.pk])
+        [(pending, left_out)] = fetch(_BACKLOG, [self.league.pk])
         ledger = self.ledger
         afresh = bool(ledger and (ledger.wanted != ledger.shown or not self.readable))
         return Backlog(
-            afresh or pending > failed or bool(ledger and not ledger.rated), afresh, pending - failed, failed
+            afresh or pending > left_out or bool(ledger and not ledger.rated), afresh, pending - left_out, left_out
         )
 
     def failures(self) -> list[Pending]:
-        return list(Pending.objects.filter(league=self.league).exclude(error="").select_related("game")[:10])
+        return list(failed(self.league.pk)[:10])
 
 
 @dataclass(frozen=True)
@@ -70,6 +108,7 @@ class Scope:
     size: int | None = None
     since: date | None = None
     until: date | None = None
+    season: Season | None = None
 
     def periods(self, coarsest: int | None = None) -> list[str]:
         first, last = self.books.progress.first_day, self.books.progress.last_day

@@ -123,12 +123,13 @@ _TERMS = [
          "league's past games. Near zero, results are nearly all luck. As the fit changes, all ratings move a little."),
     Term("forecast", "Chance to finish ahead", "From both players' ratings and their uncertainty, if they do not tie."),
     Term("games", "Games", "Finished games. Void games, undone moves and practice never count."),
-    Term("standings", "Standings over time", "Points so far at the end of each period: the season's own for each "
-         "place, or 3 for a win and 1 for a draw. Every game within the filters counts."),
+    Term("standings", "Standings over time", "Points so far at the end of each period, from every game within the "
+         "filters: the season's own points, or 3 for a win and 1 for a draw. A season with fixtures, chosen with no "
+         "other filter, shows its own table after each round."),
     Term("form", "Form", f"The last {FORM_GAMES} games within the filters, with the rating that each gained or lost."),
     Term("streak", "Streak", "Wins, or losses, in a row. A draw ends either. It ignores the filters."),
     Term("nemesis", "Nemesis", "The opponent who has finished ahead of them most surely: by the low end of the "
-         f"interval, over at least {FEWEST_MEETINGS} meetings, and more often than behind. The favourite opponent is "
+         f"interval, over at least {FEWEST_MEETINGS} meetings, and more often than behind. The favourite foe is "
          "the reverse."),
     Term("expected", "Expected by points", "The win rate that a Kap's points predict in that role, from a logistic "
          "curve fitted to all of the league's Kaps within the filters. The edge is the actual rate less this."),
@@ -139,8 +140,8 @@ _TERMS = [
     Term("comeback", "Comeback", "A win from the lowest chance of winning, by the model fitted to simulated games."),
     Term("records", "Records", "The best single games within the filters. Of equals, the earliest holds the record. A "
          "haul is the Kaps conquered in one Battlestack, less those conquered by the other side."),
-    Term("par", "Fair share", "The win rate if every seat were as likely to win and nobody drew: a half, a third or a "
-         "quarter."),
+    Term("par", "Fair share", "The win rate if every seat were as likely to win: a half, a third or a quarter of the "
+         "games that were not drawn."),
     Term("phase", "Phase", "The opening, middle and endgame are the three thirds of a game's moves."),
     Term("box", "Box score", "Counts for one game, as slamopolis check gives them. League figures are their sums."),
 ]

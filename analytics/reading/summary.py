@@ -41,7 +41,11 @@ def player_totals(scope: Scope, player: str, tally: Tally, rating: Rating) -> Pl
     return PlayerTotals(
         UUID(player),
         scope.books.name(player),
-        **{name: counts[name] for name in ("games", "wins", "draws", "losses", "circle")},
+        games=counts["games"],
+        wins=counts["wins"],
+        draws=counts["draws"],
+        losses=counts["losses"],
+        circle=counts["circle"],
         rating=round(rating.value, 4),
         deviation=round(rating.deviation, 4),
         provisional=rating.provisional,

@@ -1,9 +1,9 @@
 """Sums cells. What a query costs depends on the players and periods that it spans, never on the number of games."""
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from datetime import date
-from typing import Literal, TypeVar
+from typing import Any, Literal, TypeVar
 
 from analytics.facts.tally import Tally, add_keyed
 from analytics.models import RatedDay
@@ -80,6 +80,14 @@ def by_opponent(scope: Scope, player: str) -> dict[str, Tally]:
     return read(scope, lambda key: key.opponent, player, opponent=scope.opponent or EACH)
 
 
+def regrouped(tallies: Mapping[Any, Tally], by: int) -> dict[Any, Tally]:
+    """Sums the tallies whose keys have the same item at the index `by`."""
+    sums: dict[Any, Tally] = defaultdict(Tally)
+    for key, tally in tallies.items():
+        sums[key[by]].add(tally)
+    return sums
+
+
 def timeline(scope: Scope) -> tuple[list[str], int]:
     """The periods to read for a chart over time, and how many of their first characters name a point on it."""
     played = RatedDay.objects.filter(scope.on_days(), league=scope.books.league).order_by("day")
@@ -92,6 +100,6 @@ def timeline(scope: Scope) -> tuple[list[str], int]:
     return scope.periods(periods.YEAR), len("2026")
 
 
-def games_of(tally: Tally, size: int, scope: Scope) -> int:
+def games_of(appearances: int, size: int, scope: Scope) -> int:
     """The games behind a sum over all players at tables of one size."""
-    return tally.games // (size - bool(scope.opponent))
+    return appearances // (size - bool(scope.opponent))

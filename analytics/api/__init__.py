@@ -1,0 +1,1 @@
+"""The statistics as API calls, read by the same functions as the pages."""

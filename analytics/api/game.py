@@ -1,0 +1,68 @@
+from uuid import UUID
+
+from msgspec import Struct
+
+from analytics.chances.model import LABEL
+from analytics.facts.story import CERTAIN, turning_points
+from analytics.facts.tally import box_score
+from analytics.reading.game import game_story, rating_changes
+from games.api.endpoints import Endpoint, operation
+from games.projector import reading
+from games.rules.table import Box
+
+
+class TurningPoint(Struct):
+    move: int
+    seat: int
+    before: float
+    after: float
+
+
+class GameChances(Struct):
+    """`chances[n][seat]` is that seat's chance of winning after `n` moves. It is empty if only the result is known."""
+
+    version: int
+    label: str
+    chances: list[list[float]]
+    turning_points: list[TurningPoint]
+
+
+class SeatStatistics(Struct):
+    player: UUID
+    name: str
+    box: Box
+    rating_before: float | None = None
+    rating_after: float | None = None
+
+
+class GameStatistics(Struct):
+    """`counted` says whether this version of the game is in the league's figures."""
+
+    version: int
+    counted: bool
+    seats: list[SeatStatistics]
+
+
+class Chances(Endpoint):
+    @operation(answer=GameChances, name="game_chances")
+    def get(self) -> GameChances:
+        """Each player's chance of winning at the start and after every move, and the turning points."""
+        story = game_story(self.game).story
+        curve = [[each / CERTAIN for each in row] for row in story.chances]
+        swings = [TurningPoint(move, seat, a / CERTAIN, b / CERTAIN) for move, seat, a, b in turning_points(story)]
+        return GameChances(self.game.version, LABEL, curve, swings)
+
+
+class Statistics(Endpoint):
+    @operation(answer=GameStatistics, name="game_statistics")
+    def get(self) -> GameStatistics:
+        """Each player's box score, and what the game did to their rating."""
+        told, people = game_story(self.game), [player.person for player in reading.players(self.game)]
+        tallies = told.tallies(len(people))
+        seats = [
+            SeatStatistics(person.pk, person.name, Box(**box_score(tally)))
+            for person, tally in zip(people, tallies, strict=True)
+        ]
+        for seat, change in zip(seats, rating_changes(self.game) if told.counted else (), strict=False):
+            seat.rating_before, seat.rating_after = change
+        return GameStatistics(self.game.version, told.counted, seats)

@@ -1,0 +1,141 @@
+"""One game's statistics."""
+
+from collections.abc import Sequence
+
+from django.http import HttpResponse
+
+from analytics.chances.model import LABEL
+from analytics.facts.story import CERTAIN, Story, Swing, turning_points
+from analytics.facts.tally import Tally, box_score
+from analytics.pages import charts
+from analytics.pages.panels import Column, Entry, Panel, heading, plain, replay, signed
+from analytics.pages.showing import Dashboard, show
+from analytics.reading.game import game_story, rating_changes
+from analytics.reading.measures import MEASURES
+from games.access.pages import GameRequest, game_page
+from games.catalogue.naming import later_names, with_names
+from games.log.line import folded, new_table
+from games.log.models import Game, Status
+from games.projector import reading, tables
+from games.rules.narration import sentence
+
+RATES = ("flip_rate", "chill_rate", "battle_flip_rate", "attack_success", "defense_success", "confrontations_won")
+COUNTS = {"base_slams": "Basestack slams", "battle_slams": "Battlestack slams"}
+
+
+@game_page()
+def game(request: GameRequest) -> HttpResponse:
+    game, names = request.game, reading.names(request.game)
+    told = game_story(game)
+    panels = [
+        _box_score(game, names, told.story, told.tallies(len(names)), rating_changes(game) if told.counted else [])
+    ]
+    if len(told.story.chances) > 1:
+        swings = turning_points(told.story)
+        panels = [_chances(game, names, told.story, swings), _turning_points(game, names, swings), *panels]
+    uncounted = {
+        Status.PLAYING: "This game is still in play, so it does not count towards the league's figures yet.",
+        Status.VOID: "This game is void, so it does not count towards the league's figures.",
+        Status.FINISHED: "The league's figures are behind: they do not have this game as it now stands yet.",
+    }
+    lead = "" if told.counted else uncounted[Status(game.status)]
+    return show(request, Dashboard("Statistics", panels=panels, lead=lead, template="analytics/game.html"))
+
+
+def _percent(chance: int) -> str:
+    return f"{chance / CERTAIN:.0%}"
+
+
+def _chances(game: Game, names: Sequence[str], story: Story, swings: Sequence[Swing]) -> Panel:
+    moves = range(len(story.chances))
+    lines = [
+        charts.line(
+            seat,
+            name,
+            moves,
+            [row[seat] / CERTAIN for row in story.chances],
+            [f"{charts.words(name, 24)}: {_percent(row[seat])}" for row in story.chances],
+        )
+        for seat, name in enumerate(names)
+    ]
+    turns = charts.scatter(
+        [swing.move for swing in swings],
+        [swing.after / CERTAIN for swing in swings],
+        "markers+text",
+        text=[str(number) for number in range(1, len(swings) + 1)],
+        textfont={"color": "var(--on-gold)", "size": 11, "weight": 700},
+        marker={"color": "var(--gold)", "size": 18, "line": {"color": "var(--on-gold)", "width": 1}},
+        cliponaxis=False,
+    )
+    x, y = charts.axis("Move", showgrid=False, range=[0, moves[-1]]), charts.axis(tickformat=".0%", range=[-0.02, 1.02])
+    figure = charts.chart([*lines, turns], x, y, 340, hovermode="x unified", shapes=[charts.rule("y", 1 / len(names))])
+    address = replay(game.uuid)
+    rows = [
+        [plain(move, f"{address}?move={move}"), *(Entry(_percent(chance), [chance / CERTAIN]) for chance in row)]
+        for move, row in enumerate(story.chances)
+    ]
+    return Panel(
+        "chances",
+        "Chance of winning",
+        "chance",
+        [heading("After move"), *map(Column, names)],
+        rows,
+        figure,
+        LABEL,
+        "full",
+    )
+
+
+def _turning_points(game: Game, names: Sequence[str], swings: Sequence[Swing]) -> Panel:
+    line, named = tables.line(game), later_names(game)
+    table, done, rows = new_table(line.setup), 0, []
+    for swing in swings:
+        folded(table, line.steps[done : swing.move - 1])
+        done = swing.move - 1
+        words = sentence(with_names(table, named), line.steps[done].events, names)
+        change = Entry(
+            f"{_percent(swing.before)} → {_percent(swing.after)}",
+            [swing.before / CERTAIN, swing.after / CERTAIN, names[swing.seat]],
+            note=names[swing.seat],
+        )
+        rows.append([Entry(f"Move {swing.move}", [swing.move, words], replay(game.uuid, swing.move), words), change])
+    columns = [Column("Move", "", ("", "in words"), number=False), Column("Chance", "", ("before", "after", "of"))]
+    empty = "No move has changed anyone's chance by much."
+    return Panel("turning-points", "Turning points", "turning_point", columns, rows, empty=empty, ranked=True)
+
+
+def _box_score(
+    game: Game, names: Sequence[str], story: Story, tallies: Sequence[Tally], ratings: Sequence[tuple[float, float]]
+) -> Panel:
+    def count(value: int | None) -> Entry:
+        return Entry("–" if value is None else f"{value:,}", [value, None])
+
+    rows = []
+    if story.result:
+        rows.append([plain("Rank"), *(count(placed.rank) for placed in story.result)])
+        rows.append([plain("Winner's Circle"), *(count(placed.circle) for placed in story.result)])
+    if len(ratings) == len(names):
+        changes = (
+            Entry(signed(after - before), [round(after - before, 1), None], note=f"to {after:.0f}")
+            for before, after in ratings
+        )
+        rows.append([plain("Rating")._replace(term="rating"), *changes])
+    if not game.result_only:
+        boxes = [box_score(tally) for tally in tallies]
+        rows += [[plain(title), *(count(box[key]) for box in boxes)] for key, title in COUNTS.items()]
+        for measure in (MEASURES[key] for key in RATES):
+            figures = [measure.of(tally) for tally in tallies]
+            entries = (
+                Entry(
+                    f"{each.total} of {each.sample}",
+                    [each.total, each.sample],
+                    note=charts.with_interval(measure, each),
+                )
+                for each in figures
+            )
+            rows.append([plain(measure.name)._replace(term=measure.key), *entries])
+        for title, kind, field in (("Boards bought", "purchase", "bought"), ("Grand Slammers used", "slammer", "used")):
+            rows.append([plain(title), *(count(tally.of(kind)[field]) for tally in tallies)])
+    return Panel(
+        "box-score", "Box score", "box", [heading("Measure"), *(Column(name, "", ("", "of")) for name in names)], rows
+    )

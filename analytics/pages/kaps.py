@@ -1,0 +1,160 @@
+"""All of the league's Kaps, and one of them."""
+
+from collections.abc import Sequence
+
+from analytics.facts.kinds import ATTACKER, DEFENDER, SPLITS
+from analytics.pages import charts
+from analytics.pages.charts import Series, axis, scatter, words
+from analytics.pages.forms import KapOrder
+from analytics.pages.panels import (
+    Column,
+    Entry,
+    Links,
+    Panel,
+    Tile,
+    column_of,
+    counted,
+    heading,
+    plain,
+    rounded,
+    share,
+    signed,
+)
+from analytics.pages.showing import Dashboard, filtered
+from analytics.pipeline.cells import EVERYONE
+from analytics.reading import totals
+from analytics.reading.kaps import ROLE_MEASURES, Curve, KapRecord, curves_of, kap_records
+from analytics.reading.measures import FEWEST_FOR_A_KAP, MEASURES
+from games.access.pages import LeagueRequest
+
+MOST_KAPS = 300
+PLAYED, WON = MEASURES["kap_played"], MEASURES["kap_won"]
+NO_KAPS = ("No Kaps to count", "Kaps are counted in finished games that were recorded move by move.")
+EDGE = Column("Edge", "expected")
+
+
+def _edge(actual: float | None, expected: float | None) -> Entry:
+    if actual is None or expected is None:
+        return Entry("–", [None])
+    return Entry(f"{signed(100 * (actual - expected))} pts", [rounded(actual - expected)], note=f"on {expected:.0%}")
+
+
+@filtered("Kaps", KapOrder)
+def all_kaps(request: LeagueRequest, links: Links, order: str) -> Dashboard:
+    every = list(kap_records(totals.total(links.scope, EVERYONE, "kaps")).values())
+    if not every:
+        return Dashboard("Kaps", empty=NO_KAPS)
+    curves, kaps = curves_of(every), every[:MOST_KAPS]
+    ordered = sorted(kaps, key=lambda kap: _standing(kap, order or PLAYED.key, curves))
+    measures = (PLAYED, *ROLE_MEASURES.values())
+    rows = [
+        [
+            links.kap(kap),
+            *(links.figure(measure, kap.figure(measure.key), kap=kap.id) for measure in measures),
+            _edge(kap.figure(WON.key).value, kap.expected(curves, ATTACKER, DEFENDER)),
+        ]
+        for kap in ordered
+    ]
+    note = f"The {len(kaps):,} most played of {len(every):,}." if len(every) > len(kaps) else ""
+    table = Panel(
+        "kaps",
+        "Every Kap",
+        "interval",
+        [heading("Kap"), *map(column_of, measures), EDGE],
+        rows,
+        note=note,
+        width="full",
+    )
+    panels = [_against_points(links, kaps, curves, role) for role in (ATTACKER, DEFENDER)]
+    return Dashboard("Kaps", panels=[*panels, table], lead="Which Kaps win more often than their points would predict?")
+
+
+def _standing(kap: KapRecord, order: str, curves: Sequence[Curve]) -> tuple[bool, float]:
+    """The best first, and those with too small a sample last."""
+    figure = kap.figure(WON.key if order == "edge" else order)
+    expected = kap.expected(curves, ATTACKER, DEFENDER) if order == "edge" else None
+    return figure.sample < FEWEST_FOR_A_KAP, (expected or 0) - (figure.value or 0)
+
+
+def _against_points(links: Links, kaps: Sequence[KapRecord], curves: Sequence[Curve], role: int) -> Panel:
+    measure, points = ROLE_MEASURES[role], ("Attack points", "Defense points")[role]
+    shown = [(kap, figure) for kap in kaps if (figure := kap.figure(measure.key)).sample >= FEWEST_FOR_A_KAP]
+    shown.sort(key=lambda each: (each[0].expected(curves, role) or 0) - (each[1].value or 0))
+    x = [kap.points[role] for kap, _ in shown]
+    span = range(min(x, default=0), max(x, default=0) + 1)
+    hover = [f"{words(kap.name)}<br>{charts.stated(measure, each)}" for kap, each in shown]
+    data = [
+        scatter(
+            span,
+            [rounded(curves[role](each)) for each in span],
+            "lines",
+            name="Expected",
+            line={"color": charts.MUTED, "dash": "dot"},
+        ),
+        scatter(
+            x,
+            [rounded(each.value) for _, each in shown],
+            "markers",
+            hover,
+            name="A Kap",
+            marker=charts.marker(role, opacity=0.75),
+        ),
+    ]
+    rows = [
+        [links.kap(kap), links.figure(measure, figure, kap=kap.id), _edge(figure.value, kap.expected(curves, role))]
+        for kap, figure in shown
+    ]
+    drawn = charts.chart(data, axis(points, showgrid=False, dtick=1 + len(span) // 12), charts.scale(measure), 320)
+    note = f"Kaps in at least {FEWEST_FOR_A_KAP} confrontations. Those above the line beat their points."
+    columns = [heading("Kap"), column_of(measure, measure.name), EDGE]
+    empty = f"No Kap has been in {FEWEST_FOR_A_KAP} confrontations in this role yet."
+    return Panel(measure.key, f"{measure.name}, by points", measure.key, columns, rows, drawn, note, empty=empty)
+
+
+@filtered("Kap")
+def one_kap(request: LeagueRequest, links: Links, kap: str) -> Dashboard:
+    every = kap_records(totals.total(links.scope, EVERYONE, "kaps"))
+    if not (record := every.get(kap)):
+        return Dashboard(
+            "Kap", empty=("This Kap has not been played", "Not in any finished game within these filters.")
+        )
+    curves = curves_of(every.values())
+    tiles = [
+        Tile(PLAYED.name, PLAYED.key, links.figure(PLAYED, record.figure(PLAYED.key), kap=kap)),
+        Tile(WON.name, WON.key, links.figure(WON, record.figure(WON.key), kap=kap)),
+        Tile("Edge", "expected", _edge(record.figure(WON.key).value, record.expected(curves, ATTACKER, DEFENDER))),
+    ]
+    lead = (
+        f"Attack {record.points[0]}, Defense {record.points[1]}. Flipped {counted(record.counts['flipped'], 'time')}."
+    )
+    return Dashboard(record.name, tiles, [_by_role(links, record, curves), _players(links, kap)], lead)
+
+
+def _by_role(links: Links, kap: KapRecord, curves: Sequence[Curve]) -> Panel:
+    figures = [kap.figure(measure.key) for measure in ROLE_MEASURES.values()]
+    expected = [kap.expected(curves, role) for role in ROLE_MEASURES]
+    figure = charts.intervals(WON, SPLITS["role"], [Series("Won", figures)], upright=False)
+    charts.add_reference(figure, "Expected by points", expected)
+    figure["layout"]["xaxis"] |= {"range": [0, 1.02], "title": {"text": "Confrontations won"}}
+    rows = [
+        [plain(SPLITS["role"][role]), links.figure(measure, figures[role], kap=kap.id), share(expected[role])]
+        for role, measure in ROLE_MEASURES.items()
+    ]
+    columns = [heading("Role"), column_of(WON, "Won"), Column("Expected by points", "expected")]
+    return Panel("roles", "Confrontations by role", "expected", columns, rows, figure)
+
+
+def _players(links: Links, kap: str) -> Panel:
+    tallies = totals.by_player(links.scope, "kaps")
+    records = {player: record for player, tally in tallies.items() if (record := kap_records(tally).get(kap))}
+    order = sorted(records, key=lambda player: (-records[player].counts["games"], links.whose(player)))
+    rows = [
+        [
+            links.player(player),
+            *(links.figure(each, records[player].figure(each.key), player, kap=kap) for each in (PLAYED, WON)),
+        ]
+        for player in order
+    ]
+    return Panel(
+        "players", "Who plays it", PLAYED.key, [heading("Player"), column_of(PLAYED, PLAYED.name), column_of(WON)], rows
+    )

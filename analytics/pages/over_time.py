@@ -1,0 +1,148 @@
+"""The charts that run along the calendar: standings, activity and ratings."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from datetime import date
+from itertools import accumulate
+from operator import mul
+from typing import Any
+
+from analytics.facts.tally import Tally
+from analytics.pages import charts
+from analytics.pages.charts import axis, chart, words
+from analytics.pages.panels import RATING_PARTS, Column, Entry, Links, Panel, heading, plain, rating_entry
+from analytics.ratings.ladder import AVERAGE, Rating
+from analytics.reading import history, periods, totals
+from analytics.reading.books import Scope
+from analytics.reading.insights import days_of
+from games.seasons.keeping import standings_over_time
+from games.seasons.models import Season
+from games.seasons.ranking.tally import Points
+
+PATTERNS = {2: "", 3: "/", 4: "."}
+
+
+class Timeline:
+    """The periods in which there were games."""
+
+    def __init__(self, scope: Scope) -> None:
+        within, length = totals.timeline(scope)
+        self.cells = totals.read(
+            scope, lambda key: (key.period[:length], key.player, key.size), totals.EACH, within=within
+        )
+        self.periods = sorted({period for period, _, _ in self.cells})
+        self.labels = [periods.label(period) for period in self.periods]
+
+
+def _points(tally: Tally, worth: Points) -> int:
+    counts = tally.of("result")
+    places = [counts[name] for name in ("wins", "draws", "seconds", "thirds")]
+    return sum(map(mul, (*places, counts["games"] - sum(places)), worth))
+
+
+def standings(links: Links, timeline: Timeline) -> Panel:
+    season = links.scope.season
+    if season and season.scheduled and len(links.filters) == 1:
+        return _season_table(links, season)
+    worth = season.points if season else Points()
+    gained: dict[str, dict[str, int]] = defaultdict(lambda: dict.fromkeys(timeline.periods, 0))
+    for (period, player, _), tally in timeline.cells.items():
+        gained[player][period] += _points(tally, worth)
+    points = {player: [tenths / 10 for tenths in accumulate(some.values())] for player, some in gained.items()}
+    leaders = sorted(points, key=lambda player: (-points[player][-1], links.whose(player)))
+    how = f"at {worth.win / 10:g} for a win and {worth.draw / 10:g} for a draw"
+    return _race(links, timeline.labels, {player: points[player] for player in leaders}, how)
+
+
+def _season_table(links: Links, season: Season) -> Panel:
+    moments = standings_over_time(season)
+    after = [{position.player: position.points for position in moment.positions} for moment in moments]
+    points = {player.hex: [table.get(player, 0) for table in after] for player in (after[-1] if after else ())}
+    return _race(links, [moment.label for moment in moments], points, "from the season's fixtures")
+
+
+def _race(links: Links, labels: list[str], points: dict[str, list[float]], how: str) -> Panel:
+    """`points` has the leader first."""
+    lines = []
+    for style, player in enumerate(list(points)[: charts.MOST_SERIES]):
+        name = links.whose(player)
+        hover = [
+            f"{words(name)}<br>{words(at)}: <b>{sum_:g}</b>" for at, sum_ in zip(labels, points[player], strict=True)
+        ]
+        lines.append(charts.line(style, name, range(len(labels)), points[player], hover))
+    rows = [[links.player(player), *(Entry(f"{sum_:g}", [sum_]) for sum_ in sums)] for player, sums in points.items()]
+    figure = chart(lines, charts.spaced(labels), axis("Points", rangemode="tozero"), 360)
+    columns = [heading("Player"), *map(Column, labels)]
+    return Panel(
+        "standings", "Standings over time", "standings", columns, rows, figure, f"The leaders' points, {how}.", "full"
+    )
+
+
+def activity(links: Links, timeline: Timeline) -> Panel:
+    seats: dict[int, dict[str, int]] = defaultdict(lambda: dict.fromkeys(timeline.periods, 0))
+    for (period, _, size), tally in timeline.cells.items():
+        seats[size][period] += tally.games
+    games = {
+        size: [totals.games_of(count, size, links.scope) for count in seats[size].values()] for size in sorted(seats)
+    }
+    rows = [
+        [
+            plain(label),
+            *(plain(games[size][at], links.games(size=size, **days_of(period, links.scope))) for size in games),
+        ]
+        for at, (period, label) in enumerate(zip(timeline.periods, timeline.labels, strict=True))
+    ]
+    bars = [_bars(size, timeline.labels, counts) for size, counts in games.items()]
+    ticks = {"dtick": 1} if sum(map(max, games.values())) < 6 else {}
+    figure = chart(bars, charts.spaced(timeline.labels), axis("Games", **ticks), barmode="stack")
+    figure["layout"]["legend"]["traceorder"] = "normal"
+    return Panel(
+        "activity", "Activity", "games", [heading("Period"), *(Column(bar["name"]) for bar in bars)], rows, figure
+    )
+
+
+def _bars(size: int, labels: Sequence[str], counts: list[int]) -> dict[str, Any]:
+    pattern = {"shape": PATTERNS[size], "fgcolor": charts.SURFACE, "fillmode": "overlay", "size": 6}
+    return {
+        "type": "bar",
+        "name": f"{size} players",
+        "y": counts,
+        "hoverinfo": "text",
+        "hovertext": [f"{label}, {size} players: <b>{count}</b>" for label, count in zip(labels, counts, strict=True)],
+        "marker": {"color": charts.COLOURS[size - 2], "pattern": pattern},
+    }
+
+
+def rating_history(links: Links, players: Sequence[str]) -> Panel:
+    days = [(day, ratings) for day, ratings in history.history(links.scope) if any(each in ratings for each in players)]
+    traces = [
+        trace
+        for style, who in enumerate(players)
+        for trace in _rating_line(
+            style, links.whose(who), {day: ratings[who] for day, ratings in days if who in ratings}
+        )
+    ]
+    x = axis(type="date", showgrid=False, nticks=5, tickangle=0)
+    if len(days) < 5:
+        x |= {"tickvals": [day.isoformat() for day, _ in days], "tickformat": "%-d %b"}
+    figure = chart(traces, x, axis(tickformat="d"), shapes=[charts.rule("y", AVERAGE)])
+    absent = Entry("–", [None] * len(RATING_PARTS))
+    rows = [
+        [plain(day), *(rating_entry(ratings[who]) if who in ratings else absent for who in players)]
+        for day, ratings in reversed(days)
+    ]
+    columns = [heading("Day"), *(Column(links.whose(who), "", RATING_PARTS) for who in players)]
+    return Panel("rating", "Rating over time", "rating", columns, rows, figure, "With its 95% interval.", "full")
+
+
+def _rating_line(style: int, name: str, ratings: dict[date, Rating]) -> list[dict[str, Any]]:
+    if not ratings:
+        return []
+    x, shown = [day.isoformat() for day in ratings], {day: rating_entry(each) for day, each in ratings.items()}
+    hover = [f"{words(name)}, {plain(day).text}<br><b>{each.text}</b> {each.note}" for day, each in shown.items()]
+    line = charts.line(style, name, x, [round(each.value, 1) for each in ratings.values()], hover)
+    intervals = [each.interval for each in ratings.values()]
+    if len(intervals) > 1:
+        return [charts.band(style, x, intervals), line]
+    [(low, high)] = intervals
+    return [line | {"error_y": {"array": [round((high - low) / 2)], "color": charts.COLOURS[style]}}]

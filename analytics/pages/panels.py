@@ -1,0 +1,187 @@
+"""What a dashboard is made of. A panel's chart, table and download all come from the same rows."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from datetime import date
+from typing import Any, Literal, NamedTuple
+from urllib.parse import urlencode
+from uuid import UUID
+
+from django.urls import reverse
+
+from analytics.facts.tally import Tally
+from analytics.pages.charts import Chart, Series, describe, intervals, value_of
+from analytics.ratings.ladder import Rating
+from analytics.reading.books import Scope
+from analytics.reading.figures import NO_FIGURE, Figure
+from analytics.reading.insights import Slice
+from analytics.reading.kaps import KapRecord
+from analytics.reading.measures import Measure
+from games.transfer.tables import Cell
+
+FIGURE_PARTS = ("", "low", "high", "sample")
+RATING_PARTS = ("", "low", "high", "provisional")
+
+
+class Entry(NamedTuple):
+    """A cell of a table. `values` are what a download holds for it, one for each of its column's parts."""
+
+    text: str
+    values: Sequence[Cell]
+    link: str = ""
+    note: str = ""
+    term: str = ""
+
+
+class Column(NamedTuple):
+    title: str
+    term: str = ""
+    parts: Sequence[str] = ("",)
+    number: bool = True
+
+
+class Tile(NamedTuple):
+    title: str
+    term: str
+    entry: Entry
+    words: bool = False  # a name, not a number
+
+
+@dataclass
+class Panel:
+    key: str
+    title: str
+    term: str
+    columns: Sequence[Column]
+    rows: Sequence[Sequence[Entry]]
+    chart: Chart | None = None
+    note: str = ""
+    width: Literal["full", "half", "third"] = "half"
+    ranked: bool = False  # its rows are numbered
+    table_open: bool = False
+    tiles: Sequence[Tile] = ()
+    empty: str = "Nothing to show within these filters."
+
+    @property
+    def cells(self) -> list[list[tuple[Entry, bool]]]:
+        return [list(zip(row, (column.number for column in self.columns), strict=True)) for row in self.rows]
+
+    def sheet(self) -> tuple[list[str], list[list[Cell]]]:
+        header = [f"{column.title} {part}".strip() for column in self.columns for part in column.parts]
+        return header, [[value for entry in row for value in entry.values] for row in self.rows]
+
+
+def heading(title: str) -> Column:
+    return Column(title, number=False)
+
+
+def column_of(measure: Measure, title: str = "") -> Column:
+    return Column(title or measure.name, "" if title else measure.key, FIGURE_PARTS)
+
+
+def plain(value: str | int | date, link: str = "", note: str = "") -> Entry:
+    text = f"{value.day} {value:%b} {value.year}" if isinstance(value, date) else value
+    return Entry(text if isinstance(text, str) else f"{text:,}", [value], link, note)
+
+
+def counted(count: int, noun: str, plural: str = "") -> str:
+    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+
+
+def rounded(value: float | None, digits: int = 4) -> float | None:
+    return None if value is None else round(value, digits)
+
+
+def signed(value: float) -> str:
+    return f"{value:+.0f}".replace("-", "−") if round(value) else "0"
+
+
+def share(value: float | None) -> Entry:
+    return Entry("–" if value is None else f"{value:.0%}", [rounded(value)])
+
+
+def rating_entry(rating: Rating, link: str = "") -> Entry:
+    low, high = rating.interval
+    values = [round(rating.value, 1), round(low, 1), round(high, 1), "yes" if rating.provisional else "no"]
+    return Entry(f"{rating.value:.0f}{'?' if rating.provisional else ''}", values, link, f"±{high - rating.value:.0f}")
+
+
+def replay(game: UUID, move: int | None = None) -> str:
+    return reverse("game", args=[game]) + ("" if move is None else f"?move={move}")
+
+
+class Links:
+    """Addresses that keep the page's filters, and entries that lead to them."""
+
+    def __init__(self, scope: Scope, filters: dict[str, object]) -> None:
+        self.scope, self.filters = scope, filters
+        self._games = reverse("games-behind", args=[scope.books.league.slug])
+
+    def query(self, **more: object) -> str:
+        query = urlencode({name: value for name, value in (self.filters | more).items() if value})
+        return f"?{query}" if query else ""
+
+    def page(self, name: str, *args: object, **more: object) -> str:
+        return reverse(name, args=[self.scope.books.league.slug, *args]) + self.query(**more)
+
+    def games(self, measure: str = "win_rate", player: str = "", **narrower: Any) -> str:
+        return self._games + self.query(measure=measure, player=player and UUID(player), **narrower)
+
+    def whose(self, player: str) -> str:
+        return self.scope.books.name(player) if player else "Whole league"
+
+    def tile(self, measure: Measure, tally: Tally, player: str = "") -> Tile:
+        return Tile(measure.name, measure.key, self.figure(measure, measure.of(tally), player))
+
+    def player(self, player: str, note: str = "") -> Entry:
+        kept = {"opponent": None} if player == self.scope.opponent else {}
+        return plain(self.scope.books.name(player), self.page("player-stats", UUID(player), **kept), note)
+
+    def kap(self, kap: KapRecord) -> Entry:
+        return plain(kap.name, self.page("kap-stats", kap.id), "{}/{}".format(*kap.points))
+
+    def figure(self, measure: Measure, figure: Figure, player: str = "", **narrower: object) -> Entry:
+        values = [rounded(figure.value), rounded(figure.low), rounded(figure.high), figure.sample]
+        if not figure.sample:
+            return Entry("–", values)
+        if not player and measure.unit == "games":  # each game counts once for each of its players
+            measure = replace(measure, unit="appearances")
+        link = self.games(measure.key, player, **narrower)
+        return Entry(value_of(measure, figure), values, link, describe(measure, figure))
+
+
+def sliced(
+    links: Links,
+    key: str,
+    title: str,
+    measure: Measure,
+    dimension: str,
+    slices: dict[str, list[Slice]],
+    upright: bool = True,
+) -> Panel:
+    """A measure along a dimension, for each player in `slices`. The first decides which slices there are."""
+    names = {player: links.whose(player) for player in slices}
+    keyed = {player: {repr(each.narrower): each.figure for each in some} for player, some in slices.items()}
+    shown = [
+        each
+        for each in next(iter(slices.values()))
+        if any(figures.get(repr(each.narrower), NO_FIGURE).sample for figures in keyed.values())
+    ]
+    series = {player: [keyed[player].get(repr(each.narrower), NO_FIGURE) for each in shown] for player in slices}
+    rows = [
+        [plain(each.label), *(links.figure(measure, series[player][at], player, **each.narrower) for player in slices)]
+        for at, each in enumerate(shown)
+    ]
+    chart = intervals(
+        measure, [each.label for each in shown], [Series(names[player], series[player]) for player in slices], upright
+    )
+    if upright:
+        chart["layout"]["xaxis"]["title"]["text"] = dimension
+    return Panel(
+        key,
+        title,
+        measure.key,
+        [heading(dimension), *(column_of(measure, name) for name in names.values())],
+        rows,
+        chart,
+    )

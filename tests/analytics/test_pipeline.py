@@ -1,0 +1,202 @@
+"""Work that is repeated, overtaken, abandoned or broken."""
+
+import time
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from django.db import OperationalError, connection
+from django.test.utils import CaptureQueriesContext
+
+from analytics import tasks
+from analytics.models import Cell, Counted, Ledger, Pending
+from analytics.pipeline import checking, counting, pending, rating
+from analytics.pipeline.settling import settle
+from analytics.pipeline.work import catch_up, step
+from analytics.reading.books import Books, Scope
+from analytics.reading.summary import league_totals
+from games.log.models import Game, StoredEntry
+from games.projector.models import Seat
+from games.service import scoring
+from tests.analytics.support import everything_stored, fill, merge, rebuild, result, totals, void
+
+
+def shown(league):
+    return league_totals(Scope(Books(league)))
+
+
+def test_a_batch_settled_twice_counts_once(club, records):
+    fill(club.league, records[:3])
+    batch = pending.claim(club.league.pk)
+    settle(club.league.pk, batch)
+    settle(club.league.pk, batch)
+    assert sum(player.games for player in totals(club.league).values()) == 2 + 2 + 3
+
+
+def test_a_game_that_changes_while_it_is_counted_stays_pending(club, records, monkeypatch):
+    game, count = club.store(records[0]), counting.Counter.count
+
+    def count_then_void(self, loaded):
+        counted = count(self, loaded)
+        void(club, game)
+        return counted
+
+    with monkeypatch.context() as patched:
+        patched.setattr(counting.Counter, "count", count_then_void)
+        step(club.league.pk)
+    assert not Counted.objects.exists() and shown(club.league).behind
+    assert totals(club.league) == {}
+
+
+def test_a_killed_workers_games_are_taken_when_its_lease_ends(club, records, monkeypatch):
+    club.store(records[0])
+    assert pending.claim(club.league.pk)
+    assert pending.leagues_due() == [] and not step(club.league.pk)
+    later = time.time() + pending.LEASE + 1
+    monkeypatch.setattr(time, "time", lambda: later)
+    assert pending.leagues_due() == [club.league.pk]
+    while step(club.league.pk):
+        pass
+    assert len(shown(club.league).players) == 2 and pending.leagues_due() == []
+
+
+def test_the_sweep_keeps_one_message_in_the_queue_and_replaces_a_lost_one(club, records, monkeypatch):
+    sent = []
+    monkeypatch.setattr(tasks.update_statistics, "delay", sent.append)
+    tasks.call_for_statistics()
+    club.store(records[0])
+    for _ in range(5):
+        tasks.call_for_statistics()
+    assert sent == [club.league.pk]
+    later = time.time() + tasks.CALL_LASTS + 1
+    monkeypatch.setattr(time, "time", lambda: later)
+    tasks.call_for_statistics()
+    assert sent == [club.league.pk] * 2
+
+
+@pytest.mark.django_db(transaction=True)
+def test_workers_at_once_give_what_one_would(club, records, monkeypatch):
+    monkeypatch.setattr(pending, "BATCH", 2)
+    fill(club.league, records)
+
+    def work(_):
+        try:
+            catch_up(club.league)
+        finally:
+            connection.close()
+
+    with ThreadPoolExecutor(3) as workers:
+        list(workers.map(work, range(3)))
+    together = everything_stored()
+    rebuild(club.league)
+    assert everything_stored() == together and Counted.objects.count() == len(records)
+
+
+def test_the_old_figures_stay_readable_through_a_rebuild(league, monkeypatch):
+    monkeypatch.setattr(pending, "BATCH", 5)
+    before, steps = shown(league).players, 0
+    pending.start_afresh(league, repair=True)
+    assert shown(league).behind
+    while step(league.pk):
+        steps += 1
+        assert shown(league).players == before
+    assert steps > 4 and not shown(league).behind
+    assert Cell.objects.values("generation").distinct().count() == 1
+
+
+def test_a_rebuild_mends_whatever_was_damaged(league):
+    sound, game = everything_stored(), league.games.first()
+    Cell.objects.filter(period="2026").update(counts=Cell.objects.filter(period="").first().counts)
+    Ledger.objects.update(progress=b"\x90")
+    assert checking.league_differences(league.pk) == ["totals", "ratings"]
+    Counted.objects.filter(pk=game.pk).update(story=b"rubbish")
+    assert checking.differences(game.pk) == ["statistics"]
+    Seat.objects.update(rank=9)
+    Game.objects.filter(pk=game.pk).update(status="void")
+    rebuild(league)
+    assert everything_stored() == sound and not Seat.objects.filter(rank=9).exists()
+
+
+def test_a_damaged_row_does_not_block_the_league(club, league):
+    game = league.games.first()
+    Counted.objects.filter(pk=game.pk).update(story=b"rubbish")
+    void(club, game)
+    catch_up(league)
+    assert Counted.objects.count() == 11 and checking.league_differences(league.pk) == []
+
+
+def test_a_game_that_fails_is_reported_and_the_rest_are_counted(club, league, unguarded_log):
+    game = league.games.first()
+    entry = StoredEntry.objects.filter(game=game, number=5)
+    body = entry.get().body
+    entry.update(body=b"{")
+    rebuild(league)
+    assert [each.game for each in pending.failed(league.pk)] == [game]
+    assert (Counted.objects.count(), shown(league).games_left_out, shown(league).behind) == (11, 1, False)
+    pages = {who: club.client(who).get("/leagues/club/statistics/").text for who in ("player", "organiser")}
+    assert "1 game could not be read" in pages["player"]
+    assert f"<code>{game.uuid}" in pages["organiser"] and f"<code>{game.uuid}" not in pages["player"]
+    entry.update(body=body)
+    Pending.objects.update(due=0)  # the time for another try has come
+    catch_up(league)
+    assert (Counted.objects.count(), shown(league).games_left_out) == (12, 0)
+
+
+def test_a_database_that_is_away_is_not_blamed_on_the_game(club, records, monkeypatch):
+    def away(*arguments):
+        raise OperationalError("database is locked")
+
+    club.store(records[0])
+    monkeypatch.setattr(counting.Counter, "count", away)
+    with pytest.raises(OperationalError):
+        step(club.league.pk)
+    assert not pending.failed(club.league.pk).exists()
+
+
+def test_a_league_counted_by_another_method_starts_afresh(club, league):
+    before = shown(league).players
+    Ledger.objects.update(method="older")
+    assert (shown(league).players, shown(league).behind, pending.leagues_due()) == ([], True, [league.pk])
+    step(league.pk)
+    assert club.client("player").get("/leagues/club/statistics/").status_code == 200
+    catch_up(league)
+    assert shown(league).players == before
+
+
+def test_unfinished_void_and_reopened_games_never_count(club, records):
+    club.start(("Playing", "Still"))
+    void(club, result(club.league, {"Void": 1, "Too": 2}))
+    game = club.store(records[0])
+    assert set(totals(club.league)) == set(records[0].names)
+    scoring.undo(game, club.request(game), game.moves - 1)
+    assert totals(club.league) == {} and not Cell.objects.exists()
+
+
+def test_a_merge_pools_two_players_and_can_be_undone(club):
+    result(club.league, {"Ada": 1, "Bo": 2})
+    result(club.league, {"Addie": 1, "Bo": 2}, 1)
+    apart, players = totals(club.league), {player.name: player for player in club.league.players.all()}
+    merge(club.league, players["Addie"], players["Ada"])
+    assert {name: each.wins for name, each in totals(club.league).items()} == {"Ada": 2, "Bo": 0}
+    merge(club.league, players["Addie"], None)
+    assert totals(club.league) == apart
+
+
+def test_a_table_that_finishes_late_is_rated_from_a_near_checkpoint(club, monkeypatch):
+    for day in range(70):
+        result(club.league, {"Ada": 1 + day % 2, "Bo": 2 - day % 2}, day)
+    catch_up(club.league)
+    rated, play = [], rating.Progress.play
+    monkeypatch.setattr(rating.Progress, "play", lambda *arguments: rated.append(1) or play(*arguments))
+    result(club.league, {"Ada": 1, "Bo": 2}, 80)
+    catch_up(club.league)
+    assert len(rated) == 1
+    result(club.league, {"Ada": 1, "Bo": 2}, 67.5)
+    catch_up(club.league)
+    assert len(rated) <= 1 + rating.NEAR
+
+
+def test_noting_a_result_is_one_statement(club, records):
+    game = club.store(records[0])
+    with CaptureQueriesContext(connection) as queries:
+        void(club, game)
+    assert sum("analytics_" in query["sql"] for query in queries) == 1

@@ -1,0 +1,77 @@
+"""The commands and Celery, in an installation of their own."""
+
+import json
+import sqlite3
+import urllib.request
+from contextlib import closing
+from math import log
+
+from games.rules.record import write_record
+from slamopolis.datafolder import DATABASE
+from tests.support.installation import Installation, eventually
+
+FOREVER = "SELECT COUNT(*) FROM log_entry AS a, log_entry AS b, log_entry AS c, log_entry AS d"
+
+
+def query(installation, sql):
+    with closing(sqlite3.connect(installation.data / DATABASE, timeout=20)) as database, database:
+        return database.execute(sql).fetchall()
+
+
+def imported(installation, records):
+    files = [installation.folder / f"{number}.json" for number in range(len(records))]
+    for file, record in zip(files, records, strict=True):
+        file.write_bytes(write_record(record))
+    installation.run("import", "club", *files, "--create")
+    return files
+
+
+def test_stats_equals_the_sums_of_check_before_and_after_a_rebuild(installation, records):
+    checked = installation.run("check", "--json", *imported(installation, records)).stdout.splitlines()
+    expected = {}
+    for record, line in zip(records, checked, strict=True):
+        for name, player in zip(record.names, json.loads(line)["players"], strict=True):
+            before = expected.get(name, {})
+            expected[name] = {key: before.get(key, 0) + count for key, count in player["box"].items()}
+    printed = installation.run("stats", "club", "--json", "--chances").stdout
+    assert {each["name"]: each["box"] for each in json.loads(printed)["players"]} == expected
+
+    query(installation, "DELETE FROM analytics_cell")
+    rebuilt = installation.run("rebuild")
+    assert (rebuilt.stdout, "12 games" in rebuilt.stderr) == ("", True)
+    assert installation.run("stats", "club", "--json", "--chances").stdout == printed
+    scores = installation.run("log-loss", "club").stdout.splitlines()[1].split("\t")
+    assert (scores[0], scores[-1]) == ("club", f"{log(2):.4f}")
+
+    [(game,)] = query(installation, "SELECT uuid FROM log_game WHERE id = 1")
+    query(installation, "DROP TRIGGER entry_never_updated")
+    query(installation, "UPDATE log_entry SET body = x'7b' WHERE game_id = 1 AND number = 3")
+    assert game[:8] in installation.run("rebuild", status=1).stderr
+    assert query(installation, "SELECT COUNT(*) FROM analytics_counted") == [(11,)]
+
+
+def test_celery_does_the_work_and_a_killed_worker_is_made_good(tmp_path, redis_server, records):
+    installation = Installation(tmp_path, REDIS_URL=redis_server.url)
+    try:
+        imported(installation, records)
+        query(installation, "UPDATE leagues_league SET public = 1")
+        installation.serve()
+
+        def shown():
+            with urllib.request.urlopen(f"{installation.url}/api/v1/leagues/club/statistics/") as answer:
+                return json.load(answer)
+
+        assert shown() == {"players": [], "behind": True, "games_left_out": 0}
+        # This stalls the writing of a batch, so it cannot finish before it is killed.
+        query(installation, f"CREATE TRIGGER stall AFTER INSERT ON analytics_counted BEGIN {FOREVER}; END")
+        worker = installation.spawn("worker")
+        eventually(lambda: query(installation, "SELECT 1 FROM analytics_pending WHERE due > 0"))
+        installation.kill(worker)
+        query(installation, "DROP TRIGGER stall")
+        assert shown()["behind"]
+
+        installation.spawn("worker")
+        eventually(lambda: not shown()["behind"])
+        assert sum(player["games"] for player in shown()["players"]) == sum(len(each.players) for each in records)
+    finally:
+        installation.stop()

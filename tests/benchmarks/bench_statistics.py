@@ -1,0 +1,220 @@
+"""Statistics in a league of BENCH_GAMES simulated games, and in two of ten times as many.
+
+The small league plays weekly for a year. The busier one has fuller nights, and the older one ten years of them.
+"""
+
+import json
+import os
+import sqlite3
+import statistics
+import time
+from contextlib import closing
+from datetime import date, timedelta
+from functools import partial
+from http.client import HTTPConnection
+from itertools import cycle, islice
+from pathlib import Path
+from uuid import uuid4
+
+import msgspec
+import pytest
+from django.db import connection
+from django.test import Client
+from django.test.utils import CaptureQueriesContext
+from msgspec import structs
+
+from analytics.facts.observing import kap_identity
+from analytics.pipeline.work import catch_up
+from games.bots.simulate import SEASON_END, season
+from games.leagues.models import League, Token
+from games.leagues.roles import Role
+from games.seasons.models import Season
+from games.service.callers import COMMAND_LINE
+from games.service.starting import store_record
+from slamopolis.datafolder import DATABASE
+from tests.analytics.support import fill
+from tests.support.installation import eventually
+from tests.support.timing import interleaved, percentile
+
+GAMES = int(os.environ.get("BENCH_GAMES", 1000))
+ROUNDS = 15
+LATER = list(season(ROUNDS, "later", players=2, tube_size=30))
+
+pytestmark = pytest.mark.django_db(transaction=True)
+
+
+def test_statistics(report, installation):
+    if connection.vendor != "sqlite":
+        pytest.skip("It serves a copy of the embedded database.")
+    decade = (game for year in range(10) for game in season(GAMES, year, end=SEASON_END - timedelta(weeks=52 * year)))
+    games = {"small": season(GAMES, 0), "busier": season(10 * GAMES, 0), "older": decade}
+    leagues = {name: made(name, records) for name, records in games.items()}
+    dashboards(report, leagues)
+    one_more_game(report, leagues)
+
+    token = Token.issue(leagues["busier"], Role.SCOREKEEPER)
+    installation.data.mkdir()
+    with connection.cursor() as cursor:
+        cursor.execute("VACUUM INTO %s", [str(installation.data / DATABASE)])
+    rebuilds(report, installation)
+    installation.serve()
+    scorer = Scorer(installation.url, token)
+    time_to_show(report, scorer)
+    recording_during_a_rebuild(report, installation, scorer)
+
+
+def made(name, records):
+    league = League.objects.create(slug=name, name=name, public=True, simulated=True)
+    Season.objects.create(league=league, name="Autumn", starts_on=date(2025, 9, 10), ends_on=date(2025, 12, 20))
+    fill(league, records)
+    catch_up(league)
+    return league
+
+
+def compared(times):
+    larger = (f"{name} {each / times['small']:.2f}×" for name, each in times.items() if name != "small")
+    return f"{times['small'] * 1e3:.1f} ms; {', '.join(larger)}"
+
+
+def addresses(league):
+    one, other, third = league.players.order_by("name").values_list("pk", flat=True)[:3]
+    pages = {
+        "league": "?",
+        "player": f"players/{one}/?",
+        "compare": f"compare/?player={one}&other={other}",
+        "Kaps": "kaps/?",
+        "Kap": f"kaps/{kap_identity(0, 0, 'Rush Hour')}/?",
+        "insights by opponent": f"insights/?player={one}&measure=attack_success&by=opponent",
+        "insights by month": f"insights/?player={one}&measure=flip_rate&by=month",
+        "games behind": f"games/?player={one}&measure=attack_success",
+    }
+    filters = {
+        "all": "",
+        "opponent and size": f"opponent={third}&size=2",
+        "season": f"season={league.seasons.get().pk}",
+        "dates": "since=2025-02-11&until=2025-11-20",
+    }
+    root, game = f"/leagues/{league.slug}/statistics/", league.games.earliest("pk")  # the same game in each league
+    filtered = {
+        f"{page}, {name}": f"{root}{path}&{query}" for page, path in pages.items() for name, query in filters.items()
+    }
+    return filtered | {"game": f"/games/{game.uuid}/statistics/"}
+
+
+def dashboards(report, leagues):
+    client, pages = Client(), {name: addresses(league) for name, league in leagues.items()}
+
+    def queries(address):
+        with CaptureQueriesContext(connection) as made:
+            assert client.get(address).status_code == 200
+        return len(made)
+
+    for page in pages["small"]:
+        counts = "/".join(str(queries(pages[name][page])) for name in leagues)
+        times = interleaved({name: partial(client.get, pages[name][page]) for name in leagues}, ROUNDS)
+        report(f"{page}: {compared(times)}; {counts} queries")
+
+
+def one_more_game(report, leagues):
+    """The late game began before the last one that was counted, as when a slow table finishes."""
+    for label, sign in (("one more game", 1), ("one more game, finished late", -1)):
+        times = {name: [] for name in leagues}
+        for number, record in enumerate(LATER):
+            played_at = SEASON_END + timedelta(hours=1, seconds=number if sign > 0 else ROUNDS - 1.5)
+            for name, league in leagues.items():
+                store_record(league, COMMAND_LINE, structs.replace(record, played_at=played_at))
+                start = time.perf_counter()
+                catch_up(league)
+                times[name].append(time.perf_counter() - start)
+        report(f"{label}: {compared({name: statistics.median(each) for name, each in times.items()})}")
+
+
+def rebuilds(report, installation):
+    for name, games in (("small", GAMES), ("busier", 10 * GAMES)):
+        start, process = time.perf_counter(), installation.spawn("rebuild", "--league", name)
+        peak = 0
+        while process.poll() is None:
+            peak = max(peak, peak_memory(process.pid))
+            time.sleep(0.1)
+        seconds = time.perf_counter() - start
+        assert process.returncode == 0, installation.output
+        took = f"{seconds:.1f} s, {seconds / games * 1e3:.1f} ms a game"
+        report(f"rebuild of {games:,} games: {took}, {peak / 1024:.0f} MB at most")
+
+
+def peak_memory(pid):
+    """In kB. The figure that `wait4` gives would start from this process's own."""
+    lines = Path(f"/proc/{pid}/status").read_text().splitlines()
+    return next((int(line.split()[1]) for line in lines if line.startswith("VmHWM")), 0)
+
+
+class Scorer:
+    def __init__(self, url, token):
+        self.connection, self.token = HTTPConnection(url.removeprefix("http://")), token
+
+    def call(self, path, body=None):
+        headers = {
+            "Authorization": f"Token {self.token}",
+            "Idempotency-Key": uuid4().hex,
+            "Content-Type": "application/json",
+        }
+        self.connection.request(
+            "POST" if body else "GET", f"/api/v1/{path}", body and msgspec.json.encode(body), headers
+        )
+        answer = self.connection.getresponse()
+        content = answer.read()
+        assert answer.status < 300, content
+        return json.loads(content)
+
+    def statistics(self):
+        return self.call("leagues/busier/statistics/")
+
+    def start(self, record, moves):
+        return self.call("leagues/busier/games/", structs.replace(record, played_at=msgspec.UNSET, moves=moves))
+
+    def move(self, game, move):
+        start = time.perf_counter()
+        game["version"] = self.call(f"games/{game['id']}/moves/", {"version": game["version"], "move": move})["version"]
+        return time.perf_counter() - start
+
+    def moves(self):
+        """Each move's seconds, one game after another, without ever finishing one."""
+        for record in cycle(LATER):
+            game = self.start(record, [])
+            for move in record.moves[:-1]:
+                yield self.move(game, move)
+                time.sleep(0.005)
+
+
+def time_to_show(report, scorer):
+    def games():
+        figures = scorer.statistics()
+        return None if figures["behind"] else sum(player["games"] for player in figures["players"])
+
+    waits = []
+    for record in LATER:
+        game, before = scorer.start(record, record.moves[:-1]), eventually(games)
+        scorer.move(game, record.moves[-1])
+        start = time.perf_counter()
+        eventually(lambda before=before: games() == before + 2)
+        waits.append(time.perf_counter() - start)
+    # The first wait includes the worker's starting up.
+    middle, longest = statistics.median(waits[1:]), max(waits[1:])
+    report(f"from the last move to the dashboards: median {middle:.2f} s, longest {longest:.2f} s")
+
+
+def recording_during_a_rebuild(report, installation, scorer):
+    """The rebuild is asked for as the command asks, and left to the embedded worker alone."""
+    moves = scorer.moves()
+    idle = list(islice(moves, 1000))
+    with closing(sqlite3.connect(installation.data / DATABASE, timeout=20)) as database, database:
+        busier = "SELECT id FROM leagues_league WHERE slug = 'busier'"
+        database.execute(f"UPDATE analytics_ledger SET wanted = wanted + 1, repair = 1 WHERE league_id = ({busier})")
+    busy = []
+    while not busy or scorer.statistics()["behind"]:
+        busy += islice(moves, 100)
+    idle += islice(moves, 1000)
+    for share in (0.5, 0.95, 0.99):
+        quiet, during = percentile(idle, share), percentile(busy, share)
+        times = f"{quiet * 1e3:.1f} ms idle, {during * 1e3:.1f} ms in a rebuild"
+        report(f"recording a move, p{share * 100:.0f}: {times} ({during / quiet:.2f}×, {len(busy):,} moves)")
