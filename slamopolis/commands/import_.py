@@ -54,6 +54,8 @@ def command(league: str, files: tuple[Path, ...], create: bool, dry_run: bool, d
 
 
 def _import(slug: str, given: list[Given], create: bool, wishes: Wishes) -> ImportReport:
+    if create:
+        wishes = replace(wishes, published=lambda _: adopt_unowned_leagues())
     if not create or League.objects.filter(slug=slug).exists():
         return run_import(league_named(slug), COMMAND_LINE, given, wishes)
     league = _new_league(slug)
@@ -64,8 +66,7 @@ def _import(slug: str, given: list[Given], create: bool, wishes: Wishes) -> Impo
     league.save()
     report = None
     try:
-        wishes = replace(wishes, created=True, published=lambda _: adopt_unowned_leagues())
-        report = run_import(league, COMMAND_LINE, given, wishes)
+        report = run_import(league, COMMAND_LINE, given, replace(wishes, created=True))
         return report
     finally:
         if (not report or report.problem_count) and not Game.with_staged.filter(league=league).exists():

@@ -46,7 +46,7 @@ class Attachments:
         return content
 
     def picture(self, name: str) -> str:
-        self._used.append(self._ready.pop(name, None) or self._stored(name))
+        self._used.append(self._ready.pop(name, "") or self._stored(name))
         return self._used[-1]
 
     def _stored(self, name: str) -> str:

@@ -91,7 +91,7 @@ class _Reading:
         logs = Logs(intake, self.sources[Kind.RECORD])
         self._each(Kind.LOG, logs.take)
         logs.settle()
-        self._each(Kind.RECORD, lambda source: source.name in logs.copies or records.take(intake, source))
+        self._each(Kind.RECORD, lambda source: None if source.name in logs.copies else records.take(intake, source))
         self._each(Kind.SECTION, lambda source: found.append((source, *whole.read_section(source))))
         whole.take_sections(intake, found, self.files)
         copies = {digest for file in exports for digest in file.sheets.values()} if found else set()

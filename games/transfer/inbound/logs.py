@@ -11,7 +11,7 @@ from games.log.proof.stored import ReadLog, read_log
 from games.service import batch, drafts
 from games.service.drafts import Draft
 from games.transfer.inbound import records
-from games.transfer.inbound.held import RECORD, Held, play_of_line
+from games.transfer.inbound.held import RECORD, RESULT, Held, origin_of, play_of_line
 from games.transfer.inbound.intake import Intake
 from games.transfer.inbound.sources import Source
 from games.transfer.report import BadFile, quoted
@@ -97,6 +97,8 @@ class Logs:
 
     def _is_here_without_history(self, draft: Draft, play: str) -> bool:
         held, game = self.intake.held, draft.game
+        if origin_of(RESULT, game.uuid) in held.by_origin:
+            raise Conflict("the league has that game already, as a bare result from an exported sheet.")
         if same := held.by_origin.get(game.origin):
             figures = [(seat.rank, seat.circle) for seat in draft.projection.seats]
             if figures != [seat[1:] for seat in held.seats(same)] or held.play(same) != play:
@@ -148,4 +150,5 @@ class Logs:
         for game, source in self._taken.items():
             seated = [people.person(seat.player) for seat in self.intake.held.by_uuid[game].seats or []]
             if twice := next((each for each in seated if seated.count(each) > 1), None):
-                self.intake.report.note(f"{source.name} has {quoted(twice)} in two seats. Unmerge them under Players.")
+                cause = f"two of its players would both be {quoted(twice)} here. Rename or unmerge that player first."
+                self.intake.report.problem("conflict", f"{source.name} is in conflict: {cause}")

@@ -109,12 +109,12 @@ def reporting(name: str, report: ImportReport) -> Iterator[None]:
 def _within(given: Given, report: ImportReport, closing: ExitStack) -> list[Source]:
     name, path = given
     if path.is_dir():
-        files = {file.relative_to(path).as_posix(): file for file in path.rglob("*") if file.is_file()}
-        return _wanted(name, {inner: partial(file.open, "rb") for inner, file in files.items()}, report)
-    source = Source(name, partial(path.open, "rb"))
+        files = {file.relative_to(path).as_posix(): file for file in _files_below(path)}
+        return _wanted(name, {inner: partial(_opened, file) for inner, file in files.items()}, report)
+    source = Source(name, partial(_opened, path))
     if not path.is_file():  # a pipe, which can be read only once
         return [Source(name, partial(io.BytesIO, source.read(MAX_LOG_BYTES)))]
-    if source.suffix in _WANTED or not source.read(3).startswith(ZIP_MAGIC):
+    if source.suffix in _WANTED or not source.read(len(ZIP_MAGIC)).startswith(ZIP_MAGIC):
         return [source]
     archive = closing.enter_context(zipfile.ZipFile(path))
     if {"[Content_Types].xml", "mimetype"} & set(archive.namelist()):  # a spreadsheet is a zip too
@@ -122,6 +122,19 @@ def _within(given: Given, report: ImportReport, closing: ExitStack) -> list[Sour
     check_zip(archive, MAX_ZIP_FILES, MAX_ZIP_UNPACKED)
     members = {each.filename: each for each in archive.infolist() if not each.filename.endswith("/")}
     return _wanted(name, {inner: partial(archive.open, member) for inner, member in members.items()}, report)
+
+
+def _opened(path: Path) -> IO[bytes]:
+    return path.open("rb")
+
+
+def _files_below(folder: Path) -> Iterator[Path]:
+    """`rglob` would pass over a folder that cannot be read, and so import only a part."""
+    for entry in folder.iterdir():
+        if entry.is_dir() and not entry.is_symlink() and not entry.name.startswith("."):
+            yield from _files_below(entry)
+        elif entry.is_file():
+            yield entry
 
 
 def check_zip(archive: zipfile.ZipFile, most_files: int, most_bytes: int) -> None:

@@ -134,12 +134,12 @@ def _kind(cell: object) -> str:
 
 
 def _points(cell: object) -> int:
-    if not 0 <= (points := cells.small(cell)) <= MAX_POINTS:
+    if not 0 <= (points := cells.whole(cell)) <= MAX_POINTS:
         raise BadCell(f"{points} is not from 0 to {MAX_POINTS}.")
     return points
 
 
 def _count(cell: object) -> int:
-    if not 0 <= (count := cells.small(cell.strip(" xX×") if isinstance(cell, str) else cell)) <= MAX_TUBE:
+    if not 0 <= (count := cells.whole(cell.strip(" xX×") if isinstance(cell, str) else cell)) <= MAX_TUBE:
         raise BadCell(f"{count} is not from 0 to {MAX_TUBE}.")
     return count

@@ -2,8 +2,10 @@
 
 import re
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date, time
+from decimal import Decimal
 from typing import TypeVar
 
 from openpyxl.utils import get_column_letter
@@ -17,7 +19,8 @@ T = TypeVar("T")
 
 _INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u200e\u200f\u2060"))
 _ERRORS = {"#N/A", "#REF!", "#NAME?", "#VALUE!", "#DIV/0!", "#NULL!", "#NUM!", "#SPILL!", "#ERROR!"}
-_WHOLE = re.compile(r"([+-]?\d{1,15})(?:[.,]0*)?")
+_TOTALS = ("total", "totals", "sum", "grandtotal", "subtotal")
+_NUMBER = re.compile(r"[+-]?\d{1,15}(\.\d{0,20})?(e[+-]?\d\d?)?", re.IGNORECASE)
 _PLACE = re.compile(r"(?:[=tT]-?\s*)?(\d{1,3})(?:st|nd|rd|th)?=?", re.IGNORECASE)
 
 
@@ -69,12 +72,11 @@ class Sheet:
 
     def _is_aside(self, row: Row, cells: dict[str, object]) -> bool:
         """A heading between the rows, or a total below them."""
-        needed = self.header.kind.required
-        if len(needed) == 1 or all(column in cells for column in needed):
+        if row is not self._rows[-1] and all(column in cells for column in self.header.kind.required):
             return False
         filled = [cell for cell in row.cells if is_filled(cell)]
         is_heading = len(filled) == 1 and is_filled(row.cells[0]) and not cells.keys() & {"player", "name"}
-        if aside := is_heading or word(filled[0]) in ("total", "totals", "sum", "grandtotal", "subtotal"):
+        if aside := is_heading or word(filled[0]) in _TOTALS:
             self.report.note(f"{self.name}, row {row.number} ({quoted(filled[0])}) was left out as a heading or total.")
         return aside
 
@@ -130,26 +132,30 @@ def name(cell: object) -> str:
 
 def whole(cell: object) -> int:
     written = text(round(cell, 9) if isinstance(cell, float) else cell)
-    if re.fullmatch(r"[12][.,]000", written):
-        raise BadCell(f"{quoted(written)} could be {written[0]} or {written[0]}000. Write one of those.")
-    if not (found := _WHOLE.fullmatch(written)):
+    plain = re.sub(r"(?<=\d)\s(?=\d{3}$)", "", written).replace(",", ".").replace("−", "-")
+    if not _NUMBER.fullmatch(plain) or (number := Decimal(plain)) != int(number):
         raise BadCell(f"{quoted(written)} is not a whole number.")
-    return int(found[1])
+    return int(number)
 
 
-def small(cell: object) -> int:
-    """Where a thousand is out of the question, 1.000 is one."""
-    return whole(re.sub(r"[.,]0+\s*$", "", cell) if isinstance(cell, str) else cell)
+def score(cell: object) -> int:
+    """The one figure that can pass a thousand, so that 1.000 may be either."""
+    if found := re.fullmatch(r"([12])[.,](\d{3})", written := text(cell)):
+        raise BadCell(
+            f"{quoted(written)} is ambiguous. Write it with no separator, as {found[1]}{found[2]} or {found[1]}."
+        )
+    return whole(cell)
 
 
 def place(cell: object) -> int:
     found = _PLACE.fullmatch(text(cell))
-    return int(found[1]) if found else small(cell)
+    return int(found[1]) if found else whole(cell)
 
 
 def label(cell: object) -> str:
     """A game's number or name, the same however a spreadsheet dresses a number."""
-    found = re.fullmatch(r"(\d{1,18})(?:[.,]00?)?", written := tidy(text(cell)))
-    if not 0 < len(written) <= MAX_NAME:
+    if not 0 < len(written := tidy(text(cell))) <= MAX_NAME:
         raise BadCell(f"a game's number or name has 1 to {MAX_NAME} characters.")
-    return str(int(found[1])) if found else written
+    with suppress(BadCell):
+        return written if re.fullmatch(r"\d+[.,]\d{3}|\d+[eE]\d+", written) else str(whole(written))
+    return written

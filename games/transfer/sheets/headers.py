@@ -113,8 +113,9 @@ def find_header(rows: Sequence[tuple[int, Sequence[object]]]) -> tuple[int, Head
     best = max(whole, key=lambda each: (len(each[1].found), -len(each[1].synonyms)), default=None)
     first = next((each for each in whole if each[1].kind is not ROSTER), best)
     # A roster needs only a name, so any other sheet with a column missing would pass for one.
-    if not first or (first[1].kind is ROSTER and "email" not in first[1].found):
-        hinted = [each for each in read if len(each[1].found) > 1 and each[1].found.keys() & each[1].kind.telling]
+    if not first or first[1].kind is ROSTER:
+        beyond = len(first[1].found) if first else 1
+        hinted = [each for each in read if len(each[1].found) > beyond and each[1].found.keys() & each[1].kind.telling]
         if nearest := max(hinted, key=lambda each: len(each[1].found), default=None):
             raise NoHeader(_lacking(rows[nearest[0]][0], nearest[1]), nearly=len(nearest[1].missing) == 1)
     if not first:

@@ -1,9 +1,11 @@
 """The results sheet. A result is known by its date and `game`, so the same one with other figures is a conflict."""
 
+from collections import defaultdict
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import UTC, date, datetime, time, timedelta
+from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple
 from uuid import UUID
@@ -14,7 +16,7 @@ from games.log.entries import Placed
 from games.log.models import Game
 from games.service import drafts
 from games.service.results import BadResult, placings
-from games.transfer.inbound.held import RESULT, Held, origin_of
+from games.transfer.inbound.held import RECORD, RESULT, Held, origin_of
 from games.transfer.inbound.intake import Intake
 from games.transfer.report import quoted
 from games.transfer.sheets import cells
@@ -42,6 +44,17 @@ class Result:
     @property
     def names(self) -> list[str]:
         return [entrant.name for entrant in self.entrants]
+
+    @property
+    def id(self) -> UUID | None:
+        """An exported sheet calls each game by its id."""
+        with suppress(ValueError):
+            return UUID(self.label)
+        return None
+
+    @property
+    def origin(self) -> str:
+        return origin_of(RESULT, self.id) if self.id else origin_of(RESULT, self.when.day, folded(self.label))
 
     def __str__(self) -> str:
         return f"game {quoted(self.label)} of {self.when.day}"
@@ -82,8 +95,8 @@ class Results:
         except BadResult as error:
             sheet.problem(entrants[error.seat].line, error.column, f"in {result}: {error.message}")
             return
-        origin = origin_of(RESULT, result.when.day, folded(result.label))
-        if not (held := intake.held.by_origin.get(origin) or self._exported(result)):
+        origin = result.origin
+        if not (held := intake.held.by_origin.get(origin) or self._exported(result, placed)):
             players = intake.people.table(result.names)
             intake.add(drafts.from_result(intake.league, intake.caller, players, placed, self._moment(result), origin))
         elif self._is_as_held(result, placed, held) or self._is_as_first_entered(result, placed, held):
@@ -104,11 +117,22 @@ class Results:
                 raise BadResult(f"{quoted(name)} is in it twice.", "player", seat)
             seen.add(who)
 
-    def _exported(self, result: Result) -> Held | None:
-        """An exported sheet calls each game by its id."""
-        with suppress(ValueError):
-            return self.intake.held.by_uuid.get(UUID(result.label))
-        return None
+    def _exported(self, result: Result, placed: list[Placed]) -> Held | None:
+        """The game that a row of an exported sheet repeats. One that came as a record has a new id."""
+        if not result.id:
+            return None
+        days = (result.when.day + timedelta(shift) for shift in (0, -1, 1))  # the time zone may be another
+        near = (held for day in days for held in self._recorded.get(day, []))
+        known = self.intake.held.by_uuid.get(result.id)
+        return known or next((held for held in near if self._is_as_held(result, placed, held)), None)
+
+    @cached_property
+    def _recorded(self) -> dict[date, list[Held]]:
+        by_day = defaultdict(list)
+        for held in self.intake.held.by_origin.values():
+            if held.origin.startswith(RECORD):
+                by_day[held.played_at.date()].append(held)
+        return by_day
 
     def _moment(self, result: Result) -> datetime:
         """Each game of a day comes after the one before it, whatever times the sheet gives."""
@@ -178,7 +202,7 @@ def _gathered(sheet: Sheet, lines: list[Line], dates: Dates) -> list[Result]:
         label, written = sheet.read(line, "game", cells.label), line.cells.get("date")
         when = None if written in bad_dates else sheet.read(line, "date", dates.read)
         name = sheet.read(line, "player", cells.name)
-        score, rank = sheet.read(line, "score", _or_none(cells.whole)), sheet.read(line, "rank", _or_none(cells.place))
+        score, rank = sheet.read(line, "score", _or_none(cells.score)), sheet.read(line, "rank", _or_none(cells.place))
         if when and label:
             result = results.setdefault((when.day, folded(label)), Result(label, when))
             result.entrants.append(Entrant(line, name or "", score, rank))
