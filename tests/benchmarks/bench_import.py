@@ -1,0 +1,46 @@
+"""Import and export from file to file, as the commands run them."""
+
+import os
+import time
+
+import pytest
+
+from games.bots.simulate import season
+from games.leagues.models import League
+from games.rules.record import write_record
+from games.service.callers import COMMAND_LINE
+from games.transfer.inbound.importing import Wishes, run_import
+from games.transfer.inbound.sources import Given
+from games.transfer.outbound.files import Export
+from games.transfer.outbound.folder import write_folder
+from games.transfer.tables import as_csv, as_xlsx
+
+GAMES = int(os.environ.get("BENCH_GAMES", 1000))
+pytestmark = pytest.mark.django_db(transaction=True)
+
+
+def timed_import(league, path):
+    start = time.perf_counter()
+    assert not run_import(league, COMMAND_LINE, [Given(path.name, path)], Wishes()).problems
+    return f"{time.perf_counter() - start:.2f} s"
+
+
+def test_records_and_logs(club, tmp_path, report):
+    (records := tmp_path / "records").mkdir()
+    for number, record in enumerate(season(GAMES, "import")):
+        (records / f"{number}.json").write_bytes(write_record(record))
+    report(f"{GAMES:,} records: {timed_import(club.league, records)}; again: {timed_import(club.league, records)}")
+    start = time.perf_counter()
+    write_folder(Export(club.league), tmp_path / "out", lambda share: None)
+    report(f"export: {time.perf_counter() - start:.2f} s")
+    report(f"verifying that export and knowing it again: {timed_import(club.league, tmp_path / 'out')}")
+
+
+@pytest.mark.parametrize("write", [as_csv, as_xlsx])
+def test_results_sheet(tmp_path, report, write):
+    league, games = League.objects.create(slug="sheets", name="Sheets"), 10 * GAMES
+    rows = [
+        [game, "2027-01-02", f"Player {(game + seat) % 99}", seat] for game in range(games) for seat in (1, 2, 3, 4)
+    ]
+    (sheet := tmp_path / "results").write_bytes(write(["game", "date", "player", "rank"], rows))
+    report(f"{games:,} results: {timed_import(league, sheet)}; again: {timed_import(league, sheet)}")
