@@ -25,6 +25,7 @@ SUBCOMMANDS = {
     "stats": Subcommand("stats", "Bring a league's statistics up to date and print them."),
     "log-loss": Subcommand("log_loss", "Score the ratings' predictions against Elo's and OpenSkill's."),
     "token": Subcommand("token", "Make an API token."),
+    "reset-link": Subcommand("reset_link", "Make a link that sets a new password for an account."),
     "simulate": Subcommand("simulate", "Write simulated game records.", django=False),
     "fit-chances": Subcommand("fit_chances", "Fit the model of winning chances again.", django=False),
     "backup": Subcommand("backup", "Save the embedded installation to one file."),

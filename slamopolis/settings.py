@@ -1,11 +1,13 @@
 """Everything works with nothing set. docs/settings.md lists what the environment can change."""
 
+from datetime import timedelta
 from pathlib import Path
 from secrets import token_urlsafe
 from typing import Any
 from urllib.parse import urlsplit
 
 import environ
+from django.core.exceptions import ImproperlyConfigured
 
 from games.keyfiles import read_or_make
 from games.rules.record import MAX_BYTES
@@ -62,6 +64,7 @@ INSTALLED_APPS = [
     "django.contrib.messages",
     "django.contrib.sessions",
     "django.contrib.staticfiles",
+    "axes",
     "rest_framework",
     "drf_spectacular",
     "games.leagues",
@@ -98,6 +101,7 @@ MIDDLEWARE = [
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "axes.middleware.AxesMiddleware",
 ]
 
 ROOT_URLCONF = "slamopolis.urls"
@@ -151,6 +155,28 @@ AUTH_PASSWORD_VALIDATORS = [
 ]
 LOGIN_URL = "sign-in"
 LOGIN_REDIRECT_URL = LOGOUT_REDIRECT_URL = "home"
+PASSWORD_RESET_TIMEOUT = 24 * 3600
+
+AUTHENTICATION_BACKENDS = ["axes.backends.AxesStandaloneBackend", "django.contrib.auth.backends.ModelBackend"]
+# Counted for the pair, so that one person cannot lock out everyone who shares a venue's router.
+AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]
+AXES_FAILURE_LIMIT = 5
+AXES_COOLOFF_TIME = timedelta(minutes=15)
+AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = False
+AXES_RESET_ON_SUCCESS = AXES_DISABLE_ACCESS_LOG = AXES_ENABLE_RETRY_AFTER_HEADER = True
+AXES_USERNAME_CALLABLE = "games.people.throttling.attempted_name"
+AXES_CLIENT_IP_CALLABLE = "games.people.throttling.client_address"
+AXES_LOCKOUT_TEMPLATE = "people/locked_out.html"
+# Axes stores the other fields of a failed form. `next` may hold an invitation's secret.
+AXES_SENSITIVE_PARAMETERS = ["username", "next", "email", "new_password1", "new_password2", "csrfmiddlewaretoken"]
+
+SENDS_MAIL = bool(env.str("EMAIL_URL", ""))
+if SENDS_MAIL:
+    if not SITE_URL:
+        raise ImproperlyConfigured("EMAIL_URL needs SLAMOPOLIS_URL, the address that links in mail lead to.")
+    vars().update(env.email_url())
+    EMAIL_TIMEOUT = 10
+    DEFAULT_FROM_EMAIL = env.str("EMAIL_FROM", f"slamopolis@{urlsplit(SITE_URL).hostname}")
 
 LANGUAGE_CODE = "en-gb"
 USE_I18N = False

@@ -1,26 +1,37 @@
-from typing import Any
+from typing import Any, ClassVar
 from uuid import uuid4
 from zoneinfo import ZoneInfo
 
 import msgspec
-from django.contrib.auth.models import AbstractUser
+from django.contrib.auth.models import AbstractUser, UserManager
 from django.db import models
-from django.db.models.functions import Lower
 from django.urls import reverse
 
-from games.leagues.names import MAX_NAME, name_key, tidy
+from games.leagues.names import MAX_NAME, name_key, searchable, tidy
 from games.leagues.roles import MEMBER_CHOICES, Role
 from games.leagues.secrets import digest_of, new_secret
 from games.rules.options import Options
+
+
+class Accounts(UserManager["Account"]):
+    def get_by_natural_key(self, username: str | None) -> "Account":
+        return self.get(key=name_key(username or ""))
 
 
 class Account(AbstractUser):
     """Someone who can sign in. `is_superuser` marks the installation's owner, who has no role by that alone."""
 
     id = models.UUIDField(primary_key=True, default=uuid4, editable=False)
+    key = models.CharField(max_length=32, editable=False, default="")  # SQLite's own LOWER knows only ASCII
+
+    objects: ClassVar[Accounts] = Accounts()
 
     class Meta:
-        constraints = [models.UniqueConstraint(Lower("username"), name="username_in_any_case")]
+        constraints = [models.UniqueConstraint(fields=["key"], name="one_account_to_a_name")]
+
+    def save(self, *args: Any, **kwargs: Any) -> None:
+        self.key = name_key(self.username)
+        super().save(*args, **kwargs)
 
     @property
     def may_found(self) -> bool:
@@ -65,26 +76,41 @@ class Membership(models.Model):
         constraints = [models.UniqueConstraint(fields=["account", "league"], name="one_role_in_a_league")]
 
 
+class SearchableName(models.CharField):  # type: ignore[type-arg]
+    """Follows the row's `name` in `bulk_create` too, which does not call `save`."""
+
+    def pre_save(self, model_instance: Any, add: bool) -> str:
+        return searchable(model_instance.name)[:MAX_NAME]
+
+
 class Player(models.Model):
     """A name in one league's games, with or without an account.
 
-    A merged player keeps their row, since logs cite it. `merged_into` always points at an unmerged player.
+    A merged player keeps their row, since logs cite it. `merged_into` always points at an unmerged player. Where
+    they were merged into someone who was then merged in turn, `merged_through` is that someone, for unmerging.
     """
 
     id = models.UUIDField(primary_key=True, default=uuid4, editable=False)
     league = models.ForeignKey(League, models.CASCADE, related_name="players")
     name = models.CharField(max_length=MAX_NAME)
     key = models.CharField(max_length=32, editable=False)
+    search_name = SearchableName(max_length=MAX_NAME, editable=False, default="")
     email = models.EmailField(blank=True)
     account = models.ForeignKey(Account, models.SET_NULL, null=True, blank=True, related_name="players")
     merged_into = models.ForeignKey("self", models.RESTRICT, null=True, blank=True, related_name="aliases")
+    merged_through = models.ForeignKey("self", models.RESTRICT, null=True, blank=True, related_name="+")
     erased = models.BooleanField(default=False)
 
     class Meta:
+        indexes = [models.Index(fields=["league", "search_name"], name="players_by_name")]
         constraints = [
             models.UniqueConstraint(
                 fields=["league", "key"], condition=models.Q(merged_into=None), name="one_player_to_a_name"
-            )
+            ),
+            models.UniqueConstraint(
+                fields=["league", "account"], condition=models.Q(merged_into=None), name="one_player_to_an_account"
+            ),
+            models.CheckConstraint(condition=~models.Q(merged_into=models.F("id")), name="not_merged_into_itself"),
         ]
 
     def __str__(self) -> str:
@@ -107,11 +133,17 @@ class Token(models.Model):
     label = models.CharField(max_length=MAX_NAME, blank=True)
     digest = models.CharField(max_length=64, unique=True)
     issued_by = models.ForeignKey(Account, models.SET_NULL, null=True, blank=True, related_name="+")
+    made_with = models.ForeignKey("self", models.CASCADE, null=True, blank=True, related_name="+")
     created_at = models.DateTimeField(auto_now_add=True)
     revoked_at = models.DateTimeField(null=True, blank=True)
 
     @classmethod
     def issue(cls, league: League, role: Role, label: str = "", by: Account | None = None) -> str:
+        return cls(league=league, role=role, label=label, issued_by=by).mint()
+
+    def mint(self) -> str:
+        """Saves the token, and gives its secret for the only time."""
         secret = f"slam_{new_secret()}"
-        cls.objects.create(league=league, role=role, label=label, digest=digest_of(secret), issued_by=by)
+        self.digest = digest_of(secret)
+        self.save()
         return secret

@@ -1,9 +1,12 @@
 """Names match whatever their letter case, spacing or Unicode form."""
 
 import hashlib
+import re
 import unicodedata
+from collections.abc import Iterable
 
 MAX_NAME = 200
+_LETTER = "[0-9a-zß-öø-ԯ]"
 
 
 def tidy(name: str) -> str:
@@ -16,6 +19,20 @@ def folded(name: str) -> str:
     return unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", tidy(name)).casefold()).replace(" ", "")
 
 
+def searchable(text: str) -> str:
+    """Lower case with no accents, for searching and sorting alike on every database."""
+    letters = unicodedata.normalize("NFKD", unicodedata.normalize("NFKD", tidy(text)).casefold())
+    return "".join(char for char in letters if not unicodedata.combining(char))
+
+
 def name_key(name: str) -> str:
     """Equal for two spellings of one name. A digest, since folding can make a name many times longer."""
     return hashlib.sha256(folded(name).encode()).hexdigest()[:32]
+
+
+def mentions(text: str, names: Iterable[str]) -> bool:
+    """Whether the text has one of the names, in any case, spacing or accents, and not just inside a longer word."""
+    text = searchable(text)
+    spellings = (" ?".join(map(re.escape, searchable(name).replace(" ", ""))) for name in names)
+    # Only Latin, Greek and Cyrillic letters carry a word on, since Chinese and Japanese put no space round a name.
+    return any(re.search(f"(?<!{_LETTER}){each}(?!{_LETTER})", text) for each in spellings if each)

@@ -1,3 +1,5 @@
+from typing import Literal
+
 from django.db import models
 
 
@@ -17,3 +19,4 @@ class Role(models.IntegerChoices):
 
 MEMBER_ROLES = {role.word: role for role in Role if role is not Role.VISITOR}
 MEMBER_CHOICES = [(role.value, role.label) for role in MEMBER_ROLES.values()]
+RoleWord = Literal["player", "scorekeeper", "referee", "organiser"]

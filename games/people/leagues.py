@@ -72,6 +72,11 @@ def locked(league: League) -> League:
     return League.objects.select_for_update(no_key=True).get(pk=league.pk)
 
 
+def locked_open(league: League) -> League:
+    require_open(league := locked(league))
+    return league
+
+
 def require_open(league: League) -> None:
     if league.archived:
         raise NotAllowed("league_archived", "This league is archived. Bring it back under Manage to change it.")

@@ -2,7 +2,6 @@ import pytest
 
 from games.leagues.models import Account, League
 from games.leagues.roles import Role
-from games.projector.signals import league_changed
 from games.rules.options import Options
 from games.rules.rulebook import OPTIONS
 
@@ -47,13 +46,8 @@ def test_settings_reach_new_games_only(club):
     assert old.options == Options()
 
 
-def test_only_a_new_time_zone_is_announced(club):
-    heard = []
-
-    def hear(league, **_):
-        heard.append(league.time_zone)
-
-    league_changed.connect(hear)
+def test_only_a_new_time_zone_is_announced(club, listen):
+    heard = listen(lambda league: league.time_zone)
     for zone in ("UTC", "Asia/Tokyo", "Asia/Tokyo"):
         club.client("organiser").post("/leagues/club/manage/", SETTINGS | {"time_zone": zone})
     assert heard == ["Asia/Tokyo"]

@@ -1,14 +1,38 @@
-"""Ways for a page to show a refusal."""
+"""What these pages share."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 from django.contrib import messages
-from django.forms import BaseForm
+from django.forms import BaseForm, RadioSelect, TypedChoiceField
 from django.http import HttpRequest
 
+from games.access.network import absolute_url, reaches_other_devices
 from games.leagues.models import Account
+from games.leagues.roles import Role
+from games.qr import qr_image
 from games.service.rejections import Rejected
+
+_ROLES = {
+    Role.PLAYER: "reads everything, signs off and disputes their own games",
+    Role.SCOREKEEPER: "also records games",
+    Role.REFEREE: "also rules on disputes",
+    Role.ORGANISER: "also runs seasons, people and settings",
+}
+
+
+def role_field() -> TypedChoiceField:
+    return TypedChoiceField(
+        choices=[(role.value, f"{role.label}: {powers}") for role, powers in _ROLES.items()],
+        coerce=lambda value: Role(int(value)),
+        initial=Role.PLAYER.value,
+        widget=RadioSelect,
+    )
+
+
+def link_to_show(request: HttpRequest, path: str) -> dict[str, object]:
+    link = absolute_url(request, path)
+    return {"link": link, "qr": qr_image(link, "The link as a QR code"), "local": not reaches_other_devices(request)}
 
 
 def account_of(request: HttpRequest) -> Account:

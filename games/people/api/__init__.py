@@ -1,0 +1,1 @@
+"""The API's calls on leagues and their people."""

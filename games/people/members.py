@@ -1,0 +1,69 @@
+"""Who has which role in a league."""
+
+from typing import Any
+from uuid import UUID
+
+from django.db import transaction
+from django.db.models import OuterRef, QuerySet
+from django.db.models.functions import Lower
+from django.shortcuts import get_object_or_404
+from django.utils import timezone
+
+from games.access import links
+from games.access.models import ScoringLink
+from games.leagues.models import Account, League, Membership
+from games.leagues.names import tidy
+from games.leagues.roles import Role
+from games.people.leagues import locked
+from games.service.rejections import NotAllowed, Rejected
+
+
+def members_of(league: League, search: str = "") -> QuerySet[Any]:
+    """Memberships, each with a `name` to sort by and their player's `player_id` and `player_name`."""
+    player = league.players.filter(account=OuterRef("account"), merged_into=None)
+    members = league.memberships.select_related("account").annotate(
+        name=Lower("account__username"), player_id=player.values("id"), player_name=player.values("name")
+    )
+    return members.filter(account__username__icontains=tidy(search))
+
+
+@transaction.atomic
+def set_role(league: League, account: UUID, role: Role) -> Membership:
+    member = _member(league, account)
+    if role < member.role:
+        _step_down(member)
+    member.role = role
+    member.save()
+    return member
+
+
+@transaction.atomic
+def remove_member(league: League, account: UUID) -> None:
+    """Their player stays linked to them, so that if they come back they still cannot rule on their own games."""
+    member = _member(league, account)
+    _step_down(member)
+    league.claims.filter(account=account).delete()
+    member.delete()
+
+
+@transaction.atomic
+def delete_account(account: Account) -> None:
+    if account.is_superuser:
+        raise NotAllowed("owner_needed", "The account that owns the installation cannot be deleted.")
+    for league in League.objects.filter(memberships__account=account).order_by("pk"):
+        remove_member(league, account.pk)
+    account.delete()
+
+
+def _member(league: League, account: UUID) -> Membership:
+    return get_object_or_404(locked(league).memberships, account=account)
+
+
+def _step_down(member: Membership) -> None:
+    """Ends all that they handed out, or a link kept in a pocket would give the lost role back."""
+    league, now = member.league, timezone.now()
+    if member.role == Role.ORGANISER and not league.memberships.filter(role=Role.ORGANISER).exclude(pk=member.pk):
+        raise Rejected("last_organiser", "A league cannot lose its only organiser. Give someone else that role first.")
+    league.tokens.filter(issued_by=member.account_id, revoked_at=None).update(revoked_at=now)
+    league.invitations.filter(issued_by=member.account_id, revoked_at=None).update(revoked_at=now)
+    links.revoke(ScoringLink.objects.filter(issued_by=member.account_id, game__league=league))

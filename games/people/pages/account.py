@@ -1,0 +1,99 @@
+"""What people do to their own account."""
+
+from typing import Any
+
+from django import forms
+from django.contrib import messages
+from django.contrib.auth import authenticate, logout, update_session_auth_hash
+from django.contrib.auth.decorators import login_required
+from django.contrib.auth.forms import SetPasswordForm
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+
+from games.access.network import asks_for_password
+from games.access.pages import LeagueRequest, league_page
+from games.leagues.roles import Role
+from games.people import members
+from games.people.pages.signing_in import EMAIL_HELP
+from games.people.pages.support import account_of, refusal_on
+from games.people.players import MAX_EMAIL
+
+
+class ConfirmedForm(forms.Form):
+    """Checks the password as signing in does, so that guesses from an unattended browser are throttled too."""
+
+    password = forms.CharField(
+        label="Your password", strip=False, widget=forms.PasswordInput({"autocomplete": "current-password"})
+    )
+
+    def __init__(self, request: HttpRequest, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, data=request.POST or None, **kwargs)
+        self.request = request
+
+    def clean_password(self) -> None:
+        name, password = self.request.user.get_username(), self.cleaned_data["password"]
+        if not authenticate(self.request, username=name, password=password):
+            raise forms.ValidationError("That is not your password.")
+
+
+class PasswordForm(ConfirmedForm, SetPasswordForm):  # type: ignore[type-arg]
+    field_order = ["password"]
+
+
+class EmailForm(ConfirmedForm):
+    field_order = ["email"]
+    email = forms.EmailField(label="E-mail", max_length=MAX_EMAIL, required=False, help_text=EMAIL_HELP)
+
+
+@login_required
+def account(request: HttpRequest) -> HttpResponse:
+    memberships = account_of(request).memberships.select_related("league").order_by("league__name")
+    return render(request, "people/account.html", {"memberships": memberships})
+
+
+@login_required
+@asks_for_password
+def change_password(request: HttpRequest) -> HttpResponse:
+    form = PasswordForm(request, account_of(request))
+    if not form.is_valid():
+        return render(request, "people/change_account.html", {"form": form, "action": "Change password"})
+    update_session_auth_hash(request, form.save())
+    messages.success(request, "Your password is changed, and every other device is signed out.")
+    return redirect("account")
+
+
+@login_required
+@asks_for_password
+def change_email(request: HttpRequest) -> HttpResponse:
+    own = account_of(request)
+    form = EmailForm(request, initial={"email": own.email})
+    if not form.is_valid():
+        return render(request, "people/change_account.html", {"form": form, "action": "Change e-mail"})
+    own.email = form.cleaned_data["email"]
+    own.save(update_fields=["email"])
+    messages.success(request, "Your e-mail address is saved.")
+    return redirect("account")
+
+
+@login_required
+@asks_for_password
+def delete_account(request: HttpRequest) -> HttpResponse:
+    form = ConfirmedForm(request)
+    if form.is_valid():
+        with refusal_on(form):
+            members.delete_account(account_of(request))
+            logout(request)
+            messages.success(request, "Your account is deleted.")
+            return redirect("home")
+    return render(request, "people/delete_account.html", {"form": form, "account": request.user})
+
+
+@league_page(Role.PLAYER)
+def leave(request: LeagueRequest) -> HttpResponse:
+    form = forms.Form(request.POST if request.method == "POST" else None)
+    if form.is_valid():
+        with refusal_on(form):
+            members.remove_member(request.league, account_of(request).pk)
+            messages.success(request, "You have left the league.")
+            return redirect("account")
+    return render(request, "people/leave.html", {"form": form})

@@ -1,0 +1,113 @@
+from typing import Any
+from uuid import UUID
+
+from django import forms
+from django.contrib import messages
+from django.db import transaction
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.shortcuts import redirect, render
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST
+
+from games.access.network import asks_for_password
+from games.access.pages import LeagueRequest, league_page
+from games.leagues.models import League, Membership
+from games.leagues.names import MAX_NAME
+from games.leagues.roles import Role
+from games.paging import page_of
+from games.people.invitations import (
+    MAX_DAYS,
+    MAX_USES,
+    USUAL_DAYS,
+    accept,
+    invitations_of,
+    invite,
+    opened_by,
+    revoke_invitation,
+)
+from games.people.models import Invitation
+from games.people.pages.signing_in import SignUpForm, sign_in_as, spent_link
+from games.people.pages.support import account_of, link_to_show, refusal_as_message, refusal_on, role_field
+from games.people.players import people_of
+from games.transfer.tables import download, wants_download
+
+
+class InvitationForm(forms.Form):
+    role = role_field()
+    max_uses = forms.IntegerField(label="People who can use it", min_value=1, max_value=MAX_USES, initial=1)
+    days = forms.IntegerField(label="Days until it expires", min_value=1, max_value=MAX_DAYS, initial=USUAL_DAYS)
+    label = forms.CharField(label="Note (optional)", max_length=MAX_NAME, required=False)
+
+    def __init__(self, league: League, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.fields["player"] = forms.ModelChoiceField(
+            people_of(league).filter(account=None).order_by("search_name"),
+            label="Player record (optional)",
+            required=False,
+            empty_label="None",
+            help_text="Whoever accepts becomes this player, with no claim to approve.",
+        )
+
+
+@league_page(Role.ORGANISER)
+def invitations(request: LeagueRequest) -> HttpResponse:
+    found = invitations_of(request.league).order_by("-created_at")
+    if wants_download(request):
+        rows = (
+            (each.label, Role(each.role).word, each.state, each.uses, each.max_uses, each.expires_at) for each in found
+        )
+        return download(request, "invitations", ["note", "role", "state", "uses", "limit", "expires"], rows)
+    return render(request, "people/invitations.html", {"page": page_of(request, found, "-created_at")})
+
+
+@never_cache
+@league_page(Role.ORGANISER)
+def new_invitation(request: LeagueRequest) -> HttpResponse:
+    form = InvitationForm(request.league, request.POST or None, initial={"player": request.GET.get("player")})
+    if form.is_valid():
+        with refusal_on(form):
+            player = form.cleaned_data.pop("player")
+            made, path = invite(request.league, request.caller, player=player and player.pk, **form.cleaned_data)
+            return render(request, "people/invitation_made.html", {"invitation": made, **link_to_show(request, path)})
+    return render(request, "people/new_invitation.html", {"form": form})
+
+
+@league_page(Role.ORGANISER)
+@require_POST
+def revoke(request: LeagueRequest, invitation: UUID) -> HttpResponse:
+    revoke_invitation(request.league, invitation)
+    messages.success(request, "Invitation revoked. Anyone who has already joined stays a member.")
+    return redirect("invitations", request.league.slug)
+
+
+@never_cache
+def open_invitation(request: HttpRequest, secret: str) -> HttpResponseBase:
+    """Opening it changes nothing, so a chat app that previews the link does not use it up."""
+    if not (invitation := opened_by(secret)):
+        return spent_link(request, "The invitation has expired, been used or been revoked. Ask for a new one.")
+    if not request.user.is_authenticated:
+        return _sign_up(request, invitation)
+    if request.method != "POST":
+        return render(request, "people/invitation.html", {"invitation": invitation})
+    with refusal_as_message(request):
+        return _welcome(request, accept(invitation, account_of(request)))
+    return redirect("home")
+
+
+@asks_for_password
+def _sign_up(request: HttpRequest, invitation: Invitation) -> HttpResponse:
+    form = SignUpForm(request.POST or None)
+    if form.is_valid():
+        with refusal_on(form):
+            with transaction.atomic():
+                member = accept(invitation, form.create())
+            sign_in_as(request, member.account)
+            return _welcome(request, member)
+    return render(request, "people/invitation.html", {"invitation": invitation, "form": form})
+
+
+def _welcome(request: HttpRequest, member: Membership) -> HttpResponse:
+    player = people_of(member.league).filter(account=member.account).first()
+    record = f"You play as {player}." if player else "If you have played here, claim your record under Players."
+    messages.success(request, f"Welcome. You have the {Role(member.role).word} role. {record}")
+    return redirect(member.league)

@@ -1,0 +1,87 @@
+from uuid import UUID
+
+from django import forms
+from django.contrib import messages
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_POST
+
+from games.access.pages import LeagueRequest, league_page
+from games.leagues.names import MAX_NAME
+from games.leagues.roles import Role
+from games.paging import page_of
+from games.people.claims import make_claim, unlink_account, withdraw_claim
+from games.people.pages.support import refusal_as_message, refusal_on
+from games.people.players import MAX_EMAIL, add_player, change_player, email_of, people_of, person_in, search_people
+from games.transfer.tables import download, wants_download
+
+
+class PlayerForm(forms.Form):
+    name = forms.CharField(max_length=MAX_NAME, widget=forms.TextInput({"autocomplete": "off"}))
+    email = forms.EmailField(
+        label="E-mail (optional)", max_length=MAX_EMAIL, required=False, help_text="Only organisers see it."
+    )
+
+
+@league_page()
+def players(request: LeagueRequest) -> HttpResponse:
+    league, caller = request.league, request.caller
+    found = search_people(league, request.GET.get("q", "")).order_by("search_name", "id")
+    if wants_download(request):
+        if caller.may_organise:
+            return download(request, "players", ["name", "email"], ((each.name, email_of(each)) for each in found))
+        return download(request, "players", ["name"], found.values_list("name"))
+    page = page_of(request, found, "search_name", "id", size=50)
+    context = {
+        "page": page,
+        "rows": [(each, email_of(each) if caller.may_organise else "") for each in page.items],
+        "may_claim": caller.is_member and not league.archived and not people_of(league).filter(account=caller.account),
+        "claim": caller.is_member and league.claims.filter(account=caller.account).first(),
+        "waiting": caller.may_organise and league.claims.filter(refused=False).count(),
+    }
+    return render(request, "people/players.html", context)
+
+
+@league_page(Role.ORGANISER)
+def new_player(request: LeagueRequest) -> HttpResponse:
+    form = PlayerForm(request.POST or None)
+    if form.is_valid():
+        with refusal_on(form):
+            messages.success(request, f"{add_player(request.league, **form.cleaned_data)} is added.")
+            return redirect("new-player" if "another" in request.POST else "players", request.league.slug)
+    return render(request, "people/new_player.html", {"form": form})
+
+
+@league_page(Role.ORGANISER)
+def edit_player(request: LeagueRequest, player: UUID) -> HttpResponse:
+    person = person_in(request.league, player)
+    form = PlayerForm(request.POST or None, initial={"name": person.name, "email": email_of(person)})
+    if form.is_valid():
+        with refusal_on(form):
+            messages.success(request, f"{change_player(request.league, player, **form.cleaned_data)} is saved.")
+            return redirect("players", request.league.slug)
+    return render(request, "people/edit_player.html", {"form": form, "player": person})
+
+
+@league_page(Role.ORGANISER)
+@require_POST
+def unlink(request: LeagueRequest, player: UUID) -> HttpResponse:
+    with refusal_as_message(request):
+        unlink_account(request.league, player)
+        messages.success(request, "The account is unlinked. It is still a member of the league.")
+    return redirect("edit-player", request.league.slug, player)
+
+
+@league_page(Role.PLAYER)
+@require_POST
+def claim(request: LeagueRequest, player: UUID) -> HttpResponse:
+    with refusal_as_message(request):
+        make_claim(request.league, request.caller, player)
+    return redirect("players", request.league.slug)
+
+
+@league_page(Role.PLAYER)
+@require_POST
+def withdraw(request: LeagueRequest, claim: UUID) -> HttpResponse:
+    withdraw_claim(request.league, request.caller, claim)
+    return redirect("players", request.league.slug)

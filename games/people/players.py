@@ -1,0 +1,91 @@
+"""A league's list of players."""
+
+from uuid import UUID
+
+from django.core.exceptions import ValidationError
+from django.core.validators import validate_email
+from django.db import IntegrityError, transaction
+from django.db.models import Q, QuerySet
+from django.shortcuts import get_object_or_404
+
+from games.leagues.models import League, Player
+from games.leagues.names import name_key, searchable
+from games.people.leagues import clean_name, locked_open
+from games.projector.signals import league_changed
+from games.service.rejections import Rejected
+
+MAX_EMAIL = 254
+
+
+def people_of(league: League) -> QuerySet[Player]:
+    return league.players.filter(merged_into=None, erased=False)
+
+
+def search_people(league: League, search: str = "") -> QuerySet[Player]:
+    """A player is found by an alias too, but never by e-mail, which would let anyone test an address."""
+    people = people_of(league).select_related("account").prefetch_related("aliases")
+    if not (wanted := searchable(search)):
+        return people
+    matches = league.players.filter(search_name__contains=wanted)
+    return people.filter(Q(pk__in=matches) | Q(pk__in=matches.values("merged_into")))
+
+
+def person_in(league: League, player: UUID) -> Player:
+    return get_object_or_404(people_of(league), pk=player)
+
+
+def rows_of(person: Player) -> QuerySet[Player]:
+    """The person's own row, and those merged into it."""
+    return Player.objects.filter(Q(pk=person.pk) | Q(merged_into=person))
+
+
+def email_of(person: Player) -> str:
+    """A merge leaves each row its own address, so that unmerging has nothing to put back."""
+    return person.email or next((alias.email for alias in person.aliases.all() if alias.email), "")
+
+
+@transaction.atomic
+def add_player(league: League, name: str, email: str = "") -> Player:
+    return _store(Player(league=locked_open(league), email=_clean_email(email)), name)
+
+
+@transaction.atomic
+def change_player(league: League, player: UUID, name: str | None = None, email: str | None = None) -> Player:
+    person = person_in(locked_open(league), player)
+    old_name = person.name
+    if email is not None and email != email_of(person):
+        person.email = _clean_email(email)
+        if not email:
+            person.aliases.update(email="")
+    _store(person, old_name if name is None else name)
+    if person.name != old_name:
+        league_changed.send(League, league=league)
+    return person
+
+
+def _store(person: Player, name: str) -> Player:
+    name = clean_name(name)
+    others = person.league.players.exclude(pk__in=rows_of(person))
+    if name_key(name) != person.key and (other := others.filter(key=name_key(name)).first()):
+        raise name_taken(other.person.name)
+    person.name = name
+    try:
+        person.save()
+    except IntegrityError:  # a game that started meanwhile made a player of that name
+        raise name_taken(name) from None
+    return person
+
+
+def name_taken(holder: str) -> Rejected:
+    message = f"{holder} already goes by that name. Names match whatever their letter case or spacing."
+    return Rejected("name_taken", message, field="name")
+
+
+def _clean_email(email: str) -> str:
+    email = email.strip()
+    try:
+        if email:
+            validate_email(email if len(email) <= MAX_EMAIL and email.isprintable() else "")
+    except ValidationError:
+        raise Rejected("bad_email", "That is not an e-mail address.", field="email") from None
+    return email

@@ -1,0 +1,33 @@
+"""Who an attempt at a password is counted against. django-axes does the counting."""
+
+from contextlib import suppress
+from ipaddress import IPv6Network, ip_address
+from typing import Any
+
+from django.conf import settings
+from django.http import HttpRequest
+from django.utils.crypto import salted_hmac
+
+from games.leagues.names import folded
+
+
+def disguised(text: str) -> str:
+    """The same in any letter case. Keyed, since people type their password into the wrong box."""
+    return salted_hmac("attempt", folded(text), algorithm="sha256").hexdigest()
+
+
+def attempted_name(request: HttpRequest, credentials: dict[str, Any] | None) -> str:
+    return disguised((credentials or request.POST).get("username") or "")
+
+
+def client_address(request: HttpRequest) -> str | None:
+    """Behind a proxy, only the last forwarded address is the proxy's own word. An IPv6 client owns a whole /64."""
+    address = None
+    with suppress(ValueError):
+        address = ip_address(request.META.get("REMOTE_ADDR", ""))
+        if settings.SITE_URL and address.is_private:
+            address = ip_address(request.headers.get("X-Forwarded-For", "").rpartition(",")[2].strip())
+    if address is None:
+        return None
+    address = getattr(address, "ipv4_mapped", None) or address
+    return str(address if address.version == 4 else IPv6Network((int(address), 64), strict=False).network_address)

@@ -1,0 +1,120 @@
+from pathlib import Path
+
+import msgspec
+import pytest
+from django.db import connection
+
+from games.access import links
+from games.bots.simulate import simulate
+from games.leagues.models import Account, Membership, Token
+from games.leagues.names import mentions, searchable
+from games.leagues.roles import Role
+from games.log.entries import Actor
+from games.log.proof.stored import export_log, read_log
+from games.people import claims, erasing, merging, players
+from games.people.invitations import invite
+from games.projector.rebuild import differences
+from games.rules.moves import Penalty
+from games.rules.record import Record
+from games.service import rulings
+from games.service.rejections import Rejected
+from games.transfer.outbound.files import Export
+from replays.actors import labels
+from replays.rulings.edits import CorrectSetup, Sitter
+from tests.replays.disputing import rule
+
+TRACES = ("quill", "xanthippe", "xq@example")
+
+
+def record_of_hers(name):
+    """A record that uses her name as her id too."""
+    text = msgspec.json.encode(record := simulate(1, tube_size=20))
+    text = text.replace(f'"{record.names[0]}"'.encode(), f'"{name}"'.encode())
+    return msgspec.json.decode(text.replace(f'"{record.ids[0]}"'.encode(), b'"xanthippe"'), type=Record)
+
+
+def penalise(club, game, reason):
+    winner = game.player_ids[game.seats.filter(rank=1).first().position]
+    rulings.override(game, club.request(game, "referee"), Penalty(winner, 1), reason)
+
+
+def whole_database():
+    with connection.cursor() as cursor:
+        for table in connection.introspection.table_names():
+            cursor.execute(f'SELECT * FROM "{table}"')
+            yield (
+                table,
+                searchable(str([[bytes(c) if isinstance(c, memoryview) else c for c in row] for row in cursor])),
+            )
+
+
+def test_an_erased_name_is_nowhere_and_every_log_still_verifies(transactional_db, club):
+    league, organiser = club.league, club.client("organiser")
+    own, as_alias = club.store(record_of_hers("Xanthippe Quill")), club.start(["X. Quill", "Bo"])
+    others = club.store(simulate(2, tube_size=20, players=2))
+    unseated = club.start(["Xanthippe Quill", "Bo"])
+    rule(club, unseated, CorrectSetup([Sitter("p1", "Cy"), Sitter("p2", "Bo")], 30))
+    person, alias = (league.players.get(name=name) for name in ("Xanthippe Quill", "X. Quill"))
+    merging.merge(league, alias.pk, person.pk)
+    invite(league, club.caller("organiser"), Role.PLAYER, player=person.pk, label="for Quill")
+    claims.link_account(
+        players.change_player(league, person.pk, "Xan Quill", "xq@example.org"), club.accounts["player"]
+    )
+    Membership.objects.create(league_id=league.pk + 1, account=club.accounts["player"], role=Role.PLAYER)
+    person.tubes.create(name="Quill's best", key="k")
+    penalise(club, own, "Xanthippe nudged the stack")
+    penalise(club, own, "The table was bumped")
+    penalise(club, others, "As XANTHIPPE  QUÍLL saw it")
+    Token.issue(league, Role.PLAYER, "Xan Quill's script")
+    links.issue(as_alias, club.caller("organiser"), "x. quill")
+    results = list(own.seats.values_list("rank", "circle"))
+
+    page = f"/leagues/club/players/{person.pk}/erase/"
+    assert "nothing was erased" in organiser.post(page, {"name": "Bo"}).text
+    assert "Erased player" in organiser.post(page, {"name": "xan quill"}, follow=True).text
+
+    assert [table for table, text in whole_database() if any(trace in text for trace in TRACES)] == []
+    if connection.vendor == "sqlite":
+        file = Path(connection.settings_dict["NAME"])
+        assert not any(b"Quill" in each.read_bytes() for each in file.parent.glob(f"{file.name}*"))
+    files = [name + content.decode() for name, content in Export(league)]
+    assert len(files) > 8 and not any(trace in searchable(text) for text in files for trace in TRACES)
+    for game in league.games.all():
+        assert read_log(export_log(game)).log.hashes[-1] == game.head
+        assert differences(game.pk) == []
+    assert own.seals.filter(text="The table was bumped") and as_alias.seals.filter(text="Bo")
+    assert list(own.seats.values_list("rank", "circle")) == results
+    assert [each.league.slug for each in club.accounts["player"].memberships.all()] == ["elsewhere"]
+
+
+def test_someone_who_shares_part_of_the_name_keeps_theirs(club):
+    game = club.store(simulate(1, tube_size=20))
+    penalise(club, game, "Late")
+    other = game.seats.first().name
+    erasing.erase(club.league, players.add_player(club.league, other.split()[0] + ".").pk)
+    first = game.seats.last().player
+    players.change_player(club.league, first.pk, f"{other} Junior")
+    erasing.erase(club.league, first.pk)
+    assert {seal.text for seal in game.seals.all()} >= {other, "Late"}
+
+
+def test_their_user_name_leaves_the_audit_trail(club):
+    game, account = club.start(), club.accounts["scorekeeper"]
+    claims.link_account(ada := club.league.players.get(name="Ada"), account)
+    assert club.api("organiser").post(f"/api/v1/leagues/club/players/{ada.pk}/erasure/").json()["erased"]
+    assert "scorekeeper" not in str(labels(game, club.caller("referee"), [Actor("account", account.pk)]))
+    assert Account.objects.filter(pk=account.pk)
+
+
+def test_the_only_organiser_cannot_be_erased(club):
+    claims.link_account(ada := players.add_player(club.league, "Ada"), club.accounts["organiser"])
+    with pytest.raises(Rejected, match="only organiser"):
+        erasing.erase(club.league, ada.pk)
+
+
+@pytest.mark.parametrize(
+    ("text", "name", "found"),
+    [("Bo's slam", "bo", True), ("the board", "Bo", False), ("ZOE  q", "Zoë Q", True), ("是王伟的", "王伟", True)],
+)
+def test_what_counts_as_a_mention(text, name, found):
+    assert mentions(text, [name]) == found
