@@ -76,7 +76,7 @@ class Membership(models.Model):
         constraints = [models.UniqueConstraint(fields=["account", "league"], name="one_role_in_a_league")]
 
 
-class SearchableName(models.CharField):  # type: ignore[type-arg]
+class SearchableName(models.CharField):
     """Follows the row's `name` in `bulk_create` too, which does not call `save`."""
 
     def pre_save(self, model_instance: Any, add: bool) -> str:

@@ -26,7 +26,7 @@ def require_may_grant(league: League, caller: Caller, role: Role) -> None:
     if token := token_of(caller):
         holds = league.tokens.filter(pk=token, revoked_at=None, role__gte=role).exists()
     else:
-        holds = league.memberships.filter(account_id=caller.account, role__gte=role).exists()
+        holds = league.memberships.filter(account__in=[caller.account], role__gte=role).exists()
     if not holds:
         raise NotAllowed("role_too_high", "You cannot hand out a role above your own.", field="role")
 

@@ -45,7 +45,7 @@ def least(shape):
         return {name: least(shape["properties"][name]) for name in shape.get("required", [])}
     if shape.get("type") == "array":
         return [least(shape["items"]) for _ in range(shape.get("minItems", 0))]
-    text = {"uuid": str(uuid4()), "date": "2027-01-02"}.get(shape.get("format"), "x")
+    text = {"uuid": str(uuid4()), "date": "2027-01-02"}.get(shape.get("format"), "text")
     return {"string": text, "boolean": True}.get(shape.get("type"), shape.get("minimum", 0))
 
 

@@ -64,6 +64,7 @@ STRONG_BRICK = m.Slam("p1", [Kap("a1", "Brick", 8, 2), *ADAS[1:]])
 
 def seat(club, who, name):
     """Makes one of the cast the player of that name."""
+    club.league.players.filter(account=club.accounts[who]).update(account=None)
     Player.objects.filter(league=club.league, name=name).update(account=club.accounts[who])
 
 

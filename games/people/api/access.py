@@ -134,7 +134,9 @@ class Invitations(Endpoint):
     @operation(Role.ORGANISER, body=InvitationWanted, answer=InvitationMade, status=201, name="invitations_create")
     def post(self, body: InvitationWanted) -> InvitationMade:
         """Make an invitation. Its link is given only this once."""
-        made, path = invitations.invite(self.league, self.caller, **(structs.asdict(body) | _in_role(body.role)))
+        made, path = invitations.invite(
+            self.league, self.caller, MEMBER_ROLES[body.role], body.days, body.max_uses, body.label, body.player
+        )
         return InvitationMade(**structs.asdict(_invitation(made)), link=absolute_url(self.request._request, path))
 
 

@@ -27,7 +27,7 @@ class ConfirmedForm(forms.Form):
     )
 
     def __init__(self, request: HttpRequest, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, data=request.POST or None, **kwargs)
+        super().__init__(*args, **kwargs | {"data": request.POST or None})
         self.request = request
 
     def clean_password(self) -> None:

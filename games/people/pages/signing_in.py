@@ -28,9 +28,9 @@ sign_in = asks_for_password(LoginView.as_view(template_name="people/sign_in.html
 
 
 class SignUpForm(BaseUserCreationForm):  # type: ignore[type-arg]
-    class Meta(BaseUserCreationForm.Meta):  # type: ignore[name-defined, misc]
+    class Meta(BaseUserCreationForm.Meta):
         model = Account
-        fields = ["username", "email"]
+        fields = ("username", "email")
         labels = {"email": "E-mail (optional)"}
         help_texts = {"username": "Letters, digits and @ . + - _ only.", "email": EMAIL_HELP}
 
