@@ -36,8 +36,10 @@ def saved(page, link, path):
 
 
 def top_rated(page):
+    """Their name, then their wins, draws and losses."""
     page.goto(reverse("dashboard", args=["club"]))
-    return "".join(page.locator("main a[href*='/statistics/players/']").all_inner_texts()[:1])
+    first = page.get_by_role("region", name="Ratings, as a table").get_by_role("rowheader").all_inner_texts()[:1]
+    return "".join("".join(first).split())
 
 
 def test_from_a_dispute_to_a_new_winner_and_two_receipts_that_verify(installation, new_page, tmp_path):
@@ -52,7 +54,7 @@ def test_from_a_dispute_to_a_new_winner_and_two_receipts_that_verify(installatio
         field.fill(PASSWORD)
     press(page, "Create account")
     page.wait_for_url(lambda url: "/link/" not in url)
-    eventually(lambda: "Bo" in top_rated(page))
+    eventually(lambda: "Bo1–0–0" in top_rated(page))
 
     page.goto(reverse("games", args=["club"]))
     page.locator(".game-row").click()
@@ -93,7 +95,7 @@ def test_from_a_dispute_to_a_new_winner_and_two_receipts_that_verify(installatio
     press(page, "Next difference")
     expect(page.locator("[data-words=recorded]")).to_contain_text("4 to 9. Bo wins")
     expect(page.locator("[data-words=ruled]")).to_contain_text("10 to 9. Ada wins")
-    eventually(lambda: "Ada" in top_rated(page))
+    eventually(lambda: "Ada1–0–0" in top_rated(page))
     players = json.loads(installation.run("stats", "club", "--json").stdout)["players"]
     assert {each["name"]: (each["wins"], each["circle"]) for each in players} == {"Ada": (1, 12), "Bo": (0, 0)}
 
