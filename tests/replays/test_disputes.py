@@ -11,13 +11,14 @@ from django.urls import reverse
 from PIL import Image
 
 from games.leagues.models import League, Membership, Player
-from games.leagues.signals import erasing
 from games.log.entries import Placed
+from games.people.erasing import erase
 from games.rules import moves as m
 from games.service import scoring, starting
 from games.service.rejections import Rejected
 from replays.disputes import disputing
 from replays.rulings import edits as e
+from replays.rulings.models import DraftRuling
 from tests.replays.disputing import PHOTO, jpeg, rule, seat, short_game
 
 
@@ -185,23 +186,30 @@ def test_limits(club, game, dispute, monkeypatch):
         disputing.open_dispute(game, club.caller("player"), "2", "Again")
 
 
-def test_erasing_removes_what_they_said_and_their_name(club, game, dispute, django_capture_on_commit_callbacks):
-    disputing.comment(dispute, club.caller("referee"), "ADA is adamant.")
-    elsewhere = club.start(["Ada King", "Bo"])
+def test_erasing_removes_what_they_said_and_what_names_them(club, game, dispute, django_capture_on_commit_callbacks):
+    ada = Player.objects.get(name="Ada")
+    ada.name = "Ada Lovelace"
+    ada.save()
+    for text in "LOVELACE is sure.", "Bo is adamant.":
+        disputing.comment(dispute, club.caller("referee"), text)
+    elsewhere = club.start(["Kim Lovelace", "Bo"])
     club.play(elsewhere, m.Slam("p1", []))
-    other = disputing.open_dispute(elsewhere, club.caller(), "2", "Ada flipped one, as ada  lovelace saw")
+    other = disputing.open_dispute(elsewhere, club.caller(), "2", "Lovelace flipped one")
+    disputing.comment(other, club.caller(), "As ada  lovelace saw")
+    club.client("referee").post(reverse("ruling-edit", args=[game.uuid]), {"do": "void"})
+    assert DraftRuling.objects.exists()
     photo = dispute.comments.exclude(photo="").get().photo
-    with django_capture_on_commit_callbacks(execute=True):
-        players = list(Player.objects.filter(name="Ada"))
-        erasing.send(
-            Player, league=club.league, players=players, names=["Ada Lovelace"], account=club.accounts["player"]
-        )
+
+    with django_capture_on_commit_callbacks() as on_commit:
+        erase(club.league, ada.pk)
+    # The last empties SQLite's journal, which cannot be done inside a test's transaction.
+    for callback in on_commit[:-1]:
+        callback()
     dispute.refresh_from_db()
     assert (dispute.by, dispute.text, dispute.is_open) == ("Someone", "[erased]", True)
-    assert sorted(dispute.comments.values_list("text", "photo")) == [("[erased]", ""), ("[erased] is adamant.", "")]
-    assert not default_storage.exists(photo)
-    other.refresh_from_db()
-    assert other.text == "Ada flipped one, as [erased] saw"
+    assert set(dispute.comments.values_list("text", "photo")) == {("Bo is adamant.", ""), ("[erased]", "")}
+    assert (elsewhere.disputes.get().text, other.comments.get().text) == ("Lovelace flipped one", "[erased]")
+    assert not default_storage.exists(photo) and not DraftRuling.objects.exists()
 
 
 def test_the_api_from_dispute_to_ruling(club, game):
