@@ -7,8 +7,8 @@ import sys
 from zipfile import ZipFile
 
 import pytest
-from tests.faults.scorekeepers import Scorekeepers
 
+from tests.faults.scorekeepers import Scorekeepers
 from tests.support.installation import Installation, eventually
 from tests.support.programs import free_port
 
