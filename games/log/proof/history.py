@@ -14,7 +14,7 @@ from games.rules.moves import Move, Override
 from games.rules.readback import move_of
 from games.rules.record import MAX_MOVES
 from games.rules.refusals import Refusal
-from games.rules.table import Table, unpack
+from games.rules.table import Table
 
 MAX_ENTRIES = 4 * MAX_MOVES
 CHECKPOINT_EVERY = 32
@@ -38,7 +38,7 @@ def cited_seals(entry: Entry) -> list[str]:
 
 
 class History:
-    """Going back costs a checkpoint and a short fold, so a log full of undos takes no longer than a straight one."""
+    """Going back costs a checkpoint and a short fold, however long the game has grown."""
 
     line: Line
     _table: Table
@@ -47,7 +47,7 @@ class History:
         self._watch = watch
         self.entries: list[Entry] = []
         self.hashes: list[str] = []
-        self._checkpoints: list[bytes] = []
+        self._checkpoints: list[Table] = []
         self._undone: list[list[Step]] = []
         self._stands: dict[str, bool] = {}  # every step id so far, and whether it is in the line now
         self._ruled_through = 0
@@ -130,12 +130,12 @@ class History:
         self._stands.update((step.id, False) for step in dropped)
         if entry.setup:
             self._table = new_table(entry.setup)
-            self._checkpoints = [msgspec.msgpack.encode(self._table)]
+            self._checkpoints = [self._table.copy()]
         elif dropped:
             latest = entry.after // CHECKPOINT_EVERY
             del self._checkpoints[latest + 1 :]
             since = self.line.steps[latest * CHECKPOINT_EVERY : entry.after]
-            self._table = folded(unpack(self._checkpoints[latest]), since)
+            self._table = folded(self._checkpoints[latest].copy(), since)
 
     def _check_result(self) -> None:
         line = self.line
@@ -168,7 +168,7 @@ class History:
             self._watch(entry, number, step, self.line.setup, self._table)
         fold(self._table, events)
         if number % CHECKPOINT_EVERY == 0:
-            self._checkpoints.append(msgspec.msgpack.encode(self._table))
+            self._checkpoints.append(self._table.copy())
 
 
 def _decoded(body: bytes) -> Entry:
