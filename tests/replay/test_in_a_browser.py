@@ -80,6 +80,7 @@ def test_on_a_phone_a_swipe_steps_and_a_tap_follows_a_kap(game, visit):
     y, touch = page.locator("#table").bounding_box()["y"] + 20, page.context.new_cdp_session(page)
     for kind, xs in [("touchStart", [300]), ("touchMove", [200]), ("touchMove", [100]), ("touchEnd", [])]:
         touch.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [{"x": x, "y": y} for x in xs]})
+        page.wait_for_timeout(150)  # a finger lifted at speed flings, and Chromium spends the next tap on stopping that
     at(page, battle)
 
     page.locator("#table .arena .kap").first.tap()
