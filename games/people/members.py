@@ -14,6 +14,7 @@ from games.access.models import ScoringLink
 from games.leagues.models import Account, League, Membership
 from games.leagues.names import tidy
 from games.leagues.roles import Role
+from games.leagues.signals import stepping_down
 from games.people.leagues import locked
 from games.service.rejections import NotAllowed, Rejected
 
@@ -67,3 +68,5 @@ def _step_down(member: Membership) -> None:
     league.tokens.filter(issued_by=member.account_id, revoked_at=None).update(revoked_at=now)
     league.invitations.filter(issued_by=member.account_id, revoked_at=None).update(revoked_at=now)
     links.revoke(ScoringLink.objects.filter(issued_by=member.account_id, game__league=league))
+    tokens = league.tokens.filter(issued_by=member.account_id).values_list("pk", flat=True)
+    stepping_down.send(League, league=league, issuers=[member.account_id, *tokens])

@@ -1,11 +1,12 @@
 """What sign-offs do when something happens elsewhere."""
 
 from collections.abc import Iterable
+from uuid import UUID
 
 from django.dispatch import receiver
 
-from games.leagues.models import Player
-from games.leagues.signals import erasing
+from games.leagues.models import League, Player
+from games.leagues.signals import erasing, stepping_down
 from games.log.models import Game
 from games.projector.signals import results_changed
 from replays.protection import protect, protects
@@ -29,3 +30,8 @@ def release_voided(games: list[int], **_: object) -> None:
 def drop_links(players: Iterable[Player], **_: object) -> None:
     """Sign-offs and receipts stay, as they hold no name."""
     SignOffLink.objects.filter(player__in=players).delete()
+
+
+@receiver(stepping_down)
+def end_links(league: League, issuers: list[UUID], **_: object) -> None:
+    SignOffLink.objects.filter(game__league=league, actor_id__in=issuers).delete()

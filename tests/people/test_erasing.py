@@ -21,6 +21,7 @@ from games.service.rejections import Rejected
 from games.transfer.outbound.files import Export
 from replays.actors import labels
 from replays.rulings.edits import CorrectSetup, Sitter
+from slamopolis.commands.statistics import bring_up_to_date
 from tests.replays.disputing import rule
 
 TRACES = ("quill", "xanthippe", "xq@example")
@@ -67,6 +68,7 @@ def test_an_erased_name_is_nowhere_and_every_log_still_verifies(transactional_db
     penalise(club, others, "As XANTHIPPE  QUÍLL saw it")
     Token.issue(league, Role.PLAYER, "Xan Quill's script")
     links.issue(as_alias, club.caller("organiser"), "x. quill")
+    bring_up_to_date(league)
     results = list(own.seats.values_list("rank", "circle"))
 
     page = f"/leagues/club/players/{person.pk}/erase/"

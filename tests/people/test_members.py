@@ -80,12 +80,16 @@ def test_stepping_down_ends_what_was_handed_out(club, step):
     (_, path), (_, secret) = invite(club, Role.ORGANISER), tokens.issue_token(club.league, caller, Role.ORGANISER)
     child = holding(secret).post(f"{API}tokens/", {"role": "player"}, JSON).json()["token"]
     link, _ = links.issue(club.start(), caller)
+    for seat, issuer in zip(link.game.seats.all(), (caller.account, club.accounts["referee"].pk), strict=True):
+        terms = {"actor_kind": "account", "actor_id": issuer, "digest": issuer.hex, "expires_at": link.expires_at}
+        link.game.sign_off_links.create(player=seat.player, **terms)
     others = tokens.issue_token(club.league, club.caller("referee"), Role.PLAYER)[1]
     members.set_role(club.league, club.accounts["referee"].pk, Role.ORGANISER)
     step(club.league, caller.account)
     link.refresh_from_db()
     assert [holding(each).get(API).status_code for each in (secret, child, others)] == [401, 401, 200]
     assert Client().get(path).status_code == 404 and not link.works
+    assert link.game.sign_off_links.get().actor_id == club.accounts["referee"].pk
     with pytest.raises(Rejected, match="above your own"):
         invite(club)
 

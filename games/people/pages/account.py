@@ -27,7 +27,8 @@ class ConfirmedForm(forms.Form):
     )
 
     def __init__(self, request: HttpRequest, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs | {"data": request.POST or None})
+        kwargs["data"] = request.POST or None
+        super().__init__(*args, **kwargs)
         self.request = request
 
     def clean_password(self) -> None:
