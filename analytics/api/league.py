@@ -10,7 +10,6 @@ from analytics.reading.insights import dimensions_of, insight, why_not
 from analytics.reading.kaps import curves_of, kap_records
 from analytics.reading.measures import GLOSSARY, MEASURES, PLAYER_MEASURES
 from analytics.reading.summary import LeagueTotals, league_totals, player_totals
-from games.access.lookup import visible_games
 from games.api.endpoints import Endpoint, operation
 from games.service.rejections import Rejected
 
@@ -122,7 +121,7 @@ class Behind(Filtered):
         scope = self.scope(query)
         asked = games.asked_for(scope, MEASURES[query.measure], query.player, query.part, query.kap)
         found = games.behind(scope, asked, query.before)
-        uuids = dict(visible_games(self.caller, self.league).filter(pk__in=found.games).values_list("pk", "uuid"))
+        uuids = {pk: game.uuid for pk, game in games.still_finished(found).items()}
         results = [
             shapes.GameBehind(
                 uuids[game], [shapes.CountedMove(move, UUID(who), *sums) for move, who, *sums in instances]

@@ -15,9 +15,7 @@ from analytics.reading.figures import NO_FIGURE
 from analytics.reading.insights import DIMENSIONS, MOST_MONTHS, insight
 from analytics.reading.kaps import kap_records
 from analytics.reading.measures import GLOSSARY, MEASURES
-from games.access.lookup import visible_games
 from games.access.pages import LeagueRequest, league_page
-from games.projector.reading import with_seats
 
 QUESTIONS = {
     "Are small stacks harder to flip?": ("battle_flip_rate", "stack"),
@@ -66,7 +64,7 @@ def games_behind(
     if asked.part:
         about.append(f"{DIMENSIONS[asked.part[0]]}: {SPLITS[asked.part[0]][asked.part[1]]}")
     found = games.behind(scope, asked, before)
-    listed = with_seats(visible_games(request.caller, request.league)).in_bulk(found.games)
+    listed = games.still_finished(found)
     rows = [
         {
             "game": listed[game],

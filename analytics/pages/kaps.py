@@ -127,7 +127,7 @@ def one_kap(request: LeagueRequest, links: Links, kap: str) -> Dashboard:
     lead = (
         f"Attack {record.points[0]}, Defense {record.points[1]}. Flipped {counted(record.counts['flipped'], 'time')}."
     )
-    return Dashboard(record.name, tiles, [_by_role(links, record, curves), _players(links, kap)], lead)
+    return Dashboard(record.name, tiles, [_by_role(links, record, curves), _players(links, record)], lead)
 
 
 def _by_role(links: Links, kap: KapRecord, curves: Sequence[Curve]) -> Panel:
@@ -144,8 +144,8 @@ def _by_role(links: Links, kap: KapRecord, curves: Sequence[Curve]) -> Panel:
     return Panel("roles", "Confrontations by role", "expected", columns, rows, figure)
 
 
-def _players(links: Links, kap: str) -> Panel:
-    tallies = totals.by_player(links.scope, "kaps")
+def _players(links: Links, played: KapRecord) -> Panel:
+    kap, tallies = played.id, totals.by_player(links.scope, "kaps", only=[each.key for each in played.printings])
     records = {player: record for player, tally in tallies.items() if (record := kap_records(tally).get(kap))}
     order = sorted(records, key=lambda player: (-records[player].counts["games"], links.whose(player)))
     rows = [

@@ -48,15 +48,22 @@ def _tallies(game: Counted) -> Iterator[tuple[str, str, Tally]]:
         for foe, opponent in enumerate(players):
             if opponent != player:
                 both = whole if len(players) == 2 else summed((against[seat][seat], against[seat][foe]))
+                yield opponent, EVERYONE, both
                 yield opponent, player, Tally(both.counts, both.kaps, {opponent: list(both.of("pair").values())})
 
 
-def changes(added: Iterable[Counted], removed: Iterable[Counted] = ()) -> dict[Key, Tally]:
+Share = tuple[tuple[date, str, str, int], Tally]
+
+
+def shares(game: Counted) -> list[Share]:
+    """What the game adds to the cells of its day."""
+    return [((game.day, opponent, player, game.size), tally) for opponent, player, tally in _tallies(game)]
+
+
+def changes(added: Iterable[Share]) -> dict[Key, Tally]:
     days: dict[tuple[date, str, str, int], Tally] = defaultdict(Tally)
-    for games, adding in ((added, True), (removed, False)):
-        for game in games:
-            for opponent, player, tally in _tallies(game):
-                days[game.day, opponent, player, game.size].add(tally if adding else tally.negated())
+    for key, tally in added:
+        days[key].add(tally)
     cells: dict[Key, Tally] = defaultdict(Tally)
     for (day, opponent, player, size), tally in days.items():
         for period in periods_of(day):
@@ -88,9 +95,10 @@ def _packed(keyed: Keyed) -> bytes:
     return msgpack.encode({key: row for key, row in sorted(keyed.items()) if any(row)})
 
 
-def plan(writes: Writes, added: Iterable[Counted], removed: Iterable[Counted]) -> None:
+def plan(writes: Writes, added: Iterable[Share], removed: Iterable[Counted]) -> None:
     """The stored bytes depend only on which games are in a cell, not on how they came to be there."""
-    ledger, cells = writes.ledger, changes(added, removed)
+    taken_out = [(key, tally.negated()) for game in removed for key, tally in shares(game)]
+    ledger, cells = writes.ledger, changes([*added, *taken_out])
     for key, tally in stored(ledger, cells):
         cells[key].add(tally)
     rows = []

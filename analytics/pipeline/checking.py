@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 
-from msgspec import msgpack
+from msgspec import DecodeError, msgpack
 
 from analytics.facts.tally import Keyed, Tally
 from analytics.models import Appearance, Cell, Counted, Ledger, Pending
@@ -41,7 +41,10 @@ def league_differences(league: int) -> list[str]:
     revision, ledger = _settled(league), Ledger.objects.filter(pk=league, rated=True).first()
     if revision is None or not ledger:
         return []
-    wrong = [name for name, holds in (("totals", _totals_hold), ("ratings", _ratings_hold)) if not holds(ledger)]
+    try:
+        wrong = [name for name, holds in (("totals", _totals_hold), ("ratings", _ratings_hold)) if not holds(ledger)]
+    except DecodeError:
+        wrong = ["totals"]
     return wrong if revision == _settled(league) else []
 
 
@@ -50,7 +53,8 @@ def _totals_hold(ledger: Ledger) -> bool:
     # A cell is linear in its games, so a weighted sum of its counters stands for it, and memory stays small.
     expected: dict[cells.Key, int] = defaultdict(int)
     for some in chunks(list(counted.values_list("pk", flat=True)), pending.BATCH):
-        for key, tally in cells.changes(Counted.objects.filter(pk__in=some)).items():
+        shares = (share for game in Counted.objects.filter(pk__in=some) for share in cells.shares(game))
+        for key, tally in cells.changes(shares).items():
             expected[key] += _checksum(tally)
     if Cell.objects.filter(league=ledger.pk, generation=ledger.shown).count() != len(expected):
         return False

@@ -14,7 +14,7 @@ from analytics.pipeline.writes import Writes
 from games.leagues.models import League
 from games.log.sql import fetch
 
-BATCH = 100
+BATCH = 50
 LEASE = 10.0  # seconds. It only saves work from being done twice, which is harmless.
 RETRY_FAILED_AFTER = 600.0
 

@@ -27,6 +27,7 @@ _UNRATE = "DELETE FROM analytics_checkpoint WHERE league_id = %s AND (played_at,
 class Outcome(NamedTuple):
     pending: Pending
     counted: Counted | None
+    shares: Sequence[cells.Share] = ()
     error: str = ""
 
 
@@ -46,12 +47,13 @@ def _count(counter: Counter, pending: Pending, game: Game | None) -> Outcome:
         if pending.repair and (wrong := rebuild_game(game.pk)):
             log.warning("Game %s differed from its log, and was put right: %s", game.uuid, ", ".join(wrong))
             game.refresh_from_db()
-        return Outcome(pending, counter.count(game))
+        counted = counter.count(game)
+        return Outcome(pending, counted, cells.shares(counted) if counted else ())
     except (OperationalError, InterfaceError):
         raise  # the database's fault, not the game's
     except Exception as error:
         log.error("Game %s is left out of the statistics: %r", game.uuid, error)
-        return Outcome(pending, None, f"{type(error).__name__}: {error}"[:500].replace("\0", ""))
+        return Outcome(pending, None, error=f"{type(error).__name__}: {error}"[:500].replace("\0", ""))
 
 
 def _store(league: int, outcomes: list[Outcome]) -> None:
@@ -69,7 +71,7 @@ def _store(league: int, outcomes: list[Outcome]) -> None:
     writes = Writes(ledger)
     _close(writes, outcomes)
     try:
-        cells.plan(writes, added, removed)
+        cells.plan(writes, [share for each in outcomes for share in each.shares], removed)
     except (ValueError, LookupError) as error:
         log.error("League %s has stored statistics that cannot be read, and starts afresh: %r", league, error)
         return begin_generation(ledger)
@@ -90,7 +92,7 @@ def appearances(game: Counted) -> list[Appearance]:
 
 def _close(writes: Writes, outcomes: list[Outcome]) -> None:
     done: dict[int, list[int]] = {}
-    for pending, _, error in outcomes:
+    for pending, _, _, error in outcomes:
         if error:
             writes.run(_FAILED, [error, time.time() + RETRY_FAILED_AFTER, pending.pk, pending.stamp], rows=1)
         else:

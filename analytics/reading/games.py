@@ -18,6 +18,8 @@ from analytics.reading.books import Scope
 from analytics.reading.insights import part_named
 from analytics.reading.kaps import kap_counts
 from analytics.reading.measures import FORM_GAMES, Measure
+from games.log.models import Game, Status
+from games.projector.reading import with_seats
 
 GAMES_A_PAGE = 25
 GAMES_SEARCHED = 200
@@ -142,6 +144,13 @@ def behind(scope: Scope, asked: Asked, before: UUID | None = None) -> Behind:
             if len(found) == GAMES_A_PAGE:
                 return Behind(found, last)
     return Behind(found, last)
+
+
+def still_finished(found: Behind) -> dict[int, Game]:
+    """A game that has just been reopened may be hidden from the reader."""
+    # By key alone: given the league too, SQLite goes through all of its games.
+    games = with_seats(Game.with_staged.filter(pk__in=found.games))
+    return {game.pk: game for game in games if game.status == Status.FINISHED}
 
 
 def _instances(scope: Scope, asked: Asked, players: Sequence[str], seen: Sequence[Observation]) -> list[Instance]:

@@ -24,6 +24,7 @@ def kap_counts(values: Sequence[int], played: int) -> dict[str, int]:
 class Printing(NamedTuple):
     """One spelling and pair of points under which a Kap was recorded."""
 
+    key: str
     points: tuple[int, int]
     name: str
     counts: dict[str, int]
@@ -68,7 +69,9 @@ def kap_records(tally: Tally) -> dict[str, KapRecord]:
     printings: dict[str, list[Printing]] = defaultdict(list)
     for key, values in sorted(tally.kaps.items()):
         attack, defense, name = read_kap_key(key)
-        printings[kap_identity(attack, defense, name)].append(Printing((attack, defense), name, kap_counts(values, 0)))
+        printings[kap_identity(attack, defense, name)].append(
+            Printing(key, (attack, defense), name, kap_counts(values, 0))
+        )
     records = []
     for identity, known in printings.items():
         usual = max(known, key=lambda each: each.counts["flipped"])

@@ -1,11 +1,13 @@
 """Sums cells. What a query costs depends on the players and periods that it spans, never on the number of games."""
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Mapping, Sequence
+from collections.abc import Callable, Collection, Hashable, Mapping, Sequence
 from datetime import date
 from typing import Any, Literal, TypeVar
 
-from analytics.facts.tally import Tally, add_keyed
+from msgspec import Raw, msgpack
+
+from analytics.facts.tally import Keyed, Tally, add_keyed
 from analytics.models import RatedDay
 from analytics.pipeline.cells import EVERYONE, Key, read_counts, read_keyed
 from analytics.pipeline.writes import marks
@@ -18,6 +20,8 @@ Column = Literal["counts", "kaps", "rivals"]
 
 EACH = "*"
 MOST_DAYS, MOST_MONTHS = 20, 24
+
+_read_packed = msgpack.Decoder(dict[str, Raw]).decode
 
 # The generation is read in the same statement, so that it cannot be dropped in between.
 _CELLS = """
@@ -34,12 +38,14 @@ def read(
     *,
     opponent: str | None = None,
     within: Sequence[str] | None = None,
+    only: Collection[str] | None = None,
 ) -> dict[K, Tally]:
-    """`player` and `opponent` may be `EVERYONE` for the sum, or `EACH`. A group with no games is an empty tally."""
+    """`player` and `opponent` may be `EVERYONE` for the sum, or `EACH`. A group with no games is an empty tally.
+
+    With `only`, just those keys of the Kaps are unpacked.
+    """
     opponent = scope.opponent if opponent is None else opponent
     within = scope.periods() if within is None else within
-    if opponent != EVERYONE and player == EVERYONE:
-        player = EACH  # the league's own cells are not kept by opponent
     conditions: list[str] = [f"period IN {marks(len(within))}"]
     params: list[object] = [*within]
     for column, wanted in (("opponent", opponent), ("player", player), ("size", scope.size)):
@@ -54,26 +60,31 @@ def read(
         )
         for row in fetch(sql, [league, league, *params]):
             groups[group(Key(*row[:4]))].append(row[4:])
-    return defaultdict(Tally, {name: _sum(columns, rows) for name, rows in groups.items()})
+    return defaultdict(Tally, {name: _sum(columns, rows, only) for name, rows in groups.items()})
 
 
-def _sum(columns: Sequence[Column], rows: list[Sequence[bytes]]) -> Tally:
+def _sum(columns: Sequence[Column], rows: list[Sequence[bytes]], only: Collection[str] | None) -> Tally:
     tally = Tally()
     for column, blobs in zip(columns, zip(*rows, strict=True), strict=True):
         if column == "counts":
             tally.counts = list(map(sum, zip(*map(read_counts, blobs), strict=True)))
         else:
             for blob in blobs:
-                add_keyed(getattr(tally, column), read_keyed(blob))
+                add_keyed(getattr(tally, column), read_keyed(blob) if only is None else _some(blob, only))
     return tally
+
+
+def _some(blob: bytes, keys: Collection[str]) -> Keyed:
+    packed = _read_packed(blob)
+    return {key: read_counts(packed[key]) for key in keys if key in packed}
 
 
 def total(scope: Scope, player: str = EVERYONE, *columns: Column) -> Tally:
     return read(scope, lambda key: None, player, ("counts", *columns))[None]
 
 
-def by_player(scope: Scope, *columns: Column) -> dict[str, Tally]:
-    return read(scope, lambda key: key.player, EACH, ("counts", *columns))
+def by_player(scope: Scope, *columns: Column, only: Collection[str] | None = None) -> dict[str, Tally]:
+    return read(scope, lambda key: key.player, EACH, ("counts", *columns), only=only)
 
 
 def by_opponent(scope: Scope, player: str) -> dict[str, Tally]:

@@ -1,3 +1,5 @@
+import os
+
 import click
 
 from analytics.pipeline.pending import start_afresh
@@ -14,6 +16,7 @@ def command(slug: str | None) -> None:
     """Make all projections and statistics again from the log. Any workers that are running share the work."""
     database.prepare()
     leagues = [league_named(slug)] if slug else list(League.objects.order_by("slug"))
+    os.nice(10)  # recording a move comes first
     for league in leagues:
         start_afresh(league, repair=True)
         bring_up_to_date(league)

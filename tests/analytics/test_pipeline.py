@@ -109,7 +109,7 @@ def test_a_rebuild_mends_whatever_was_damaged(league):
     Ledger.objects.update(progress=b"\x90")
     assert checking.league_differences(league.pk) == ["totals", "ratings"]
     Counted.objects.filter(pk=game.pk).update(story=b"rubbish")
-    assert checking.differences(game.pk) == ["statistics"]
+    assert checking.differences(game.pk) == ["statistics"] and checking.league_differences(league.pk) == ["totals"]
     Seat.objects.update(rank=9)
     Game.objects.filter(pk=game.pk).update(status="void")
     rebuild(league)
