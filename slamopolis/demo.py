@@ -1,7 +1,7 @@
 """A public league of simulated games, with something to see on every page."""
 
 from collections import Counter
-from datetime import UTC, datetime, time, timedelta
+from datetime import UTC, date, datetime, time, timedelta
 from random import Random
 
 from django.db import transaction
@@ -20,8 +20,7 @@ from games.log.models import Game
 from games.projector import tables
 from games.rules.moves import Confront, Penalty
 from games.rules.options import Options
-from games.seasons import drawing, organising, playing
-from games.seasons.board import cards
+from games.seasons import organising, simulating
 from games.seasons.models import Format
 from games.service import drafts, rulings
 from games.service.append import Request
@@ -77,17 +76,18 @@ def _catalogue(league: League) -> None:
 
 
 def _round_robin(league: League, opening: datetime) -> list[Game]:
-    bots, games = {bot.name: bot for bot in CAST[:8]}, []
+    bots = {bot.name: bot for bot in CAST[:8]}
+    games: list[Game] = []
     settings = {"name": "Slammer Cup", "format": Format.ROUND_ROBIN, "starts_on": opening.date(), "tube_size": TUBE}
     cup = organising.create_season(league, COMMAND_LINE, settings, list(bots))
-    drawing.draw(cup, COMMAND_LINE, 1)
-    for card in cards(cup)[:ROUNDS_PLAYED]:
-        for match in card.matches:
-            at = datetime.combine(card.round.night, time(19, match.fixture.table), UTC)
-            seated = [bots[entrant.person.name] for entrant in match.present]
-            record = simulate(f"cup {len(games)}", players=seated, tube_size=TUBE, played_at=at)
-            games.append(store_record(league, COMMAND_LINE, record))
-            playing.attach(match.fixture, COMMAND_LINE, games[-1])
+
+    def play(names: list[str], night: date) -> Game:
+        at = datetime.combine(night, time(19, len(games)), UTC)
+        record = simulate(f"cup {len(games)}", players=[bots[name] for name in names], tube_size=TUBE, played_at=at)
+        games.append(store_record(league, COMMAND_LINE, record))
+        return games[-1]
+
+    simulating.play_rounds(cup, COMMAND_LINE, play, ROUNDS_PLAYED)
     return games
 
 

@@ -1,11 +1,19 @@
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.urls import include, path
+from django.views.defaults import page_not_found
 
 
 def healthz(request: HttpRequest) -> HttpResponse:
     return HttpResponse("ok\n", content_type="text/plain")
 
 
+def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
+    if request.path.startswith("/api/"):
+        return JsonResponse({"code": "not_found", "message": "There is no such call."}, status=404)
+    return page_not_found(request, exception)
+
+
+handler404 = not_found
 urlpatterns = [
     path("healthz", healthz, name="healthz"),
     path("api/v1/", include("games.api.urls")),

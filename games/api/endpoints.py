@@ -157,10 +157,13 @@ def operation(
     return decorate
 
 
-def _read_query(request: Request, shape: type[T]) -> T:
+def _read_query(request: Request, shape: type[msgspec.Struct]) -> msgspec.Struct:
     given = request.query_params.dict()
     if any("\0" in value for value in given.values()):
         raise Malformed("a parameter has a NUL character")
+    # A misspelt filter that was ignored would give a wrong answer that looks right.
+    if unknown := given.keys() - set(known := shape.__struct_encode_fields__):
+        raise Malformed(f"it takes no parameter {min(unknown)[:50]!r}, only {', '.join(known)}")
     try:
         return msgspec.convert(given, shape, strict=False)
     except msgspec.ValidationError as error:

@@ -37,9 +37,9 @@ class Bot(Struct, frozen=True):
 
 CAST: tuple[Bot, ...] = (
     Bot("Slam-o-Tron", 0.95, "tactician"),
-    Bot("Flipbot 3000", 0.85, "raider"),
+    Bot("Flipbot", 0.85, "raider"),
     Bot("Stackulator", 0.8, "builder"),
-    Bot("Chill Unit 7", 0.7, "turtle"),
+    Bot("Chill Unit", 0.7, "turtle"),
     Bot("Kap-acitor", 0.65, "tactician"),
     Bot("Thwack Engine", 0.55, "raider"),
     Bot("Mecha Milkcap", 0.5, "builder"),

@@ -14,12 +14,7 @@ MakeGame = Callable[[list[str], date], Game | None]
 
 
 def play_rounds(season: Season, caller: Caller, play: MakeGame, rounds: int) -> None:
-    """Draws what has not been drawn, and gives every open fixture of the first `rounds` rounds its game.
-
-    season = create_season(league, caller, {"name": "Spring", "starts_on": day, "format": "round_robin"}, names)
-    play_rounds(season, caller, lambda names, night: store_record(league, caller, simulated(names, night)), 7)
-    end_season(season, caller)
-    """
+    """Draws what has not been drawn, and gives every open fixture of the first `rounds` rounds its game."""
     for number in range(1, rounds + 1):
         if number == 1 or season.is_swiss:
             drawing.draw(season, caller, number)

@@ -144,3 +144,8 @@ def test_a_signed_in_browser_needs_its_csrf_token(club, game):
     assert post(browser, f"{game}moves/", body).status_code == 403
     browser.defaults["HTTP_X_CSRFTOKEN"] = "t" * 32
     assert post(browser, f"{game}moves/", body).status_code == 201
+
+
+def test_a_misspelt_filter_or_address_is_refused_in_json(api):
+    assert "'staus'" in api.get("/api/v1/leagues/club/games/?staus=void").json()["message"]
+    assert api.get("/api/v1/games/not-an-id/").json()["code"] == "not_found"
