@@ -28,7 +28,7 @@ def words(text: str, longest: int = 60) -> str:
 def axis(title: str = "", **settings: Any) -> dict[str, Any]:
     # A fixed range leaves a finger on the chart free to scroll the page.
     usual = {"fixedrange": True, "automargin": True, "gridcolor": LINE, "linecolor": LINE, "zeroline": False}
-    return usual | {"title": {"text": title, "standoff": 8}, "ticklabelstandoff": 4} | settings
+    return usual | {"title": {"text": title, "standoff": 12}, "ticklabelstandoff": 4} | settings
 
 
 def labelled(labels: Sequence[str], longest: int = 16, **settings: Any) -> dict[str, Any]:
@@ -78,7 +78,7 @@ def marker(style: int, size: int = 9, **settings: Any) -> dict[str, Any]:
 def line(style: int, name: str, x: Sequence[Any], y: Sequence[float], hover: Sequence[str]) -> dict[str, Any]:
     stroke = {"color": COLOURS[style], "dash": DASHES[style], "width": 2.2}
     mode = "lines+markers" if len(x) <= 24 else "lines"
-    return scatter(x, y, mode, hover, name=words(name, 18), line=stroke, marker=marker(style, 7))
+    return scatter(x, y, mode, hover, name=words(name, 18), line=stroke, marker=marker(style, 7), cliponaxis=False)
 
 
 def band(style: int, x: Sequence[Any], intervals: Sequence[tuple[float, float]]) -> dict[str, Any]:
@@ -102,6 +102,7 @@ def scale(measure: Measure, **settings: Any) -> dict[str, Any]:
 def describe(measure: Measure, figure: Figure) -> str:
     """The interval and the sample."""
     sample = f"{figure.sample:,} {measure.unit.removesuffix('s') if figure.sample == 1 else measure.unit}"
+    sample = sample if measure.unit else f"of {figure.sample:,}"
     return sample if figure.low is None else f"{_interval(measure, figure)} · {sample}"
 
 
@@ -151,7 +152,8 @@ def intervals(measure: Measure, labels: Sequence[str], series: Sequence[Series],
         hover = [f"{words(name)}, {words(labels[at])}<br>{stated(measure, each)}" for at, each, value in known]
         x, y = (places, values) if upright else (values, places)
         error = {"error_y" if upright else "error_x": whiskers}
-        data.append(scatter(x, y, "markers", hover, name=words(name, 18), marker=marker(style, 10), **error))
+        points = scatter(x, y, "markers", hover, name=words(name, 18), marker=marker(style, 10), cliponaxis=False)
+        data.append(points | error)
     if upright:
         return chart(data, spaced(labels), scale(measure), **layout)
     rows = labelled(labels, 18, range=[len(labels) - 0.4, -0.6])

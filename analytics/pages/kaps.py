@@ -1,6 +1,7 @@
 """All of the league's Kaps, and one of them."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from analytics.facts.kinds import ATTACKER, DEFENDER, SPLITS
 from analytics.pages import charts
@@ -46,7 +47,7 @@ def all_kaps(request: LeagueRequest, links: Links, order: str) -> Dashboard:
         return Dashboard("Kaps", empty=NO_KAPS)
     curves, kaps = curves_of(every), every[:MOST_KAPS]
     ordered = sorted(kaps, key=lambda kap: _standing(kap, order or PLAYED.key, curves))
-    measures = (PLAYED, *ROLE_MEASURES.values())
+    measures = [replace(each, unit="") for each in (PLAYED, *ROLE_MEASURES.values())]  # so that a phone fits them
     rows = [
         [
             links.kap(kap),

@@ -27,7 +27,11 @@ from analytics.reading.games import Best
 from analytics.reading.measures import MEASURES, Measure
 from games.access.pages import LeagueRequest
 
-LEADERBOARDS = ("flip_rate", "chill_rate", "attack_success", "defense_success", "confrontations_won", "circle")
+LEADERBOARDS = (
+    *("win_rate", "ahead", "circle"),
+    *("flip_rate", "chill_rate", "battle_flip_rate"),
+    *("attack_success", "defense_success", "confrontations_won"),
+)
 LEADERS = 5
 RECORD_NAMES = {
     "circle": "Fullest Winner's Circle",
@@ -61,7 +65,7 @@ def dashboard(request: LeagueRequest, links: Links) -> Dashboard:
     ]
     if league.of("played")["games"]:
         panels += [league_charts.going_first(links, sizes), league_charts.attacking(links, league)]
-        panels += [_leaderboard(links, players, MEASURES[key]) for key in LEADERBOARDS]
+    panels += [_leaderboard(links, players, MEASURES[key]) for key in LEADERBOARDS if MEASURES[key].of(league).sample]
     return Dashboard("Statistics", list(_tiles(links, sizes, league, len(players))), panels)
 
 
@@ -109,7 +113,7 @@ def _leaderboard(links: Links, players: dict[str, Tally], measure: Measure) -> P
     rows = [[links.player(player), links.figure(measure, figures[player], player)] for player in leaders]
     least = f"{measure.minimum} {measure.unit}"
     columns = [heading("Player"), column_of(measure, measure.name)]
-    note, empty = f"Leaders with at least {least}.", f"Nobody has {least} yet."
+    note, empty = f"With a sample of at least {least}.", f"Nobody has a sample of {least} yet."
     return Panel(
         measure.key, measure.name, measure.key, columns, rows, note=note, empty=empty, ranked=True, width="third"
     )

@@ -16,7 +16,7 @@ from openskill.models import BradleyTerryFull
 
 AVERAGE = 1500
 POINTS = 400 / log(10)  # Elo's scale: a lead of 400 points is odds of ten to one
-SETTLED_GAMES = 5
+SETTLED_GAMES = 10
 SETTLED_DEVIATION = 75
 
 Places = Sequence[tuple[str, int]]  # players and their ranks

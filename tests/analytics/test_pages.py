@@ -5,6 +5,7 @@ import json
 import re
 from datetime import date
 from html import unescape
+from random import Random
 from uuid import uuid4
 
 import pytest
@@ -16,11 +17,12 @@ from plotly.graph_objects import Figure
 
 from analytics.facts.observing import kap_identity
 from analytics.pipeline.work import catch_up
-from analytics.reading.insights import dimensions_of
+from analytics.reading.insights import DIMENSIONS, dimensions_of
 from analytics.reading.measures import MEASURES, PLAYER_MEASURES
 from games.seasons.keeping import standings_over_time
 from games.seasons.models import Season
 from tests.analytics.support import fill, merge, result, totals, void
+from tests.seasons.desk import Desk
 
 PAGES = "/leagues/club/statistics/"
 CALLS = f"/api/v1{PAGES}"
@@ -239,3 +241,28 @@ def test_a_game_in_play_has_chances_after_each_move(club, records):
     answer = club.api("player").get(f"/api/v1/games/{game.uuid}/chances/").json()
     assert len(answer["chances"]) == 21 and "simulated" in answer["label"]
     assert [sum(row) for row in answer["chances"]] == pytest.approx([1] * 21, abs=0.002)
+
+
+def test_a_season_with_fixtures_shows_its_own_table_by_round(club):
+    desk = Desk(club)
+    season = desk.schedule("round_robin", 4)
+    desk.play_round(1)
+    desk.play_round(2)
+    catch_up(club.league)
+    leader, *_ = table(club.client("player"), f"{PAGES}?season={season.pk}", "standings")
+    assert (leader["Round 1"], leader["Round 2"]) == ("3.0", "6.0")
+
+
+def test_no_mix_of_parameters_breaks_a_page_or_a_call(club, league):
+    rng, client, player = Random(1), club.client("player"), league.players.first().pk
+    days = ["0001-01-01", "0001-12-31", "2026-01-09", "9999-01-01", "9999-12-31"]
+    values = {
+        **{name: [player, league.players.last().pk] for name in ("player", "other", "opponent")},
+        **{"since": days, "until": days, "size": [2, 3, 4], "measure": list(MEASURES), "by": list(DIMENSIONS)},
+        **{"part": ["phase-0", "role-1"], "kap": [kap_identity(0, 0, "Rush Hour"), "3-2"]},
+        **{"before": [league.games.last().uuid], "offset": [10**6], "limit": [1]},
+    }
+    paths = ["", f"players/{player}/", "kaps/", "insights/", "games/"]
+    for address in [*(root + path for root in (PAGES, CALLS) for path in paths), f"{CALLS}records/"] * 6:
+        query = {name: rng.choice(some) for name, some in values.items() if rng.random() < 0.4}
+        assert client.get(address, query).status_code in (200, 400, 404, 422), (address, query)
