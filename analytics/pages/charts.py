@@ -107,7 +107,7 @@ def describe(measure: Measure, figure: Figure) -> str:
 
 
 def with_interval(measure: Measure, figure: Figure) -> str:
-    return f"{value_of(measure, figure)} ({_interval(measure, figure)})" if figure.sample else ""
+    return f"{value_of(measure, figure)} · {_interval(measure, figure)}" if figure.sample else ""
 
 
 def _digits(figure: Figure) -> int:

@@ -18,8 +18,9 @@ def command(slug: str | None) -> None:
     leagues = [league_named(slug)] if slug else list(League.objects.order_by("slug"))
     os.nice(10)  # recording a move comes first
     for league in leagues:
+        click.echo(f"{league.slug}: rebuilding from the logs of {league.games.count():,} games", err=True)
         start_afresh(league, repair=True)
         bring_up_to_date(league)
         note_change(league.seasons.values_list("pk", flat=True))
-        click.echo(f"{league.slug}: rebuilt from the logs of {league.games.count():,} games", err=True)
+        click.echo(f"{league.slug}: done", err=True)
     report_failures(leagues)
