@@ -3,9 +3,8 @@ from typing import Annotated, Literal
 
 from django.http import HttpResponse
 from msgspec import Meta, Struct
-from rest_framework.utils.urls import replace_query_param
 
-from games.api.endpoints import Endpoint, Paged, operation
+from games.api.endpoints import Endpoint, Paged, Paging, operation
 from games.log.entries import Actor
 from games.log.proof.keys import fingerprint
 from replays.actors import labels
@@ -13,6 +12,7 @@ from replays.audit.examine import examine
 from replays.audit.flags import AuditFlag, flags_of
 from replays.audit.trail import Listed, Told, Trail
 from replays.downloads import log_download
+from replays.paging import paged_list
 
 
 class AuditFault(Struct):
@@ -43,7 +43,7 @@ class AuditedEntry(Struct):
     moves: list[Told]
 
 
-class EntryFilters(Struct):
+class EntryFilters(Paging):
     start: Annotated[int, Meta(ge=1)] = 1
     limit: Annotated[int, Meta(ge=1, le=1000)] = 200
     kind: Literal["start", "move", "undo", "redo", "ruling"] | None = None
@@ -71,15 +71,9 @@ class Entries(Endpoint):
     def get(self, query: EntryFilters) -> Paged[AuditedEntry]:
         """The log's entries in words, from number `start` on, undone ones too."""
         listed = [each for each in Trail(self.game).listed() if query.kind in (None, each.kind)]
-        earlier = [each for each in listed if each.number < query.start]
-        page, later = listed[len(earlier) :][: query.limit], listed[len(earlier) + query.limit :]
-        who = labels(self.game, self.caller, (each.entry.actor for each in page if each.entry))
-        here = self.request.build_absolute_uri()
-        links = [
-            replace_query_param(here, "start", run[0].number) if run else None
-            for run in (later, earlier[-query.limit :])
-        ]
-        return Paged([_audited(each, who) for each in page], *links)
+        page = paged_list(self.request, [each for each in listed if each.number >= query.start], query)
+        who = labels(self.game, self.caller, (each.entry.actor for each in page.results if each.entry))
+        return Paged([_audited(each, who) for each in page.results], page.next, page.previous)
 
 
 class LogFile(Endpoint):

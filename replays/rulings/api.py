@@ -6,7 +6,7 @@ from uuid import UUID
 
 from msgspec import Meta, Struct
 
-from games.api.endpoints import Endpoint, operation
+from games.api.endpoints import Endpoint, Paged, Paging, operation
 from games.api.moves import Versioned
 from games.leagues.roles import Role
 from games.log.entries import RulingKind
@@ -14,6 +14,7 @@ from games.rules.moves import Move
 from games.service.append import Request
 from games.service.rejections import Stale
 from replays.disputes.disputing import MAX_DISPUTES
+from replays.paging import paged_list
 from replays.rulings.edits import MAX_EDITS, Edit
 from replays.rulings.history import rulings_of
 from replays.rulings.preview import RulingPreview, RulingResult, preview, result_in
@@ -40,10 +41,8 @@ class RulingMade(Struct):
     result: RulingResult
 
 
-class RulingFilters(Struct):
+class RulingFilters(Paging):
     kind: RulingKind | None = None
-    after: Annotated[int, Meta(ge=0)] = 0
-    limit: Annotated[int, Meta(ge=1, le=200)] = 50
 
 
 class RulingShown(Struct):
@@ -56,8 +55,8 @@ class RulingShown(Struct):
     overturned_by: int | None
 
 
-class StepsWanted(Struct):
-    after: Annotated[int, Meta(ge=0)] = 0
+class StepFilters(Paging):
+    start: Annotated[int, Meta(ge=1)] = 1
     limit: Annotated[int, Meta(ge=1, le=1000)] = 200
 
 
@@ -67,20 +66,22 @@ class StepShown(Struct):
     move: Move
 
 
-class StepsShown(Struct):
+class StepsShown(Paged[StepShown]):
+    """A correction can renumber the moves, so pages belong together only if they have the same `version`."""
+
     version: int
-    steps: list[StepShown]
 
 
 class Rulings(Endpoint):
-    @operation(query=RulingFilters, answer=list[RulingShown], name="rulings_list")
-    def get(self, query: RulingFilters) -> list[RulingShown]:
-        """The game's rulings, the earliest first, from the entry that follows entry `after`."""
-        return [
+    @operation(query=RulingFilters, answer=Paged[RulingShown], name="rulings_list")
+    def get(self, query: RulingFilters) -> Paged[RulingShown]:
+        """The game's rulings, the earliest first."""
+        rulings = [
             RulingShown(each.entry, each.kind, each.at, each.reason, each.dispute, each.overturns, each.overturned_by)
             for each in rulings_of(self.game).values()
-            if each.entry > query.after and query.kind in (None, each.kind)
-        ][: query.limit]
+            if query.kind in (None, each.kind)
+        ]
+        return paged_list(self.request, rulings, query)
 
     @operation(Role.REFEREE, body=RulingRequest, answer=RulingMade, status=201, keyed=True, name="rulings_make")
     def post(self, body: RulingRequest) -> RulingMade:
@@ -101,9 +102,9 @@ class Preview(Endpoint):
 
 
 class Steps(Endpoint):
-    @operation(query=StepsWanted, answer=StepsShown, name="game_steps")
-    def get(self, query: StepsWanted) -> StepsShown:
-        """The moves that follow move `after`, with the step ids by which disputes and rulings name them."""
-        items = script_of(self.game).items[query.after : query.after + query.limit]
-        steps = [StepShown(key, number, move) for number, (key, move) in enumerate(items, query.after + 1)]
-        return StepsShown(self.game.version, steps)
+    @operation(query=StepFilters, answer=StepsShown, name="game_steps")
+    def get(self, query: StepFilters) -> StepsShown:
+        """The moves from number `start` on, with the step ids by which disputes and rulings name them."""
+        steps = [StepShown(key, number, move) for number, (key, move) in enumerate(script_of(self.game).items, 1)]
+        page = paged_list(self.request, steps[query.start - 1 :], query)
+        return StepsShown(page.results, page.next, page.previous, self.game.version)

@@ -218,7 +218,7 @@ def test_the_api_from_dispute_to_ruling(club, game):
     def post(client, name, body, *args, **headers):
         return client.post(reverse(name, args=[game.uuid, *args]), body, "application/json", headers=headers)
 
-    [slam] = scorer.get(reverse("api-steps", args=[game.uuid]), {"limit": 1}).json()["steps"]
+    [slam] = scorer.get(reverse("api-steps", args=[game.uuid]), {"limit": 1}).json()["results"]
     opened = post(scorer, "api-disputes", {"step": slam["step"], "claim": "Brick is an 8"}).json()
     said = post(scorer, "api-dispute-comments", {"photo": b64encode(jpeg()).decode()}, opened["id"]).json()
     assert Image.open(BytesIO(b64decode(referee.get(said["photo"]).json()["photo"]))).size == (240, 160)
@@ -233,5 +233,15 @@ def test_the_api_from_dispute_to_ruling(club, game):
     assert (first.status_code, first.json()["version"], again.json()) == (201, 17, first.json())
     assert post(referee, "api-rulings", ruling, **{"Idempotency-Key": "other"}).status_code == 409
     assert post(referee, "api-ruling-preview", edits).status_code == 409
-    [listed] = scorer.get(reverse("api-rulings", args=[game.uuid])).json()
+    [listed] = scorer.get(reverse("api-rulings", args=[game.uuid])).json()["results"]
     assert (listed["kind"], listed["dispute"], flags(game)) == ("amend", opened["id"], (False, 0))
+
+
+def test_steps_are_paged_like_every_other_list(club, game):
+    api, url = club.api(), reverse("api-steps", args=[game.uuid])
+    first = api.get(url, {"start": 3, "limit": 10}).json()
+    second = api.get(first["next"]).json()
+    assert [each["number"] for each in first["results"] + second["results"]] == list(range(3, 16))
+    assert (first["previous"], second["next"], second["version"]) == (None, None, 16)
+    assert api.get(second["previous"]).json() == first
+    assert api.get(url, {"cursor": "-1"}).status_code == 404
