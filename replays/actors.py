@@ -6,7 +6,6 @@ from uuid import UUID
 from games.leagues.models import Account
 from games.log.entries import Actor
 from games.log.models import Game
-from games.log.proof.stored import imported
 from games.service.callers import Caller
 
 _KINDS = {"account": "Account", "token": "API token", "link": "Scoring link", "import": "Import", "clock": "The clock"}
@@ -25,7 +24,7 @@ def _nameless(actor: Actor) -> str:
 
 def _names(game: Game, ids: list[UUID]) -> dict[Actor, str]:
     accounts = Account.objects.filter(pk__in=ids).exclude(erasures__league=game.league)
-    if imported(game):  # a log from outside can cite any id, and must not learn the names of other leagues' people
+    if game.imported_signer:  # a log from outside can cite any id, and must not learn other leagues' people's names
         accounts = accounts.filter(memberships__league=game.league)
     tokens = game.league.tokens.filter(pk__in=ids).exclude(label="")
     return {

@@ -29,6 +29,10 @@ class Game(models.Model):
     staged = models.BooleanField(default=False)  # part of an import that is still being written, and seen by nobody
     stored_at = models.DateTimeField(auto_now_add=True)
 
+    # For a game that came as a log: the fingerprint that it was signed by, and how many entries that vouched for.
+    imported_signer = models.CharField(max_length=32, blank=True)
+    imported_entries = models.PositiveIntegerField(default=0)
+
     # Projected from the log, and made again by `rebuild`.
     version = models.PositiveIntegerField(default=0)
     head = models.CharField(max_length=64)

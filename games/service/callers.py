@@ -1,11 +1,12 @@
 """Who is asking, and what the service lets them do."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from uuid import UUID
 
 from django.db.models import Q
 
-from games.leagues.models import League
+from games.leagues.models import League, Player
 from games.leagues.roles import Role
 from games.log.entries import Actor
 from games.log.models import Game
@@ -53,10 +54,12 @@ class Caller:
             raise NotAllowed("league_archived", "This league is archived, so its games cannot change.")
         return self.actor
 
-    def require_referee(self, game: Game | None = None) -> None:
+    def require_referee(self, game: Game | None = None, seating: Iterable[Player] = ()) -> None:
+        """`seating` are the players of a game that is not stored yet, or whom the ruling would seat."""
         if not self.may_referee:
             raise NotAllowed("referee_needed", "Only a referee can make a ruling.")
-        if game and self.played_in(game):
+        seated = self.account and any(player.person.account_id == self.account for player in seating)
+        if seated or (game and self.played_in(game)):
             raise NotAllowed("own_game", "A referee who played in a game cannot rule on it.")
 
 

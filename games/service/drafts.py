@@ -76,12 +76,12 @@ def from_record(
         entry.after, entry.number, entry.previous = moves - 1, moves + 1, rows[-1].hash
         entry.steps, entry.correction = [Step(str(moves + 1), events)], None
         if isinstance(move, Override):
-            caller.require_referee()
+            caller.require_referee(seating=players)
             entry.correction, game.ruled_through = Correction(OVERRIDE_KINDS[type(move)]), moves
         rows.append(store.row_of(entry))
         snapshots += projection.snapshot_if_due(table, moves, entry.number)
     if record.void:
-        caller.require_referee()
+        caller.require_referee(seating=players)
         entry.after, entry.number, entry.previous = len(record.moves), entry.number + 1, rows[-1].hash
         entry.steps, entry.void, entry.correction = [], True, Correction("void")
         rows.append(store.row_of(entry))
@@ -110,9 +110,11 @@ def from_result(
     return from_log(league, [store.row_of(entry)], seals)
 
 
-def from_log(league: League, rows: list[store.Row], seals: list[Seal]) -> Draft:
-    """A log that is already written, and has been verified."""
+def from_log(league: League, rows: list[store.Row], seals: list[Seal], signer: str = "") -> Draft:
+    """A log that is already written, and has been verified. `signer` is whose word it is, if it came from outside."""
     entries = decode_entries(row.body for row in rows)
-    game = Game(league=league, uuid=entries[0].game)
+    game = Game(
+        league=league, uuid=entries[0].game, imported_signer=signer, imported_entries=len(rows) if signer else 0
+    )
     texts = {seal.digest: seal.text for seal in seals}
     return Draft(game, rows, seals, projection.project(game, entries, rows[-1].hash, texts))

@@ -3,16 +3,15 @@
 from collections.abc import Iterable, Iterator
 from datetime import timedelta
 from itertools import pairwise
+from uuid import UUID
 
 from msgspec import Struct
 
 from games.catalogue.flags import outside_tube
 from games.leagues.names import name_key
-from games.log.entries import Actor
 from games.log.line import Line
 from games.log.models import Game
 from games.log.proof.history import cited_seals, is_ruling
-from games.log.proof.stored import imported
 from games.projector import reading
 from games.rules import events as e
 from replays.audit.examine import Examination
@@ -51,7 +50,8 @@ _WORDS = {
     "statements": ("Statement decisions", "The table, not the rules, decided what a printed statement does."),
     "overrides": ("Overrides", "A referee's penalty, forfeit or setting of the table stands among the moves."),
     "rulings": ("Rulings", "Each is listed with its reason."),
-    "own_scorer": ("Recorded by one of its players", "Their account wrote entries of this game."),
+    "own_referee": ("Ruled on by one of its players", "They imported the ruling, or were not linked to their player."),
+    "own_scorer": ("Recorded by one of its players", "Their account or token wrote entries of this game."),
     "clock": ("The clock went back", "These entries are dated before the ones that they follow."),
     "renamed": ("A player's name has changed", "They were renamed or merged since the game was set up."),
     "erased": ("Erased names or reasons", "The log still holds their hashes, so the chain is whole."),
@@ -64,8 +64,8 @@ def flags_of(game: Game, found: Examination) -> list[AuditFlag]:
     if len(found.history.entries) < max(len(found.rows), 1):
         return []
     cited = dict(_of_entries(game, found)) | dict(_of_moves(game, found.history.line))
-    came = imported(game)
-    cited["imported"] = [Cited(f"entries 1 to {came[0]}, signed by {came[1]}")] if came else []
+    came = Cited(f"entries 1 to {game.imported_entries}, signed by {game.imported_signer}")
+    cited["imported"] = [came] if game.imported_signer else []
     cited["renamed"] = list(_renamed(game, found))
     cited["own_options"] = [Cited("entry 1", 1)] if game.has_own_options else []
     return [
@@ -91,18 +91,22 @@ def _of_entries(game: Game, found: Examination) -> Iterator[tuple[str, list[Cite
             long += [entry.number] * (len(line.steps) - entry.after > LONG_UNDO)
         line.extend(entry)
         ended |= line.finished
-    players = _players_accounts(game)
+    players = _players_ids(game)
+    own = [entry for entry in entries if entry.actor.id in players]
     yield "after_end", _entries(late)
     yield "many_undos", _entries(undos if len(undos) >= max(MANY_UNDOS, len(line.steps) / MOVES_TO_AN_UNDO) else [])
     yield "long_undo", _entries(long)
     yield "rulings", _entries(entry.number for entry in entries if is_ruling(entry))
-    yield "own_scorer", _entries([entry.number for entry in entries if entry.actor in players and entry.steps][:1])
+    yield "own_referee", _entries(entry.number for entry in own if is_ruling(entry))
+    yield "own_scorer", _entries([entry.number for entry in own if entry.steps][:1])
     yield "clock", _entries(late.number for early, late in pairwise(entries) if early.at - late.at > CLOCK_SLACK)
     yield "erased", _entries(entry.number for entry in entries if not set(cited_seals(entry)) <= found.texts.keys())
 
 
-def _players_accounts(game: Game) -> set[Actor]:
-    return {Actor("account", player.person.account_id) for player in reading.players(game) if player.person.account_id}
+def _players_ids(game: Game) -> set[UUID]:
+    """The ids under which its players write: their accounts, and the tokens that those issued."""
+    accounts = {player.person.account_id for player in reading.players(game) if player.person.account_id}
+    return accounts | set(game.league.tokens.filter(issued_by__in=accounts).values_list("pk", flat=True))
 
 
 def _of_moves(game: Game, line: Line) -> Iterator[tuple[str, list[Cited]]]:

@@ -38,6 +38,8 @@ class Proposal:
         self.recorded = self.ruled = script_of(game, version)
         for edit in edits:
             self.ruled = self._edited(self.ruled, edit)
+        if len({player.person for player in self.ruled.players}) < len(self.ruled.players):
+            raise Rejected("bad_names", "Two of the players that it would seat have since been merged into one.")
         if len(self.ruled.items) > MAX_MOVES:
             raise Rejected("game_too_long", f"A game holds {MAX_MOVES:,} moves at most.")
 

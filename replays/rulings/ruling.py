@@ -9,7 +9,7 @@ from games.leagues.models import Player
 from games.log.models import Game
 from games.service import rulings
 from games.service.append import Outcome, Request
-from games.service.rejections import NotAllowed, Rejected
+from games.service.rejections import Rejected
 from replays.disputes.disputing import settle
 from replays.rulings.edits import Edit
 from replays.rulings.proposal import Proposal
@@ -21,8 +21,7 @@ def make_ruling(
     """An illegal move anywhere refuses all of it. The log cites the first of the disputes."""
     request.caller.require_referee(game)
     proposal = Proposal(game, request.version, edits)
-    if request.caller.account in {player.person.account_id for player in proposal.ruled.players} - {None}:
-        raise NotAllowed("own_game", "A referee cannot rule that they played in a game. Another referee has to.")
+    request.caller.require_referee(seating=proposal.ruled.players)
     with transaction.atomic():
         _save_new_players(proposal)
         outcome = rulings.rule(

@@ -127,7 +127,7 @@ def test_an_imported_log_is_shown_as_its_signer_s_word_and_learns_no_outsider_s_
     outsider, elsewhere = {"kind": "account", "id": str(club.accounts["outsider"].pk)}, str(uuid4())
     entries = [entry | {"game": elsewhere, "actor": outsider} for entry in entries_of(export_log(game))]
     rows, seals, log = read_log(resigned(entries))
-    copy = store_one(Roster(club.league), drafts.from_log(club.league, rows, seals))
+    copy = store_one(Roster(club.league), drafts.from_log(club.league, rows, seals, log.signer))
     scoring.record_moves(copy, club.request(copy, key="a key"), [Slam("p2", [])])
     assert flags(club, copy)["imported"] == [f"entries 1 to 4, signed by {log.signer}"]
     assert "outsider" not in get(club, "audit", copy).text

@@ -16,12 +16,12 @@ from games.service import scoring, starting
 def test_an_export_holds_the_stored_bytes_an_entry_a_line(game):
     data = export_log(game)
     rows, seals, log = read_log(data)
-    assert [row[:4] for row in rows] == [row[:4] for row in store.rows(game)]
+    assert rows == store.rows(game)
     assert all(row.body in line for row, line in zip(rows, data.splitlines()[:-1], strict=True))
     assert {(seal.digest, seal.salt, seal.text) for seal in seals} == set(
         game.seals.values_list("digest", "salt", "text")
     )
-    assert (log.game, log.signer, log.erased, log.has_rulings) == (game.uuid, keys.fingerprint(), [], False)
+    assert (log.game, log.signer, log.erased) == (game.uuid, keys.fingerprint(), [])
 
 
 def test_a_byte_order_mark_and_windows_line_ends_do_no_harm(game):
@@ -31,7 +31,6 @@ def test_a_byte_order_mark_and_windows_line_ends_do_no_harm(game):
 
 def test_undos_redos_and_rulings_verify(corrected):
     log = read_log(corrected).log
-    assert log.has_rulings
     assert log.texts[log.entries[-1].correction.reason].text == "Nudged the stack"
 
 

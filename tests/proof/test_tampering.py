@@ -76,6 +76,7 @@ FORGERIES = {
     "not a well-formed move": (1, lambda entry: entry["steps"][0]["events"][0].update(seat=7)),
     "only by a ruling": (-1, lambda entry: entry.pop("correction")),
     "overturns no ruling": (-1, lambda entry: entry["correction"].update(overturns=3)),
+    "claims to let the game stand": (-1, lambda entry: entry["correction"].update(kind="stand")),
     "two moves have the id": (-1, lambda entry: entry["steps"][0].update(id="2")),
     "redoes what was not undone": (-2, lambda entry: entry["steps"].pop()),
     "seats one player twice": (0, lambda entry: entry["setup"]["players"].append(entry["setup"]["players"][0])),

@@ -10,6 +10,7 @@ from games.bots.players import choose
 from games.log import store
 from games.log.entries import decode_entry, hash_of
 from games.log.models import Game
+from games.log.proof.stored import export_log, read_log
 from games.projector import heads, reading, rebuild, tables
 from games.rules.decide import play
 from games.rules.record import play_through
@@ -62,6 +63,7 @@ def test_every_version_and_move_reads_back(club, seed):
         assert tables.table_at(game, at, version) == table_after(record, then[:at])
         assert tables.table_at(game, version=version) == table_after(record, then)
     assert rebuild.differences(game.pk) == []
+    assert read_log(export_log(game)).log.line.moves() == moves
 
     previous = None
     for row in store.rows(game):

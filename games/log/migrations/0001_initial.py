@@ -21,6 +21,8 @@ class Migration(migrations.Migration):
                 ("uuid", models.UUIDField(default=uuid.uuid4, editable=False, unique=True)),
                 ("staged", models.BooleanField(default=False)),
                 ("stored_at", models.DateTimeField(auto_now_add=True)),
+                ("imported_signer", models.CharField(blank=True, max_length=32)),
+                ("imported_entries", models.PositiveIntegerField(default=0)),
                 ("version", models.PositiveIntegerField(default=0)),
                 ("head", models.CharField(max_length=64)),
                 ("moves", models.PositiveIntegerField(default=0)),

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import msgspec
 
-from games.log.entries import Entry, Setup, Step, decode_entry, hash_of, step_id
+from games.log.entries import Entry, Setup, Step, decode_entry, encode_entry, hash_of, step_id
 from games.log.line import Line, folded, new_table
 from games.log.proof.faults import Unsound
 from games.log.proof.setups import check_digest, check_result, check_setup, check_time, require
@@ -54,7 +54,8 @@ class History:
 
     def add(self, body: bytes, claimed_hash: str) -> Entry:
         try:
-            require(hash_of(body) == claimed_hash, "its content does not match its hash")
+            if hash_of(body) != claimed_hash:
+                raise ValueError(_mismatch(body, claimed_hash))
             entry = _decoded(body)
             self._check_place(entry)
             self._check_kind(entry)
@@ -84,6 +85,14 @@ class History:
         require(0 <= entry.after <= moves, f"it keeps {entry.after} moves of {moves}")
         if correction and correction.is_ruling:
             require(correction.overturns is None or self._is_ruling(correction.overturns), "it overturns no ruling")
+            unchanged = (entry.after, entry.steps, entry.setup, entry.result, entry.void) == (
+                moves,
+                [],
+                None,
+                None,
+                None,
+            )
+            require(unchanged or correction.kind != "stand", "it claims to let the game stand, and changes it")
             return
         require((entry.setup, entry.result, entry.void) == (None, None, None), "only a ruling can make that change")
         require(not self.line.void, "only a ruling can change a void game")
@@ -176,3 +185,16 @@ def _decoded(body: bytes) -> Entry:
         return decode_entry(body)
     except (ValueError, RecursionError) as error:
         raise ValueError(f"it is not a well-formed entry ({error})") from None
+
+
+def _mismatch(body: bytes, claimed_hash: str) -> str:
+    """A line that a JSON tool has laid out afresh fails too, but should not be taken for a forgery."""
+    try:
+        usual = encode_entry(_decoded(body))
+    except ValueError:
+        usual = body
+    advice = "A hash covers the exact bytes, so verify the file as it was exported"
+    if hash_of(usual) == claimed_hash:
+        return f"another program has reformatted it. {advice}"
+    reformatted = f", perhaps only because another program has reformatted it. {advice}"
+    return f"its content does not match its hash{reformatted if usual != body else ''}"

@@ -1,7 +1,7 @@
 """An exported log: line N holds entry N, with the texts that it seals, and the last line is the signed head."""
 
 import codecs
-import io
+import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Annotated
@@ -13,7 +13,7 @@ from msgspec import Meta, Raw, Struct
 from games.log.entries import Entry, decode_entry, seal_digest
 from games.log.line import Line
 from games.log.proof.faults import Unreadable, Unsound
-from games.log.proof.history import History, cited_seals, is_ruling
+from games.log.proof.history import History, cited_seals
 from games.log.proof.signing import Signed
 from games.rules.record import Malformed, decode
 
@@ -58,10 +58,6 @@ class VerifiedLog:
         return self.entries[0].game
 
     @property
-    def has_rulings(self) -> bool:
-        return any(map(is_ruling, self.entries))
-
-    @property
     def names(self) -> list[str | None]:
         """The players' names as the set-up sealed them, in seat order. None is an erased one."""
         return [self.texts[each.name].text if each.name in self.texts else None for each in self.line.setup.players]
@@ -97,11 +93,28 @@ def looks_like_log(data: bytes) -> bool:
 
 
 def _format_of(data: bytes) -> str:
-    return _glance(data.rstrip().rpartition(b"\n")[2]).format
+    return _glance(data.rstrip().rpartition(b"\n")[2].rpartition(b"\r")[2]).format
 
 
 def _lines(data: bytes) -> Iterator[bytes]:
-    return filter(bytes.strip, io.BytesIO(data.removeprefix(codecs.BOM_UTF8)))
+    return (line[0] for line in re.finditer(rb"\S[^\r\n]*", data.removeprefix(codecs.BOM_UTF8)))
+
+
+# What people bring in place of a log or receipt, told by how it starts.
+_MISTAKES = {
+    rb"\s*\Z": "it is empty",
+    rb"\xff\xfe|\xfe\xff|\{\x00|\x00\{": "it is UTF-16 text. Use the file as it was downloaded, or save it as UTF-8",
+    rb"PK\x03\x04": "it is a zip file. Unpack it, and give the files in its logs folder",
+    rb"\x89PNG|\xff\xd8\xff": "it is a picture. Scan the QR code, and save its text as a file",
+    rb"\s*<": "it is a web page. Sign in, and download the file again",
+    rb'.*"slamopolis/1"': "it is a game record, which is not signed. `slamopolis check` reads those",
+    rb'.*"entry"\s*:': "another program has reformatted it, and a log has an entry a line. Use the file as exported",
+}
+
+
+def _mistake(data: bytes) -> str:
+    found = (words for start, words in _MISTAKES.items() if re.match(start, data[:4096], re.DOTALL))
+    return next(found, "it neither starts with an entry nor ends with a signed head")
 
 
 def verify_log(data: bytes) -> VerifiedLog:
@@ -109,7 +122,7 @@ def verify_log(data: bytes) -> VerifiedLog:
     if len(data) > MAX_LOG_BYTES:
         raise Unreadable(f"it is larger than the limit of {MAX_LOG_BYTES // 2**20} MB")
     if not looks_like_log(data):
-        raise Unreadable("it neither starts with an entry nor ends with a signed head")
+        raise Unreadable(_mistake(data))
     if (given := _format_of(data)).startswith("slamopolis-log/") and given != LOG_FILE_FORMAT:
         raise Unreadable(f"it is in the format {given[:40]!r}, and this program reads {LOG_FILE_FORMAT}")
     history, bodies, texts, lines = History(), list[bytes](), dict[str, SealedText](), _lines(data)

@@ -33,7 +33,7 @@ def write_receipt(receipt: Receipt) -> str:
 
 
 def looks_like_receipt(data: bytes) -> bool:
-    return len(data) <= MAX_RECEIPT_BYTES and b'"slamopolis-receipt/' in data and b'"entry"' not in data
+    return len(data) <= MAX_RECEIPT_BYTES and b"slamopolis-receipt" in data and b'"entry"' not in data
 
 
 def read_receipt(data: bytes) -> Receipt:

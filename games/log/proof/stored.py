@@ -10,7 +10,7 @@ from games.log.proof.signing import sign
 
 
 class ReadLog(NamedTuple):
-    """`rows` and `seals` are for `drafts.from_log`. `log` has the game's id, signer, names and `has_rulings`."""
+    """`rows` and `seals` are for `drafts.from_log`. `log` has the game's id, signer and names."""
 
     rows: list[store.Row]
     seals: list[Seal]
@@ -38,11 +38,4 @@ def read_log(data: bytes) -> ReadLog:
     log = verify_log(data)
     stored = zip(log.entries, log.bodies, log.hashes, strict=True)
     rows = [store.Row(entry.number, entry.after, body, body_hash) for entry, body, body_hash in stored]
-    # No request of this installation wrote these rows, so the last one's `request` holds whose word they are.
-    rows[-1] = rows[-1]._replace(request=log.signer)
     return ReadLog(rows, [Seal(digest=key, salt=each.salt, text=each.text) for key, each in log.texts.items()], log)
-
-
-def imported(game: Game) -> tuple[int, str] | None:
-    """For a game that came as a log: how many entries it had then, and the fingerprint of whoever signed it."""
-    return game.entries.filter(key=None).exclude(request=None).values_list("number", "request").first()  # type: ignore[return-value]

@@ -51,7 +51,7 @@ class Logs:
 
     def _take(self, source: Source, read: ReadLog) -> None:
         intake, log = self.intake, read.log
-        draft = drafts.from_log(intake.league, read.rows, read.seals)
+        draft = drafts.from_log(intake.league, read.rows, read.seals, log.signer)
         play = play_of_line(log.line, draft.game.player_ids)
         self._pair(log, play)
         if held := intake.held.by_uuid.get(log.game):
@@ -141,7 +141,7 @@ class Logs:
         erased = {digest for each in gone for digest in (each.name, each.id)}
         if any(seal.digest in erased for seal in draft.seals):
             draft.seals = [seal for seal in draft.seals if seal.digest not in erased]
-            draft.game = drafts.from_log(self.intake.league, draft.rows, draft.seals).game
+            draft.game = drafts.from_log(self.intake.league, draft.rows, draft.seals, log.signer).game
 
     def settle(self) -> None:
         people = self.intake.people
