@@ -66,16 +66,23 @@ def remove(name: str) -> None:
         transaction.on_commit(lambda: default_storage.delete(name))
 
 
-def read(name: str) -> bytes:
+def read(name: str) -> bytes | None:
+    """None where there is no photo, or its file is missing, as when a database was moved without its files."""
     try:
-        return Path(default_storage.path(name)).read_bytes()
-    except OSError:
-        raise Http404 from None
+        return Path(default_storage.path(name)).read_bytes() if name else None
+    except FileNotFoundError:
+        return None
+
+
+def read_or_404(name: str) -> bytes:
+    if (picture := read(name)) is None:
+        raise Http404
+    return picture
 
 
 def serve(name: str) -> HttpResponse:
     """For a view that has checked who is asking. No other address reaches an upload."""
-    return HttpResponse(read(name), content_type="image/jpeg", headers={"Cache-Control": "private, max-age=300"})
+    return HttpResponse(read_or_404(name), content_type="image/jpeg", headers={"Cache-Control": "private, max-age=300"})
 
 
 class PictureField(forms.FileField):

@@ -101,7 +101,7 @@ class Photo(Endpoint):
     @operation(answer=KapPhoto, name="kap_photo_read")
     def get(self, kap: UUID) -> KapPhoto:
         """The Kap's photo."""
-        return KapPhoto(pictures.read(get_object_or_404(self.league.kaps.exclude(photo=""), pk=kap).photo))
+        return KapPhoto(pictures.read_or_404(get_object_or_404(self.league.kaps.exclude(photo=""), pk=kap).photo))
 
     @operation(Role.SCOREKEEPER, body=KapPhoto, answer=KapListed, name="kap_photo_set")
     def post(self, kap: UUID, body: KapPhoto) -> KapListed:

@@ -3,7 +3,6 @@
 from typing import Annotated
 from uuid import UUID
 
-from django.core.files.storage import default_storage
 from msgspec import Meta, Struct, json, structs
 
 from games import pictures
@@ -85,8 +84,8 @@ def dump(league: League, files: FilesOut) -> CatalogueData | None:
 
 
 def _kap_data(kap: CatalogueKap, files: FilesOut) -> KapData:
-    kept = kap.photo and default_storage.exists(kap.photo)  # a database may have been moved without its files
-    photo = files.add(pictures.read(kap.photo), ".jpg") if kept else ""
+    picture = pictures.read(kap.photo)
+    photo = files.add(picture, ".jpg") if picture else ""
     return KapData(kap.name, kap.attack, kap.defense, kap.kind, kap.statement, photo)  # type: ignore[arg-type]
 
 

@@ -154,4 +154,4 @@ class Photo(InGame):
     @operation(Role.PLAYER, answer=CommentPhoto, name="dispute_photo")
     def get(self, dispute: UUID, comment: UUID) -> CommentPhoto:
         """A comment's photo."""
-        return CommentPhoto(pictures.read(self.party.photo(dispute, comment)))
+        return CommentPhoto(pictures.read_or_404(self.party.photo(dispute, comment)))

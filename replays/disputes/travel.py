@@ -59,7 +59,8 @@ def _check_year(moment: datetime) -> None:
 
 def dump(league: League, files: FilesOut) -> list[DisputeData]:
     def comment(each: Comment) -> CommentData:
-        return CommentData(files.add(pictures.read(each.photo), ".jpg") if each.photo else None, **_dumped(each))
+        picture = pictures.read(each.photo)
+        return CommentData(files.add(picture, ".jpg") if picture else None, **_dumped(each))
 
     comments = Prefetch("comments", Comment.objects.order_by("at", "id"))
     return [

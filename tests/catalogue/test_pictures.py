@@ -4,13 +4,15 @@ import pytest
 from django.core.files.storage import default_storage
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
+from django.utils import timezone
 from hypothesis import given
 from hypothesis import strategies as st
 from PIL import ExifTags, Image, PngImagePlugin
 
 from games import pictures
-from games.catalogue import kaps
-from tests.support.kaps import picture
+from games.catalogue import kaps, section
+from replays.disputes import travel
+from tests.support.kaps import add_kap, picture
 
 
 def cleaned(data, **options):
@@ -77,6 +79,18 @@ def test_a_damaged_file_is_refused_or_cleaned(format, at, damage):
         assert Image.open(BytesIO(cleaned(bytes(data)))).format == "JPEG"
     except pictures.BadPicture as error:
         assert "damaged" in str(error) or "pixels" in str(error)
+
+
+def test_a_missing_file_is_not_found_and_is_left_out_of_an_export(club):
+    game, lost = club.start(), f"{'0' * 32}.jpg"
+    add_kap(club.league, "Brick", 3, 2)
+    club.league.kaps.update(photo=lost)
+    said = {"name": "Ada", "text": "See the photo", "at": timezone.now(), "version": 1, "head": game.head}
+    game.disputes.create(league=club.league, **said).comments.create(photo=lost, **said)
+
+    assert club.client("player").get(club.league.kaps.get().photo_url).status_code == 404
+    assert [kap.photo for kap in section.dump(club.league, None).kaps] == [""]
+    assert [(each.text, each.photo) for each in travel.dump(club.league, None)[0].comments] == [("See the photo", None)]
 
 
 def test_a_kaps_photo_is_stored_replaced_and_removed(club, django_capture_on_commit_callbacks):
