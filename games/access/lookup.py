@@ -27,16 +27,19 @@ def caller_in(league: League, request: HttpRequest, token: Token | None = None) 
     return Caller(Role(found[0][0]) if found else Role.VISITOR, Actor("account", account), account)
 
 
-def find_league(request: HttpRequest, slug: str, token: Token | None = None) -> tuple[League, Caller]:
+def find_league(
+    request: HttpRequest, slug: str, token: Token | None = None, watch: bool = False
+) -> tuple[League, Caller]:
+    """`watch` marks the few addresses that a watch link opens."""
     if league := League.objects.filter(slug=slug).first():
         caller = caller_in(league, request, token)
-        if sees_league(caller, league):
+        if sees_league(caller, league) or (watch and links.held_watch(request, league)):
             return league, caller
     raise Http404
 
 
 def find_game(
-    request: HttpRequest, uuid: UUID, token: Token | None = None, role: Role = Role.VISITOR
+    request: HttpRequest, uuid: UUID, token: Token | None = None, role: Role = Role.VISITOR, watch: bool = False
 ) -> tuple[Game, Caller]:
     """`role` is what the address needs. A scoring link opens what anyone may see and what a scorekeeper may do,
     but not what is there for the league's members as such."""
@@ -46,11 +49,17 @@ def find_game(
             return game, Caller(Role.SCOREKEEPER, Actor("link", link), caller.account, guest=not caller.is_member)
         if sees_game(caller, game.league, game.status):
             return game, caller
+        if watch and not _hidden(caller, game.league, game.status) and links.held_watch(request, game.league):
+            return game, caller
     raise Http404
 
 
 def sees_game(caller: Caller, league: League, status: str) -> bool:
-    return sees_league(caller, league) and (status != Status.PLAYING or sees_live(caller, league))
+    return sees_league(caller, league) and not _hidden(caller, league, status)
+
+
+def _hidden(caller: Caller, league: League, status: str) -> bool:
+    return status == Status.PLAYING and not sees_live(caller, league)
 
 
 def sees_league(caller: Caller, league: League) -> bool:

@@ -1,4 +1,4 @@
-"""Decorators for pages. `Role.VISITOR` means anyone who may see the league."""
+"""Decorators for pages. `Role.VISITOR` is anyone who may see the league; `watch` adds a watch link's holder."""
 
 from collections.abc import Callable
 from functools import wraps
@@ -28,20 +28,20 @@ class GameRequest(LeagueRequest):
     game: Game
 
 
-def league_page(role: Role = Role.VISITOR) -> Callable[[View], View]:
+def league_page(role: Role = Role.VISITOR, *, watch: bool = False) -> Callable[[View], View]:
     """For addresses with `<slug:league>`."""
 
     def find(request: Any, kwargs: dict[str, Any]) -> None:
-        request.league, request.caller = find_league(request, kwargs.pop("league"))
+        request.league, request.caller = find_league(request, kwargs.pop("league"), watch=watch)
 
     return _guard(role, find)
 
 
-def game_page(role: Role = Role.VISITOR) -> Callable[[View], View]:
+def game_page(role: Role = Role.VISITOR, *, watch: bool = False) -> Callable[[View], View]:
     """For addresses with `<uuid:game>`."""
 
     def find(request: Any, kwargs: dict[str, Any]) -> None:
-        request.game, request.caller = find_game(request, kwargs.pop("game"), role=role)
+        request.game, request.caller = find_game(request, kwargs.pop("game"), role=role, watch=watch)
         request.league = request.game.league
 
     return _guard(role, find)
@@ -68,7 +68,7 @@ def _guard(role: Role, find: Callable[[Any, dict[str, Any]], None]) -> Callable[
 
 
 def context(request: HttpRequest) -> dict[str, object]:
-    """`league_closed` is true for a scoring link's holder, who sees one game of a league and nothing else of it."""
+    """`league_closed` is true for a link's holder, who sees what it opens and nothing else of the league."""
     found = {name: getattr(request, name) for name in ("league", "caller", "game") if hasattr(request, name)}
     closed = "caller" in found and not sees_league(found["caller"], found["league"])
     return found | {"league_closed": closed, "may_send_password": lambda: may_send_password(request)}

@@ -94,7 +94,8 @@ def _is_reason(seal: Seal) -> bool:
 
 
 def _clear_labels(league: League, names: set[str]) -> None:
-    for labelled in (league.tokens.all(), league.invitations.all(), ScoringLink.objects.filter(game__league=league)):
+    scoring_links = ScoringLink.objects.filter(game__league=league)
+    for labelled in (league.tokens.all(), league.invitations.all(), league.watch_links.all(), scoring_links):
         labels = labelled.exclude(label="").values_list("pk", "label")
         labelled.filter(pk__in=[pk for pk, label in labels if mentions(label, names)]).update(label="")
 

@@ -68,5 +68,6 @@ def _step_down(member: Membership) -> None:
     league.tokens.filter(issued_by=member.account_id, revoked_at=None).update(revoked_at=now)
     league.invitations.filter(issued_by=member.account_id, revoked_at=None).update(revoked_at=now)
     links.revoke(ScoringLink.objects.filter(issued_by=member.account_id, game__league=league))
+    links.revoke(league.watch_links.filter(issued_by=member.account_id))
     tokens = league.tokens.filter(issued_by=member.account_id).values_list("pk", flat=True)
     stepping_down.send(League, league=league, issuers=[member.account_id, *tokens])

@@ -1,18 +1,11 @@
-"""Following games live, the clock, scoring links and the rules."""
+"""Following games live, the clock and the rules."""
 
-from datetime import datetime
 from typing import Annotated
-from uuid import UUID
 
 from django.http import HttpResponse
-from django.shortcuts import get_object_or_404
 from msgspec import Meta, Struct
 
-from games.access import links
-from games.access.models import ScoringLink
-from games.access.network import absolute_url
-from games.api.endpoints import Endpoint, Paged, Paging, operation
-from games.leagues.names import MAX_NAME
+from games.api.endpoints import Endpoint, operation
 from games.leagues.roles import Role
 from games.rules import rulebook
 from games.venue import clocks, scoreboard
@@ -79,59 +72,6 @@ class GameClock(Endpoint):
     def delete(self) -> None:
         """Play on without a clock."""
         clocks.remove(self.game, self.caller)
-
-
-class ScoringLinkListed(Struct):
-    id: UUID
-    label: str
-    works: bool
-    created_at: datetime
-    expires_at: datetime
-    revoked_at: datetime | None
-
-
-class ScoringLinkIssued(Struct):
-    """`url` is shown this once."""
-
-    link: ScoringLinkListed
-    url: str
-
-
-class NewScoringLink(Struct, forbid_unknown_fields=True):
-    label: Annotated[str, Meta(max_length=MAX_NAME)] = ""
-    hours: Annotated[int, Meta(ge=1, le=links.MAX_HOURS)] = links.USUAL_HOURS
-
-
-class ScoringLinkFilters(Paging):
-    works: bool | None = None
-
-
-def _listed(link: ScoringLink) -> ScoringLinkListed:
-    return ScoringLinkListed(link.pk, link.label, link.works, link.created_at, link.expires_at, link.revoked_at)
-
-
-class ScoringLinks(Endpoint):
-    @operation(Role.ORGANISER, query=ScoringLinkFilters, answer=Paged[ScoringLinkListed], name="scoring_links_list")
-    def get(self, query: ScoringLinkFilters) -> Paged[ScoringLinkListed]:
-        """The game's scoring links, latest first."""
-        rows = self.game.scoring_links.all()
-        if query.works is not None:
-            rows = rows.filter(links.working() if query.works else ~links.working())
-        return self.paged(rows, query, _listed, "-created_at")
-
-    @operation(Role.ORGANISER, body=NewScoringLink, answer=ScoringLinkIssued, status=201, name="scoring_links_create")
-    def post(self, body: NewScoringLink) -> ScoringLinkIssued:
-        """Make a link that lets its holder score this game in a browser, with no account."""
-        link, path = links.issue(self.game, self.caller, body.label, links.in_hours(body.hours))
-        return ScoringLinkIssued(_listed(link), absolute_url(self.request._request, path))
-
-
-class OneScoringLink(Endpoint):
-    @operation(Role.ORGANISER, status=204, name="scoring_link_revoke")
-    def delete(self, link: UUID) -> None:
-        """Revoke the link at once. What it recorded stays."""
-        get_object_or_404(self.game.scoring_links, pk=link)
-        links.revoke(self.game.scoring_links.filter(pk=link))
 
 
 class Rulebook(Struct):

@@ -8,7 +8,8 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 from msgspec import json, to_builtins
 
-from games.access.lookup import sees_game, sees_league
+from games.access import links
+from games.access.lookup import find_league, sees_game, sees_league
 from games.access.network import absolute_url, reaches_other_devices
 from games.access.pages import GameRequest, LeagueRequest, game_page, league_page
 from games.qr import qr_image
@@ -17,28 +18,30 @@ from games.venue.polling import ANYONE, tagged, watched
 
 
 @never_cache  # a page from the browser's history would start its clock from an old time
-@game_page()
+@game_page(watch=True)
 def game(request: GameRequest) -> HttpResponse:
     game = request.game
+    watching = not request.caller.by_link and not sees_league(request.caller, game.league)
     if game.result_only:
-        return redirect(game)
+        return redirect("scoreboard", game.league.slug) if watching else redirect(game)
     context = {
         "state": json.decode(json.encode(live.state(game, live.tag(game)))),
         "invitation": _invitation(request, sees_game(ANYONE, game.league, game.status)),
+        "watching": watching,
     }
     return render(request, "venue/live.html", context)
 
 
 @require_safe
 def game_state(request: HttpRequest, game: UUID) -> HttpResponse:
-    if (found := watched(request, game)).result_only:
+    if (found := watched(request, game, watch=True)).result_only:
         raise Http404
     tag = live.tag(found)
     return tagged(request, tag, lambda: live.state(found, tag))
 
 
 @never_cache
-@league_page()
+@league_page(watch=True)
 def board(request: LeagueRequest) -> HttpResponse:
     context = {
         "state": to_builtins(scoreboard.state(request.league)),
@@ -47,9 +50,16 @@ def board(request: LeagueRequest) -> HttpResponse:
     return render(request, "venue/scoreboard.html", context)
 
 
-def _invitation(request: HttpRequest, is_open: bool) -> dict[str, str] | None:
-    """This page's address for a spectator's phone, where it would work there."""
-    if not is_open or not reaches_other_devices(request):
+@require_safe
+def board_state(request: HttpRequest, league: str) -> HttpResponse:
+    found, _ = find_league(request, league, watch=True)
+    return tagged(request, scoreboard.tag(found), lambda: scoreboard.state(found))
+
+
+def _invitation(request: LeagueRequest, is_open: bool) -> dict[str, str] | None:
+    """For another phone: this page's address if anyone may see it, or the watch link that this browser holds."""
+    link = None if is_open else links.held_watch(request, request.league)
+    if not (is_open or link) or not reaches_other_devices(request):
         return None
-    url = absolute_url(request, request.path)
-    return {"url": url, "qr": qr_image(url, "QR code of this page’s address")}
+    url = absolute_url(request, links.watch_path(link) if link else request.path)
+    return {"url": url, "qr": qr_image(url, "QR code for watching on a phone")}

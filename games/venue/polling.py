@@ -36,7 +36,7 @@ def tagged(request: HttpRequest, tag: object, answer: Callable[[], object]) -> H
     return HttpResponse(json.encode(answer()), content_type="application/json", headers=headers)
 
 
-def watched(request: HttpRequest, uuid: UUID) -> Game:
+def watched(request: HttpRequest, uuid: UUID, watch: bool = False) -> Game:
     """Working out who is asking costs three times the rest of a poll. It is not done for a game that anyone may see,
     and otherwise only every few seconds, or at once when the game ends or the league's settings change."""
     if not (game := store.game(uuid)):
@@ -44,10 +44,10 @@ def watched(request: HttpRequest, uuid: UUID) -> Game:
     league, now = game.league, monotonic()
     if sees_game(ANYONE, league, game.status):
         return game
-    watcher = request.session.session_key, uuid, game.status, league.hide_live, league.archived
+    watcher = request.session.session_key, uuid, watch, game.status, league.hide_live, league.archived
     if request.session.session_key and _admitted_until.get(watcher, 0) > now:
         return game
-    game, _ = find_game(request, uuid)
+    game, _ = find_game(request, uuid, watch=watch)
     if len(_admitted_until) >= MOST_WATCHERS:
         _admitted_until.clear()
     _admitted_until[watcher] = now + ADMITTED_FOR

@@ -43,8 +43,11 @@ class BoardSeat(Struct):
 
 
 class BoardGame(Struct):
+    """`live_url` is null for a game that has only a result."""
+
     id: UUID
     url: str
+    live_url: str | None
     status: str
     disputed: bool
     simulated: bool
@@ -98,13 +101,16 @@ def _state(league: League, version: str, listed: tuple[int, ...], second: int) -
 
 def _game(game: Game, clock: Clock | None) -> BoardGame:
     seats = [BoardSeat(seat.name, seat.circle, None, seat.rank) for seat in game.seats.all()]
-    shown = BoardGame(game.uuid, game.get_absolute_url(), game.status, game.disputed, game.simulated, seats)
+    live = reverse("live", args=[game.uuid])
+    url = live if game.status == Status.PLAYING else game.get_absolute_url()
+    shown = BoardGame(
+        game.uuid, url, None if game.result_only else live, game.status, game.disputed, game.simulated, seats
+    )
     if game.status == Status.PLAYING:
         table = heads.peek(game)
         for number, (seat, place) in enumerate(zip(seats, table.seats, strict=False)):
             seat.circle, seat.unslammed = len(place.circle), place.unslammed
             seat.to_play, seat.out = number == table.turn.seat, number in table.out
-        shown.url = reverse("live", args=[game.uuid])
         shown.turn, shown.battle, shown.time_called = table.turn.number, bool(table.battle), table.time_called
         shown.clock = clocks.face(game, clock)
     return shown

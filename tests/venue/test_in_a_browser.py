@@ -62,7 +62,7 @@ def test_a_link_scores_against_the_clock_while_the_room_watches(club, game, visi
     clocks.set_to(game, club.caller(), 5)
     laptop = visit("organiser", reverse("scoring-links", args=[game.uuid]))
     laptop.get_by_role("button", name="Make a link").click()
-    phone = visit("visitor", laptop.locator("#scoring-link").inner_text(), phone=True)
+    phone = visit("visitor", laptop.locator("#new-link").inner_text(), phone=True)
     spectator = visit("visitor", reverse("live", args=[game.uuid]), phone=True)
     assert phone.url.endswith("/score/")
 

@@ -6,6 +6,10 @@ def a_link(world):
     return {"link": links.issue(world.game, world.club.caller("organiser"), "Table 3")[0].pk}
 
 
+def a_watch_link(world):
+    return {"link": links.issue_watch(world.league, world.club.caller("organiser"))[0].pk}
+
+
 def revoked_secret(world):
     _, path = links.issue(world.game, world.club.caller("organiser"))
     links.revoke(world.game.scoring_links.all())
@@ -24,6 +28,12 @@ RULES = {
     "scoring-link": Rule(get="nobody", arguments=revoked_secret, page=False),
     "scoring-links": Rule(get="organiser", post="organiser"),
     "revoke-scoring-link": Rule(post="organiser", arguments=a_link),
+    "scoreboard-state": Rule(get="player", page=False),
+    "watch-link": Rule(get="nobody", arguments=revoked_secret, page=False),
+    "watch-links": Rule(get="organiser", post="organiser"),
+    "revoke-watch-link": Rule(post="organiser", arguments=a_watch_link),
+    "api-watch-links": Rule(get="organiser", post="organiser", page=False),
+    "api-watch-link": Rule(delete="organiser", arguments=a_watch_link, page=False),
     "api-version": Rule(get="player", page=False),
     "api-clock": Rule(get="player", post="scorekeeper", patch="scorekeeper", delete="scorekeeper", page=False),
     "api-scoring-links": Rule(get="organiser", post="organiser", page=False),

@@ -37,7 +37,8 @@ function card(game) {
     clock,
   );
   const link = el("a", `card board-game ${game.status}`, head, game.seats.map((seat, number) => seatRow(game, seat, number)));
-  link.href = game.url;
+  const url = "liveOnly" in list.dataset ? game.live_url : game.url;
+  if (url) link.href = url;
   link.dataset.key = game.id;
   return el("li", "", link);
 }
