@@ -24,6 +24,7 @@ class Rule:
     patch: str | None = None
     delete: str | None = None
     arguments: Callable = lambda world: {}
+    query: str = ""
     members_only: bool = False
     besides: tuple[str, ...] = ()  # turned away in spite of their place on the ladder
     page: bool = True  # False for data and files, which the accessibility walk leaves out
@@ -56,4 +57,5 @@ def all_patterns(resolver=None):
 def address(name, rule, world):
     parts = next(pattern for pattern in all_patterns() if pattern.name == name).pattern.converters
     known = {"league": world.league.slug, "game": world.game.uuid}
-    return reverse(name, kwargs={part: known[part] for part in parts if part in known} | rule.arguments(world))
+    path = reverse(name, kwargs={part: known[part] for part in parts if part in known} | rule.arguments(world))
+    return f"{path}?{rule.query}" if rule.query else path

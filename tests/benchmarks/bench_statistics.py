@@ -13,7 +13,6 @@ from datetime import date, timedelta
 from functools import partial
 from http.client import HTTPConnection
 from itertools import cycle, islice
-from pathlib import Path
 from uuid import uuid4
 
 import msgspec
@@ -34,7 +33,7 @@ from games.service.starting import store_record
 from slamopolis.datafolder import DATABASE
 from tests.analytics.support import fill
 from tests.support.installation import eventually
-from tests.support.timing import interleaved, percentile
+from tests.support.timing import interleaved, measured, percentile
 
 GAMES = int(os.environ.get("BENCH_GAMES", 1000))
 ROUNDS = 15
@@ -131,21 +130,7 @@ def one_more_game(report, leagues):
 
 def rebuilds(report, installation):
     for name, games in (("small", GAMES), ("busier", 10 * GAMES)):
-        start, process = time.perf_counter(), installation.spawn("rebuild", "--league", name)
-        peak = 0
-        while process.poll() is None:
-            peak = max(peak, peak_memory(process.pid))
-            time.sleep(0.1)
-        seconds = time.perf_counter() - start
-        assert process.returncode == 0, installation.output
-        took = f"{seconds:.1f} s, {seconds / games * 1e3:.1f} ms a game"
-        report(f"rebuild of {games:,} games: {took}, {peak / 1024:.0f} MB at most")
-
-
-def peak_memory(pid):
-    """In kB. The figure that `wait4` gives would start from this process's own."""
-    lines = Path(f"/proc/{pid}/status").read_text().splitlines()
-    return next((int(line.split()[1]) for line in lines if line.startswith("VmHWM")), 0)
+        report(f"rebuild of {games:,} games: {measured(installation, 'rebuild', '--league', name)}")
 
 
 class Scorer:

@@ -2,6 +2,7 @@
 
 import statistics
 import time
+from pathlib import Path
 
 
 def interleaved(contenders, rounds=200):
@@ -17,3 +18,14 @@ def interleaved(contenders, rounds=200):
 
 def percentile(values, share):
     return sorted(values)[min(int(len(values) * share), len(values) - 1)]
+
+
+def measured(installation, *arguments):
+    """Runs a command, and says what it took. The peak is polled, as `wait4` would count this process's memory too."""
+    start, process, peak = time.perf_counter(), installation.spawn(*arguments), 0
+    while process.poll() is None:
+        status = Path(f"/proc/{process.pid}/status").read_text().splitlines()
+        peak = max([peak, *(int(line.split()[1]) for line in status if line.startswith("VmHWM"))])
+        time.sleep(0.02)
+    assert process.returncode == 0, installation.output[-2000:]
+    return f"{time.perf_counter() - start:.1f} s, {peak / 1024:.0f} MB"
