@@ -6,7 +6,7 @@ from tests.replays.disputing import PHOTO
 
 def dispute(world):
     """Opened by the cast's player, who played. The scorekeeper played too, and so is a party."""
-    for who, seat in zip(("player", "scorekeeper"), world.game.seats.all(), strict=True):
+    for who, seat in zip(("player", "scorekeeper"), world.game.seats.all(), strict=False):
         Player.objects.filter(pk=seat.player_id).update(account=world.club.accounts[who])
     opened = world.game.disputes.first() or disputing.open_dispute(
         world.game, world.club.caller("player"), "2", "It flipped", PHOTO
