@@ -200,6 +200,12 @@ def matches(season: Season, fixtures: QuerySet[Fixture]) -> list[Match]:
     return [match for card in cards(season) for match in card.matches if match.fixture.pk in wanted]
 
 
+def last_begun(season: Season) -> int:
+    """The number of the last round with a game that counts, or 0."""
+    with_games = matches(season, Fixture.objects.filter(round__season=season).exclude(game=None))
+    return max((match.fixture.round.number for match in with_games if match.game), default=0)
+
+
 def card_of(season: Season, number: int) -> Card:
     found = get_object_or_404(season.rounds, number=number)
     return Card(found, matches(season, found.fixtures.all()))

@@ -3,18 +3,18 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from datetime import date, timedelta
-from itertools import count, filterfalse
 from uuid import UUID
 
 from django.shortcuts import get_object_or_404
 
-from games.seasons.board import Card, Match, card_of, cards, entrants_of, one_each
+from games.seasons.board import Card, card_of, entrants_of, last_begun, one_each
 from games.seasons.changing import changing
 from games.seasons.counting import Counting
 from games.seasons.models import FIRST_DAY, LAST_DAY, MAX_SWISS_ROUNDS, Chair, Entrant, Fixture, Round, Season
 from games.seasons.pairing.knockout import first_round
 from games.seasons.pairing.round_robin import round_robin
 from games.seasons.pairing.swiss import swiss_round
+from games.seasons.storing import drawn_in, remove_rounds, store
 from games.service.callers import Caller
 from games.service.rejections import Rejected
 
@@ -53,20 +53,15 @@ def draw_whole(season: Season) -> None:
         Fixture.objects.filter(round__season=season).delete()
         _store(season, [first, *later] if first else [], after=0)
         return
-    rounds = cards(season)
-    gone = max((card.round.number for card in rounds if card.begun), default=0)
+    gone = last_begun(season)
     # Once play has begun a drop-out stays in the draw, so that everyone they have not met gets the same walkover.
     entrants = _standing_for(season) if gone else {entrant.person.pk: entrant for entrant in _field(season)}
-    settled = [match.people for card in rounds[:gone] for match in card.matches]
-    plan = round_robin(list(entrants), season.legs, settled, gone)
-    tables = [[[entrants[one] for one in pair] for pair in pairs] for pairs in plan]
-    published = Counter(_ids(match) for card in rounds[gone:] for match in card.matches)
-    if published != Counter(frozenset(entrant.pk for entrant in table) for each in tables for table in each):
-        _store(season, tables, gone, rounds[gone:])
-
-
-def _ids(match: Match) -> frozenset[int]:
-    return frozenset(chair.entrant_id for chair in match.chairs)
+    stands_for = {each.pk: entrants.get(each.person.pk, each).pk for each in entrants_of(season)}
+    settled = [map(stands_for.__getitem__, each.entrants) for each in drawn_in(season.rounds.filter(number__lte=gone))]
+    plan = round_robin([entrant.pk for entrant in entrants.values()], season.legs, settled, gone)
+    old = drawn_in(season.rounds.filter(number__gt=gone))
+    if Counter(each.entrants for each in old) != Counter(frozenset(pair) for pairs in plan for pair in pairs):
+        store(_rounds(season, gone + len(plan))[gone:], plan, old)
 
 
 def _field(season: Season) -> list[Entrant]:
@@ -99,25 +94,14 @@ def _sat_together(card: Card) -> Iterable[list[UUID]]:
         yield list(set(people))
 
 
-def _store(season: Season, plan: Sequence[Tables], after: int, old: Sequence[Card] = ()) -> None:
-    """Rounds keep their dates, and a fixture that is in `old` and in the plan keeps its table and its printed code."""
-    rounds = _rounds(season, after + len(plan))[after:]
-    before = {(card.round.pk, _ids(match)): match.fixture for card in old for match in card.matches}
-    fixtures, chairs = [], []
-    for each, tables in zip(rounds, plan, strict=True):
-        kept = [before.pop((each.pk, frozenset(entrant.pk for entrant in table)), None) for table in tables]
-        numbers = filterfalse({fixture.table for fixture in kept if fixture}.__contains__, count(1))
-        for table in (table for table, fixture in zip(tables, kept, strict=True) if not fixture):
-            fixture = Fixture(round=each, table=next(numbers), waiting=not table)
-            fixtures.append(fixture)
-            chairs += [Chair(fixture=fixture, round=each, entrant=one, position=at) for at, one in enumerate(table)]
-    Fixture.objects.filter(pk__in=[fixture.pk for fixture in before.values()]).delete()
-    Fixture.objects.bulk_create(fixtures)
-    Chair.objects.bulk_create(chairs)
+def _store(season: Season, plan: Sequence[Tables], after: int) -> None:
+    ids = [[[entrant.pk for entrant in table] for table in tables] for tables in plan]
+    store(_rounds(season, after + len(plan))[after:], ids)
 
 
 def _rounds(season: Season, total: int) -> list[Round]:
-    season.rounds.filter(number__gt=total).delete()
+    """Those that are there already keep their dates."""
+    remove_rounds(season.rounds.filter(number__gt=total))
     rounds = list(season.rounds.all())
     while len(rounds) < total:
         rounds.append(season.rounds.create(number=len(rounds) + 1, night=_next_night(season, rounds)))
@@ -147,9 +131,9 @@ def take_back(season: Season, caller: Caller, number: int) -> None:
         get_object_or_404(season.rounds, number=number)
         if number > 1 and not season.is_swiss:
             raise Rejected("whole_draw", "This format is drawn whole, so it can only be taken back from round 1.")
-        if any(card.begun for card in cards(season)[number - 1 :]):
+        if last_begun(season) >= number:
             raise Rejected("play_begun", "A game has been started, so the draw stands. Take it off its fixture first.")
-        season.rounds.filter(number__gte=number).delete()
+        remove_rounds(season.rounds.filter(number__gte=number))
 
 
 def move_night(season: Season, caller: Caller, number: int, night: date, later_too: bool = False) -> None:

@@ -8,7 +8,7 @@ from django.http import Http404
 
 from games.leagues.models import Player
 from games.leagues.roster import BadNames, Roster
-from games.seasons.board import Card, Match, State, cards, entrants_of
+from games.seasons.board import Match, State, cards, entrants_of, last_begun
 from games.seasons.changing import changing
 from games.seasons.drawing import draw_whole
 from games.seasons.models import MAX_ENTRANTS, Chair, Entrant, Season
@@ -29,8 +29,8 @@ def enter(season: Season, caller: Caller, names: Sequence[str]) -> None:
         if len(entered) + len(players) > MAX_ENTRANTS:
             raise _too_many()
         new = [season.entrants.create(player=player, seed=seed) for seed, player in enumerate(players, last + 1)]
-        if new and (rounds := cards(season)):
-            _fit_in(season, rounds, new)
+        if new and season.rounds.exists():
+            _fit_in(season, new)
 
 
 def _too_many() -> Rejected:
@@ -47,10 +47,12 @@ def _players(season: Season, names: Sequence[str]) -> list[Player]:
     return players
 
 
-def _fit_in(season: Season, rounds: list[Card], late: list[Entrant]) -> None:
+def _fit_in(season: Season, late: list[Entrant]) -> None:
     if season.is_swiss:
+        rounds = cards(season)
         byes = [] if rounds[-1].complete else _byes(rounds[-1].matches)
-    elif season.is_knockout and _begun(rounds):
+    elif season.is_knockout and last_begun(season):
+        rounds = cards(season)
         played_on = [feeder for card in rounds[1:] for match in card.matches if match.game for feeder in match.feeders]
         byes = _byes([match for match in rounds[0].matches if match not in played_on])
         if len(byes) < len(late):
@@ -72,18 +74,14 @@ def _byes(matches: list[Match]) -> list[Match]:
     return sorted(byes, key=lambda match: -match.chairs[0].entrant.seed)
 
 
-def _begun(rounds: list[Card]) -> bool:
-    return any(card.begun for card in rounds)
-
-
 def withdraw(season: Season, caller: Caller, player: UUID) -> None:
     """Their results stand, and their opponents get walkovers. Before any play, they just leave the draw."""
     with changing(season, caller):
-        theirs, rounds = _entrants_for(season, player), cards(season)
+        theirs, drawn = _entrants_for(season, player), season.rounds.exists()
         theirs.update(withdrawn=True)
-        if _begun(rounds) or (rounds and season.is_swiss):
+        if last_begun(season) or (drawn and season.is_swiss):
             return
-        if rounds:
+        if drawn:
             draw_whole(season)
         theirs.delete()
         _number(entrants_of(season))
@@ -92,9 +90,10 @@ def withdraw(season: Season, caller: Caller, player: UUID) -> None:
 def reinstate(season: Season, caller: Caller, player: UUID) -> None:
     """In a round robin they can catch up on every fixture. Elsewhere the rounds that went on without them stand."""
     with changing(season, caller):
-        theirs, rounds = _entrants_for(season, player).filter(withdrawn=True), cards(season)
+        theirs = _entrants_for(season, player).filter(withdrawn=True)
         if season.is_swiss or season.is_knockout:
-            now = len(rounds) if season.is_swiss else max((c.round.number for c in rounds if c.begun), default=0)
+            rounds = cards(season)
+            now = len(rounds) if season.is_swiss else last_begun(season)
             missed = [match.fixture for card in rounds[: max(now - 1, 0)] for match in card.matches if not match.game]
             Chair.objects.filter(entrant__in=theirs, fixture__in=missed).update(absent=True)
         theirs.update(withdrawn=False)

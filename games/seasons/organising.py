@@ -16,6 +16,7 @@ from games.seasons.changing import changing, require
 from games.seasons.counting import games_of
 from games.seasons.models import ENDS_TOO_SOON, Season
 from games.seasons.ranking.measures import TIE_BREAKS
+from games.seasons.storing import remove_rounds
 from games.service.callers import Caller
 from games.service.rejections import Rejected
 
@@ -104,4 +105,5 @@ def delete_season(season: Season, caller: Caller) -> None:
     require(caller, season.league)
     with transaction.atomic():
         keeping.lock(season)
+        remove_rounds(season.rounds.all())
         season.delete()

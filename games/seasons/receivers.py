@@ -11,7 +11,7 @@ from games.leagues.models import League
 from games.log.models import Game
 from games.projector.signals import league_changed, results_changed
 from games.seasons import bracket, drawing, keeping
-from games.seasons.board import cards, entrants_of, one_each
+from games.seasons.board import entrants_of, last_begun, one_each
 from games.seasons.models import FIRST_DAY, LAST_DAY, Chair, Format, Season
 
 
@@ -48,7 +48,7 @@ def _drawn_for_others(season: Season) -> bool:
     if not chairs.exists():
         return False
     if season.is_knockout:
-        return chairs.filter(round__number=1).count() != people and not any(card.begun for card in cards(season))
+        return chairs.filter(round__number=1).count() != people and not last_begun(season)
     return chairs.count() != season.legs * people * (people - 1)
 
 

@@ -14,6 +14,7 @@ from games.transfer.inbound.sources import Given
 from games.transfer.outbound.files import Export
 from games.transfer.outbound.folder import write_folder
 from games.transfer.tables import as_csv, as_xlsx
+from tests.support.timing import transactions
 
 GAMES = int(os.environ.get("BENCH_GAMES", 1000))
 pytestmark = pytest.mark.django_db(transaction=True)
@@ -21,8 +22,9 @@ pytestmark = pytest.mark.django_db(transaction=True)
 
 def timed_import(league, path):
     start = time.perf_counter()
-    assert not run_import(league, COMMAND_LINE, [Given(path.name, path)], Wishes()).problems
-    return f"{time.perf_counter() - start:.2f} s"
+    with transactions() as times:
+        assert not run_import(league, COMMAND_LINE, [Given(path.name, path)], Wishes()).problems
+    return f"{time.perf_counter() - start:.2f} s (longest transaction {max(times):.2f} s)"
 
 
 def test_records_and_logs(club, tmp_path, report):

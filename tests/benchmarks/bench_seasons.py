@@ -8,13 +8,13 @@ from random import Random
 
 from games.leagues.models import League
 from games.leagues.roster import Roster
-from games.seasons import drawing, keeping, organising
+from games.seasons import drawing, entries, keeping, organising
 from games.seasons.pairing.swiss import swiss_round
 from games.service import drafts
 from games.service.batch import Batch
 from games.service.callers import COMMAND_LINE
 from games.service.results import placings
-from tests.support.timing import interleaved
+from tests.support.timing import interleaved, transactions
 
 GAMES = int(os.environ.get("BENCH_GAMES", 1000))
 NAMES = [f"Player {number}" for number in range(64)]
@@ -67,3 +67,17 @@ def test_swiss_draws(report):
             for table in earlier[-1]:
                 points[chance.choice(table)] += 3
         report(f"128 players at tables of {size}: the slowest of 7 rounds is paired in {max(times):.2f} s")
+
+
+def test_the_largest_round_robin_holds_the_write_lock(transactional_db, report):
+    league, names = League.objects.create(slug="large", name="Large"), [f"Player {number}" for number in range(128)]
+    settings = {"name": "Large", "starts_on": START, "format": "double_round_robin"}
+    season = organising.create_season(league, COMMAND_LINE, settings, names[:-1])
+    for step, *call in (
+        ("the draw", drawing.draw, season, COMMAND_LINE),
+        ("a late entry", entries.enter, season, COMMAND_LINE, names[-1:]),
+        ("taking it back", drawing.take_back, season, COMMAND_LINE, 1),
+    ):
+        with transactions() as times:
+            seconds(*call)
+        report(f"128 players, double round robin, {step}: the longest transaction takes {max(times):.2f} s")

@@ -2,7 +2,11 @@
 
 import statistics
 import time
+from contextlib import contextmanager
 from pathlib import Path
+from unittest.mock import patch
+
+from django.db import connection
 
 
 def interleaved(contenders, rounds=200):
@@ -29,3 +33,19 @@ def measured(installation, *arguments):
         time.sleep(0.02)
     assert process.returncode == 0, installation.output[-2000:]
     return f"{time.perf_counter() - start:.1f} s, {peak / 1024:.0f} MB"
+
+
+@contextmanager
+def transactions():
+    """Gives a list of the seconds that each transaction takes, for which on SQLite every other writer waits."""
+    times, set_autocommit, began = [], connection.set_autocommit, 0
+
+    def timed(autocommit, **how):
+        nonlocal began
+        set_autocommit(autocommit, **how)
+        if autocommit:
+            times.append(time.perf_counter() - began)
+        began = time.perf_counter()
+
+    with patch.object(connection, "set_autocommit", timed):
+        yield times
