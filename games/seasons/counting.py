@@ -75,7 +75,7 @@ def results_of(games: QuerySet[Game]) -> Iterator[tuple[datetime, list[Finish]]]
     tables, person_of = defaultdict[int, list[Finish]](list), cache(UUID)
     for game, person, place, circle in seats.order_by().iterator():
         tables[game].append(Finish(person_of(person), place or 0, circle))
-    for game, played_at in finished.order_by("played_at").values_list("pk", "played_at"):
+    for game, played_at in finished.order_by("played_at", "pk").values_list("pk", "played_at"):
         yield played_at, tables[game]
 
 

@@ -46,14 +46,29 @@ def recount(season_id: Any) -> None:
     season = Season.objects.select_related("league").filter(pk=season_id).first()
     if not changes or not season:
         return
-    counting = Counting(season, with_history=True)
-    parts = {"table": msgpack.encode(counting.count), "history": msgpack.encode(counting.history)}
+    counted = _counted(season)
     with transaction.atomic():
         # If some are gone, another worker has been here meanwhile, and its count may be the later one.
         if lock(season) and Recount.objects.filter(pk__in=changes).delete()[0] == len(changes):
-            KeptCount.objects.update_or_create(season=season, defaults={**parts, "games": counting.count.games})
+            KeptCount.objects.update_or_create(season=season, defaults=counted)
         else:
             transaction.set_rollback(True)
+
+
+def is_wrong(season: Season) -> bool:
+    """Whether the kept count differs from a fresh one, with no change waiting to explain it."""
+    current = KeptCount.objects.filter(season=season).exclude(Exists(season.recounts.all()))
+    stored = current.values("games", "table", "history")
+    if not (kept := stored.first()):
+        return False
+    # Read again afterwards, since a result may come in during the count.
+    return kept != _counted(season) and kept == stored.first()
+
+
+def _counted(season: Season) -> dict[str, Any]:
+    counting = Counting(season, with_history=True)
+    table, history = msgpack.encode(counting.count), msgpack.encode(counting.history)
+    return {"games": counting.count.games, "table": table, "history": history}
 
 
 def lock(season: Season) -> bool:

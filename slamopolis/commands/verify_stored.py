@@ -9,6 +9,7 @@ from games.leagues.models import League
 from games.log.models import Game
 from games.log.proof.faults import Unsound
 from games.log.proof.keys import fingerprint
+from games.seasons.keeping import is_wrong
 from replays.audit.examine import examine
 from slamopolis import database
 from slamopolis.commands.support import progress
@@ -28,13 +29,18 @@ def verify_stored() -> int:
         games, entries, receipts = games + 1, entries + len(found.rows), receipts + len(found.sign_offs)
     # Totals are checked against each game's figures, so only where those are sound.
     for league in League.objects.order_by("slug"):
-        if league.pk not in faulty and _report(f"League {league.slug}", _stale(league_differences(league.pk))):
+        if league.pk not in faulty and _report(f"League {league.slug}", _stale(_totals(league))):
             faulty.add(league.pk)
     if faulty:
         click.echo("`slamopolis rebuild` mends what disagrees with a sound log. Only a backup mends a log.", err=True)
     else:
         click.echo(f"Verified {games:,} games, {entries:,} entries and {receipts:,} receipts. Key: {fingerprint()}")
     return int(bool(faulty))
+
+
+def _totals(league: League) -> list[str]:
+    seasons = [f"standings of {season}" for season in league.seasons.all() if is_wrong(season)]
+    return league_differences(league.pk) + seasons
 
 
 def _stale(projections: list[str]) -> list[Unsound]:

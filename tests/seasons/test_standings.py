@@ -3,6 +3,7 @@
 from datetime import UTC, date, datetime, timedelta
 
 import pytest
+from click.testing import CliRunner
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
@@ -15,6 +16,7 @@ from games.seasons.keeping import standings_over_time
 from games.seasons.models import KeptCount, Recount
 from games.service.rejections import Rejected
 from games.service.starting import store_result
+from slamopolis.cli import main
 from tests.seasons.desk import START
 
 
@@ -143,3 +145,22 @@ def test_an_ended_season_takes_no_results_until_it_is_reopened(desk):
     organising.reopen_season(desk.season, desk.caller)
     desk.play_round(2)
     assert desk.standings().count.games == 2
+
+
+def test_verify_finds_a_wrong_kept_table(desk):
+    def run(*arguments):
+        return CliRunner().invoke(main, arguments, catch_exceptions=False)
+
+    desk.create("open")
+    desk.friendly(Ada=9, Bo=4)
+    desk.standings()
+    earlier = KeptCount.objects.get()
+    desk.friendly(Ada=1, Bo=4)
+    assert run("verify", "--all").exit_code == 0, "a table that waits for the worker is no fault"
+    desk.standings()
+    assert run("verify", "--all").exit_code == 0
+    earlier.save()
+    found = run("verify", "--all")
+    assert (found.exit_code, "standings of Spring" in found.stderr) == (1, True)
+    keeping.note_change([desk.season.pk])
+    assert desk.points() == [("Ada", 3), ("Bo", 3)] and run("verify", "--all").exit_code == 0

@@ -73,6 +73,6 @@ class Tally:
 def distinct(finishes: Iterable[Finish]) -> list[Finish]:
     """Merging can put one person in two seats. They keep the better; a game against only themselves is no game."""
     best: dict[UUID, Finish] = {}
-    for finish in sorted(finishes, key=lambda each: each.rank):
+    for finish in sorted(finishes, key=lambda each: (each.rank, each.player)):
         best.setdefault(finish.player, finish)
     return list(best.values()) if len(best) > 1 else []
