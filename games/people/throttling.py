@@ -4,11 +4,25 @@ from contextlib import suppress
 from ipaddress import IPv6Network, ip_address
 from typing import Any
 
+from axes.models import AccessAttempt
 from django.conf import settings
+from django.db.models import Sum
 from django.http import HttpRequest
+from django.utils import timezone
 from django.utils.crypto import salted_hmac
 
 from games.leagues.names import folded
+
+MOST_FOR_ONE_NAME = 5
+MOST_FROM_ONE_ADDRESS = 100  # a whole venue may share the address
+
+
+def failure_limit(request: HttpRequest, credentials: dict[str, Any] | None) -> int:
+    """An address that has tried too many names has no try left for any."""
+    since = timezone.now() - settings.AXES_COOLOFF_TIME
+    recent = AccessAttempt.objects.filter(ip_address=client_address(request), attempt_time__gte=since)
+    failures = recent.aggregate(count=Sum("failures_since_start", default=0))["count"]
+    return MOST_FOR_ONE_NAME if failures < MOST_FROM_ONE_ADDRESS else 0
 
 
 def disguised(text: str) -> str:

@@ -13,7 +13,7 @@ from django.utils import timezone
 from playwright.sync_api import expect
 
 from games.leagues.models import Account
-from games.people import resets, tasks
+from games.people import resets, tasks, throttling
 from games.people.invitations import invite
 from games.people.models import ResetRequest
 from tests.support.cast import PASSWORD
@@ -49,6 +49,15 @@ def test_guessing_locks_one_name_at_one_address_for_a_while(club):
     AccessAttempt.objects.update(attempt_time=timezone.now() - timedelta(minutes=16))
     assert sign_in("player").status_code == 302
     assert lock_out("nobody").status_code == 429
+
+
+def test_one_address_cannot_try_name_after_name(club, monkeypatch):
+    monkeypatch.setattr(throttling, "MOST_FROM_ONE_ADDRESS", 4)
+    assert [sign_in(f"guess{number}").status_code for number in range(4)] == [200, 200, 200, 429]
+    assert "no user name can be tried" in sign_in("player").text
+    assert sign_in("player", address="203.0.113.2").status_code == 302
+    AccessAttempt.objects.update(attempt_time=timezone.now() - timedelta(minutes=16))
+    assert sign_in("player").status_code == 302
 
 
 def test_only_a_proxy_is_believed_about_the_address(club, settings):
