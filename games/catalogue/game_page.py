@@ -5,11 +5,11 @@ from django.http import HttpResponse
 from django.shortcuts import redirect, render
 
 from games.access.pages import GameRequest, game_page
+from games.access.refusals import refusal_as_message
 from games.catalogue import naming
 from games.catalogue.flags import outside_tube
 from games.leagues.roles import Role
 from games.log.models import Game
-from games.people.pages.support import refusal_as_message
 from games.projector import heads, tables
 from games.projector.models import Seat
 

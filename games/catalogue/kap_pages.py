@@ -9,6 +9,7 @@ from django.views.decorators.http import require_POST
 
 from games import pictures
 from games.access.pages import GameRequest, LeagueRequest, game_page, league_page
+from games.access.refusals import refusal_as_message, refusal_on
 from games.catalogue import kaps
 from games.catalogue.forms import KapForm
 from games.catalogue.models import CatalogueKap
@@ -16,7 +17,6 @@ from games.leagues.models import League
 from games.leagues.names import MAX_NAME
 from games.leagues.roles import Role
 from games.paging import page_of
-from games.people.pages.support import refusal_as_message, refusal_on
 
 
 @league_page()

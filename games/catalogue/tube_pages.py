@@ -9,6 +9,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
 from games.access.pages import LeagueRequest, league_page
+from games.access.refusals import refusal_as_message, refusal_on
 from games.catalogue import tubes
 from games.catalogue.forms import TubeForm
 from games.catalogue.models import MAX_TUBE, Tube
@@ -16,7 +17,6 @@ from games.leagues.models import Player
 from games.leagues.names import MAX_NAME, tidy
 from games.leagues.roles import Role
 from games.paging import page_of
-from games.people.pages.support import refusal_as_message, refusal_on
 
 NAMES_SUGGESTED = 300
 

@@ -42,7 +42,15 @@ class Account(AbstractUser):
         return self.memberships.filter(league__simulated=False).exists()
 
 
+class FinishedLeagues(models.Manager["League"]):
+    def get_queryset(self) -> models.QuerySet["League"]:
+        return super().get_queryset().exclude(slug=League.UNFINISHED)
+
+
 class League(models.Model):
+    # The slug of a league that an import is still making: its staged games need a row to belong to.
+    UNFINISHED = ""
+
     slug = models.SlugField(unique=True)
     name = models.CharField(max_length=MAX_NAME)
     public = models.BooleanField(default=False)
@@ -52,11 +60,17 @@ class League(models.Model):
     simulated = models.BooleanField(default=False)
     archived = models.BooleanField(default=False)
 
+    objects: ClassVar[FinishedLeagues] = FinishedLeagues()
+
     def __str__(self) -> str:
         return self.name
 
     def get_absolute_url(self) -> str:
         return reverse("league", args=[self.slug])
+
+    @classmethod
+    def unfinished(cls) -> models.QuerySet["League"]:
+        return cls._base_manager.filter(slug=cls.UNFINISHED)
 
     @property
     def options(self) -> Options:

@@ -6,6 +6,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
 from games.access.pages import GameRequest, LeagueRequest, game_page, league_page
+from games.access.refusals import refusal_as_message, refusal_on
 from games.catalogue import tubes
 from games.leagues.models import League
 from games.leagues.names import MAX_NAME, name_key, tidy
@@ -13,7 +14,6 @@ from games.leagues.roles import Role
 from games.lobby import starting
 from games.lobby.forms import SEATS, NewGameForm
 from games.log.models import Game
-from games.people.pages.support import refusal_as_message, refusal_on
 from games.projector.reading import with_seats
 
 RECENT_GAMES = 30

@@ -1,12 +1,15 @@
 """Erasing a person from one league. Logs hold only salted hashes of names, so every chain still verifies."""
 
 from collections import defaultdict
+from typing import NamedTuple
 from uuid import UUID
 
 from django.db import connection, transaction
 from django.db.models import Q, QuerySet
+from django.urls import reverse
 
 from games.access.models import ScoringLink
+from games.catalogue.models import Tube
 from games.leagues.models import League, Player
 from games.leagues.names import mentions, name_key
 from games.leagues.signals import erasing
@@ -45,6 +48,33 @@ def erase(league: League, player: UUID) -> Player:
     return league.players.get(pk=player)
 
 
+class Mention(NamedTuple):
+    kind: str
+    name: str
+    address: str
+
+
+def mentions_left(person: Player) -> list[Mention]:
+    """The things named after them that an erasure leaves, since only an organiser can say what to call them."""
+    league, rows = person.league, rows_of(person)
+    tubes = Tube.objects.filter(player__league=league).exclude(player__in=rows)
+    pages = [("League", league.name, "manage", [league.slug])] + [
+        (kind, name, page, [league.slug, pk])
+        for kind, page, things in (
+            ("Season", "season-settings", league.seasons.all()),
+            ("Kap", "edit-kap", league.kaps.all()),
+            ("Tube", "tube", tubes),
+        )
+        for pk, name in things.order_by("name").values_list("pk", "name")
+    ]
+    names = _with_parts({each.name for each in rows})
+    return [Mention(kind, name, reverse(page, args=args)) for kind, name, page, args in pages if mentions(name, names)]
+
+
+def _with_parts(names: set[str]) -> set[str]:
+    return names | {part for name in names for part in name.split() if len(part) >= MIN_PART}
+
+
 def _ruled(league: League) -> QuerySet[Game]:
     return Game.with_staged.filter(league=league, ruled_through__isnull=False)
 
@@ -79,7 +109,7 @@ def _unseal_ids(pk: int, digests: list[str], setup: Setup) -> None:
 
 def _unseal_reasons(league: League, person: Player, names: set[str]) -> None:
     """A sealed text cannot be edited, so a reason goes whole. In their own games, part of the name is enough."""
-    parts = names | {part for name in names for part in name.split() if len(part) >= MIN_PART}
+    parts = _with_parts(names)
     own_games = set(seats_of(person).filter(game__in=_ruled(league)).values_list("game", flat=True))
     for seal in list(Seal.objects.filter(game__in=_ruled(league))):
         if mentions(seal.text, parts if seal.game_id in own_games else names) and _is_reason(seal):

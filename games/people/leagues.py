@@ -14,6 +14,7 @@ from games.leagues.names import MAX_NAME, tidy
 from games.leagues.roles import Role
 from games.projector.signals import league_changed
 from games.rules.options import Options
+from games.service.callers import require_open
 from games.service.rejections import NotAllowed, Rejected
 
 MAX_SLUG = 50
@@ -75,11 +76,6 @@ def locked(league: League) -> League:
 def locked_open(league: League) -> League:
     require_open(league := locked(league))
     return league
-
-
-def require_open(league: League) -> None:
-    if league.archived:
-        raise NotAllowed("league_archived", "This league is archived. Bring it back under Manage to change it.")
 
 
 def clean_name(name: str) -> str:

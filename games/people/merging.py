@@ -5,15 +5,14 @@ from uuid import UUID
 from django.db import IntegrityError, transaction
 from django.db.models import QuerySet
 from django.shortcuts import get_object_or_404
-from msgspec import structs
 
+from games.leagues.likeness import alike
 from games.leagues.models import League, Player
 from games.people.leagues import locked_open
 from games.people.players import people_of, person_in, rows_of
 from games.projector.models import Seat
 from games.projector.signals import league_changed
 from games.service.rejections import Rejected
-from games.transfer.inbound.likeness import alike
 
 
 def aliases_of(league: League) -> QuerySet[Player]:
@@ -38,7 +37,7 @@ def obstacle(one: Player, other: Player) -> Rejected | None:
 def suggestions(league: League) -> list[tuple[Player, Player]]:
     """Those whose names are nearly the same, and whom nothing shows to be two people."""
     people = {person.name: person for person in people_of(league).order_by("search_name")}
-    pairs = [(people[one], people[other]) for one, other in map(structs.astuple, alike(people, []))]
+    pairs = [(people[one], people[other]) for one, other in alike(people, [])]
     return [pair for pair in pairs if not obstacle(*pair)]
 
 

@@ -2,19 +2,16 @@
 
 from uuid import UUID
 
-from django.core.exceptions import ValidationError
-from django.core.validators import validate_email
 from django.db import IntegrityError, transaction
 from django.db.models import Q, QuerySet
 from django.shortcuts import get_object_or_404
 
+from games.leagues.emails import is_email
 from games.leagues.models import League, Player
 from games.leagues.names import name_key, searchable
 from games.people.leagues import clean_name, locked_open
 from games.projector.signals import league_changed
 from games.service.rejections import Rejected
-
-MAX_EMAIL = 254
 
 
 def people_of(league: League) -> QuerySet[Player]:
@@ -82,10 +79,6 @@ def name_taken(holder: str) -> Rejected:
 
 
 def _clean_email(email: str) -> str:
-    email = email.strip()
-    try:
-        if email:
-            validate_email(email if len(email) <= MAX_EMAIL and email.isprintable() else "")
-    except ValidationError:
-        raise Rejected("bad_email", "That is not an e-mail address.", field="email") from None
+    if (email := email.strip()) and not is_email(email):
+        raise Rejected("bad_email", "That is not an e-mail address.", field="email")
     return email

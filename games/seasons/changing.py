@@ -10,15 +10,14 @@ from games.leagues.models import League
 from games.leagues.roles import Role
 from games.seasons import bracket, keeping
 from games.seasons.models import Season
-from games.service.callers import Caller
+from games.service.callers import Caller, require_open
 from games.service.rejections import NotAllowed, Rejected
 
 
 def require(caller: Caller, league: League, role: Role = Role.ORGANISER) -> None:
     if caller.role < role:
         raise NotAllowed("role_needed", f"That needs the {role.word} role.")
-    if league.archived:
-        raise NotAllowed("league_archived", "This league is archived, so its seasons cannot change.")
+    require_open(league)
 
 
 @contextmanager

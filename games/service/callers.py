@@ -50,8 +50,7 @@ class Caller:
     def writing_to(self, league: League) -> Actor:
         if not self.may_score or not self.actor:
             raise NotAllowed("role_needed", "Only a scorekeeper, referee or organiser can record games.")
-        if league.archived:
-            raise NotAllowed("league_archived", "This league is archived, so its games cannot change.")
+        require_open(league)
         return self.actor
 
     def require_referee(self, game: Game | None = None, seating: Iterable[Player] = ()) -> None:
@@ -61,6 +60,11 @@ class Caller:
         seated = self.account and any(player.person.account_id == self.account for player in seating)
         if seated or (game and self.played_in(game)):
             raise NotAllowed("own_game", "A referee who played in a game cannot rule on it.")
+
+
+def require_open(league: League) -> None:
+    if league.archived:
+        raise NotAllowed("league_archived", "This league is archived. An organiser can bring it back under Manage.")
 
 
 # Whoever runs a command has the database in their hands already.

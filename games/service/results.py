@@ -1,6 +1,7 @@
 """Makes a game's result from what people write down: scores, ranks or both."""
 
 from collections.abc import Sequence
+from itertools import permutations
 
 from games.log.entries import Placed
 from games.rules.table import SEAT_IDS
@@ -21,7 +22,7 @@ def placings(names: Sequence[str], scores: Sequence[int | None], ranks: Sequence
     """Each list has an item for each player; a column is filled for all of them or for none.
 
     Ranks come out as the rulebook counts them: 1, 1, 2 becomes 1, 1, 3. Given both, ranks may settle equal scores,
-    but may not put a higher score level with or below a lower one.
+    and a higher score may rank lower as that of a player who conceded does.
     """
     if not 2 <= len(names) <= len(SEAT_IDS):
         raise BadResult(f"A game has 2 to {len(SEAT_IDS)} players, not {len(names)}.", "player")
@@ -48,13 +49,20 @@ def _column(names: Sequence[str], values: Sequence[int | None], column: str, lea
 
 
 def _check_agreement(names: Sequence[str], circles: list[int], places: list[int]) -> None:
-    for seat, (circle, place) in enumerate(zip(circles, places, strict=True)):
-        for other, name in enumerate(names):
-            if circle > circles[other] and place >= places[other]:
-                where = "level with" if place == places[other] else "below"
-                raise BadResult(
-                    f"{names[seat]} has more Kaps than {name} ({circle} to {circles[other]}) but is ranked {where} "
-                    "them. If someone conceded, give the ranks alone.",
-                    "rank",
-                    seat,
-                )
+    """Those who concede rank below all others, one after another, so nobody ties with them or below them."""
+    for seat, other in outranked(circles, places):
+        behind = [place for place in places if place >= places[seat]]
+        if len(set(behind)) < len(behind):
+            where = "level with" if places[seat] == places[other] else "below"
+            raise BadResult(
+                f"{names[seat]} has more Kaps than {names[other]} ({circles[seat]} to {circles[other]}) but is ranked "
+                f"{where} them. That takes a concession, and nobody ties with or below a player who conceded.",
+                "rank",
+                seat,
+            )
+
+
+def outranked(circles: Sequence[int], places: Sequence[int]) -> list[tuple[int, int]]:
+    """The pairs of seats in which the first has more Kaps than the second, and no better a place."""
+    pairs = permutations(range(len(circles)), 2)
+    return [(one, other) for one, other in pairs if circles[one] > circles[other] and places[one] >= places[other]]

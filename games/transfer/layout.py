@@ -27,6 +27,7 @@ class ExportedPlayer(Struct, omit_defaults=True):
     name: Name
     email: Annotated[str, Meta(max_length=254, pattern=r"^[^\x00\r\n]*$")] = ""
     merged_into: UUID | None = None
+    merged_through: UUID | None = None
     erased: bool = False
 
 

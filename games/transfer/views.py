@@ -3,12 +3,12 @@ from typing import IO, cast
 from uuid import UUID
 
 from django.conf import settings
-from django.contrib import messages
 from django.http import Http404, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
 from games.access.pages import LeagueRequest, league_page
+from games.access.refusals import refusal_as_message
 from games.leagues.roles import Role
 from games.service.rejections import Rejected
 from games.transfer import jobs, tables
@@ -57,10 +57,8 @@ def preview(request: LeagueRequest, job: UUID) -> HttpResponse:
 
 def _act(request: LeagueRequest, job: UUID, action: Callable[[ImportJob], None]) -> ImportJob:
     found = get_object_or_404(request.league.imports, pk=job)
-    try:
+    with refusal_as_message(request):
         action(found)
-    except Rejected as rejection:
-        messages.error(request, rejection.message)
     return found
 
 

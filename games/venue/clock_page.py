@@ -2,8 +2,8 @@ from django.http import HttpResponse
 from django.shortcuts import redirect, render
 
 from games.access.pages import GameRequest, game_page
+from games.access.refusals import refusal_as_message, refusal_on
 from games.leagues.roles import Role
-from games.people.pages.support import refusal_as_message, refusal_on
 from games.venue import clocks
 from games.venue.forms import ClockForm
 

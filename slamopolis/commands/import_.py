@@ -1,6 +1,5 @@
 import re
 from collections.abc import Iterator
-from contextlib import nullcontext
 from dataclasses import replace
 from pathlib import Path
 
@@ -9,7 +8,6 @@ from django.db import OperationalError
 
 from games.leagues.founding import adopt_unowned_leagues
 from games.leagues.models import League
-from games.log.models import Game
 from games.people.leagues import MAX_SLUG, SLUG
 from games.service.callers import COMMAND_LINE
 from games.service.rejections import Rejected
@@ -40,7 +38,7 @@ def command(league: str, files: tuple[Path, ...], create: bool, dry_run: bool, d
     given = [Given(click.format_filename(file), file) for file in files]
     database.prepare()
     try:
-        with nullcontext() if dry_run else turn(), progress_bar("Importing") as advance:
+        with turn(), progress_bar("Importing") as advance:
             report = _import(league, given, create, Wishes(dry_run=dry_run, dates=dates, progress=advance))
     except Rejected as rejection:
         raise BadInput(rejection.message) from None
@@ -56,21 +54,8 @@ def command(league: str, files: tuple[Path, ...], create: bool, dry_run: bool, d
 def _import(slug: str, given: list[Given], create: bool, wishes: Wishes) -> ImportReport:
     if create:
         wishes = replace(wishes, published=lambda _: adopt_unowned_leagues())
-    if not create or League.objects.filter(slug=slug).exists():
-        return run_import(league_named(slug), COMMAND_LINE, given, wishes)
-    league = _new_league(slug)
-    if wishes.dry_run:
-        league.pk = 0  # no row has it, so every look-up finds nothing
-        return run_import(league, COMMAND_LINE, given, replace(wishes, created=True))
-    # Staged games need their league to exist, so it is made first, and removed unless the import is published.
-    league.save()
-    report = None
-    try:
-        report = run_import(league, COMMAND_LINE, given, replace(wishes, created=True))
-        return report
-    finally:
-        if (not report or report.problem_count) and not Game.with_staged.filter(league=league).exists():
-            league.delete()
+    is_new = create and not League.objects.filter(slug=slug).exists()
+    return run_import(_new_league(slug) if is_new else league_named(slug), COMMAND_LINE, given, wishes)
 
 
 def _new_league(slug: str) -> League:

@@ -108,6 +108,19 @@ def test_their_user_name_leaves_the_audit_trail(club):
     assert Account.objects.filter(pk=account.pk)
 
 
+def test_the_page_links_to_what_is_named_after_them(club):
+    ada, bo = (players.add_player(club.league, name) for name in ("Ada Quill", "Bo"))
+    ada.tubes.create(name="Ada’s own", key="a")
+    bo.tubes.create(name="From Ada", key="b")
+    club.league.kaps.create(name="QUILL", key="q", attack=1, defense=1)
+    for name in ("The Ada Quill Cup", "Adamant Cup"):
+        club.league.seasons.create(name=name, starts_on="2027-01-01")
+    left, organiser = erasing.mentions_left(ada), club.client("organiser")
+    assert [each.name for each in left] == ["The Ada Quill Cup", "QUILL", "From Ada"]
+    page = organiser.get(f"/leagues/club/players/{ada.pk}/erase/").text
+    assert all(each.address in page and each.name in organiser.get(each.address).text for each in left)
+
+
 def test_the_only_organiser_cannot_be_erased(club):
     claims.link_account(ada := players.add_player(club.league, "Ada"), club.accounts["organiser"])
     with pytest.raises(Rejected, match="only organiser"):

@@ -56,7 +56,7 @@ def test_only_a_new_time_zone_is_announced(club, listen):
 def test_an_archived_league_is_read_only_until_it_is_brought_back(club):
     organiser = club.client("organiser")
     organiser.post("/leagues/club/manage/archive/")
-    assert "Bring it back" in organiser.post("/leagues/club/manage/", SETTINGS | {"name": "New"}).text
+    assert "bring it back" in organiser.post("/leagues/club/manage/", SETTINGS | {"name": "New"}).text
     organiser.post("/leagues/club/manage/unarchive/")
     organiser.post("/leagues/club/manage/", SETTINGS | {"name": "New"})
     club.league.refresh_from_db()

@@ -1,12 +1,14 @@
 """Games that nobody scored live."""
 
 from datetime import timedelta
+from itertools import permutations, product
 
 import pytest
 from django.urls import reverse
 from django.utils import timezone
 
 from games.log.models import Game
+from games.rules.ending import game_ended
 from games.service.results import BadResult, placings
 
 NONE = [None] * 3
@@ -19,11 +21,20 @@ NONE = [None] * 3
         ([9, 9, 0], NONE, [1, 1, 3]),
         (NONE, [1, 1, 2], [1, 1, 3]),
         ([9, 9, 0], [2, 1, 3], [2, 1, 3]),
+        ([5, 9, 0], [1, 2, 3], [1, 2, 3]),
+        ([5, 5, 9], [1, 1, 2], [1, 1, 3]),
     ],
 )
 def test_scores_ranks_or_both_make_a_result(scores, ranks, places):
     placed = placings("ABC", scores, ranks)
     assert ([each.rank for each in placed], [each.circle for each in placed]) == (places, scores)
+
+
+def test_every_ending_that_the_rules_allow_is_accepted():
+    for circles in product(range(3), repeat=4):
+        for out in (list(each) for count in range(4) for each in permutations(range(4), count)):
+            ranks = list(game_ended("ruling", list(circles), out).ranks)
+            assert [each.rank for each in placings("ABCD", circles, ranks)] == ranks
 
 
 @pytest.mark.parametrize(
@@ -34,7 +45,7 @@ def test_scores_ranks_or_both_make_a_result(scores, ranks, places):
         ([5, -1, 0], NONE, "B’s score must be from 0"),
         (NONE, [1, 2, 4], "C’s rank must be from 1 to 3"),
         (NONE, [2, 2, 3], "Nobody has rank 1"),
-        ([5, 9, 0], [1, 2, 3], "B has more Kaps than A .9 to 5. but is ranked below"),
+        ([5, 9, 9], [1, 2, 2], "B has more Kaps than A .9 to 5. but is ranked below"),
         ([5, 9, 0], [1, 1, 3], "ranked level with"),
     ],
 )

@@ -2,9 +2,12 @@
 
 import pytest
 
+from games.leagues.likeness import alike
 from games.leagues.models import Player
 from games.people import erasing
-from games.transfer.inbound.likeness import alike
+from games.service.callers import COMMAND_LINE
+from games.transfer.inbound.importing import Wishes, run_import
+from games.transfer.inbound.sources import Given
 from tests.transfer.samples import (
     KAPS,
     READ,
@@ -125,3 +128,17 @@ def test_alike(pair):
 def test_not_alike():
     names = [f"Player {tag}" for tag in [*range(1, 120), "A", "B"]] + ["Tom", "Tim", "Bo", "Bob", "Ada Li", "Ada Lowe"]
     assert alike(names, []) == []
+
+
+def test_a_concession_keeps_its_scores_and_is_pointed_out(club, bring):
+    report = bring(a_csv="game,date,player,score,rank\n1,2027-03-04,Ada,9,2\n1,2027-03-04,Bo,4,1\n")
+    assert results(club.league) == [("2027-03-04", "Ada", 9, 2), ("2027-03-04", "Bo", 4, 1)]
+    assert "“Ada” ranks below “Bo” with more Kaps" in report.notes[0]
+
+
+def test_an_erasure_during_an_import_stops_it(club, tmp_path):
+    ada = Player.objects.create(league=club.league, name="Ada")
+    (path := tmp_path / "results.csv").write_text(RESULTS)
+    wishes = Wishes(progress=lambda share: share == 1 and erasing.erase(club.league, ada.pk))
+    assert "was erased meanwhile" in messages(run_import(club.league, COMMAND_LINE, [Given("a.csv", path)], wishes))
+    assert not club.league.games.exists()

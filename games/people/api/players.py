@@ -8,6 +8,7 @@ from django.shortcuts import get_object_or_404
 from msgspec import UNSET, Meta, Struct, UnsetType
 
 from games.api.endpoints import Endpoint, Paged, Paging, operation
+from games.leagues.emails import MAX_EMAIL
 from games.leagues.models import Player
 from games.leagues.roles import Role
 from games.people import claims, erasing, merging, players
@@ -16,7 +17,7 @@ from games.people.api.leagues import Name
 from games.people.models import Claim
 from games.service.callers import Caller
 
-Email = Annotated[str, Meta(max_length=players.MAX_EMAIL)]
+Email = Annotated[str, Meta(max_length=MAX_EMAIL)]
 
 
 class PlayerNamed(Struct):

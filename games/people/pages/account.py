@@ -12,11 +12,12 @@ from django.shortcuts import redirect, render
 
 from games.access.network import asks_for_password
 from games.access.pages import LeagueRequest, league_page
+from games.access.refusals import refusal_on
+from games.leagues.emails import MAX_EMAIL
 from games.leagues.roles import Role
 from games.people import members
 from games.people.pages.signing_in import EMAIL_HELP
-from games.people.pages.support import account_of, refusal_on
-from games.people.players import MAX_EMAIL
+from games.people.pages.support import account_of
 
 
 class ConfirmedForm(forms.Form):

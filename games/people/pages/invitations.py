@@ -11,6 +11,7 @@ from django.views.decorators.http import require_POST
 
 from games.access.network import asks_for_password
 from games.access.pages import LeagueRequest, league_page
+from games.access.refusals import refusal_as_message, refusal_on
 from games.leagues.models import League, Membership
 from games.leagues.names import MAX_NAME
 from games.leagues.roles import Role
@@ -27,7 +28,7 @@ from games.people.invitations import (
 )
 from games.people.models import Invitation
 from games.people.pages.signing_in import SignUpForm, sign_in_as, spent_link
-from games.people.pages.support import account_of, link_to_show, refusal_as_message, refusal_on, role_field
+from games.people.pages.support import account_of, link_to_show, role_field
 from games.people.players import people_of
 from games.transfer.tables import download, wants_download
 

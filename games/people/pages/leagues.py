@@ -9,11 +9,12 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
 from games.access.pages import LeagueRequest, league_page
+from games.access.refusals import refusal_on
 from games.leagues.models import League
 from games.leagues.names import MAX_NAME
 from games.leagues.roles import Role
 from games.people.leagues import MAX_SLUG, change_league, found_league, time_zones
-from games.people.pages.support import account_of, refusal_on
+from games.people.pages.support import account_of
 from games.rules.rulebook import OPTIONS
 
 
@@ -74,7 +75,7 @@ def new_league(request: HttpRequest) -> HttpResponse:
     if form.is_valid():
         with refusal_on(form):
             league = found_league(account_of(request), **form.cleaned_data)
-            messages.success(request, "The league is ready. Start a game, or invite people under Manage.")
+            messages.success(request, "The league is ready.")
             return redirect(league)
     return render(request, "people/new_league.html", {"form": form})
 

@@ -9,11 +9,11 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
 from games.access.pages import LeagueRequest, league_page
+from games.access.refusals import refusal_as_message, refusal_on
 from games.leagues.names import MAX_NAME, name_key
 from games.leagues.roles import Role
 from games.paging import page_of
 from games.people import erasing, merging
-from games.people.pages.support import refusal_as_message, refusal_on
 from games.people.players import people_of, person_in
 from games.service.rejections import Rejected
 
@@ -63,4 +63,5 @@ def erase(request: LeagueRequest, player: UUID) -> HttpResponse:
             if person.account_id == request.caller.account:
                 return redirect("home")
             return redirect("players", request.league.slug)
-    return render(request, "people/erase.html", {"form": form, "player": person})
+    context = {"form": form, "player": person, "mentions": erasing.mentions_left(person)}
+    return render(request, "people/erase.html", context)

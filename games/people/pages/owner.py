@@ -11,12 +11,13 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.cache import never_cache
 
 from games.access.network import asks_for_password
+from games.access.refusals import refusal_on
 from games.leagues.models import Account
 from games.leagues.names import tidy
 from games.paging import page_of
 from games.people import members
 from games.people.pages.account import ConfirmedForm
-from games.people.pages.support import account_of, link_to_show, refusal_on
+from games.people.pages.support import account_of, link_to_show
 from games.people.resets import reset_path
 
 

@@ -1,17 +1,12 @@
 """What these pages share."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
-
-from django.contrib import messages
-from django.forms import BaseForm, RadioSelect, TypedChoiceField
+from django.forms import RadioSelect, TypedChoiceField
 from django.http import HttpRequest
 
 from games.access.network import absolute_url, reaches_other_devices
 from games.leagues.models import Account
 from games.leagues.roles import Role
 from games.qr import qr_image
-from games.service.rejections import Rejected
 
 _ROLES = {
     Role.PLAYER: "reads everything, signs off and disputes their own games",
@@ -38,20 +33,3 @@ def link_to_show(request: HttpRequest, path: str) -> dict[str, object]:
 def account_of(request: HttpRequest) -> Account:
     assert isinstance(request.user, Account), "the page must require signing in"
     return request.user
-
-
-@contextmanager
-def refusal_on(form: BaseForm) -> Iterator[None]:
-    try:
-        yield
-    except Rejected as refusal:
-        field = str(refusal.details.get("field"))
-        form.add_error(field if field in form.fields else None, refusal.message)
-
-
-@contextmanager
-def refusal_as_message(request: HttpRequest) -> Iterator[None]:
-    try:
-        yield
-    except Rejected as refusal:
-        messages.error(request, refusal.message)

@@ -1,32 +1,10 @@
-"""What the pages' buttons and forms have in common: a refusal is shown, never an error page."""
+"""Reads what a button chose."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from uuid import UUID
 
-from django import forms
-from django.contrib import messages
 from django.http import HttpRequest
 
 from games.service.rejections import Rejected
-
-
-@contextmanager
-def telling(request: HttpRequest, done: str = "") -> Iterator[None]:
-    try:
-        yield
-    except Rejected as rejection:
-        messages.error(request, rejection.message)
-    else:
-        messages.success(request, done)
-
-
-@contextmanager
-def refusal_on(form: forms.BaseForm) -> Iterator[None]:
-    try:
-        yield
-    except Rejected as rejection:
-        form.add_error(None, rejection.message)
 
 
 def posted_id(request: HttpRequest, name: str) -> UUID:

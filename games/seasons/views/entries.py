@@ -8,13 +8,14 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST, require_safe
 
 from games.access.pages import LeagueRequest, league_page
+from games.access.refusals import refusal_as_message, refusal_on
 from games.leagues.roles import Role
 from games.seasons import entries
 from games.seasons.board import entrants_of, find_season, one_each
 from games.seasons.forms import EntryForm
 from games.seasons.keeping import count_of
 from games.seasons.models import Entrant, Season
-from games.seasons.views.acting import posted_id, refusal_on, telling
+from games.seasons.views.acting import posted_id
 from games.transfer.tables import download, wants_download
 
 
@@ -56,7 +57,7 @@ def enter(request: LeagueRequest, season: UUID) -> HttpResponse:
 def change(request: LeagueRequest, season: UUID) -> HttpResponse:
     """Each button names what to do, and to whom."""
     found = find_season(request.league, season)
-    with telling(request):
+    with refusal_as_message(request):
         if "withdraw" in request.POST:
             entries.withdraw(found, request.caller, posted_id(request, "withdraw"))
         elif "reinstate" in request.POST:

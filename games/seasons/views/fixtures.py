@@ -12,13 +12,14 @@ from django.views.decorators.http import require_POST, require_safe
 from games.access import links
 from games.access.lookup import sees_live
 from games.access.pages import LeagueRequest, league_page
+from games.access.refusals import refusal_as_message, refusal_on
 from games.leagues.roles import Role
 from games.seasons import codes, playing
 from games.seasons.board import Match, State, find_fixture, match_of
 from games.seasons.forms import ResultForm, roll
 from games.seasons.models import Fixture
 from games.seasons.results import enter_result
-from games.seasons.views.acting import posted_id, refusal_on, telling, toss_winner
+from games.seasons.views.acting import posted_id, toss_winner
 
 
 @require_safe
@@ -53,7 +54,7 @@ def _to_round(request: LeagueRequest, fixture: Fixture) -> HttpResponse:
 @league_page(Role.SCOREKEEPER)
 def start(request: LeagueRequest, fixture: UUID) -> HttpResponse:
     found = find_fixture(request.league, fixture)
-    with telling(request):
+    with refusal_as_message(request):
         return redirect("score", playing.start(found, request.caller, toss_winner(request)).uuid)
     return _to_round(request, found)
 
@@ -76,7 +77,7 @@ def result(request: LeagueRequest, fixture: UUID) -> HttpResponse:
 def change(request: LeagueRequest, fixture: UUID) -> HttpResponse:
     """Each button names what to do. All but `attach` are refused to anyone below an organiser."""
     found, caller = find_fixture(request.league, fixture), request.caller
-    with telling(request):
+    with refusal_as_message(request):
         if "attach" in request.POST:
             playing.attach(found, caller, get_object_or_404(request.league.games, uuid=posted_id(request, "attach")))
         elif "detach" in request.POST:
@@ -92,7 +93,7 @@ def table_code(request: HttpRequest, secret: str) -> HttpResponse:
     """Opening it changes nothing, since a phone's camera may fetch the address just to preview it."""
     code = codes.opened_by(secret)
     if request.method == "POST":
-        with telling(request):
+        with refusal_as_message(request):
             link = codes.sit_down(code, toss_winner(request))
             links.hold(request, link)
             return redirect("score", link.game.uuid)

@@ -11,6 +11,7 @@ from django.views.decorators.http import require_POST
 from games.access.lookup import sees_live
 from games.access.network import absolute_url, reaches_other_devices
 from games.access.pages import LeagueRequest, league_page
+from games.access.refusals import refusal_as_message
 from games.leagues.roles import Role
 from games.qr import qr_image
 from games.seasons import codes, drawing
@@ -18,7 +19,7 @@ from games.seasons.board import Card, card_of, cards, entrants_of, find_season, 
 from games.seasons.forms import NightForm
 from games.seasons.keeping import count_of
 from games.seasons.models import Season
-from games.seasons.views.acting import posted_id, telling
+from games.seasons.views.acting import posted_id
 from games.service.rejections import Rejected
 from games.transfer.tables import Cell, download, wants_download
 
@@ -70,7 +71,7 @@ def _cells(season: Season) -> Iterator[list[Cell]]:
 @league_page(Role.ORGANISER)
 def draw(request: LeagueRequest, season: UUID, number: int) -> HttpResponse:
     found = find_season(request.league, season)
-    with telling(request):
+    with refusal_as_message(request):
         drawing.draw(found, request.caller, number)
     return redirect("season-rounds", request.league.slug, season)
 
@@ -79,7 +80,7 @@ def draw(request: LeagueRequest, season: UUID, number: int) -> HttpResponse:
 @league_page(Role.ORGANISER)
 def change(request: LeagueRequest, season: UUID, number: int) -> HttpResponse:
     found, caller = find_season(request.league, season), request.caller
-    with telling(request, "Done."):
+    with refusal_as_message(request, "Done."):
         match request.POST.get("do"):
             case "take_back":
                 drawing.take_back(found, caller, number)
@@ -100,7 +101,7 @@ def change(request: LeagueRequest, season: UUID, number: int) -> HttpResponse:
 @league_page(Role.ORGANISER)
 def sheet(request: LeagueRequest, season: UUID, number: int) -> HttpResponse:
     found = find_season(request.league, season)
-    with telling(request):
+    with refusal_as_message(request):
         slips = codes.issue(found, request.caller, number)
         urls = [absolute_url(request, slip.path) for slip in slips]
         images = [qr_image(url, "QR code that opens this table") for url in urls]

@@ -9,6 +9,7 @@ from django.utils import timezone
 from django.views.decorators.http import require_POST
 
 from games.access.pages import LeagueRequest, league_page
+from games.access.refusals import refusal_as_message, refusal_on
 from games.leagues.roles import Role
 from games.paging import page_of
 from games.seasons import organising
@@ -17,7 +18,6 @@ from games.seasons.forms import SeasonForm
 from games.seasons.models import Format, Season
 from games.seasons.ranking.measures import TIE_BREAKS
 from games.seasons.standings import Standings, standings
-from games.seasons.views.acting import refusal_on, telling
 from games.transfer.tables import Cell, download, wants_download
 
 STANDINGS_COLUMNS = (
@@ -85,7 +85,7 @@ def settings(request: LeagueRequest, season: UUID) -> HttpResponse:
 @league_page(Role.ORGANISER)
 def end(request: LeagueRequest, season: UUID) -> HttpResponse:
     found = find_season(request.league, season)
-    with telling(request):
+    with refusal_as_message(request):
         change = organising.reopen_season if "reopen" in request.POST else organising.end_season
         change(found, request.caller)
     return redirect(found)
@@ -95,6 +95,6 @@ def end(request: LeagueRequest, season: UUID) -> HttpResponse:
 @league_page(Role.ORGANISER)
 def delete(request: LeagueRequest, season: UUID) -> HttpResponse:
     found = find_season(request.league, season)
-    with telling(request, f"{found.name} is deleted. Its games are still in the league."):
+    with refusal_as_message(request, f"{found.name} is deleted. Its games are still in the league."):
         organising.delete_season(found, request.caller)
     return redirect("seasons", request.league.slug)

@@ -21,6 +21,7 @@ from games.rules.options import Options
 from games.service.drafts import Draft
 
 RECORD, RESULT = "record:", "result:"
+EXPORTED_RESULT = f"{RESULT}id:"
 
 
 class HeldSeat(NamedTuple):
@@ -55,6 +56,10 @@ def play_of_line(line: Line, ids: Sequence[str]) -> str:
     return play_of(line.setup.tube_size, line.setup.rule_options, line.void, ids, line.moves(ids))
 
 
+def seats_of(draft: Draft) -> list[HeldSeat]:
+    return [HeldSeat(seat.player_id, seat.rank, seat.circle) for seat in draft.projection.seats]
+
+
 class HeldGames:
     def __init__(self, league: League) -> None:
         self.league = league
@@ -66,7 +71,7 @@ class HeldGames:
 
     def add(self, draft: Draft, play: str | None = None) -> None:
         game = draft.game
-        seats = [HeldSeat(seat.player_id, seat.rank, seat.circle) for seat in draft.projection.seats]
+        seats = seats_of(draft)
         self._file(Held(None, game.uuid, game.origin, game.played_at, game.moves, game.version, game.head, seats, play))
 
     def _file(self, held: Held) -> None:
@@ -74,6 +79,10 @@ class HeldGames:
         self._by_moment[held.played_at, held.moves].append(held)
         if held.origin:
             self.by_origin[held.origin] = held
+
+    def from_sheet(self, game: UUID | None) -> Held | None:
+        """The bare result that an exported sheet made of that game."""
+        return self.by_origin.get(origin_of(EXPORTED_RESULT, game)) if game else None
 
     def at(self, played_at: datetime, moves: int) -> list[Held]:
         return self._by_moment.get((played_at, moves), [])
@@ -90,7 +99,7 @@ class HeldGames:
     @cached_property
     def _stored_seats(self) -> dict[int | None, list[HeldSeat]]:
         seats: dict[int | None, list[HeldSeat]] = defaultdict(list)
-        rows = Seat.objects.filter(game__league=self.league).values_list("game", "player", "rank", "circle")
-        for game, *seat in rows.iterator():
+        rows = Seat.objects.filter(game__league=self.league).order_by("game", "position")
+        for game, *seat in rows.values_list("game", "player", "rank", "circle").iterator():
             seats[game].append(HeldSeat(*seat))  # type: ignore[arg-type]
         return seats

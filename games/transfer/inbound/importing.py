@@ -1,14 +1,17 @@
 """One import from start to end. Games are checked and staged file by file, and published together."""
 
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
+from functools import partial
 
 from django.conf import settings
 from django.core.files import locks
 from django.db import IntegrityError
 
+from games.leagues.likeness import alike
 from games.leagues.models import League
+from games.log.models import Game
 from games.service import batch
 from games.service.callers import Caller
 from games.service.rejections import NotAllowed, Rejected
@@ -17,10 +20,9 @@ from games.transfer.inbound import league as whole
 from games.transfer.inbound import records
 from games.transfer.inbound.attachments import Attachments
 from games.transfer.inbound.intake import Intake
-from games.transfer.inbound.likeness import alike
 from games.transfer.inbound.logs import Logs
 from games.transfer.inbound.sources import Given, Kind, Source, gather, reporting
-from games.transfer.report import MAX_LISTED, ImportReport
+from games.transfer.report import MAX_LISTED, AlikeNames, ImportReport
 from games.transfer.sections import Unloadable
 from games.transfer.sheets.dates import DateOrder
 from games.transfer.sheets.taking import Sheets
@@ -29,7 +31,6 @@ from games.transfer.sheets.taking import Sheets
 @dataclass(frozen=True)
 class Wishes:
     dry_run: bool = False
-    created: bool = False  # the league was made for this import, so it takes an exported league's name
     dates: DateOrder | None = None
     progress: Callable[[float], object] = lambda share: None
     # Called inside the transaction that publishes, so that what it notes is true exactly when the import is.
@@ -50,21 +51,31 @@ def require_importer(league: League, caller: Caller) -> None:
     caller.writing_to(league)
 
 
+class _Rehearsed(Exception):
+    """Takes back the transaction that would have published a dry run."""
+
+
 def run_import(league: League, caller: Caller, given: Iterable[Given], wishes: Wishes) -> ImportReport:
-    """Nothing is written if the report has a problem. Unless it is a dry run, hold `turn` around it."""
+    """Nothing is written if the report has a problem. A league that is not saved yet is made. Hold `turn` around it."""
     require_importer(league, caller)
     report = ImportReport()
-    if not wishes.dry_run:
-        batch.discard_abandoned()
+    batch.discard_abandoned()
+    _discard_unfinished_league()
     with ExitStack() as closing:
         sources = gather(given, report, closing)
-        intake = Intake(league, caller, report, wishes.dry_run)
+        if created := not league.pk:
+            league.pk = League.objects.create(slug=League.UNFINISHED, name=league.name).pk
+            closing.callback(_discard_unfinished_league)
+        # Whether a section fits shows only when it is loaded beside its games, so a dry run of one is a rehearsal.
+        intake = Intake(league, caller, report, only_checking=wishes.dry_run and not sources[Kind.SECTION])
+        if created:
+            intake.last.append(lambda: League.unfinished().update(slug=league.slug))
         try:
-            with intake.batch, Attachments(sources[Kind.ATTACHMENT]) as files:
-                _Reading(intake, sources, files, wishes).read()
+            with suppress(_Rehearsed), intake.batch, Attachments(sources[Kind.ATTACHMENT]) as files:
+                _Reading(intake, sources, files, wishes, created).read()
                 _sum_up_players(intake)
                 if intake.writing:
-                    intake.last.append(lambda: wishes.published(report))
+                    intake.last.append(partial(_conclude, report, wishes))
                     intake.publish()
         except (Unloadable, Rejected) as error:
             report.problem("conflict", str(error))
@@ -73,10 +84,26 @@ def run_import(league: League, caller: Caller, given: Iterable[Given], wishes: W
     return report
 
 
+def _conclude(report: ImportReport, wishes: Wishes) -> None:
+    if wishes.dry_run:
+        raise _Rehearsed
+    wishes.published(report)
+
+
+def _discard_unfinished_league() -> None:
+    """That of this import if it was not published, or of an earlier one that was killed."""
+    for league in League.unfinished():
+        batch.discard(list(Game.with_staged.filter(league=league).values_list("pk", flat=True)))
+        league.delete()
+
+
 class _Reading:
     """Players with ids come first, so that a name in a record or a sheet finds them."""
 
-    def __init__(self, intake: Intake, sources: dict[Kind, list[Source]], files: Attachments, wishes: Wishes) -> None:
+    def __init__(
+        self, intake: Intake, sources: dict[Kind, list[Source]], files: Attachments, wishes: Wishes, created: bool
+    ) -> None:
+        self.created = created  # the league was made for this import, so it takes an exported league's name
         self.intake, self.sources, self.files, self.wishes = intake, sources, files, wishes
         self.done, self.total = 0, sum(len(sources[kind]) for kind in Kind if kind is not Kind.ATTACHMENT)
 
@@ -85,7 +112,7 @@ class _Reading:
 
         def take_league(source: Source) -> None:
             exports.append(whole.read_league(source))
-            whole.take_league(intake, source, exports[-1], self.wishes.created)
+            whole.take_league(intake, source, exports[-1], self.created)
 
         self._each(Kind.LEAGUE, take_league)
         logs = Logs(intake, self.sources[Kind.RECORD])
@@ -120,4 +147,5 @@ def _sum_up_players(intake: Intake) -> None:
         return
     report.players.new, report.players.already = len(new), len(people.met - {player.id for player in new})
     report.new_players = [player.name for player in new[:MAX_LISTED]]
-    report.alike = alike((each.name for each in new if not each.erased), (each.name for each in people.before))
+    pairs = alike((each.name for each in new if not each.erased), (each.name for each in people.before))
+    report.alike = [AlikeNames(*pair) for pair in pairs]

@@ -7,15 +7,18 @@ from games.leagues.models import League
 from games.service.batch import Batch
 from games.service.callers import Caller
 from games.service.drafts import Draft
+from games.service.rejections import Rejected
 from games.transfer.inbound.held import HeldGames
 from games.transfer.inbound.people import People
+from games.transfer.inbound.twins import Twins
 from games.transfer.report import ImportReport
 
 
 class Intake:
-    def __init__(self, league: League, caller: Caller, report: ImportReport, dry_run: bool) -> None:
-        self.league, self.caller, self.report, self.dry_run = league, caller, report, dry_run
+    def __init__(self, league: League, caller: Caller, report: ImportReport, only_checking: bool) -> None:
+        self.league, self.caller, self.report, self.only_checking = league, caller, report, only_checking
         self.people, self.held = People(league), HeldGames(league)
+        self.twins = Twins(self.held, self.people)
         self.batch = Batch(self.people)
         # Whatever is not a game or a new player is written by these, in the transaction that publishes the games.
         self.last: list[Callable[[], object]] = []
@@ -23,7 +26,7 @@ class Intake:
     @property
     def writing(self) -> bool:
         """After a problem, the rest is only checked."""
-        return not self.dry_run and not self.report.problem_count
+        return not self.only_checking and not self.report.problem_count
 
     def add(self, draft: Draft, play: str | None = None) -> None:
         self.report.games.new += 1
@@ -34,6 +37,10 @@ class Intake:
 
     def publish(self) -> None:
         def write_the_rest() -> None:
+            # An erasure cannot reach the names in games that are still on their way in.
+            erased = self.league.players.filter(erased=True).values_list("pk", flat=True)
+            if not {player.pk for player in self.people.before}.isdisjoint(erased):
+                raise Rejected("erased", "Someone was erased meanwhile. Check the files for their name.")
             for step in self.last:
                 step()
 

@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 import msgspec
 from django.db import DataError, IntegrityError
 
-from games.leagues.models import League
+from games.leagues.models import League, Player
 from games.leagues.names import tidy
 from games.projector.signals import league_changed
 from games.service.rejections import Rejected
@@ -15,8 +15,9 @@ from games.transfer import layout, sections
 from games.transfer.inbound.attachments import Attachments
 from games.transfer.inbound.intake import Intake
 from games.transfer.inbound.logs import ELSEWHERE
+from games.transfer.inbound.people import People
 from games.transfer.inbound.sources import Source
-from games.transfer.layout import LeagueFile, SectionFile
+from games.transfer.layout import ExportedPlayer, LeagueFile, SectionFile
 from games.transfer.report import BadFile, counted, quoted
 from games.transfer.sections import Section, Unloadable
 
@@ -47,7 +48,22 @@ def take_league(intake: Intake, source: Source, file: LeagueFile, created: bool)
             raise BadFile(f"merges {quoted(player.name)} into a player whom it does not have")
         into = people.person(player.merged_into) if player.merged_into else None
         people.join(player.id, player.name, player.email, into, player.erased)
+    _chain_merges(people, file.players)
     _take_settings(intake, file, created)
+
+
+def _chain_merges(people: People, exported: list[ExportedPlayer]) -> None:
+    """Keeps who was merged through whom, so that each merge can be undone here as it could there."""
+    new = {player.id for player in people.new}
+    for each in exported:
+        player, through = people.by_id[each.id], people.by_id.get(each.merged_through or each.merged_into or each.id)
+        if each.id in new and each.merged_into and through and through.merged_into == player.merged_into:
+            step: Player | None = through
+            while step and step != player:
+                step = step.merged_through
+            if step:
+                raise BadFile(f"merges {quoted(each.name)} in a circle")
+            player.merged_through = through
 
 
 def _take_settings(intake: Intake, file: LeagueFile, created: bool) -> None:

@@ -11,9 +11,10 @@ from games.log.proof.stored import ReadLog, read_log
 from games.service import batch, drafts
 from games.service.drafts import Draft
 from games.transfer.inbound import records
-from games.transfer.inbound.held import RECORD, RESULT, Held, origin_of, play_of_line
+from games.transfer.inbound.held import RECORD, Held, play_of_line, seats_of
 from games.transfer.inbound.intake import Intake
 from games.transfer.inbound.sources import Source
+from games.transfer.inbound.twins import same_result
 from games.transfer.report import BadFile, quoted
 
 ELSEWHERE = (
@@ -97,8 +98,10 @@ class Logs:
 
     def _is_here_without_history(self, draft: Draft, play: str) -> bool:
         held, game = self.intake.held, draft.game
-        if origin_of(RESULT, game.uuid) in held.by_origin:
-            raise Conflict("the league has that game already, as a bare result from an exported sheet.")
+        if bare := held.from_sheet(game.uuid):
+            if not same_result(held.seats(bare), seats_of(draft)):
+                raise Conflict(f"the league has that game from an exported sheet, as {bare.uuid}, with other figures.")
+            return True
         if same := held.by_origin.get(game.origin):
             figures = [(seat.rank, seat.circle) for seat in draft.projection.seats]
             if figures != [seat[1:] for seat in held.seats(same)] or held.play(same) != play:

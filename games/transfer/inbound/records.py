@@ -2,15 +2,18 @@
 
 from datetime import UTC
 
+from games.leagues.models import Player
 from games.leagues.names import folded
 from games.leagues.roster import BadNames
 from games.rules.options import Options
 from games.rules.record import MAX_BYTES, Malformed, Record, read_record
 from games.service import drafts
+from games.service.drafts import Draft
 from games.service.rejections import Illegal
-from games.transfer.inbound.held import RECORD, Held, origin_of, play_of
+from games.transfer.inbound.held import RECORD, Held, origin_of, play_of, seats_of
 from games.transfer.inbound.intake import Intake
 from games.transfer.inbound.sources import Source
+from games.transfer.inbound.twins import same_result
 from games.transfer.report import BadFile
 
 
@@ -34,21 +37,32 @@ def take(intake: Intake, source: Source) -> None:
     if origin in intake.held.by_origin or _was_exported(intake, source, record, play):
         intake.report.games.already += 1
         return
+    bare = intake.held.from_sheet(source.game)
     try:
-        draft = drafts.from_record(intake.league, intake.caller, record, intake.people.table(record.names), origin)
+        # A game that is here already must add no player, though one has been renamed.
+        players = [Player(name=name) for name in record.names] if bare else intake.people.table(record.names)
+        draft = drafts.from_record(intake.league, intake.caller, record, players, origin)
     except BadNames as error:
         raise BadFile(f"cannot be imported: {error}") from None
     except Illegal as error:
         intake.report.problem("illegal", f"{source.name}, move {error.details['move']}: {error.message}")
         return
-    if source.game in intake.held.by_uuid:
+    if source.game in intake.held.by_uuid or (bare and not same_result(intake.held.seats(bare), seats_of(draft))):
         intake.report.problem(
             "conflict",
             f"{source.name} conflicts with game {source.game}, from which it was exported: one of them has changed "
             "since. Leave the file out, or rename it to import it as a game of its own.",
         )
+    elif bare or (not source.game and _has_bare_twin(intake, draft)):
+        intake.report.games.already += 1
+        intake.report.note(f"{source.name} adds nothing: the league has that game from a sheet, without its moves.")
     else:
         intake.add(draft, play)
+
+
+def _has_bare_twin(intake: Intake, draft: Draft) -> bool:
+    figures = [(intake.people.person(player), rank, circle) for player, rank, circle in seats_of(draft)]
+    return bool(intake.twins.bare(draft.game.played_at.date(), figures))
 
 
 def _was_exported(intake: Intake, source: Source, record: Record, play: str) -> bool:

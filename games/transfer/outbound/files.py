@@ -63,7 +63,7 @@ class Export:
 
     def _describe(self) -> bytes:
         league = self.league
-        players = league.players.order_by("name", "id").values_list("id", "name", "email", "merged_into", "erased")
+        players = league.players.order_by("name", "id").values_list(*ExportedPlayer.__struct_fields__)
         return _readable(
             LeagueFile(
                 *("slamopolis-league/1", league.slug, league.name, league.time_zone, league.options),

@@ -1,13 +1,11 @@
 """A league as the four sheets, in the form in which they import."""
 
 from collections.abc import Callable, Iterator
-from itertools import groupby
 
 from games.catalogue.models import TubeKap
 from games.leagues.models import League
 from games.log.models import Status
 from games.projector.models import Seat
-from games.service.results import BadResult, placings
 from games.transfer.tables import Cell, Rows
 
 
@@ -17,16 +15,8 @@ def _results(league: League) -> Iterator[list[Cell]]:
     rows = seats.order_by("game__played_at", "game_id", "position").values_list(
         "game__uuid", "game__played_at", "player", "circle", "rank"
     )
-    for (game, played_at), table in groupby(rows.iterator(), lambda row: row[:2]):
-        players, scores, ranks = zip(*(row[2:] for row in table), strict=True)
-        try:
-            placings(players, scores, ranks)
-        except BadResult:  # after a concession the ranks do not follow the scores, and a sheet then has ranks alone
-            scores = (None,) * len(players)
-        day = played_at.astimezone(league.zone).date()
-        yield from (
-            [str(game), day, names[player], *figures] for player, *figures in zip(players, scores, ranks, strict=True)
-        )
+    for game, played_at, player, circle, rank in rows.iterator():
+        yield [str(game), played_at.astimezone(league.zone).date(), names[player], circle, rank]
 
 
 def _kaps(league: League) -> Rows:

@@ -1,6 +1,5 @@
 """The results sheet. A result is known by its date and `game`, so the same one with other figures is a conflict."""
 
-from collections import defaultdict
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -15,8 +14,8 @@ from games.log import store
 from games.log.entries import Placed
 from games.log.models import Game
 from games.service import drafts
-from games.service.results import BadResult, placings
-from games.transfer.inbound.held import RECORD, RESULT, Held, origin_of
+from games.service.results import BadResult, outranked, placings
+from games.transfer.inbound.held import EXPORTED_RESULT, RESULT, Held, origin_of
 from games.transfer.inbound.intake import Intake
 from games.transfer.report import quoted
 from games.transfer.sheets import cells
@@ -45,16 +44,18 @@ class Result:
     def names(self) -> list[str]:
         return [entrant.name for entrant in self.entrants]
 
-    @property
+    @cached_property
     def id(self) -> UUID | None:
         """An exported sheet calls each game by its id."""
         with suppress(ValueError):
             return UUID(self.label)
         return None
 
-    @property
+    @cached_property
     def origin(self) -> str:
-        return origin_of(RESULT, self.id) if self.id else origin_of(RESULT, self.when.day, folded(self.label))
+        if self.id:
+            return origin_of(EXPORTED_RESULT, self.id)
+        return origin_of(RESULT, self.when.day, folded(self.label))
 
     def __str__(self) -> str:
         return f"game {quoted(self.label)} of {self.when.day}"
@@ -81,6 +82,7 @@ class Results:
             )
         results = [(sheet, result) for sheet in sheets for result in _gathered(sheet, lines[sheet], dates)]
         self.intake.report.ambiguous_dates |= dates.ambiguous
+        self.intake.twins.reserve(self._known(result) for _, result in results)
         for done, (sheet, result) in enumerate(results):
             self._progress(done / len(results))
             if not result.spoilt:
@@ -95,10 +97,10 @@ class Results:
         except BadResult as error:
             sheet.problem(entrants[error.seat].line, error.column, f"in {result}: {error.message}")
             return
-        origin = result.origin
-        if not (held := intake.held.by_origin.get(origin) or self._exported(result, placed)):
-            players = intake.people.table(result.names)
-            intake.add(drafts.from_result(intake.league, intake.caller, players, placed, self._moment(result), origin))
+        if not (held := self._known(result) or self._twin(result, placed)):
+            self._note_concession(sheet, result, placed)
+            players, moment = intake.people.table(result.names), self._moment(result)
+            intake.add(drafts.from_result(intake.league, intake.caller, players, placed, moment, result.origin))
         elif self._is_as_held(result, placed, held) or self._is_as_first_entered(result, placed, held):
             intake.report.games.already += 1
         else:
@@ -117,22 +119,21 @@ class Results:
                 raise BadResult(f"{quoted(name)} is in it twice.", "player", seat)
             seen.add(who)
 
-    def _exported(self, result: Result, placed: list[Placed]) -> Held | None:
-        """The game that a row of an exported sheet repeats. One that came as a record has a new id."""
-        if not result.id:
-            return None
-        days = (result.when.day + timedelta(shift) for shift in (0, -1, 1))  # the time zone may be another
-        near = (held for day in days for held in self._recorded.get(day, []))
-        known = self.intake.held.by_uuid.get(result.id)
-        return known or next((held for held in near if self._is_as_held(result, placed, held)), None)
+    def _known(self, result: Result) -> Held | None:
+        held = self.intake.held
+        return held.by_origin.get(result.origin) or (held.by_uuid.get(result.id) if result.id else None)
 
-    @cached_property
-    def _recorded(self) -> dict[date, list[Held]]:
-        by_day = defaultdict(list)
-        for held in self.intake.held.by_origin.values():
-            if held.origin.startswith(RECORD):
-                by_day[held.played_at.date()].append(held)
-        return by_day
+    def _twin(self, result: Result, placed: list[Placed]) -> Held | None:
+        """An exported game that came here as a record has a new id."""
+        players = map(self.intake.people.find, result.names)
+        figures = [(player, each.rank, each.circle) for player, each in zip(players, placed, strict=True)]
+        return self.intake.twins.with_moves(result.when.day, figures) if result.id else None
+
+    def _note_concession(self, sheet: Sheet, result: Result, placed: list[Placed]) -> None:
+        circles = [each.circle for each in placed if each.circle is not None]
+        if pairs := outranked(circles, [each.rank for each in placed]):
+            one, other = (quoted(result.names[seat]) for seat in pairs[0])
+            sheet.report.note(f"{sheet.name}, {result}: {one} ranks below {other} with more Kaps, as if they conceded.")
 
     def _moment(self, result: Result) -> datetime:
         """Each game of a day comes after the one before it, whatever times the sheet gives."""

@@ -1,15 +1,11 @@
 """The roster sheet: players, and e-mail addresses for those who have none."""
 
-from django.core.exceptions import ValidationError
-from django.core.validators import validate_email
-
+from games.leagues.emails import is_email
 from games.leagues.models import Player
 from games.transfer.inbound.intake import Intake
 from games.transfer.report import quoted
 from games.transfer.sheets import cells
 from games.transfer.sheets.cells import BadCell, Sheet
-
-MAX_EMAIL = 254
 
 
 def take(intake: Intake, sheet: Sheet) -> None:
@@ -33,8 +29,6 @@ def take(intake: Intake, sheet: Sheet) -> None:
 
 def _email(cell: object) -> str:
     address = cells.text(cell).removeprefix("mailto:")
-    try:
-        validate_email(address if len(address) <= MAX_EMAIL else "")
-    except ValidationError:
-        raise BadCell(f"{quoted(address)} is not an e-mail address. Correct it, or empty the cell.") from None
+    if not is_email(address):
+        raise BadCell(f"{quoted(address)} is not an e-mail address. Correct it, or empty the cell.")
     return address

@@ -1,36 +1,35 @@
 """Names that differ, yet are probably one person's. They are pointed out, and never merged unasked."""
 
 import re
-import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
-from games.transfer.report import MAX_LISTED, AlikeNames
+from games.leagues.names import searchable
 
+MOST_PAIRS = 100
 _LONGEST = 40
 
 
-def alike(new: Iterable[str], known: Iterable[str]) -> list[AlikeNames]:
+def alike(new: Iterable[str], known: Iterable[str]) -> list[tuple[str, str]]:
     """Names are filed under their possible slips, so that no name is compared with every other."""
     filed: dict[str, list[str]] = defaultdict(list)
-    pairs: list[AlikeNames] = []
+    pairs: list[tuple[str, str]] = []
     for name in known:
         for key in _keys(name):
             filed[key].append(name)
     for name in new:
         keys = _keys(name)
         others = dict.fromkeys(other for key in keys for other in filed[key][:5])
-        pairs += [AlikeNames(name, other) for other in others if _close(_words(name), _words(other))]
-        if len(pairs) >= MAX_LISTED:
+        pairs += [(name, other) for other in others if _close(_words(name), _words(other))]
+        if len(pairs) >= MOST_PAIRS:
             break
         for key in keys:
             filed[key].append(name)
-    return pairs[:MAX_LISTED]
+    return pairs[:MOST_PAIRS]
 
 
 def _words(name: str) -> list[str]:
-    letters = unicodedata.normalize("NFKD", name.casefold())
-    return re.findall(r"\d+|[^\W\d_]+", "".join(char for char in letters if not unicodedata.combining(char)))
+    return re.findall(r"\d+|[^\W\d_]+", searchable(name))
 
 
 def _keys(name: str) -> list[str]:

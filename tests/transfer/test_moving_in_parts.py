@@ -1,0 +1,109 @@
+"""An export that arrives in parts, is only previewed, or is cut short."""
+
+import json
+import sys
+from contextlib import contextmanager
+
+import pytest
+from django.db import transaction
+
+from games.bots.simulate import season
+from games.leagues.models import League, Player
+from games.log.models import Game
+from games.people import merging
+from games.service import batch
+from games.service.callers import COMMAND_LINE
+from games.transfer.inbound import importing
+from games.transfer.inbound.sources import Given
+from tests.replays.disputing import short_game
+from tests.transfer.samples import RESULTS, messages, nothing_written, results
+from tests.transfer.test_whole_league import command, fill
+
+
+@contextmanager
+def exported_and_forgotten(out):
+    """What is done in the block is left only as an export."""
+    with transaction.atomic():
+        yield
+        command("export", "club", "--out", out)
+        transaction.set_rollback(True)
+
+
+@pytest.fixture
+def out(club, bring, tmp_path):
+    """Two records with one result, a third that differs, and two bare results."""
+    with exported_and_forgotten(out := tmp_path / "out"):
+        for record in (short_game(), short_game(), *season(1, 1, tube_size=20)):
+            club.store(record)
+        bring(results_csv=RESULTS)
+    return out
+
+
+@pytest.mark.parametrize("order", ["sheets records logs", "records sheets logs", "logs sheets records"])
+def test_the_parts_of_an_export_bring_each_game_once_in_any_order(club, bring, out, order):
+    for part in order.split() * 2:
+        assert messages(bring(out / part)) == ""
+    assert club.league.games.count() == 5
+
+
+def test_renamed_records_and_players_are_known_after_the_sheet(club, bring, out):
+    bring(out / "sheets")
+    renamed = {f"{number}_json": file.read_bytes() for number, file in enumerate(out.glob("records/*"))}
+    assert bring(**renamed).games.already == 3
+    Player.objects.filter(name="Bo").update(name="Beau", key="other")
+    report = bring(out / "records")
+    assert (report.games.already, report.players.new) == (3, 0)
+    assert "without its moves" in report.notes[0]
+
+
+def test_a_record_stands_for_one_row_only(club, bring, out):
+    bring(min(out.glob("records/*")))
+    assert bring(out / "sheets").games.new == 4
+    assert len(results(club.league)) == len((out / "sheets" / "results.csv").read_text().splitlines()) - 1
+
+
+@pytest.mark.parametrize("part", ["records", "logs"])
+def test_a_sheet_with_other_figures_conflicts_with_them(bring, out, part):
+    rows = [line.split(",") for line in (out / "sheets" / "results.csv").read_text("utf-8-sig").splitlines()]
+    changed = [rows[0], *([*row[:3], str(int(row[3]) + 1), row[4]] for row in rows[1:])]
+    assert messages(bring(changed_csv="\n".join(map(",".join, changed)))) == ""
+    assert {problem.kind for problem in bring(out / part).problems} == {"conflict"}
+
+
+def test_a_preview_finds_a_section_that_does_not_fit(club, bring, tmp_path, monkeypatch):
+    with exported_and_forgotten(out := tmp_path / "out"):
+        fill(club, bring)
+    monkeypatch.setattr(batch, "ENTRIES_AT_ONCE", 100)
+    report = bring(out, league=League.objects.get(slug="club"), dry_run=True)
+    assert (messages(report), report.games.new, nothing_written()) == ("", 13, True)
+    max(out.glob("logs/*")).unlink()
+    assert "which it does not have" in command("import", "new", "--create", "--dry-run", out, status=1).stderr
+    assert nothing_written() and not League.unfinished() and not League.objects.filter(slug="new")
+
+
+def test_a_chain_of_merges_travels(club, bring, tmp_path):
+    with exported_and_forgotten(out := tmp_path / "out"):
+        a, b, c = (Player.objects.create(league=club.league, name=name).pk for name in "ABC")
+        merging.merge(club.league, a, b)
+        merging.merge(club.league, b, c)
+    file = json.loads((out / "league.json").read_text())
+    file["players"][1]["merged_through"] = str(a)
+    assert "in a circle" in messages(bring(league_json=json.dumps(file)))
+    assert messages(bring(out)) == ""
+    merging.unmerge(club.league, b)
+    assert dict(Player.objects.values_list("pk", "merged_into")) == {a: b, b: None, c: None}
+
+
+def test_a_killed_import_leaves_no_league(club, tmp_path, monkeypatch):
+    (sheet := tmp_path / "results.csv").write_text(RESULTS)
+    with monkeypatch.context() as killed, pytest.raises(SystemExit):
+        killed.setattr(batch, "ENTRIES_AT_ONCE", 1)
+        for cleaning in ((batch, "discard"), (importing, "_discard_unfinished_league")):
+            killed.setattr(*cleaning, lambda *_: None)
+        wishes = importing.Wishes(progress=lambda share: share == 1 and sys.exit())
+        importing.run_import(League(slug="new", name="New"), COMMAND_LINE, [Given("a.csv", sheet)], wishes)
+    assert Game.with_staged.count() == 2
+    assert "The leagues here: club, elsewhere." in command("stats", "new", "--json", status=2).stderr
+    command("import", "new", "--create", sheet)
+    assert (Game.with_staged.count(), League.objects.get(slug="new").games.count()) == (2, 2)
+    assert not League.unfinished()
