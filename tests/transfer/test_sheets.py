@@ -142,3 +142,8 @@ def test_an_erasure_during_an_import_stops_it(club, tmp_path):
     wishes = Wishes(progress=lambda share: share == 1 and erasing.erase(club.league, ada.pk))
     assert "was erased meanwhile" in messages(run_import(club.league, COMMAND_LINE, [Given("a.csv", path)], wishes))
     assert not club.league.games.exists()
+
+
+def test_one_chinese_name_in_a_short_sheet_is_read_as_utf_8(club, bring):
+    bring(kaps_csv=KAPS.replace("Brick", "敢禾括蔡敢"))
+    assert club.league.kaps.filter(name="敢禾括蔡敢")

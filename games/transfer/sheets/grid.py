@@ -1,17 +1,18 @@
 """A file's bytes as rows of cells: CSV with any of the usual separators, or each worksheet of an xlsx."""
 
+import codecs
 import csv
 import io
 import re
 import warnings
 import zipfile
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
 from itertools import chain, islice
 from typing import NamedTuple
 
-from charset_normalizer import from_bytes
 from openpyxl import load_workbook
 from openpyxl.utils.datetime import WINDOWS_EPOCH
 
@@ -66,9 +67,17 @@ def read_grids(name: str, content: bytes) -> list[Grid]:
         raise BadFile(f"is a damaged workbook, or not one at all. {_SAVE_AS}") from None
 
 
+def _decoded(content: bytes) -> str | None:
+    """What is valid UTF-8 is UTF-8. Guessing by likelihood takes a short sheet with one Chinese name for cp1252."""
+    wide = content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    for encoding in ["utf-16"] if wide else ["utf-8-sig", "cp1252"]:
+        with suppress(UnicodeDecodeError):
+            return content.decode(encoding)
+    return None
+
+
 def _read_csv(name: str, content: bytes) -> Grid:
-    decoded = from_bytes(content, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=100).best()
-    if decoded is None or "\0" in (text := str(decoded)):
+    if (text := _decoded(content)) is None or "\0" in text:
         raise BadFile("is not a record, a log or a sheet. Save a sheet as .xlsx or as CSV in UTF-8.")
     if stated := _SEPARATOR_LINE.match(text):
         text, separator = "\n" + text[stated.end() :], stated[1]
