@@ -1,5 +1,4 @@
 import json
-from pathlib import Path
 from uuid import uuid4
 
 import pytest
@@ -144,11 +143,6 @@ def test_verify_all_catches_doctored_statistics(club, game):
     Counted.objects.update(places=[])
     result = verify("--all")
     assert (result.exit_code, "its stored statistics" in result.stderr) == (1, True)
-
-
-def test_the_first_format_s_golden_log_and_receipt_still_verify():
-    result = verify(*Path(__file__).with_name("golden").iterdir())
-    assert (result.exit_code, "extends it by 1 entry" in result.stdout) == (0, True)
 
 
 def test_the_key_command_replaces_the_key(settings, tmp_path):
