@@ -3,19 +3,21 @@
 from django.db import transaction
 
 from games.log import store
-from games.log.entries import decode_entries
+from games.log.entries import Entry, decode_entries
 from games.log.models import Game
 from games.projector.models import Seat, Snapshot
 from games.projector.projection import PROJECTED, Projection, project
+
+Read = tuple[list[Entry], str]  # a whole log, and its last hash
 
 
 def sealed_texts(game: Game) -> dict[str, str]:
     return dict(game.seals.values_list("digest", "text"))
 
 
-def _fresh(game: Game) -> Projection:
+def _read(game: Game) -> Read:
     rows = store.rows(game)
-    return project(game, decode_entries(row.body for row in rows), rows[-1].hash, sealed_texts(game))
+    return decode_entries(row.body for row in rows), rows[-1].hash
 
 
 def _seat_facts(seats: list[Seat]) -> list[tuple[object, ...]]:
@@ -26,9 +28,9 @@ def _snapshot_facts(snapshots: list[Snapshot]) -> list[tuple[object, ...]]:
     return [(snapshot.moves, snapshot.entry, bytes(snapshot.state)) for snapshot in snapshots]
 
 
-def _compare(game: Game) -> tuple[Projection, list[str]]:
+def _compare(game: Game, read: Read | None = None) -> tuple[Projection, list[str]]:
     stored = {name: getattr(game, name) for name in PROJECTED}
-    fresh = _fresh(game)
+    fresh = project(game, *(read or _read(game)), sealed_texts(game))
     wrong = [name for name, value in stored.items() if value != getattr(game, name)]
     if _seat_facts(list(game.seats.all())) != _seat_facts(fresh.seats):
         wrong.append("seats")
@@ -37,9 +39,9 @@ def _compare(game: Game) -> tuple[Projection, list[str]]:
     return fresh, wrong
 
 
-def differences(pk: int) -> list[str]:
-    """The names of the projections that a fresh fold of the log does not give."""
-    if not _compare(Game.objects.get(pk=pk))[1]:
+def differences(pk: int, read: Read | None = None) -> list[str]:
+    """The names of the projections that a fresh fold of the log does not give. `read` saves reading it again."""
+    if not _compare(Game.objects.get(pk=pk), read)[1]:
         return []
     # A move recorded between the reads looks like a difference, so look again with writers held off.
     with transaction.atomic():

@@ -34,7 +34,7 @@ def examine(game: Game, watch: Watcher | None = None) -> Examination:
         found.faults.append(fault)
         return found
     found.faults += filter(None, (_receipt_fault(each, found.history) for each in sign_offs))
-    if wrong := rebuild.differences(game.pk):
+    if wrong := rebuild.differences(game.pk, (found.history.entries, found.history.hashes[-1])):
         found.faults.append(Unsound(f"what is stored of it is not what its log gives ({', '.join(wrong)})"))
     return found
 
@@ -43,10 +43,11 @@ def _check_log(game: Game, found: Examination) -> None:
     if not found.rows:
         raise Unsound("it is missing", 1)
     for row in found.rows:
-        entry = found.history.add(body_of(row), row.hash)
-        if (row.number, row.after, game.uuid, row.body) != (entry.number, entry.after, entry.game, body_of(row)):
+        entry = found.history.add(body := body_of(row), row.hash)
+        if (row.number, row.after, game.uuid, row.body) != (entry.number, entry.after, entry.game, body):
             raise Unsound("its row in the database does not agree with its content", entry.number)
-        check_seals(entry, {digest: found.texts[digest] for digest in cited_seals(entry) if digest in found.texts})
+        if cited := cited_seals(entry):
+            check_seals(entry, {digest: found.texts[digest] for digest in cited if digest in found.texts})
     if game.version > len(found.rows):
         raise Unsound(f"it is missing: the game had {game.version} entries", len(found.rows) + 1)
 

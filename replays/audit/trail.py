@@ -1,6 +1,7 @@
 """Every entry of a game in words, undone ones too."""
 
 from collections import defaultdict
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from games.log.entries import Entry, Setup, Step, decode_entry
@@ -43,10 +44,13 @@ class Listed:
 
 
 class Trail:
-    """Made in the one pass that verifies the log, which has the table before each move in hand."""
+    """Made in the one pass that verifies the log, which has the table before each move in hand.
 
-    def __init__(self, game: Game) -> None:
-        self.game = game
+    Only the moves of entries that are `worded` get their sentences, as a page shows few of a long log's.
+    """
+
+    def __init__(self, game: Game, worded: Callable[[Entry], object] = lambda entry: True) -> None:
+        self.game, self._worded = game, worded
         self._told: dict[int, list[Told]] = defaultdict(list)
         self._setup: Setup | None = None
         self._names: list[str] = []
@@ -60,7 +64,8 @@ class Trail:
     def _tell(self, entry: Entry, move: int, step: Step, setup: Setup, table: Table) -> None:
         if setup is not self._setup:
             self._setup, self._names = setup, self.names_in(setup)
-        self._told[entry.number].append(Told(move, step.id, sentence(table, step.events, self._names)))
+        words = sentence(table, step.events, self._names) if self._worded(entry) else ""
+        self._told[entry.number].append(Told(move, step.id, words))
 
     def _mark_dropped(self) -> None:
         line: list[Told] = []
@@ -81,6 +86,8 @@ class Trail:
 
     def _described(self, entry: Entry, entry_hash: str) -> Listed:
         listed = Listed(entry.number, entry_hash, entry, True, moves=self._told[entry.number])
+        if not entry.correction and not entry.setup:
+            return listed
         if entry.correction and entry.correction.reason:
             sealed = self.found.texts.get(entry.correction.reason)
             listed.reason = sealed.text if sealed else "(erased)"

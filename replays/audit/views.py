@@ -2,8 +2,11 @@ from django.core.paginator import Paginator
 from django.http import Http404, HttpResponse
 from django.shortcuts import render
 from django.utils import timezone
+from django.utils.html import format_html
+from django.utils.safestring import SafeString
 
 from games.access.pages import GameRequest, game_page
+from games.log.entries import Actor, Entry
 from games.log.proof.keys import fingerprint
 from games.projector import reading
 from games.rules import rulebook
@@ -30,12 +33,16 @@ BOX_SCORE = {
 @game_page()
 def audit(request: GameRequest) -> HttpResponse:
     """`?entry=N` opens the page that holds that entry, and `?only=corrections` leaves out plain moves."""
-    game, trail = request.game, Trail(request.game)
+    game, asked = request.game, request.GET.get("entry", "")[:9]
+    number = -(-int(asked) // ENTRIES_TO_A_PAGE) if asked.isdecimal() else request.GET.get("page")
+    corrections_only = request.GET.get("only") == "corrections"
+    shown = Paginator(range(1, game.entries.count() + 1), ENTRIES_TO_A_PAGE).get_page(number)
+    wanted = range(shown.start_index(), shown.start_index() + ENTRIES_TO_A_PAGE)
+    trail = Trail(game, lambda entry: entry.correction if corrections_only else entry.number in wanted)
     found, listed = trail.found, trail.listed()
-    if corrections_only := request.GET.get("only") == "corrections":
+    if corrections_only:
         listed = [each for each in listed if each.kind != "move" or not each.verified]
-    pages, asked = Paginator(listed, ENTRIES_TO_A_PAGE), request.GET.get("entry", "")[:9]
-    page = pages.get_page(-(-int(asked) // ENTRIES_TO_A_PAGE) if asked.isdecimal() else request.GET.get("page"))
+    page = Paginator(listed, ENTRIES_TO_A_PAGE).get_page(number if corrections_only else shown.number)
     actors = [each.entry.actor for each in page if each.entry] + [each.actor for each in found.sign_offs]
     who = labels(game, request.caller, actors)
     sound = not found.faults
@@ -43,7 +50,7 @@ def audit(request: GameRequest) -> HttpResponse:
         "found": found,
         "flags": flags_of(game, found),
         "page": page,
-        "entries": [(each, each.entry and who[each.entry.actor]) for each in page],
+        "entries": [(each, each.entry and _byline(each.entry, who)) for each in page],
         "corrections_only": corrections_only,
         "receipts": [(each, who[each.actor]) for each in found.sign_offs] if sound else [],
         "box_score": _box_score([seat.box for seat in found.history.line.table().seats]) if sound else [],
@@ -52,6 +59,13 @@ def audit(request: GameRequest) -> HttpResponse:
         "now": timezone.now(),
     }
     return render(request, "audit/audit.html", context)
+
+
+def _byline(entry: Entry, who: dict[Actor, str]) -> SafeString:
+    """Not left to the template, whose date filter costs more than verifying the entry does."""
+    at = timezone.localtime(entry.at)
+    when = f"{at.day} {at:%b %Y, %H:%M:%S}"
+    return format_html('<span>{}</span> <time datetime="{}">{}</time>', who[entry.actor], at.isoformat(), when)
 
 
 def _box_score(boxes: list[Box]) -> list[tuple[str, list[str]]]:

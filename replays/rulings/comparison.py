@@ -37,8 +37,8 @@ class Pair:
 
 
 def aligned(recorded: Script, ruled: Script) -> list[Pair]:
-    """By step id. No ruling reorders moves, so one pass down both lines does it."""
-    left, right = recorded.told(), ruled.told()
+    """Two stored versions by step id, without words. No ruling reorders moves, so one pass down both does it."""
+    left, right = _unworded(recorded), _unworded(ruled)
     pairs, was, now = [], 0, 0
     while was < len(left) or now < len(right):
         if was < len(left) and (left[was].key not in ruled.positions or now == len(right)):
@@ -52,10 +52,15 @@ def aligned(recorded: Script, ruled: Script) -> list[Pair]:
     return pairs
 
 
-def drawings(script: Script, played: list[int]) -> list[dict[str, Any]]:
-    """The table after each of these numbers of moves, which rise by one at most."""
-    start = max(played[0] - 1, 0)
+def _unworded(script: Script) -> list[Told]:
+    steps = zip(script.stored, script.line.steps, strict=True)
+    return [Told(key, number, move, step.events) for number, ((key, move), step) in enumerate(steps, 1)]
+
+
+def shown_side(script: Script, played: list[int]) -> tuple[dict[str, Told], list[dict[str, Any]]]:
+    """The moves in words, and the table after each of these numbers of moves, which rise by one at most."""
+    start, worded = max(played[0] - 1, 0), {}
     tables = {} if played[0] else {0: drawing(script.table_before(0), script.names)}
     for told, table in islice(script.tell(start), played[-1] - start):
-        tables[told.number] = drawing(table, script.names, told.events)
-    return [tables[number] for number in played]
+        worded[told.key], tables[told.number] = told, drawing(table, script.names, told.events)
+    return worded, [tables[number] for number in played]

@@ -1,9 +1,9 @@
 """One version of a game as a list of moves that can be edited, and then decided again."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import takewhile
 from typing import NamedTuple
 
@@ -52,6 +52,7 @@ class Script:
 
     line: Line
     stored: list[Item]
+    stored_table: Callable[[int], Table]  # after that many of them, from the nearest snapshot
     items: list[Item]
     setup: Setup
     ids: list[str]
@@ -91,9 +92,8 @@ class Script:
 
     def table_before(self, index: int) -> Table:
         """An illegal move is passed over, so the table is what removing it would give."""
-        table = new_table(self.setup, self.ids)
-        for step in self.line.steps[: min(index, self.kept)]:
-            fold(table, step.events)
+        table = self.stored_table(start) if (start := min(index, self.kept)) else new_table(self.setup)
+        table.ids = self.ids
         for item in self.items[self.kept : index]:
             with suppress(Refusal):
                 play(table, item.move)
@@ -121,4 +121,5 @@ def script_of(game: Game, version: int | None = None) -> Script:
     line = tables.line(game, version)
     ids = projection.player_ids(line.setup, rebuild.sealed_texts(game))
     items = [Item(step.id, move) for step, move in zip(line.steps, line.moves(ids), strict=True)]
-    return Script(line, items, items, line.setup, ids, reading.players_in(line.setup), line.result, line.void)
+    table_at, players = partial(tables.table_at, game, version=version or game.version), reading.players_in(line.setup)
+    return Script(line, items, table_at, items, line.setup, ids, players, line.result, line.void)

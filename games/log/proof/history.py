@@ -136,7 +136,8 @@ class History:
             self._undone.pop()
 
     def _go_back(self, entry: Entry, dropped: list[Step]) -> None:
-        self._stands.update((step.id, False) for step in dropped)
+        for step in dropped:
+            self._stands[step.id] = False
         if entry.setup:
             self._table = new_table(entry.setup)
             self._checkpoints = [self._table.copy()]

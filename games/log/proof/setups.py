@@ -19,7 +19,8 @@ def require(holds: object, reason: str) -> None:
 
 def check_time(time: datetime) -> None:
     # A record's years, 1900 to 2999, may spill over by a day in UTC.
-    require(time.tzinfo and 1899 <= time.year <= 3000, f"{time.isoformat()} is not a plausible time with a zone")
+    if not (time.tzinfo and 1899 <= time.year <= 3000):
+        raise ValueError(f"{time.isoformat()} is not a plausible time with a zone")
 
 
 def check_digest(digest: str) -> None:

@@ -28,7 +28,8 @@ def new_ruling(request: GameRequest, desk: Desk) -> HttpResponse:
     context = {"desk": desk, "names": script.names, "disputes": disputes, "end": before_the_end(told)}
     if told:
         chosen = told[_asked(request, script)]
-        recorded = {each.key: each for each in desk.proposal.recorded.told()} if desk.proposal.edits else {}
+        illegal = any(each.refusal for each in told)
+        recorded = {each.key: each for each in desk.proposal.recorded.told(script.kept)} if illegal else {}
         words = {each.key: words_for(each, recorded) for each in told}
         listed = _listed(told, words, chosen, request.GET.get("find", ""))
         context |= _about(script, chosen) | {

@@ -4,7 +4,7 @@ from django.http import Http404, HttpResponse
 from django.shortcuts import render
 
 from games.access.pages import GameRequest, game_page
-from replays.rulings.comparison import Pair, aligned, drawings
+from replays.rulings.comparison import Pair, aligned, shown_side
 from replays.rulings.history import PastRuling, rulings_of
 from replays.rulings.preview import result_in
 from replays.rulings.script import Script, script_of
@@ -55,10 +55,16 @@ def _window(pairs: list[Pair], at: int, recorded: Script, ruled: Script) -> dict
         differing = [pair for pair in beyond if pair.how]
         return {"move": beyond[0].key if beyond else None, "difference": differing[0].key if differing else None}
 
+    was, recorded_tables = shown_side(recorded, [pair.played[0] for pair in shown])
+    now, ruled_tables = shown_side(ruled, [pair.played[1] for pair in shown])
+    shown = [
+        Pair(pair.recorded and was[pair.recorded.key], pair.ruled and now[pair.ruled.key], pair.played)
+        for pair in shown
+    ]
     stepping = {
         "at": at - start,
-        "recorded": drawings(recorded, [pair.played[0] for pair in shown]),
-        "ruled": drawings(ruled, [pair.played[1] for pair in shown]),
+        "recorded": recorded_tables,
+        "ruled": ruled_tables,
         "earlier": nearest(earlier[::-1]),
         "later": nearest(later),
     }
