@@ -42,48 +42,60 @@ def top_rated(page):
     return "".join("".join(first).split())
 
 
-def test_from_a_dispute_to_a_new_winner_and_two_receipts_that_verify(installation, new_page, tmp_path):
-    """On a real installation, so it is the worker that brings the statistics up to date."""
-    (tmp_path / "game.json").write_bytes(write_record(short_game()))
-    installation.run("import", "club", tmp_path / "game.json", "--create")
-    installation.serve()
-    page, phone = new_page(installation.url), new_page(installation.url, phone=True)
-    page.goto(installation.first_account_link)
-    page.get_by_label("Username").fill("referee")
+def sign_up(page, link, username):
+    page.goto(link)
+    page.get_by_label("Username").fill(username)
     for field in page.locator("input[type=password]").all():
         field.fill(PASSWORD)
     press(page, "Create account")
     page.wait_for_url(lambda url: "/link/" not in url)
+
+
+def join_as_referee_and_ada(installation, referee, ada):
+    token = {"Authorization": f"Token {installation.run('token', 'club', '--role', 'organiser').stdout.strip()}"}
+    players = referee.request.get("/api/v1/leagues/club/players/", headers=token).json()["results"]
+    [hers] = [each["id"] for each in players if each["name"] == "Ada"]
+    for page, name, invited in (referee, "ref", {"role": "referee"}), (ada, "ada", {"role": "player", "player": hers}):
+        made = page.request.post("/api/v1/leagues/club/invitations/", headers=token, data=invited)
+        sign_up(page, made.json()["link"], name)
+
+
+def test_from_a_dispute_to_a_new_winner_and_two_receipts_that_verify(installation, new_page, tmp_path):
+    """A player disputes on her phone, and a referee rules. On a real installation, whose worker does the statistics."""
+    (tmp_path / "game.json").write_bytes(write_record(short_game()))
+    installation.run("import", "club", tmp_path / "game.json", "--create")
+    installation.serve()
+    page, phone = new_page(installation.url), new_page(installation.url, phone=True)
+    join_as_referee_and_ada(installation, page, phone)
     eventually(lambda: "Bo1–0–0" in top_rated(page))
 
-    page.goto(reverse("games", args=["club"]))
-    page.locator(".game-row").click()
-    tab(page, "Sign-off")
-    press(page, "Make a link for Ada")
-    phone.goto(page.locator("main a[href*='/link/sign-off/']").get_attribute("href"))
+    phone.goto(reverse("games", args=["club"]))
+    phone.locator(".game-row").click()
+    press(phone, "Confirm the result and get your receipt")
     press(phone, "Confirm this result")
     old = saved(phone, "Download the receipt", tmp_path / "old.json")
 
-    tab(page, "Replay")
-    expect(page.get_by_role("heading", name="Move 15 of 15")).to_be_visible()
-    for move in range(14, 10, -1):
-        page.keyboard.press("ArrowLeft")
-        expect(page.get_by_role("heading", name=f"Move {move} of 15")).to_be_visible()
-    press(page, "Dispute this move")
-    page.get_by_label("What was entered wrong").fill("Ada says that Brick’s Attack is 8, not 2.")
-    page.get_by_label("A photo").set_input_files({"name": "brick.jpg", "mimeType": "image/jpeg", "buffer": jpeg()})
-    press(page, "Open the dispute")
-    expect(page.locator(".game-head")).to_contain_text("Disputed")
-    expect(page.get_by_role("img", name="Photo from")).to_have_js_property("naturalWidth", 240)
+    tab(phone, "Replay")
+    expect(phone.locator("#moves .move")).to_have_count(15)
+    press(phone, "Previous confrontation")
+    expect(phone.get_by_role("heading", name="Move 11 of 15")).to_be_visible()
+    assert phone.locator("#table").bounding_box()["y"] < phone.viewport_size["height"] / 2
+    expect(phone.get_by_role("link", name="Rule on this move")).to_have_count(0)
+    press(phone, "Dispute this move")
+    phone.get_by_label("What was entered wrong").fill("Brick’s Attack is 8, not 2.")
+    phone.get_by_label("A photo").set_input_files({"name": "brick.jpg", "mimeType": "image/jpeg", "buffer": jpeg()})
+    press(phone, "Open the dispute")
+    expect(phone.locator(".game-head")).to_contain_text("Disputed")
+    expect(phone.get_by_role("link", name="Rule on it")).to_have_count(0)
 
     page.get_by_role("navigation", name="League").get_by_role("link", name="Disputes").click()
     press(page, "Move 11")
+    expect(page.get_by_role("img", name="Photo from")).to_have_js_property("naturalWidth", 240)
     press(page, "Rule on it")
     kap(page, "Brick").click()
     page.get_by_label("Attack", exact=True).fill("8")
     press(page, "Preview the ruling")
     expect(page.get_by_text("The winner changes.")).to_be_visible()
-    page.reload()
     expect(page.get_by_text("Move 11: 4 to 9 becomes 10 to 9")).to_be_visible()
     expect(page.get_by_role("region", name="As recorded").locator(".winner")).to_contain_text("Bo")
     expect(page.get_by_role("region", name="As ruled").locator(".winner")).to_contain_text("Ada")
@@ -99,15 +111,30 @@ def test_from_a_dispute_to_a_new_winner_and_two_receipts_that_verify(installatio
     players = json.loads(installation.run("stats", "club", "--json").stdout)["players"]
     assert {each["name"]: (each["wins"], each["circle"]) for each in players} == {"Ada": (1, 12), "Bo": (0, 0)}
 
-    phone.reload()
-    expect(phone.get_by_text("you are asked again")).to_be_visible()
+    tab(phone, "Replay")
+    expect(phone.get_by_text("A referee has ruled on this game since you confirmed it.")).to_be_visible()
+    press(phone, "Confirm the result and get your receipt")
     press(phone, "Confirm this result")
-    expect(phone.get_by_role("link", name="Download the receipt")).to_have_count(2)
     new = saved(phone, "Download the receipt", tmp_path / "new.json")
     log = saved(phone, "Download the log", tmp_path / "log.jsonl")
     verdict = installation.run("verify", log, old, new).stdout
     assert re.search(r"old.json: verified receipt .*\(player 1 rank 2 with 4,.* extends it by 1 entry", verdict)
     assert re.search(r"new.json: verified receipt .*\(player 1 rank 1 with 12,.* ends there", verdict)
+
+
+def test_a_reason_outlives_a_reload_and_a_further_edit_but_not_its_ruling(club, visit):
+    game = club.store(short_game())
+    preview = reverse("ruling-preview", args=[game.uuid])
+    page = visit("referee", preview)
+    page.get_by_label("Reason").fill("Played with the wrong Slammer.")
+    page.reload()
+    press(page, "Make an edit")
+    press(page, "Void the game")
+    expect(page.get_by_label("Reason")).to_have_value("Played with the wrong Slammer.")
+    press(page, "Confirm the ruling")
+    expect(page.get_by_text("Played with the wrong Slammer.")).to_be_visible()
+    page.goto(preview)
+    assert page.get_by_label("Reason").input_value() == ""
 
 
 def test_a_cascade_is_settled_on_a_phone_by_pressing_kaps(club, visit):

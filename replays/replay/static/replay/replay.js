@@ -140,14 +140,15 @@ function trouble(error) {
   if (part("trouble").textContent !== words) Object.assign(part("trouble"), { hidden: !error, textContent: words });
 }
 
+const pinWords = [...part("pin").childNodes];
 part("pin").addEventListener("click", async (event) => {
   // Over plain HTTP there is no clipboard, and following the link puts it in the address bar.
   if (!navigator.clipboard) return;
   event.preventDefault();
   const link = event.currentTarget;
   await navigator.clipboard.writeText(link.href).catch(() => location.assign(link.href));
-  link.textContent = "Link copied";
-  setTimeout(() => (link.textContent = "Link to this move"), 1500);
+  link.replaceChildren("Link copied");
+  setTimeout(() => link.replaceChildren(...pinWords), 1500);
 });
 
 // Chromium asks for the icon again at each change of address, and a step is to make no request.
