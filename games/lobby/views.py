@@ -21,7 +21,9 @@ def home(request: HttpRequest) -> HttpResponse:
 @league_page()
 def league(request: LeagueRequest) -> HttpResponse:
     games = with_seats(visible_games(request.caller, request.league)).order_by("-played_at", "-id")
-    context = {"playing": games.filter(status=Status.PLAYING)[:12], "recent": games.filter(status=Status.FINISHED)[:8]}
+    recent = list(games.filter(status=Status.FINISHED)[:8])
+    featured = next((game for game in recent if not game.result_only), None)
+    context = {"playing": games.filter(status=Status.PLAYING)[:12], "recent": recent, "featured": featured}
     return render(request, "lobby/league.html", context)
 
 
