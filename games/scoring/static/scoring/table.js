@@ -9,13 +9,13 @@
  *   onKap       called with a pressed Kap: {id, seat, name, attack, defense, action?, statement?}
  *   onStack     called with (seat, number) of a pressed Armorystack
  *
- * Call it again with each new scene. It owns the element's children, redraws only the parts that differ and keeps
+ * Call it again with each new scene. It owns the element's children, changes only what differs and keeps
  * the keyboard focus. The layout follows the element's width, and sizes follow its font size.
  *
  *   drawKap(kap, scene, tag = "span")  one round Kap, sized by the CSS property --kap
  *   drawCap(scene, seat)               a player's initial in their colour
  */
-import { count, el, keepingFocus } from "./dom.js";
+import { count, el, keepingFocus, patch } from "./dom.js";
 
 const STACK_SLOTS = 6;
 const LINE_SLOTS = 10;
@@ -217,7 +217,7 @@ function footPart({ scene }) {
   );
 }
 
-/** Each part with a text that differs whenever its drawing would. */
+/** Each part by name, with a text that differs whenever its drawing would. */
 function parts(pen) {
   const { scene } = pen;
   const names = scene.seats.map((seat) => seat.name);
@@ -225,12 +225,13 @@ function parts(pen) {
   const sign = (...shown) => JSON.stringify(shown, (field, value) => (field === "id" ? value + marks(value) : value));
   const stackMarks = (seat, number) => seat.armory.map((stack) => marks(stackKey(number, stack.number)));
   return [
-    ...(scene.series ? [[sign(names, scene.series, scene.battle), () => seriesPart(pen)]] : []),
+    ...(scene.series ? [["series", sign(names, scene.series, scene.battle), () => seriesPart(pen)]] : []),
     ...scene.seats.map((seat, number) => [
-      sign(names, number, seat, scene.tube_size, scene.turn === number, stackMarks(seat, number)),
+      number,
+      sign(names, seat, scene.tube_size, scene.turn === number, stackMarks(seat, number)),
       () => seatPart(pen, number),
     ]),
-    [sign(scene.turn === null, scene.turn_number, scene.time_called, scene.trash), () => footPart(pen)],
+    ["foot", sign(scene.turn === null, scene.turn_number, scene.time_called, scene.trash), () => footPart(pen)],
   ];
 }
 
@@ -245,10 +246,14 @@ export function drawTable(element, scene, { changed = [], selectable = [], selec
     selectable: new Set(selectable),
     selected: new Set(selected),
   };
-  const next = new Map(parts(pen).map(([sign, draw]) => [sign, last.parts.get(sign) ?? draw()]));
+  const next = new Map();
   keepingFocus(element, () => {
-    for (const [sign, part] of last.parts) if (!next.has(sign)) part.remove();
-    [...next.values()].forEach((part, index) => {
+    for (const [name, sign, draw] of parts(pen)) {
+      const old = last.parts.get(name);
+      next.set(name, { sign, part: old?.sign === sign ? old.part : old ? patch(old.part, draw()) : draw() });
+    }
+    for (const [name, { part }] of last.parts) if (!next.has(name)) part.remove();
+    [...next.values()].forEach(({ part }, index) => {
       if (last.grid.children[index] !== part) last.grid.insertBefore(part, last.grid.children[index] ?? null);
     });
   });
