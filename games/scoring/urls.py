@@ -5,6 +5,7 @@ from games.scoring import api, views
 urlpatterns = [
     path("games/<uuid:game>/score/desk", views.score_desk, name="score-desk"),
     path("games/<uuid:game>/score/", views.score, name="score"),
+    path("waiting/", views.waiting, name="score-waiting"),
     path("practice/", views.practice, name="practice"),
     path("practice/table/", views.practice_table, name="practice-table"),
     path("practice/desk", views.practice_desk, name="practice-desk"),

@@ -3,8 +3,9 @@ from secrets import randbelow
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.template.loader import render_to_string
 from django.urls import reverse
-from django.views.decorators.cache import never_cache
+from django.views.decorators.cache import cache_control, never_cache
 from django.views.decorators.csrf import csrf_exempt, ensure_csrf_cookie
 from django.views.decorators.http import require_POST
 from msgspec import json, to_builtins
@@ -44,6 +45,12 @@ def score(request: GameRequest) -> HttpResponse:
 @game_page(Role.SCOREKEEPER)
 def score_desk(request: GameRequest) -> HttpResponse:
     return _answering(request, lambda ask: GameDesk(request.game, request.caller))
+
+
+@cache_control(public=True, max_age=7 * 24 * 3600)
+def waiting(request: HttpRequest) -> HttpResponse:
+    """Browsers keep this page, so it is rendered without the request and holds nothing of any game or account."""
+    return HttpResponse(render_to_string("scoring/waiting.html"))
 
 
 def practice(request: HttpRequest) -> HttpResponse:

@@ -92,10 +92,13 @@ class Scorekeeper:
     def spot(self, key):
         return self.page.evaluate(SPOT, key)
 
-    def choose(self, key, label):
-        """A menu takes one tap to open and one to choose."""
-        self.taps += 2
-        self.control(key).select_option(label=label)
+    def amount(self, key, points):
+        """By its button if it has one. A menu takes one tap to open and one to choose."""
+        if self.control(f"{key}:{points}").count():
+            self.tap(f"{key}:{points}")
+        else:
+            self.taps += 2
+            self.control(key).select_option(label=f"{points:+}".replace("-", "−"))
 
     def settled(self):
         """Waits until nothing is being sent, and gives the number of moves that the page shows."""
@@ -173,16 +176,18 @@ class Scorekeeper:
                 self.tap(*[f"all:{role}"] if everyone else (f"kap:{kap}" for kap in sent.kaps))
         before_extras = self.taps
         self._extras(move, plays)
-        extras = self.taps - before_extras
+        bare = self.taps == before_extras
         self.tap("primary")
-        sent = len(move.attacker.kaps + move.defender.kaps)
-        if move.statements or move.attacker.slammer or move.defender.slammer:
-            # Their amounts have to be told to the page, which the budget leaves no taps for.
-            return "confrontation with amounts", sent + 1 + extras
-        if extras:
-            return "confrontation with extras", sent + 1
-        no_choice = all(len(side.waiting) == 1 for side in table.battle.sides)
-        return ("confrontation with no choice", 1) if no_choice else ("confrontation", sent + 1)
+        if bare and all(len(side.waiting) == 1 for side in table.battle.sides):
+            return "confrontation with no choice", 1
+        kind = (
+            "confrontation with a statement"
+            if move.statements
+            else "confrontation"
+            if bare
+            else "confrontation with extras"
+        )
+        return kind, len(move.attacker.kaps + move.defender.kaps) + 1
 
     def _extras(self, move, plays):
         self.tap(*["board"] * bool(move.attacker.board), *["point"] * bool(move.defender.point))
@@ -190,12 +195,11 @@ class Scorekeeper:
             if sent.action is not UNSET:
                 self.tap(f"action:{sent.action}")
             if sent.slammer:
-                self.choose(f"slammer:{role}", f"+{sent.slammer.bonus}")
+                self.amount(f"slammer:{role}", sent.slammer.bonus)
         for statement in move.statements or ():
             self.tap(f"statement:{statement.kap}")
             for role in plays:
                 if points := getattr(statement, role):
-                    self.choose(f"{role}:{statement.kap}", f"{points:+}".replace("-", "−"))
+                    self.amount(f"{role}:{statement.kap}", points)
             if statement.winner:
-                self.taps += 2
-                self.control(f"winner:{statement.kap}").select_option(index=1 + list(plays).index(statement.winner))
+                self.tap(f"winner:{statement.kap}:{statement.winner}")

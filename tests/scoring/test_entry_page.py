@@ -78,8 +78,14 @@ def test_a_confrontation_shows_both_sums_and_the_winner_before_it_is_confirmed(s
     expect(scorekeeper.control("primary")).to_contain_text("Bo wins")
     scorekeeper.tap("board")
     expect(attack.locator(".total")).to_have_text("7AttackWins")
-    scorekeeper.choose("slammer:defender", "+2")
+    scorekeeper.tap("slammer:defender:2")
     expect(scorekeeper.control("primary")).to_have_text("A tieConfirm 7 to 7")
+    assert len({scorekeeper.control(f"slammer:{role}:1").bounding_box()["y"] for role in ("attacker", "defender")}) == 1
+    scorekeeper.tap("statement:k13")
+    scorekeeper.amount("defender:k13", -12)
+    expect(scorekeeper.control("primary")).to_have_text("Ada winsConfirm 6 to -5")
+    scorekeeper.tap("winner:k13:defender")
+    expect(scorekeeper.control("primary")).to_contain_text("Bo wins")
     assert isinstance(last_move(game), m.BattleSlam)
     assert serious_findings(scorekeeper.page) == []
 

@@ -3,6 +3,7 @@ from tests.access.walk import Rule
 RULES = {
     "score": Rule(get="scorekeeper"),
     "score-desk": Rule(post="scorekeeper", page=False),
+    "score-waiting": Rule(get="visitor", page=False),  # it leaves at once while the server answers
     "practice": Rule(get="visitor"),
     "practice-table": Rule(get="visitor"),
     "practice-desk": Rule(post="visitor", page=False),

@@ -4,6 +4,7 @@ import { drawCap, drawKap } from "./table.js";
 
 export const FIRST_KEYS = "1234567890";
 export const SECOND_KEYS = "qwertyuiop";
+export const SIDE_KEYS = [FIRST_KEYS, SECOND_KEYS];
 
 export function control(element, { id, key, pressed, disabled, run }) {
   element.type = "button";

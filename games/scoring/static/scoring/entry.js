@@ -1,6 +1,7 @@
 // The entry page. It shows the server's latest screen, collects taps in a draft, and sends them. It knows no rules.
 import { attackPanel, mercenaryPanel, seriesPanel } from "./attack.js";
-import { battleSlamPanel, confrontPanel } from "./battle.js";
+import { battleSlamPanel } from "./battle.js";
+import { confrontPanel } from "./confront.js";
 import { drawDock, drawMoves, drawScores, pausedPanel, showTheAction } from "./dock.js";
 import { el } from "./dom.js";
 import { betweenPresses, guardTaps, listenForKeys } from "./input.js";
@@ -102,6 +103,7 @@ export function showStatus(heard = status) {
   const worry = paused ? "Not saved" : STATUSES[status];
   find("saved").textContent = worry ?? (box.busy ? "Saving…" : root.dataset.saved);
   find("saved").classList.toggle("calm", !worry);
+  root.dispatchEvent(new CustomEvent("connection", { detail: paused?.trouble !== "connection" && status !== "offline" }));
 }
 
 function show(screen) {

@@ -54,11 +54,14 @@ export async function ask(url, body) {
   }
 }
 
+const outboxName = (url) => `slamopolis:unsent:${url}`;
+export const unsentTo = (url) => kept.get(outboxName(url)) ?? [];
+
 /** `onTrouble(unsent, kind)` hears of each failed try, and `onDone(unsent, result)` of the last. */
 export function outbox(url, { onTrouble, onDone }) {
   // A list, so that two tabs of one browser cannot overwrite each other's move.
-  const name = `slamopolis:unsent:${url}`;
-  const stored = () => kept.get(name) ?? [];
+  const name = outboxName(url);
+  const stored = () => unsentTo(url);
   let current = null;
   let wake = () => {};
 
