@@ -1,0 +1,1 @@
+"""Statistics, ratings and dashboards, computed from the log by Celery."""

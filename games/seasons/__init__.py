@@ -1,0 +1,1 @@
+"""Seasons: entries, draws, fixtures and standings."""

@@ -42,7 +42,7 @@ def schema():
 
 @pytest.mark.parametrize(("name", "method"), CALLS)
 def test_a_call_keeps_to_the_schema(schema, world, name, method):  # noqa: F811
-    match = resolve(address(name, RULES[name], world))
+    match = resolve(address(name, RULES[name], world).partition("?")[0])
     operation = schema["/" + re.sub(r"<(?:\w+:)?(\w+)>", r"{\1}", match.route)][method]
     headers = {"Authorization": f"Token {Token.issue(world.league, Role.ORGANISER)}", "Accept-Encoding": "identity"}
     modes = [operation.as_strategy(generation_mode=schemathesis.GenerationMode.POSITIVE)]

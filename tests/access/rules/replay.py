@@ -23,7 +23,7 @@ RULES = {
     "game": Rule(get="player"),
     "api-frames": Rule(get="player", page=False),
     "api-outline": Rule(get="player", page=False),
-    "api-journey": Rule(get="player", page=False),
+    "api-journey": Rule(get="player", query="kap=k1", page=False),
     "audit": Rule(get="player"),
     "log-file": Rule(get="player", page=False),
     "record-file": Rule(get="player", page=False),

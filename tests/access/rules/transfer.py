@@ -31,5 +31,5 @@ RULES = {
     "api-import": Rule(get="organiser", patch="organiser", delete="organiser", arguments=job, page=False),
     "api-confirm-import": Rule(post="organiser", arguments=job, page=False),
     "api-export": Rule(get="organiser", page=False),
-    "api-export-sheet": Rule(get="organiser", page=False),
+    "api-export-sheet": Rule(get="organiser", query="sheet=results", page=False),
 }
