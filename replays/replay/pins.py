@@ -7,6 +7,7 @@ from games.log import store
 from games.log.models import Game
 from games.projector import tables
 
+NEARBY = 32
 _STEP = re.compile(r"([1-9][0-9]{0,8})(\.[0-9]{1,6})?")
 
 
@@ -30,8 +31,10 @@ def find_step(game: Game, step: str) -> Pin | None:
     if not written:
         return None
     move = written[0]
-    if move <= game.moves and tables.stretch(game, move - 1, move)[1][0].id == step:
-        return Pin(move, entry, True)
-    # Only a ruling can shift a move, and only then is the whole line read.
-    ids = [] if game.ruled_through is None else [each.id for each in tables.line(game).steps]
-    return Pin(ids.index(step) + 1, entry, True) if step in ids else Pin(min(move - 1, game.moves), entry, False)
+    # Only a ruling can shift a move, and seldom far, so the whole line is the last place to look.
+    for reach in (0,) if game.ruled_through is None else (NEARBY, game.moves + move):
+        start = min(max(move - 1 - reach, 0), game.moves)
+        ids = [each.id for each in tables.stretch(game, start, move + reach)[1]]
+        if step in ids:
+            return Pin(start + ids.index(step) + 1, entry, True)
+    return Pin(min(move - 1, game.moves), entry, False)

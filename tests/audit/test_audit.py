@@ -2,6 +2,7 @@ from uuid import uuid4
 
 import pytest
 from django.urls import reverse
+from django.utils.html import escape
 
 from games.bots.simulate import simulate
 from games.catalogue import tubes
@@ -94,6 +95,8 @@ def test_a_long_game_is_paged_its_statements_are_pointed_out_and_its_record_down
     game = club.store(record)
     decided = [f"move {n}" for n, move in enumerate(record.moves, 1) if isinstance(move, Confront) and move.statements]
     assert flags(club, game)["statements"] == decided[:20]
+    [last] = get(club, "api-entries", game, start=game.version).json()["results"]
+    assert escape(last["moves"][0]["words"]) in get(club, "audit", game, page=99).text
     assert 'id="entry-501"' in get(club, "audit", game, entry=501).text
     assert 'id="entry-501"' not in get(club, "audit", game, page="x").text
     numbers, link = [], f"{reverse('api-entries', args=[game.uuid])}?limit=400"

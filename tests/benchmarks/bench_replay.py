@@ -2,12 +2,16 @@
 
 import random
 import statistics
+from functools import partial
 
 import pytest
 from django.urls import reverse
 from msgspec import structs
 
 from games.bots.simulate import simulate
+from games.rules.moves import EndTurn, Slam
+from replays.rulings.edits import InsertMove
+from tests.replays.disputing import rule
 from tests.support.timing import interleaved, percentile
 
 # The table is drawn as the page's module runs, which is before DOMContentLoaded, from the frame in the page itself.
@@ -63,6 +67,21 @@ def test_the_server(club, games, report):
         ("afterwards, the chances, which grow likewise", "api-game-chances", lambda game: {}, 5),
     ]:
         report(f"{label}: {compared(interleaved(asking(name, query), rounds))}")
+
+
+def test_the_referee_s_pages_and_a_link_to_a_move_that_a_ruling_shifted(club, games, report):
+    client, rng = club.client("referee"), random.Random(1)
+    for game in games.values():
+        missed = [move for player in game.player_ids for move in (Slam(player, []), EndTurn(player))]
+        rule(club, game, *(InsertMove(move, before="2") for move in missed))
+    for name, rounds in ("game", 100), ("new-ruling", 5), ("ruling-preview", 5), ("compare", 5), ("audit", 5):
+
+        def ask(game, name=name):
+            query = {"step": rng.randint(2, game.version - 1)}
+            assert client.get(reverse(name, args=[game.uuid]), query).status_code == 200
+
+        times = interleaved({size: partial(ask, game) for size, game in games.items()}, rounds)
+        report(f"after a ruling, the {name} page: {compared(times)}")
 
 
 def test_the_browser(live_server, games, visit, report):
