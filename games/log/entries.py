@@ -6,7 +6,7 @@ from hashlib import sha256
 from typing import Literal
 from uuid import UUID
 
-from msgspec import Struct, json
+from msgspec import Raw, Struct, json
 
 from games.rules.events import Event
 from games.rules.options import Options
@@ -88,6 +88,14 @@ class Entry(Change, kw_only=True, omit_defaults=True, gc=False):
     previous: str | None
 
 
+class Skimmed(Struct, gc=False):
+    """A change with its steps left unread. A ruling's entry may hold thousands, of which a page wants a few."""
+
+    after: int
+    steps: list[Raw] = []
+    setup: Setup | None = None
+
+
 def step_id(entry: int, index: int = 0) -> str:
     return f"{entry}.{index}" if index else str(entry)
 
@@ -108,6 +116,8 @@ encode_entry = json.Encoder().encode
 decode_entry = json.Decoder(Entry).decode
 _decode_entries = json.Decoder(Entry).decode_lines
 _decode_changes = json.Decoder(Change).decode_lines
+_skim = json.Decoder(Skimmed).decode_lines
+_decode_steps = json.Decoder(Step).decode_lines
 
 
 def decode_entries(bodies: Iterable[bytes]) -> list[Entry]:
@@ -117,3 +127,11 @@ def decode_entries(bodies: Iterable[bytes]) -> list[Entry]:
 def decode_changes(bodies: Iterable[bytes]) -> list[Change]:
     """Skips who and when, which a fold does not need."""
     return _decode_changes(b"\n".join(bodies))
+
+
+def skim(bodies: Iterable[bytes]) -> list[Skimmed]:
+    return _skim(b"\n".join(bodies))
+
+
+def decode_steps(steps: Iterable[Raw]) -> list[Step]:
+    return _decode_steps(b"\n".join(steps))

@@ -6,7 +6,7 @@ from uuid import UUID
 
 from django.db import connection
 
-from games.log.entries import Change, Entry, decode_changes, decode_entries, encode_entry, hash_of
+from games.log.entries import Change, Entry, Skimmed, decode_changes, decode_entries, encode_entry, hash_of, skim
 from games.log.models import Game
 from games.log.sql import Lookup, fetch
 
@@ -73,6 +73,10 @@ def entries(game: Game, first: int = 1, last: int | None = None) -> list[Entry]:
 
 def changes(game: Game, first: int = 1, last: int | None = None, before_move: int = EVERY_MOVE) -> list[Change]:
     return decode_changes(_bodies(game, first, last, before_move))
+
+
+def skimmed(game: Game, first: int, last: int, before_move: int) -> list[Skimmed]:
+    return skim(_bodies(game, first, last, before_move))
 
 
 def rows(game: Game) -> list[Row]:

@@ -1,9 +1,9 @@
 """The table at any move of any version, from the nearest snapshot."""
 
-from msgspec import msgpack, structs
+from msgspec import Raw, msgpack, structs
 
 from games.log import sql, store
-from games.log.entries import Setup, Step
+from games.log.entries import Setup, Step, decode_steps
 from games.log.line import Line, folded, line_of, new_table
 from games.log.models import Game
 from games.rules.table import Table, unpack
@@ -46,13 +46,10 @@ def stretch(game: Game, start: int, stop: int, version: int | None = None) -> tu
     """The table after `start` moves, and the steps that lead from there to the table after `stop`."""
     version = game.version if version is None else version
     [(base, first, state, last)] = sql.fetch(_BOUNDS, [game.pk, stop, version, game.pk, game.pk, start, version])
-    if state is None:
-        opening = line_of(store.changes(game, 1, last or version, max(stop, 1)))
-        base, table, steps = 0, new_table(opening.setup), opening.steps
-    else:
-        table, steps = unpack(state), []
-        for change in store.changes(game, first, last or version, stop):
-            kept = change.after - base
-            steps[max(kept, 0) :] = change.steps[max(-kept, 0) :]
-    table.ids = game.player_ids
-    return folded(table, steps[: start - base]), steps[start - base : stop - base]
+    base, unread, changes = base or 0, list[Raw](), store.skimmed(game, first or 1, last or version, max(stop, 1))
+    for change in changes:
+        kept = change.after - base
+        unread[max(kept, 0) :] = change.steps[max(-kept, 0) :]
+    table = new_table([each.setup for each in changes if each.setup][-1]) if state is None else unpack(state)
+    table.ids, steps = game.player_ids, decode_steps(unread[: stop - base])
+    return folded(table, steps[: start - base]), steps[start - base :]
