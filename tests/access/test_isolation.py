@@ -2,6 +2,7 @@
 
 import re
 from functools import cache
+from urllib.parse import urlsplit
 from uuid import uuid4
 
 import pytest
@@ -71,7 +72,7 @@ def their_token(elsewhere):
 
 @pytest.mark.parametrize("name", [name for name in SCOPED if object_ids(name)])
 def test_an_id_from_one_league_finds_nothing_in_another(world, elsewhere, their_token, name):
-    parts = resolve(address(name, RULES[name], world)).captured_kwargs
+    parts = resolve(urlsplit(address(name, RULES[name], world)).path).captured_kwargs
     if "league" in parts:
         parts["league"] = elsewhere.slug
     if "game" in parts:
@@ -84,7 +85,7 @@ def test_an_id_from_one_league_finds_nothing_in_another(world, elsewhere, their_
 @pytest.mark.parametrize("name", [name for name in SCOPED if name.startswith("api-")])
 def test_a_token_cannot_tell_another_private_league_from_none(world, their_token, name):
     url = address(name, RULES[name], world)
-    parts = resolve(url).captured_kwargs
+    parts = resolve(urlsplit(url).path).captured_kwargs
     nowhere = reverse(name, kwargs=parts | ({"league": "nowhere"} if "league" in parts else {"game": uuid4()}))
     for method in RULES[name].methods:
         real, unreal = (ask(their_token, name, method, each) for each in (url, nowhere))
@@ -95,7 +96,7 @@ def test_a_token_cannot_tell_another_private_league_from_none(world, their_token
 def test_no_list_search_or_filter_reaches_another_league(world, elsewhere, name):
     hidden = world.game.seats.first().player
     world.league.players.filter(pk=hidden.pk).update(name="Hidden Person", search_name="hidden person")
-    parts = resolve(address(name, RULES[name], world)).captured_kwargs
+    parts = resolve(urlsplit(address(name, RULES[name], world)).path).captured_kwargs
     game = store_record(elsewhere, COMMAND_LINE, simulate(1, tube_size=20))
     parts |= {part: own for part, own in {"league": elsewhere.slug, "game": game.uuid}.items() if part in parts}
     searches = {"q": "hidden", "search": "hidden"}
