@@ -6,6 +6,7 @@ from functools import partial
 from importlib import import_module
 from typing import Any
 
+import click
 from django.db import connection
 from granian import Granian
 from granian.constants import Interfaces
@@ -25,7 +26,7 @@ def require_free(host: str, port: int) -> None:
         raise BadInput(f"Cannot listen on {host}, port {port}: {error.strerror}. Try --host or --port.") from None
 
 
-def run(host: str, port: int) -> None:
+def run(host: str, port: int, greeting: str) -> None:
     connection.close()  # a connection must not cross the fork
     server = Granian(
         "slamopolis.wsgi",
@@ -38,9 +39,11 @@ def run(host: str, port: int) -> None:
         workers_kill_timeout=5,
         log_level=LogLevels.error,
     )
-    server.serve(target_loader=partial(_load, os.getpid()))
+    server.serve(target_loader=partial(_load, os.getpid(), greeting))
 
 
-def _load(parent: int, module: str) -> Any:
+def _load(parent: int, greeting: str, module: str) -> Any:
     children.end_with(parent)
-    return import_module(module).application
+    application = import_module(module).application
+    click.echo(greeting, err=True)  # only now, so that its links work as soon as they are seen
+    return application

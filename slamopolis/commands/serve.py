@@ -18,13 +18,13 @@ def command(demo: bool, open_to_lan: bool, host: str, port: int) -> None:
     listening.allow()
     database.prepare()
     address = listening.local_url
-    click.echo(f"Slamopolis is at {address}/", err=True)
+    greeting = [f"Slamopolis is at {address}/"]
     if demo and (league := add_demo()).simulated and not league.archived:
-        click.echo(f"The demo league, of simulated games, is at {address}{league.get_absolute_url()}", err=True)
+        greeting.append(f"The demo league, of simulated games, is at {address}{league.get_absolute_url()}")
     if listening.phone_urls and (open_to_lan or not settings.SITE_URL):
-        click.echo(lan.invitation(listening.phone_urls), err=True)
+        greeting.append(lan.invitation(listening.phone_urls))
     if path := first_account_path():
-        click.echo(f"Create the first account at {address}{path}", err=True)
+        greeting.append(f"Create the first account at {address}{path}")
     if not settings.REDIS_URL:
         children.keep_worker_running()
-    server.run(listening.bind, port)
+    server.run(listening.bind, port, "\n".join(greeting))
