@@ -69,10 +69,10 @@ def time_addresses(client, worlds):
         # Rolled back, since a rule makes what its address needs and cannot make it twice in one league.
         with transaction.atomic():
             url = address(name, rule, world)
-            start = time.perf_counter()
+            start = time.process_time()
             read(url)
-            first = time.perf_counter() - start
-            seconds = first if first > 2 else interleaved({name: partial(read, url)}, 3)[name]
+            first = time.process_time() - start
+            seconds = first if first > 2 else interleaved({name: partial(read, url)}, 3, time.process_time)[name]
             transaction.set_rollback(True)
         return seconds
 
@@ -91,7 +91,7 @@ def report_addresses(report, times):
         slowest = sorted(times, key=lambda name: -times[name][label])[:SLOWEST]
         middle = statistics.median(each[label] for each in times.values())
         listed = ", ".join(f"{name} {times[name][label] * 1e3:.0f}" for name in slowest)
-        report(f"{label}, {len(times)} addresses: median {middle * 1e3:.1f} ms; the slowest {listed}")
+        report(f"{label}, {len(times)} addresses, CPU: median {middle * 1e3:.1f} ms; the slowest {listed}")
     ratios = {name: each["large"] / each["small"] for name, each in times.items()}
     grown = ", ".join(f"{name} {ratio:.1f}×" for name, ratio in ratios.items() if ratio > 1.5)
     report(f"large against small: median {statistics.median(ratios.values()):.2f}×; over 1.5×: {grown or 'none'}")

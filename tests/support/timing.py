@@ -1,5 +1,6 @@
 """For benchmarks: contenders take turns, so that whatever else the machine is doing weighs on all alike."""
 
+import os
 import statistics
 import time
 from contextlib import contextmanager
@@ -9,14 +10,14 @@ from unittest.mock import patch
 from django.db import connection
 
 
-def interleaved(contenders, rounds=200):
+def interleaved(contenders, rounds=200, clock=time.perf_counter):
     """Each contender's median seconds a call."""
     times = {name: [] for name in contenders}
     for _ in range(rounds):
         for name, run in contenders.items():
-            start = time.perf_counter()
+            start = clock()
             run()
-            times[name].append(time.perf_counter() - start)
+            times[name].append(clock() - start)
     return {name: statistics.median(each) for name, each in times.items()}
 
 
@@ -26,13 +27,15 @@ def percentile(values, share):
 
 def measured(installation, *arguments):
     """Runs a command, and says what it took. The peak is polled, as `wait4` would count this process's memory too."""
+    spent = os.times().children_user + os.times().children_system
     start, process, peak = time.perf_counter(), installation.spawn(*arguments), 0
     while process.poll() is None:
         status = Path(f"/proc/{process.pid}/status").read_text().splitlines()
         peak = max([peak, *(int(line.split()[1]) for line in status if line.startswith("VmHWM"))])
         time.sleep(0.02)
     assert process.returncode == 0, installation.output[-2000:]
-    return f"{time.perf_counter() - start:.1f} s, {peak / 1024:.0f} MB"
+    spent = os.times().children_user + os.times().children_system - spent
+    return f"{time.perf_counter() - start:.1f} s, {spent:.1f} s of CPU, {peak / 1024:.0f} MB"
 
 
 @contextmanager
