@@ -68,6 +68,7 @@ def test_an_erased_name_is_nowhere_and_every_log_still_verifies(transactional_db
     penalise(club, others, "As XANTHIPPE  QUÍLL saw it")
     Token.issue(league, Role.PLAYER, "Xan Quill's script")
     links.issue(as_alias, club.caller("organiser"), "x. quill")
+    links.issue_watch(league, club.caller("organiser"), "For Xan Quill")
     bring_up_to_date(league)
     results = list(own.seats.values_list("rank", "circle"))
 
