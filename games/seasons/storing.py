@@ -7,7 +7,7 @@ from collections import defaultdict
 from collections.abc import Collection, Sequence
 from itertools import count, filterfalse
 from typing import NamedTuple
-from uuid import uuid4
+from uuid import UUID, uuid4
 
 from django.db import connection
 from django.db.models import QuerySet, TextField
@@ -57,7 +57,7 @@ def remove_rounds(rounds: QuerySet[Round]) -> None:
 
 
 def _remove(fixtures: Collection[str]) -> None:
-    TableCode.objects.filter(fixture__in=fixtures).delete()
+    TableCode.objects.filter(fixture__in=[UUID(id) for id in fixtures]).delete()
     with connection.cursor() as cursor:
         cursor.executemany("DELETE FROM seasons_chair WHERE fixture_id = %s", [(id,) for id in fixtures])
         cursor.executemany("DELETE FROM seasons_fixture WHERE id = %s", [(id,) for id in fixtures])

@@ -76,7 +76,9 @@ def _told(report: ImportReport, league: str, dry_run: bool) -> Iterator[str]:
     if names := report.new_players[:NAMES_SHOWN]:
         more = report.players.new - len(names)
         yield f"New players: {', '.join(names)}{f' and {more:,} more' if more else ''}."
-    new = [counted(tally.new, thing) for thing, tally in report.tallies.items() if tally.new] + report.sections
+    new = [counted(tally.new, thing) for thing, tally in report.tallies.items() if tally.new]
     yield f"{'Dry run: would import' if dry_run else 'Imported'} into {league}: {', '.join(new) or 'nothing new'}."
+    if report.sections:
+        yield f"With whatever is new in the export’s {', '.join(report.sections)}."
     if already := [counted(tally.already, thing) for thing, tally in report.tallies.items() if tally.already]:
         yield f"Already there: {', '.join(already)}."
