@@ -7,15 +7,11 @@ from games import pictures
 from games.catalogue.models import MAX_POINTS, MAX_STATEMENT, CatalogueKap, Kind
 from games.leagues.models import League
 from games.leagues.names import MAX_NAME, folded, name_key, tidy
-from games.service.rejections import NotAllowed, Rejected
+from games.service.callers import require_open
+from games.service.rejections import Rejected
 
 MAX_KAPS = 10_000
 PHOTO_SIDE = 640
-
-
-def require_open(league: League) -> None:
-    if league.archived:
-        raise NotAllowed("league_archived", "This league is archived, so its Kaps and tubes cannot change.")
 
 
 def checked_name(name: str, of: str) -> str:

@@ -7,13 +7,13 @@ from django.db.models import Q, QuerySet
 from django.utils import timezone
 from msgspec import json
 
-from games.catalogue.kaps import checked_name, require_open
+from games.catalogue.kaps import checked_name
 from games.catalogue.models import MAX_TUBE, BroughtTube, CatalogueKap, Tube, TubeKap
 from games.catalogue.picker import offer_of
 from games.leagues.models import League, Player
 from games.leagues.names import name_key
 from games.log.models import Game
-from games.service.callers import Caller
+from games.service.callers import Caller, require_open
 from games.service.rejections import NotAllowed, Rejected
 
 MAX_TUBES = 50

@@ -1,18 +1,17 @@
 """A file's bytes as rows of cells: CSV with any of the usual separators, or each worksheet of an xlsx."""
 
-import codecs
 import csv
 import io
 import re
 import warnings
 import zipfile
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
 from itertools import chain, islice
 from typing import NamedTuple
 
+from bs4.dammit import UnicodeDammit
 from openpyxl import load_workbook
 from openpyxl.utils.datetime import WINDOWS_EPOCH
 
@@ -29,6 +28,8 @@ MAX_COLUMNS = 200
 EXCELS_ROWS = 2**20
 
 _OLE_MAGIC = b"\xd0\xcf\x11\xe0"
+ENCODINGS = ["utf-8", "windows-1252"]
+_MARKED = ["utf-16le", "utf-16be"]  # known by their byte-order mark
 _SAVE_AS = "Save it as .xlsx or CSV, and import that."
 _TOO_MANY_ROWS = f"has more than the limit of {MAX_ROWS:,} rows. Split it into several files."
 _SEPARATOR_LINE = re.compile(r'"?sep=(.)"?[,;\t]*(\r\n?|\n)', re.IGNORECASE)
@@ -67,17 +68,10 @@ def read_grids(name: str, content: bytes) -> list[Grid]:
         raise BadFile(f"is a damaged workbook, or not one at all. {_SAVE_AS}") from None
 
 
-def _decoded(content: bytes) -> str | None:
-    """What is valid UTF-8 is UTF-8. Guessing by likelihood takes a short sheet with one Chinese name for cp1252."""
-    wide = content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    for encoding in ["utf-16"] if wide else ["utf-8-sig", "cp1252"]:
-        with suppress(UnicodeDecodeError):
-            return content.decode(encoding)
-    return None
-
-
 def _read_csv(name: str, content: bytes) -> Grid:
-    if (text := _decoded(content)) is None or "\0" in text:
+    # Tried in order, not by likelihood, which takes a short UTF-8 sheet with one Chinese name for Windows-1252.
+    decoded = UnicodeDammit(content, user_encodings=ENCODINGS)
+    if (text := decoded.unicode_markup) is None or decoded.original_encoding not in ENCODINGS + _MARKED or "\0" in text:
         raise BadFile("is not a record, a log or a sheet. Save a sheet as .xlsx or as CSV in UTF-8.")
     if stated := _SEPARATOR_LINE.match(text):
         text, separator = "\n" + text[stated.end() :], stated[1]
