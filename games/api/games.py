@@ -5,7 +5,6 @@ from hashlib import sha256
 from typing import Annotated, Literal
 from uuid import UUID
 
-from django.db import IntegrityError
 from django.db.models import Q
 from django.http import Http404
 from msgspec import Meta, Struct, json, structs
@@ -19,7 +18,7 @@ from games.projector.models import Seat
 from games.rules.record import Record
 from games.rules.summary import Summary, summary
 from games.service.rejections import Rejected
-from games.service.starting import store_record
+from games.service.starting import once, store_record
 
 GameStatus = Literal["playing", "finished", "void"]
 
@@ -108,12 +107,7 @@ class Games(Endpoint):
         origin = None
         if "Idempotency-Key" in self.request.headers:
             origin = sha256(json.encode(("key", self.key, body))).hexdigest()
-        try:
-            game = store_record(self.league, self.caller, body, origin)
-        except IntegrityError:
-            # Either this is a retry, or another request made one of its new players first.
-            earlier = self.league.games.filter(origin=origin).first() if origin else None
-            game = earlier or store_record(self.league, self.caller, body, origin)
+        game = once(self.league, origin, lambda: store_record(self.league, self.caller, body, origin))
         return GameCreated(game.uuid, game.version)
 
 

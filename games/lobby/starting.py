@@ -3,16 +3,16 @@
 from collections.abc import Mapping, Sequence
 from hashlib import sha256
 
-from django.db import IntegrityError, transaction
+from django.db import transaction
 
 from games.catalogue import tubes
 from games.catalogue.models import Tube
 from games.leagues.models import League
 from games.log.models import Game, Status
 from games.projector import reading
+from games.service import starting
 from games.service.callers import Caller
 from games.service.rejections import NotAllowed, Rejected
-from games.service.starting import start_game
 from games.venue import clocks
 
 
@@ -33,17 +33,13 @@ def start_with_tubes(
 
     @transaction.atomic
     def start() -> Game:
-        game = start_game(league, caller, names, tube_size, origin)
+        game = starting.start_game(league, caller, names, tube_size, origin)
         _bring_tubes(game, tube_size, chosen or {})
         if minutes:
             clocks.set_to(game, caller, minutes)
         return game
 
-    try:
-        return start()
-    except IntegrityError:
-        # Either this is a second tap, or another request made one of its new players first.
-        return (league.games.filter(origin=origin).first() if origin else None) or start()
+    return starting.once(league, origin, start)
 
 
 def _origin(once: str) -> str:

@@ -5,7 +5,6 @@ from datetime import date, datetime, time
 from hashlib import sha256
 from typing import NamedTuple
 
-from django.db import IntegrityError, transaction
 from django.utils import timezone
 from msgspec import json
 
@@ -15,7 +14,7 @@ from games.seasons.models import FIRST_DAY
 from games.service.callers import Caller
 from games.service.rejections import Rejected
 from games.service.results import placings
-from games.service.starting import store_result
+from games.service.starting import once, store_result
 
 
 class Result(NamedTuple):
@@ -41,12 +40,7 @@ def enter_result(league: League, caller: Caller, result: Result) -> Game:
     def store() -> Game:
         return store_result(league, caller, result.names, placed, played_at, result.origin)
 
-    try:
-        with transaction.atomic():
-            return store()
-    except IntegrityError:
-        # Either this is a second submit, or another request made one of its new players first.
-        return result.stored_in(league) or store()
+    return once(league, result.origin, store)
 
 
 def _moment(league: League, day: date | None) -> datetime:

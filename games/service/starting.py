@@ -1,7 +1,9 @@
 """Starts one game: at a table, from a record, or from its result alone."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from datetime import datetime
+
+from django.db import IntegrityError
 
 from games.leagues.models import League, Player
 from games.leagues.roster import BadNames, Roster
@@ -37,6 +39,22 @@ def store_result(
 ) -> Game:
     roster = Roster(league)
     return store_one(roster, drafts.from_result(league, caller, _table(roster, names), result, played_at, origin))
+
+
+def once(league: League, origin: str | None, store: Callable[[], Game]) -> Game:
+    """Stores a game while other requests may be storing the same one, or making the same new players.
+
+    `store` must write all or nothing.
+    """
+    races = len(SEAT_IDS)  # each one that is lost leaves one new player fewer to make
+    while True:
+        try:
+            return store()
+        except IntegrityError:
+            if origin and (earlier := league.games.filter(origin=origin).first()):
+                return earlier
+            if (races := races - 1) < 0:
+                raise
 
 
 def _table(roster: Roster, names: Sequence[str]) -> list[Player]:

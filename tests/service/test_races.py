@@ -11,7 +11,7 @@ from games.log import store
 from games.log.models import Game, StoredEntry
 from games.projector import heads, rebuild
 from games.rules.moves import EndTurn, Slam
-from games.service import drafts, scoring
+from games.service import drafts, scoring, starting
 from games.service.append import Request
 from games.service.batch import Batch
 from games.service.rejections import Stale
@@ -45,6 +45,22 @@ def test_a_request_racing_its_own_retries_is_written_once(club):
     game = club.start()
     assert race(club, game, "aaaaaa") == [2] * 6
     assert len(store.rows(game)) == 2
+
+
+def test_a_game_starts_though_another_request_makes_each_of_its_new_players_first(club):
+    names = ["Ada", "Bo", "Cy", "Di"]
+    rosters = [Roster(club.league) for _ in range(5)]
+    for number, roster in enumerate(rosters):
+        roster.table(names)
+        if number < len(names):
+            Player.objects.create(league=club.league, name=names[number])
+
+    def store():
+        roster = rosters.pop(0)
+        roster.save()
+        return starting.start_game(club.league, club.caller(), names, 30)
+
+    assert starting.once(club.league, None, store).seats.count() == Player.objects.count() == 4
 
 
 def test_a_rolled_back_move_leaves_no_trace_in_the_kept_table(club):
