@@ -1,3 +1,4 @@
+import subprocess
 from pathlib import Path
 
 import msgspec
@@ -79,7 +80,8 @@ def test_an_erased_name_is_nowhere_and_every_log_still_verifies(transactional_db
     assert [table for table, text in whole_database() if any(trace in text for trace in TRACES)] == []
     if connection.vendor == "sqlite":
         file = Path(connection.settings_dict["NAME"])
-        assert not any(b"Quill" in each.read_bytes() for each in file.parent.glob(f"{file.name}*"))
+        # In another process: closing one of these files here would drop SQLite's locks on it.
+        assert subprocess.run(["grep", "-q", "Quill", *file.parent.glob(f"{file.name}*")]).returncode == 1
     files = [name + content.decode() for name, content in Export(league)]
     assert len(files) > 8 and not any(trace in searchable(text) for text in files for trace in TRACES)
     for game in league.games.all():
