@@ -27,7 +27,7 @@ def require_free(host: str, port: int) -> None:
 
 
 def run(host: str, port: int, greeting: str) -> None:
-    connection.close()  # a connection must not cross the fork
+    connection.close()  # this process only supervises from here on
     server = Granian(
         "slamopolis.wsgi",
         address=host,

@@ -27,7 +27,7 @@ function waitingKaps(page, side) {
       run: () => side.send(kap),
     }),
   );
-  const all = button("Send all", {
+  const all = button(`Send all ${waiting.length}`, {
     id: `all:${role}`,
     key: role[0],
     disabled: play.kaps.length === side.most,
