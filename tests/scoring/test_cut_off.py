@@ -16,12 +16,12 @@ def game(club):
 
 
 @pytest.fixture
-def page(game, keeper):
+def page(game, keeper, set_offline):
     """A phone that lost its connection, and then recorded a miss."""
     scorekeeper = keeper(game)
     page = scorekeeper.page
     page.wait_for_function("() => performance.getEntries().filter(({ name }) => name.includes('waiting')).length > 1")
-    page.context.set_offline(True)
+    set_offline(page, True)
     scorekeeper.tap("primary")
     expect(page.locator("#dock h2")).to_have_text("Not saved yet")
     return page
@@ -34,34 +34,34 @@ def the_miss_is_recorded_once(page, game):
     assert reading.record_of(game).moves == [Slam("p1", []), EndTurn("p1")]
 
 
-def test_a_reload_is_questioned_and_entry_stays_paused(page, game):
+def test_a_reload_is_questioned_and_entry_stays_paused(page, game, set_offline):
     with page.expect_event("dialog") as asked:
         page.evaluate("setTimeout(() => location.reload())")
     assert asked.value.type == "beforeunload"
     asked.value.dismiss()
 
     expect(page.locator(".unsent")).to_have_text("Missed (Ada)")
-    page.context.set_offline(False)
+    set_offline(page, False)
     the_miss_is_recorded_once(page, game)
 
 
-def test_a_reload_that_is_insisted_on_loses_nothing(page, game):
-    with pytest.raises(Error, match="ERR_INTERNET_DISCONNECTED"):
+def test_a_reload_that_is_insisted_on_loses_nothing(page, game, set_offline):
+    with pytest.raises(Error, match="ERR_INTERNET_DISCONNECTED|ERR_EMPTY_RESPONSE"):
         page.reload()
     expect(page.locator("#main-frame-error")).to_be_visible()
-    page.context.set_offline(False)
+    set_offline(page, False)
     with suppress(Error):  # Chromium may reload its error page by itself first
         page.reload(wait_until="commit")
     the_miss_is_recorded_once(page, game)
 
 
-def test_a_tab_that_is_restored_shows_its_unsent_move_and_no_table(page, game):
+def test_a_tab_that_is_restored_shows_its_unsent_move_and_no_table(page, game, set_offline):
     page.goto("about:blank")
     page.go_back()
 
     expect(page.locator("#unsent")).to_have_text("Not saved yet: Missed (Ada)")
     assert page.locator("#table").count() == 0 and serious_findings(page) == []
-    page.context.set_offline(False)
+    set_offline(page, False)
     the_miss_is_recorded_once(page, game)
 
 

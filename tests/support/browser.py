@@ -2,6 +2,7 @@
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
+from django.core.servers.basehttp import WSGIRequestHandler
 from playwright.sync_api import expect, sync_playwright
 
 from tests.support.programs import need
@@ -53,6 +54,22 @@ def visit(live_server, club, new_page):
         return page
 
     return open_as
+
+
+@pytest.fixture
+def set_offline(monkeypatch):
+    """Cuts a page off, or connects it again. The server hangs up too: Chromium's emulation lapses as a page unloads."""
+    answer = WSGIRequestHandler.parse_request
+
+    def hang_up(handler):
+        handler.close_connection = True
+        return False
+
+    def switch(page, offline):
+        monkeypatch.setattr(WSGIRequestHandler, "parse_request", hang_up if offline else answer)
+        page.context.set_offline(offline)
+
+    return switch
 
 
 def serious_findings(page):
