@@ -13,6 +13,7 @@ from django.db import DatabaseError, connection
 from django.db.backends.base.base import BaseDatabaseWrapper
 from django.db.migrations.executor import MigrationExecutor
 
+from games.log import schema
 from slamopolis import backups
 from slamopolis.commands.support import BadInput
 
@@ -38,6 +39,8 @@ def prepare() -> None:
             click.echo(f"Upgrading the database. It is first saved as {_back_up()}", err=True)
         if behind:
             call_command("migrate", verbosity=0, interactive=False)
+        elif connection.vendor == "sqlite":
+            schema.install()  # in case an upgrade was cut short after its last migration
 
 
 def _back_up() -> Path:

@@ -6,7 +6,7 @@ from hashlib import sha256
 from typing import Literal
 from uuid import UUID
 
-from msgspec import Raw, Struct, json
+from msgspec import Struct, json
 
 from games.rules.events import Event
 from games.rules.options import Options
@@ -79,6 +79,10 @@ class Change(Struct, omit_defaults=True, gc=False):
     void: bool | None = None
     correction: Correction | None = None
 
+    @property
+    def only_adds_moves(self) -> bool:
+        return bool(self.steps) and not (self.setup or self.correction or self.result) and self.void is None
+
 
 class Entry(Change, kw_only=True, omit_defaults=True, gc=False):
     game: UUID
@@ -86,14 +90,6 @@ class Entry(Change, kw_only=True, omit_defaults=True, gc=False):
     at: datetime
     actor: Actor
     previous: str | None
-
-
-class Skimmed(Struct, gc=False):
-    """A change with its steps left unread. A ruling's entry may hold thousands, of which a page wants a few."""
-
-    after: int
-    steps: list[Raw] = []
-    setup: Setup | None = None
 
 
 def step_id(entry: int, index: int = 0) -> str:
@@ -115,23 +111,7 @@ def seal_digest(salt: str, text: str) -> str:
 encode_entry = json.Encoder().encode
 decode_entry = json.Decoder(Entry).decode
 _decode_entries = json.Decoder(Entry).decode_lines
-_decode_changes = json.Decoder(Change).decode_lines
-_skim = json.Decoder(Skimmed).decode_lines
-_decode_steps = json.Decoder(Step).decode_lines
 
 
 def decode_entries(bodies: Iterable[bytes]) -> list[Entry]:
     return _decode_entries(b"\n".join(bodies))
-
-
-def decode_changes(bodies: Iterable[bytes]) -> list[Change]:
-    """Skips who and when, which a fold does not need."""
-    return _decode_changes(b"\n".join(bodies))
-
-
-def skim(bodies: Iterable[bytes]) -> list[Skimmed]:
-    return _skim(b"\n".join(bodies))
-
-
-def decode_steps(steps: Iterable[Raw]) -> list[Step]:
-    return _decode_steps(b"\n".join(steps))

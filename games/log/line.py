@@ -1,6 +1,8 @@
 """A game as it stands after its corrections: one straight line of moves. No Django here."""
 
 from collections.abc import Iterable, Sequence
+from itertools import chain
+from operator import attrgetter
 
 from msgspec import Struct
 
@@ -10,6 +12,8 @@ from games.rules.evolve import fold
 from games.rules.moves import Move
 from games.rules.readback import move_of
 from games.rules.table import SEAT_IDS, Table
+
+_EVENTS = attrgetter("events")
 
 
 class Line(Struct):
@@ -49,5 +53,5 @@ def new_table(setup: Setup, ids: Sequence[str] = SEAT_IDS) -> Table:
 
 
 def folded(table: Table, steps: Iterable[Step]) -> Table:
-    fold(table, [event for step in steps for event in step.events])
+    fold(table, chain.from_iterable(map(_EVENTS, steps)))
     return table

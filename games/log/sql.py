@@ -1,6 +1,6 @@
 """Quick ways to run the few queries that every move makes. Building one in the ORM costs more than running it."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
 from typing import Any, Generic, TypeVar
 
@@ -10,6 +10,10 @@ from django.db.backends.utils import CursorWrapper
 from django.db.models import Model
 
 M = TypeVar("M", bound=Model)
+
+
+def for_each_vendor(write: Callable[[str], str]) -> dict[str, str]:
+    return {vendor: write(vendor) for vendor in ("sqlite", "postgresql")}
 
 
 def cursor(binary: bool = False) -> CursorWrapper:
@@ -22,10 +26,10 @@ def cursor(binary: bool = False) -> CursorWrapper:
     return wrapper
 
 
-def fetch(sql: str, params: Sequence[Any]) -> list[Any]:
+def fetch(sql: str | Mapping[str, str], params: Sequence[Any] | Mapping[str, Any]) -> list[Any]:
     """For numbers, text and bytes. Other types come back as the driver gives them."""
     with cursor(binary=True) as query:
-        query.execute(sql, params)
+        query.execute(sql if isinstance(sql, str) else sql[query.db.vendor], params)
         return list(query.fetchall())
 
 

@@ -4,13 +4,13 @@ from collections.abc import Iterable
 from typing import NamedTuple
 from uuid import UUID
 
+import msgspec
 from django.db import connection
 
-from games.log.entries import Change, Entry, Skimmed, decode_changes, decode_entries, encode_entry, hash_of, skim
+from games.log.changes import decode_steps
+from games.log.entries import Entry, decode_entries, encode_entry, hash_of
 from games.log.models import Game
 from games.log.sql import Lookup, fetch
-
-EVERY_MOVE = 2**31 - 1
 
 
 class Row(NamedTuple):
@@ -18,13 +18,30 @@ class Row(NamedTuple):
     after: int
     body: bytes
     hash: str
+    steps_at: int
+    steps_size: int
     key: str | None = None
     request: str | None = None
 
+    def agrees_with(self, entry: Entry) -> bool:
+        """Whether the columns that reads rely on are true of `entry`, which is the body decoded."""
+        if not isinstance(self.body, bytes) or (self.number, self.after) != (entry.number, entry.after):
+            return False
+        if not self.steps_size:
+            return True
+        try:
+            steps = decode_steps([self.body[self.steps_at : self.steps_at + self.steps_size]])
+        except (msgspec.DecodeError, TypeError):
+            return False
+        return entry.only_adds_moves and steps == entry.steps
 
-def row_of(entry: Entry, key: str | None = None, request: str | None = None) -> Row:
-    body = encode_entry(entry)
-    return Row(entry.number, entry.after, body, hash_of(body), key, request)
+
+def row_of(entry: Entry, key: str | None = None, request: str | None = None, body: bytes | None = None) -> Row:
+    """`body` is given for an entry from elsewhere, whose bytes are kept however they are laid out."""
+    body = body or encode_entry(entry)
+    steps = encode_entry(entry.steps)[1:-1] if entry.only_adds_moves else b""
+    at = body.find(steps)
+    return Row(entry.number, entry.after, body, hash_of(body), max(at, 0), len(steps) if at > 0 else 0, key, request)
 
 
 _by_uuid = Lookup(Game, "uuid", "league")
@@ -36,8 +53,8 @@ def game(uuid: UUID) -> Game | None:
     return None if not found or found.staged else found
 
 
-_COLUMNS = 'log_entry (game_id, number, "after", body, hash, "key", request)'
-INSERT = f"INSERT INTO {_COLUMNS} VALUES (%s, %s, %s, %s, %s, %s, %s)"
+COLUMNS = 'log_entry (game_id, number, "after", body, hash, steps_at, steps_size, "key", request)'
+_INSERT = f"INSERT INTO {COLUMNS} VALUES (%s, %s, %s, %s, %s, %s, %s, %s, %s)"
 
 
 def insert_many(logs: Iterable[tuple[int, list[Row]]]) -> None:
@@ -45,43 +62,23 @@ def insert_many(logs: Iterable[tuple[int, list[Row]]]) -> None:
     rows = [(game, *row) for game, log in logs for row in log]
     with connection.cursor() as cursor:
         if connection.vendor == "sqlite":
-            cursor.executemany(INSERT, rows)
+            cursor.executemany(_INSERT, rows)
             return
-        with connection.wrap_database_errors, cursor.copy(f"COPY {_COLUMNS} FROM STDIN (FORMAT BINARY)") as copy:
-            copy.set_types(["int8", "int4", "int4", "bytea", "varchar", "varchar", "varchar"])
+        with connection.wrap_database_errors, cursor.copy(f"COPY {COLUMNS} FROM STDIN (FORMAT BINARY)") as copy:
+            copy.set_types(["int8", "int4", "int4", "bytea", "varchar", "int4", "int4", "varchar", "varchar"])
             for row in rows:
                 copy.write_row(row)
 
 
-_RANGE = 'FROM log_entry WHERE game_id = %s AND number BETWEEN %s AND %s AND "after" < %s'
-_BODIES = {
-    "sqlite": f"SELECT body {_RANGE} ORDER BY number",
-    # One value crosses the wire much faster than many rows.
-    "postgresql": f"SELECT COALESCE(string_agg(body, '\n' ORDER BY number), '') {_RANGE}",
-}
-
-
-def _bodies(game: Game, first: int, last: int | None, before_move: int) -> list[bytes]:
-    bounds = [game.pk, first, game.version if last is None else last, before_move]
-    return [body for (body,) in fetch(_BODIES[connection.vendor], bounds)]
-
-
 def entries(game: Game, first: int = 1, last: int | None = None) -> list[Entry]:
     """Up to the version that `game` was loaded at, unless `last` says otherwise, so that reads agree with it."""
-    return decode_entries(_bodies(game, first, last, EVERY_MOVE))
-
-
-def changes(game: Game, first: int = 1, last: int | None = None, before_move: int = EVERY_MOVE) -> list[Change]:
-    return decode_changes(_bodies(game, first, last, before_move))
-
-
-def skimmed(game: Game, first: int, last: int, before_move: int) -> list[Skimmed]:
-    return skim(_bodies(game, first, last, before_move))
+    query = "SELECT body FROM log_entry WHERE game_id = %s AND number BETWEEN %s AND %s ORDER BY number"
+    return decode_entries(body for (body,) in fetch(query, [game.pk, first, game.version if last is None else last]))
 
 
 def rows(game: Game) -> list[Row]:
     """The whole log as stored, whatever version the game's row claims."""
-    query = 'SELECT number, "after", body, hash FROM log_entry WHERE game_id = %s ORDER BY number'
+    query = 'SELECT number, "after", body, hash, steps_at, steps_size FROM log_entry WHERE game_id = %s ORDER BY number'
     return [Row(*row) for row in fetch(query, [game.pk])]
 
 

@@ -1,7 +1,4 @@
-"""Makes the database itself refuse to change history.
-
-Installed after every `migrate`, not in a migration: SQLite drops a table's triggers whenever Django alters it.
-"""
+"""Makes the database itself refuse to change history."""
 
 from django.db import connection
 
@@ -44,18 +41,14 @@ def _postgresql() -> list[str]:
     ]
 
 
-def install(**_: object) -> None:
-    if "log_entry" not in connection.introspection.table_names():
-        return
+def install() -> None:
     with connection.cursor() as cursor:
         for statement in _sqlite() if connection.vendor == "sqlite" else _postgresql():
             cursor.execute(statement)
 
 
-def remove(**_: object) -> None:
-    """Before `migrate`: SQLite cannot rebuild a table while another table's trigger names it."""
+def remove() -> None:
     if connection.vendor == "sqlite":
         with connection.cursor() as cursor:
-            cursor.execute("SELECT name FROM sqlite_master WHERE type = 'trigger' AND tbl_name LIKE 'log_%'")
-            for (name,) in cursor.fetchall():
-                cursor.execute(f"DROP TRIGGER {name}")
+            for name in [*(guard[0] for guard in _GUARDS), "entry_never_replaced"]:
+                cursor.execute(f"DROP TRIGGER IF EXISTS {name}")

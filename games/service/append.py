@@ -1,15 +1,16 @@
 """Adds one entry to a stored game: check the version, decide, append, project."""
 
 from collections.abc import Callable, Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from hashlib import sha256
 from typing import NamedTuple
 
 import msgspec
-from django.db import IntegrityError, transaction
+from django.db import IntegrityError, connection, transaction
 
-from games.log import sql, store
+from games.log import adding, sql, store
 from games.log.entries import Actor, Correction, Entry, Placed, Setup, Step, step_id
 from games.log.line import new_table
 from games.log.models import Game, Seal, Status
@@ -24,12 +25,6 @@ from games.rules.refusals import Refusal
 from games.rules.table import Table
 from games.service.callers import Caller
 from games.service.rejections import Illegal, Rejected, Stale
-
-# Takes the game's lock and checks the version in one statement. `protected` is compared too, since a dispute or a
-# sign-off changes what may be undone without adding an entry.
-_CLAIM = """
-UPDATE log_game SET version = %s, head = %s, moves = %s, undone = %s WHERE id = %s AND version = %s AND protected = %s
-"""
 
 
 class Request(NamedTuple):
@@ -153,18 +148,17 @@ def _commit(
     projection.advance(game, entry, table.finished or game.result_only)
     game.head = row.hash
     counts = not was_playing or game.status != Status.PLAYING
-    with transaction.atomic(), sql.cursor() as cursor:
-        cursor.execute(
-            _CLAIM, [game.version, game.head, game.moves, game.undone, game.pk, row.number - 1, game.protected]
-        )
-        if not cursor.rowcount:
+    projects = counts or entry.correction
+    # Inside a caller's transaction, a savepoint keeps a refused key from spoiling it.
+    with transaction.atomic() if projects or snapshots or connection.in_atomic_block else nullcontext():
+        if not adding.add(game, row):
             raise Stale(game.version)
-        cursor.execute(store.INSERT, [game.pk, *row])
-        if counts or entry.correction:
+        if projects:
             _project_fully(game, entry, table, snapshots, seals)
         else:
             for snapshot in snapshots:
-                cursor.execute(tables.INSERT, [game.pk, snapshot.moves, snapshot.entry, bytes(snapshot.state)])
+                with sql.cursor() as cursor:
+                    cursor.execute(tables.INSERT, [game.pk, snapshot.moves, snapshot.entry, bytes(snapshot.state)])
         if counts:
             results_changed.send(Game, league=game.league, games=[game.pk])
 

@@ -6,6 +6,7 @@ from datetime import timedelta
 from django.utils import timezone
 
 from games.log import store
+from games.log.changes import EVERY_MOVE
 from games.log.entries import Correction, first_entry_of
 from games.log.models import Game, Status
 from games.projector import tables
@@ -51,7 +52,7 @@ def redo(game: Game, request: Request) -> Outcome:
         _require_open(game)
         if not game.undone:
             raise Rejected("nothing_to_redo", "There is no undone move to bring back.")
-        _, steps = tables.stretch(game, game.moves, store.EVERY_MOVE, version=_latest_undo(game) - 1)
+        _, steps = tables.stretch(game, game.moves, EVERY_MOVE, version=_latest_undo(game) - 1)
         return Plan(
             game.moves, [(step.id, move_of(step.events, game.player_ids)) for step in steps], Correction("redo")
         )

@@ -43,8 +43,8 @@ def _check_log(game: Game, found: Examination) -> None:
     if not found.rows:
         raise Unsound("it is missing", 1)
     for row in found.rows:
-        entry = found.history.add(body := body_of(row), row.hash)
-        if (row.number, row.after, game.uuid, row.body) != (entry.number, entry.after, entry.game, body):
+        entry = found.history.add(body_of(row), row.hash)
+        if entry.game != game.uuid or not row.agrees_with(entry):
             raise Unsound("its row in the database does not agree with its content", entry.number)
         if cited := cited_seals(entry):
             check_seals(entry, {digest: found.texts[digest] for digest in cited if digest in found.texts})

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from msgspec import Struct, structs
 
 from games.catalogue.naming import later_names, with_names
-from games.log import store
+from games.log import changes
 from games.log.entries import Step
 from games.log.models import Game
 from games.projector import reading, tables
@@ -96,7 +96,7 @@ def _changed(table: Table, step: Step) -> list[str]:
 
 def outline(game: Game, since: int = 0) -> ReplayOutline:
     """`since` is a version that the reader has already, so that following a game costs only its new moves."""
-    missed = store.changes(game, since + 1) if 0 < since < game.version else []
+    missed = changes.read(game, since + 1) if 0 < since < game.version else []
     kept = min((change.after for change in missed), default=game.moves if since == game.version else 0)
     names, (table, steps) = reading.names(game), stretch(game, kept, game.moves)
     known, moves = set(table.kaps), []

@@ -14,7 +14,7 @@ from msgspec import structs
 from games.bots.simulate import season, simulate
 from games.leagues.roster import Roster
 from games.log import sql, store
-from games.log.entries import decode_changes
+from games.log.changes import decode_steps
 from games.log.models import Game
 from games.projector import tables
 from games.rules.record import play_through
@@ -116,13 +116,13 @@ def test_reading(club, peers, report, players, tube_size):
     game, moves = club.store(record), len(record.moves)
     rivals = {"peer": peers(), "peer with msgspec": peers(fast_transcoder=True)}
     ids = {name: import_theirs(peer, [record])[0] for name, peer in rivals.items()}
-    bodies = [row.body for row in store.rows(game)]
+    steps = [row.body[row.steps_at :][: row.steps_size] for row in store.rows(game)[1:]]
     for name, peer in rivals.items():
         assert peer.replay(ids[name]) == tables.line(game).table() == play_through(record)
         assert peer.repository.get(ids[name], version=101).table == tables.table_at(game, 100)
 
     replays = {name: lambda name=name: rivals[name].replay(ids[name]) for name in rivals}
-    replays |= {"product": lambda: tables.line(game).table(), "bare decode": lambda: decode_changes(bodies)}
+    replays |= {"product": lambda: tables.line(game).table(), "bare decode": lambda: decode_steps(steps)}
     report(f"cold replay of {moves:,} moves: {compared(interleaved(replays, 30))}")
 
     picks = {name: random.Random(1) for name in [*rivals, "product"]}

@@ -1,9 +1,10 @@
 import pytest
 from django.db import IntegrityError, connection, transaction
 
-from games.log import store
+from games.log import schema, store
 from games.rules.moves import Slam
 from games.rules.record import Record, RecordPlayer
+from slamopolis import database
 
 TAMPERING = {
     "any": [
@@ -34,3 +35,13 @@ def test_the_log_holds_no_names(club):
     assert b"wilhelmina" not in logged
     assert b"bartholomew" not in logged
     assert game.player_ids == ["wilhelmina", "bartholomew"]
+
+
+def test_an_upgrade_cut_short_after_its_last_migration_is_finished_at_the_next_start(club):
+    game = club.start()
+    schema.remove(plan=["a migration"])
+    database.prepare()
+
+    assert club.play(game, Slam("p1", [])).version == 2
+    with pytest.raises(IntegrityError, match="append-only"), transaction.atomic():
+        game.entries.all().delete()

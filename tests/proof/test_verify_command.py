@@ -119,6 +119,8 @@ DOCTORINGS = {
     "at entry 8: it is missing": lambda game: sql("DELETE FROM log_entry WHERE number > 7"),
     "at entry 1: it is missing": lambda game: sql("DELETE FROM log_entry"),
     "at entry 7: its row": lambda game: game.entries.filter(number=7).update(after=0),
+    "at entry 6: its row": lambda game: game.entries.filter(number=6).update(steps_at=0),
+    "at entry 5: its row": lambda game: game.entries.filter(number=5).update(steps_size=20),
     "not the one that was sealed": lambda game: game.seals.update(text="Someone else"),
     "(seats)": lambda game: game.seats.update(rank=1),
     "(snapshots)": lambda game: game.snapshots.update(state=b"\xc0"),
@@ -129,8 +131,9 @@ DOCTORINGS = {
 
 
 @pytest.mark.parametrize("reason", DOCTORINGS)
-def test_verify_all_and_the_audit_page_catch_a_doctored_database(club, game, receipt, unguarded_log, reason):
+def test_verify_all_and_the_audit_page_catch_a_doctored_database(club, game, receipt, request, reason):
     assert verify("--all").exit_code == 0
+    request.getfixturevalue("unguarded_log")
     DOCTORINGS[reason](game)
     result = verify("--all")
     assert (result.exit_code, str(game.uuid) in result.stderr, reason in result.stderr) == (1, True, True)

@@ -62,6 +62,7 @@ def test_every_version_and_move_reads_back(club, seed):
         at = rng.randint(0, len(then))
         assert tables.table_at(game, at, version) == table_after(record, then[:at])
         assert tables.table_at(game, version=version) == table_after(record, then)
+        assert tables.line(game, version).moves() == then
     assert rebuild.differences(game.pk) == []
     assert read_log(export_log(game)).log.line.moves() == moves
 

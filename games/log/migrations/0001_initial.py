@@ -89,6 +89,8 @@ class Migration(migrations.Migration):
                 ("after", models.PositiveIntegerField()),
                 ("body", models.BinaryField()),
                 ("hash", models.CharField(max_length=64)),
+                ("steps_at", models.PositiveIntegerField()),
+                ("steps_size", models.PositiveIntegerField()),
                 ("key", models.CharField(max_length=32, null=True)),
                 ("request", models.CharField(max_length=32, null=True)),
                 (

@@ -36,6 +36,5 @@ def export_log(game: Game) -> bytes:
 def read_log(data: bytes) -> ReadLog:
     """Raises `Unreadable` for what is not a log, and `Unsound` for a log that fails verification."""
     log = verify_log(data)
-    stored = zip(log.entries, log.bodies, log.hashes, strict=True)
-    rows = [store.Row(entry.number, entry.after, body, body_hash) for entry, body, body_hash in stored]
+    rows = [store.row_of(entry, body=body) for entry, body in zip(log.entries, log.bodies, strict=True)]
     return ReadLog(rows, [Seal(digest=key, salt=each.salt, text=each.text) for key, each in log.texts.items()], log)
