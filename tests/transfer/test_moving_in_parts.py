@@ -3,6 +3,7 @@
 import json
 import sys
 from contextlib import contextmanager
+from itertools import permutations
 
 import pytest
 from django.db import transaction
@@ -15,6 +16,7 @@ from games.service import batch
 from games.service.callers import COMMAND_LINE
 from games.transfer.inbound import importing
 from games.transfer.inbound.sources import Given
+from games.transfer.outbound.files import Export
 from tests.replays.disputing import short_game
 from tests.transfer.samples import RESULTS, messages, nothing_written, results
 from tests.transfer.test_whole_league import command, fill
@@ -68,6 +70,53 @@ def test_a_sheet_with_other_figures_conflicts_with_them(bring, out, part):
     changed = [rows[0], *([*row[:3], str(int(row[3]) + 1), row[4]] for row in rows[1:])]
     assert messages(bring(changed_csv="\n".join(map(",".join, changed)))) == ""
     assert {problem.kind for problem in bring(out / part).problems} == {"conflict"}
+
+
+# Two games of one evening that nothing but their numbers tells apart, and the same again the next day.
+REMATCHES = RESULTS + "".join(
+    f"{game},2027-04-{day},Ada,9\n{game},2027-04-{day},José,4\n" for game, day in ((3, 13), (4, 13), (5, 14))
+)
+
+
+def exported_sheet(bring, slug, sheet):
+    league = League.objects.create(slug=slug, name=slug, time_zone="Pacific/Kiritimati")
+    assert messages(bring(league=league, sheet_csv=sheet)) == ""
+    return dict(Export(league))["sheets/results.csv"]
+
+
+@pytest.mark.parametrize("together", [False, True])
+@pytest.mark.parametrize("order", list(permutations(range(3))))
+def test_a_clubs_sheet_its_export_and_the_export_of_that_bring_each_game_once(club, bring, order, together):
+    sheets = [REMATCHES, first := exported_sheet(bring, "first", REMATCHES), exported_sheet(bring, "second", first)]
+    files = {f"{place}_csv": sheets[which] for place, which in enumerate(order * 2)}
+    reports = [bring(**files)] if together else [bring(**{name: content}) for name, content in files.items()]
+    assert [messages(report) for report in reports if report.problems] == []
+    assert results(club.league) == results(League.objects.get(slug="first"))
+    assert "5 games added nothing" in reports[-1].notes[-1]
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_the_games_that_only_one_of_the_sheets_has_are_added(club, bring, order):
+    earlier = exported_sheet(bring, "first", "\n".join(REMATCHES.splitlines()[:8]))
+    for sheet in (earlier, REMATCHES)[::order]:
+        assert messages(bring(sheet_csv=sheet)) == ""
+    assert [row[0][5:] for row in results(club.league)[5::2]] == ["04-13", "04-13", "04-14"]
+
+
+def test_a_clubs_own_numbers_tell_equal_games_apart(club, bring):
+    header, *rows = REMATCHES.splitlines()
+    assert [bring(sheet_csv="\n".join([header, *rows[at : at + 2]])).games.new for at in (5, 7)] == [1, 1]
+
+
+@pytest.mark.parametrize("change", [(b"31", b"30"), ("Zoë Müller,31".encode(), b"Zoe,31")])
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_game_that_was_ruled_on_or_renamed_between_the_sheets_is_not_doubled(club, bring, change, order):
+    changed = exported_sheet(bring, "first", REMATCHES.encode().replace(*change))
+    first, second = (changed, REMATCHES.encode())[::order]
+    bring(sheet_csv=first)
+    [problem] = bring(sheet_csv=second).problems
+    assert "of 2027-03-04 looks like the one that the league has" in problem.message
+    assert bring(sheet_csv=b"\n".join(second.splitlines()[:3])).games.new == 1
 
 
 def test_a_preview_finds_a_section_that_does_not_fit(club, bring, tmp_path, monkeypatch):

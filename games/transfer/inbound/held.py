@@ -42,6 +42,10 @@ class Held:
     seats: list[HeldSeat] | None = None
     play: str | None = None
 
+    @property
+    def from_exported_sheet(self) -> bool:
+        return self.origin.startswith(EXPORTED_RESULT)
+
 
 def origin_of(kind: str, *identity: object) -> str:
     return (kind + sha256(json.encode(identity)).hexdigest())[:64]

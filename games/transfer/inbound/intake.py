@@ -18,7 +18,7 @@ class Intake:
     def __init__(self, league: League, caller: Caller, report: ImportReport, only_checking: bool) -> None:
         self.league, self.caller, self.report, self.only_checking = league, caller, report, only_checking
         self.people, self.held = People(league), HeldGames(league)
-        self.twins = Twins(self.held, self.people)
+        self.twins = Twins(self.held, self.people, lambda held: held.from_exported_sheet)  # of records
         self.batch = Batch(self.people)
         # Whatever is not a game or a new player is written by these, in the transaction that publishes the games.
         self.last: list[Callable[[], object]] = []

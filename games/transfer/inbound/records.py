@@ -13,7 +13,7 @@ from games.service.rejections import Illegal
 from games.transfer.inbound.held import RECORD, Held, origin_of, play_of, seats_of
 from games.transfer.inbound.intake import Intake
 from games.transfer.inbound.sources import Source
-from games.transfer.inbound.twins import same_result
+from games.transfer.inbound.twins import ANY_ZONE, same_result
 from games.transfer.report import BadFile
 
 
@@ -62,7 +62,8 @@ def take(intake: Intake, source: Source) -> None:
 
 def _has_bare_twin(intake: Intake, draft: Draft) -> bool:
     figures = [(intake.people.person(player), rank, circle) for player, rank, circle in seats_of(draft)]
-    return bool(intake.twins.bare(draft.game.played_at.date(), figures))
+    day = draft.game.played_at.astimezone(intake.league.zone).date()
+    return bool(intake.twins.take(day, figures, ANY_ZONE))
 
 
 def _was_exported(intake: Intake, source: Source, record: Record, play: str) -> bool:

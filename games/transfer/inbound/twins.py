@@ -1,4 +1,4 @@
-"""A game can come twice from one export: as a record or a log, and as rows of `results.csv`, which have no moves."""
+"""A game can come twice with no id to tell it by: as a record, as rows of an export, and as rows of a club's sheet."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable
@@ -7,50 +7,53 @@ from functools import cached_property
 from uuid import UUID
 
 from games.leagues.models import Player
-from games.transfer.inbound.held import EXPORTED_RESULT, Held, HeldGames, HeldSeat
+from games.transfer.inbound.held import Held, HeldGames, HeldSeat
 from games.transfer.inbound.people import People
 
-Figures = Iterable[tuple[Player | None, int | None, int | None]]  # each player, with their rank and score
-Index = dict[tuple[date, frozenset[object]], list[Held]]
+Figure = tuple[Player | None, int | None, int | None]  # a player, with their rank and score
+ANY_ZONE = (0, -1, 1)
 
 
 class Twins:
-    """Where no id tells, a game is known by its day, players and figures. Each is the twin of one other at most."""
+    """Knows the `wanted` games by their day, players and figures. Each is the twin of one other at most."""
 
-    def __init__(self, held: HeldGames, people: People) -> None:
-        self._held, self._people = held, people
+    def __init__(self, held: HeldGames, people: People, wanted: Callable[[Held], bool]) -> None:
+        self._held, self._people, self._wanted = held, people, wanted
         self._taken: set[UUID] = set()
 
     def reserve(self, games: Iterable[Held | None]) -> None:
         """For those that an id does tell."""
         self._taken.update(held.uuid for held in games if held)
 
-    def with_moves(self, day: date, figures: Figures) -> Held | None:
-        return self._take(self._with_moves, day, figures)
-
-    def bare(self, day: date, figures: Figures) -> Held | None:
-        return self._take(self._bare, day, figures)
-
-    def _take(self, index: Index, day: date, figures: Figures) -> Held | None:
+    def take(self, day: date, figures: Iterable[Figure], shifts: Iterable[int] = (0,)) -> Held | None:
+        """`shifts` are in days, for a game that may have been dated in another time zone."""
         wanted = frozenset(figures)
-        days = (day + timedelta(shift) for shift in (0, -1, 1) if date.min < day < date.max)  # time zones may differ
-        twin = next((held for at in days for held in index.get((at, wanted), []) if held.uuid not in self._taken), None)
+        days = (day + timedelta(shift) for shift in shifts if not shift or date.min < day < date.max)
+        twin = self._free(held for at in days for held in self._index.get(at, {}).get(wanted, []))
         self.reserve([twin])
         return twin
 
-    @cached_property
-    def _with_moves(self) -> Index:
-        return self._index(lambda held: held.moves > 0)
+    def nearly(self, day: date, figures: Iterable[Figure]) -> Held | None:
+        """One that a ruling or a renaming could have made of that game: the same players, or all seats but one."""
+        given = list(figures)
+        players = {player for player, *_ in given}
+        return self._free(
+            held
+            for theirs, games in self._index.get(day, {}).items()
+            if len(theirs) == len(given) and (len(theirs - {*given}) == 1 or {each[0] for each in theirs} == players)
+            for held in games
+        )
+
+    def _free(self, games: Iterable[Held]) -> Held | None:
+        return next((held for held in games if held.uuid not in self._taken), None)
 
     @cached_property
-    def _bare(self) -> Index:
-        return self._index(lambda held: (held.origin or "").startswith(EXPORTED_RESULT))
-
-    def _index(self, wanted: Callable[[Held], bool]) -> Index:
-        index: Index = defaultdict(list)
-        for held in filter(wanted, self._held.by_uuid.values()):
-            figures = frozenset((self._people.person(player), *rest) for player, *rest in self._held.seats(held))
-            index[held.played_at.date(), figures].append(held)
+    def _index(self) -> dict[date, dict[frozenset[Figure], list[Held]]]:
+        index: dict[date, dict[frozenset[Figure], list[Held]]] = defaultdict(lambda: defaultdict(list))
+        for held in filter(self._wanted, self._held.by_uuid.values()):
+            seats = self._held.seats(held)
+            figures = frozenset((self._people.person(player), rank, circle) for player, rank, circle in seats)
+            index[held.played_at.astimezone(self._held.league.zone).date()][figures].append(held)
         return index
 
 

@@ -1,6 +1,6 @@
 """The results sheet. A result is known by its date and `game`, so the same one with other figures is a conflict."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import UTC, date, datetime, time, timedelta
@@ -17,7 +17,8 @@ from games.service import drafts
 from games.service.results import BadResult, outranked, placings
 from games.transfer.inbound.held import EXPORTED_RESULT, RESULT, Held, origin_of
 from games.transfer.inbound.intake import Intake
-from games.transfer.report import quoted
+from games.transfer.inbound.twins import ANY_ZONE, Figure, Twins
+from games.transfer.report import counted, quoted
 from games.transfer.sheets import cells
 from games.transfer.sheets.cells import Line, Sheet
 from games.transfer.sheets.dates import DateOrder, Dates, When
@@ -39,6 +40,9 @@ class Result:
     when: When
     entrants: list[Entrant] = field(default_factory=list)
     spoilt: bool = False  # a bad cell, after which a word about the game as a whole would only mislead
+    placed: list[Placed] = field(default_factory=list)
+    twin: Held | None = None
+    nearly: Held | None = None
 
     @property
     def names(self) -> list[str]:
@@ -82,29 +86,69 @@ class Results:
             )
         results = [(sheet, result) for sheet in sheets for result in _gathered(sheet, lines[sheet], dates)]
         self.intake.report.ambiguous_dates |= dates.ambiguous
-        self.intake.twins.reserve(self._known(result) for _, result in results)
-        for done, (sheet, result) in enumerate(results):
-            self._progress(done / len(results))
-            if not result.spoilt:
-                self._take(sheet, result)
+        sound = [(sheet, result) for sheet, result in results if not result.spoilt and self._place(sheet, result)]
+        self._find_twins([result for _, result in results], sheets[0])
+        for done, (sheet, result) in enumerate(sound):
+            self._progress(done / len(sound))
+            self._take(sheet, result)
 
-    def _take(self, sheet: Sheet, result: Result) -> None:
-        intake, entrants = self.intake, self._without_repeats(result.entrants)
-        result.entrants = entrants
+    def _place(self, sheet: Sheet, result: Result) -> bool:
+        entrants = result.entrants = self._without_repeats(result.entrants)
+        scores, ranks = [each.score for each in entrants], [each.rank for each in entrants]
         try:
             self._check_different(result)
-            placed = placings(result.names, [each.score for each in entrants], [each.rank for each in entrants])
+            result.placed = placings(result.names, scores, ranks)
         except BadResult as error:
             sheet.problem(entrants[error.seat].line, error.column, f"in {result}: {error.message}")
-            return
-        if not (held := self._known(result) or self._twin(result, placed)):
+        return bool(result.placed)
+
+    def _find_twins(self, results: list[Result], sheet: Sheet) -> None:
+        """An export calls a game by an id that a club's own sheet, a record or another league's export does not have.
+
+        Two games of a club's own sheets are never twins: their numbers tell them apart.
+        """
+        held, people = self.intake.held, self.intake.people
+        bare = Twins(held, people, lambda each: not each.moves)
+        exported = Twins(held, people, lambda each: each.from_exported_sheet)
+        played = Twins(held, people, lambda each: each.moves > 0)
+        known = [self._known(result) for result in results]
+        for twins in bare, exported, played:
+            twins.reserve(known)
+        unknown = [result for result, found in zip(results, known, strict=True) if result.placed and not found]
+        for result in unknown:
+            result.twin = (bare if result.id else exported).take(result.when.day, self._figures(result))
+        if count := sum(bool(result.twin) for result in unknown):
+            sheet.report.note(
+                f"{sheet.name}: {counted(count, 'game')} added nothing, as the league has the same day, players and "
+                "figures under another number or id."
+            )
+        for result in unknown:
+            if result.id and not result.twin:
+                result.twin = played.take(result.when.day, self._figures(result), ANY_ZONE)
+        # The file tells a history that the league has, so a game that is nearly the same has been changed since.
+        for result in unknown if count else ():
+            if not result.twin:
+                result.nearly = (bare if result.id else exported).nearly(result.when.day, self._figures(result))
+
+    def _figures(self, result: Result) -> Iterator[Figure]:
+        for name, each in zip(result.names, result.placed, strict=True):
+            yield self.intake.people.find(name), each.rank, each.circle
+
+    def _take(self, sheet: Sheet, result: Result) -> None:
+        intake, placed = self.intake, result.placed
+        if result.nearly:
+            cause = f"{result} looks like {self._described(result.nearly)}, changed since. Leave it out"
+            advice = "or if it is another game, import it in a sheet of its own."
+            sheet.problem(result.entrants[0].line, "game", f"{cause}, {advice}", "conflict")
+        elif not (held := self._known(result) or result.twin):
             self._note_concession(sheet, result, placed)
             players, moment = intake.people.table(result.names), self._moment(result)
             intake.add(drafts.from_result(intake.league, intake.caller, players, placed, moment, result.origin))
         elif self._is_as_held(result, placed, held) or self._is_as_first_entered(result, placed, held):
             intake.report.games.already += 1
         else:
-            self._report_conflict(sheet, result, held)
+            cause = f"{result} conflicts with {self._described(held)}. Give it another number, or leave it out"
+            sheet.problem(result.entrants[0].line, "game", f"{cause}: only a ruling changes a result.", "conflict")
 
     def _without_repeats(self, entrants: list[Entrant]) -> list[Entrant]:
         """A game pasted twice is one game. A single repeated row may hide a mistyped name, so it stays an error."""
@@ -122,12 +166,6 @@ class Results:
     def _known(self, result: Result) -> Held | None:
         held = self.intake.held
         return held.by_origin.get(result.origin) or (held.by_uuid.get(result.id) if result.id else None)
-
-    def _twin(self, result: Result, placed: list[Placed]) -> Held | None:
-        """An exported game that came here as a record has a new id."""
-        players = map(self.intake.people.find, result.names)
-        figures = [(player, each.rank, each.circle) for player, each in zip(players, placed, strict=True)]
-        return self.intake.twins.with_moves(result.when.day, figures) if result.id else None
 
     def _note_concession(self, sheet: Sheet, result: Result, placed: list[Placed]) -> None:
         circles = [each.circle for each in placed if each.circle is not None]
@@ -166,15 +204,14 @@ class Results:
             for name, given, seated, was in zip(result.names, placed, first.setup.players, first.result, strict=True)
         )
 
-    def _report_conflict(self, sheet: Sheet, result: Result, held: Held) -> None:
+    def _described(self, held: Held) -> str:
         figures = "; ".join(
             f"{self.intake.people.person(seat.player)}, rank {seat.rank or 'none'}"
             + ("" if seat.circle is None else f", score {seat.circle}")
             for seat in self.intake.held.seats(held)
         )
         whose = "the one that the league has" if held.pk else "an earlier one in this import"
-        cause = f"{result} conflicts with {whose} ({figures}). Give it another number, or leave it out"
-        sheet.problem(result.entrants[0].line, "game", f"{cause}: only a ruling changes a result.", "conflict")
+        return f"{whose} ({figures})"
 
 
 def _agrees(given: Placed, rank: int | None, circle: int | None) -> bool:
