@@ -1,5 +1,6 @@
+from collections.abc import Iterable
 from typing import Any, ClassVar
-from uuid import uuid4
+from uuid import UUID, uuid4
 from zoneinfo import ZoneInfo
 
 import msgspec
@@ -111,6 +112,7 @@ class Player(models.Model):
     search_name = SearchableName(max_length=MAX_NAME, editable=False, default="")
     email = models.EmailField(blank=True)
     account = models.ForeignKey(Account, models.SET_NULL, null=True, blank=True, related_name="players")
+    former_accounts = models.ManyToManyField(Account, blank=True, related_name="+")
     merged_into = models.ForeignKey("self", models.RESTRICT, null=True, blank=True, related_name="aliases")
     merged_through = models.ForeignKey("self", models.RESTRICT, null=True, blank=True, related_name="+")
     erased = models.BooleanField(default=False)
@@ -138,6 +140,13 @@ class Player(models.Model):
     def person(self) -> "Player":
         """The player whose name and statistics this row's games go under."""
         return self.merged_into or self
+
+
+def accounts_behind(players: Iterable[Player]) -> set[UUID]:
+    """Those that are or were linked to these people, under any name. Unlinking must not make a referee impartial."""
+    people = [player.merged_into_id or player.pk for player in players]
+    rows = Player.objects.filter(models.Q(pk__in=people) | models.Q(merged_into__in=people))
+    return {account for pair in rows.values_list("account", "former_accounts") for account in pair if account}
 
 
 class Token(models.Model):

@@ -9,7 +9,7 @@ from django.shortcuts import get_object_or_404
 from games.leagues.models import Account, League, Player
 from games.people.leagues import locked_open
 from games.people.models import Claim
-from games.people.players import person_in, rows_of
+from games.people.players import person_in, remember_account, rows_of
 from games.service.callers import Caller
 from games.service.rejections import NotAllowed, Rejected
 
@@ -54,7 +54,8 @@ def link_account(person: Player, account: Account) -> None:
 
 @transaction.atomic
 def unlink_account(league: League, player: UUID) -> None:
-    rows_of(person_in(locked_open(league), player)).update(account=None)
+    remember_account(person := person_in(locked_open(league), player))
+    rows_of(person).update(account=None)
 
 
 def require_unclaimed(person: Player) -> None:

@@ -9,7 +9,7 @@ from django.shortcuts import get_object_or_404
 from games.leagues.likeness import alike
 from games.leagues.models import League, Player
 from games.people.leagues import locked_open
-from games.people.players import people_of, person_in, rows_of
+from games.people.players import people_of, person_in, remember_account, rows_of
 from games.projector.models import Seat
 from games.projector.signals import league_changed
 from games.service.rejections import Rejected
@@ -61,7 +61,7 @@ def merge(league: League, duplicate: UUID, into: UUID) -> Player:
 def unmerge(league: League, player: UUID) -> Player:
     """The alias becomes a player again, with whoever had been merged into it. Merges can be undone in any order."""
     alias = get_object_or_404(aliases_of(locked_open(league)), pk=player)
-    left = alias.person
+    remember_account(left := alias.person)
     followers = _merged_through(alias, list(left.aliases.all()))
     if alias.account_id:
         rows_of(left).exclude(pk__in=[alias.pk, *followers]).update(account=None)

@@ -36,6 +36,13 @@ def rows_of(person: Player) -> QuerySet[Player]:
     return Player.objects.filter(Q(pk=person.pk) | Q(merged_into=person))
 
 
+def remember_account(person: Player) -> None:
+    """Before any of their rows loses the account, so that it still cannot rule on that row's games."""
+    if person.account_id:
+        for row in rows_of(person):
+            row.former_accounts.add(person.account_id)
+
+
 def email_of(person: Player) -> str:
     """A merge leaves each row its own address, so that unmerging has nothing to put back."""
     return person.email or next((alias.email for alias in person.aliases.all() if alias.email), "")

@@ -8,6 +8,7 @@ from uuid import UUID
 from msgspec import Struct
 
 from games.catalogue.flags import outside_tube
+from games.leagues.models import accounts_behind
 from games.leagues.names import name_key
 from games.log.line import Line
 from games.log.models import Game
@@ -50,7 +51,8 @@ _WORDS = {
     "statements": ("Statement decisions", "The table, not the rules, decided what a printed statement does."),
     "overrides": ("Overrides", "A referee's penalty, forfeit or setting of the table stands among the moves."),
     "rulings": ("Rulings", "Each is listed with its reason."),
-    "own_referee": ("Ruled on by one of its players", "They imported the ruling, or were not linked to their player."),
+    "imported_rulings": ("Imported already ruled", "Nothing shows that whoever ruled did not play in the game."),
+    "own_referee": ("Ruled on by one of its players", "They imported the ruling, or claimed their player later."),
     "own_scorer": ("Recorded by one of its players", "Their account or token wrote entries of this game."),
     "clock": ("The clock went back", "These entries are dated before the ones that they follow."),
     "renamed": ("A player's name has changed", "They were renamed or merged since the game was set up."),
@@ -96,7 +98,10 @@ def _of_entries(game: Game, found: Examination) -> Iterator[tuple[str, list[Cite
     yield "after_end", _entries(late)
     yield "many_undos", _entries(undos if len(undos) >= max(MANY_UNDOS, len(line.steps) / MOVES_TO_AN_UNDO) else [])
     yield "long_undo", _entries(long)
-    yield "rulings", _entries(entry.number for entry in entries if is_ruling(entry))
+    rulings = [entry for entry in entries if is_ruling(entry)]
+    imported = [entry for entry in rulings if entry.actor.kind == "import" or entry.number <= game.imported_entries]
+    yield "rulings", _entries(entry.number for entry in rulings)
+    yield "imported_rulings", _entries(entry.number for entry in imported)
     yield "own_referee", _entries(entry.number for entry in own if is_ruling(entry))
     yield "own_scorer", _entries([entry.number for entry in own if entry.steps][:1])
     yield "clock", _entries(late.number for early, late in pairwise(entries) if early.at - late.at > CLOCK_SLACK)
@@ -104,8 +109,8 @@ def _of_entries(game: Game, found: Examination) -> Iterator[tuple[str, list[Cite
 
 
 def _players_ids(game: Game) -> set[UUID]:
-    """The ids under which its players write: their accounts, and the tokens that those issued."""
-    accounts = {player.person.account_id for player in reading.players(game) if player.person.account_id}
+    """The ids under which its players write: their accounts, now or earlier, and the tokens that those issued."""
+    accounts = accounts_behind(reading.players(game))
     return accounts | set(game.league.tokens.filter(issued_by__in=accounts).values_list("pk", flat=True))
 
 

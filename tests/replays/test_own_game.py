@@ -1,13 +1,19 @@
 """The side doors by which a referee might rule on a game that they played in."""
 
 import pytest
+from django.db import transaction
 from django.urls import reverse
 from msgspec import structs
 
-from games.leagues.models import Player
+from games.leagues.models import Player, accounts_behind
+from games.log.proof.stored import export_log
+from games.people import claims, erasing, merging, players
 from games.rules.moves import Penalty
 from games.rules.record import write_record
+from games.service.callers import COMMAND_LINE
 from games.service.rejections import Rejected
+from games.transfer.inbound.importing import Wishes, run_import
+from games.transfer.inbound.sources import Given
 from replays.rulings import edits as e
 from tests.replays.disputing import rule, seat, short_game
 
@@ -31,17 +37,67 @@ def test_a_record_cannot_carry_their_ruling(club, ruling):
     assert club.league.games.count() == 2
 
 
-def test_the_audit_points_out_a_ruling_made_before_the_account_was_linked(club):
+def cited(club, game, kind):
+    flags = club.client("player").get(reverse("api-audit", args=[game.uuid])).json()["flags"]
+    return [each["entry"] for flag in flags if flag["kind"] == kind for each in flag["cited"]]
+
+
+def unlink(league, ada):
+    claims.unlink_account(league, ada)
+
+
+def unlink_and_merge(league, ada):
+    unlink(league, ada)
+    merging.merge(league, ada, players.add_player(league, "Cy").pk)
+
+
+def hand_over_by_unmerging(league, ada):
+    cy = players.add_player(league, "Cy")
+    account = Player.objects.get(pk=ada).account
+    Player.objects.filter(pk=ada).update(account=None)
+    merging.merge(league, ada, cy.pk)
+    claims.link_account(cy, account)
+    merging.unmerge(league, ada)
+
+
+def unlink_and_erase(league, ada):
+    unlink(league, ada)
+    erasing.erase(league, ada)
+
+
+WAYS_OUT = [unlink, unlink_and_merge, hand_over_by_unmerging, unlink_and_erase]
+
+
+@pytest.mark.parametrize("way_out", WAYS_OUT)
+def test_the_audit_points_out_a_ruling_by_whoever_is_or_was_linked(club, way_out):
     game = club.store(short_game())
     rule(club, game, e.InsertMove(Penalty("p2", 5)))
-
-    def cited():
-        flags = club.client("player").get(reverse("api-audit", args=[game.uuid])).json()["flags"]
-        return [each["entry"] for flag in flags if flag["kind"] == "own_referee" for each in flag["cited"]]
-
-    assert cited() == []
+    assert cited(club, game, "own_referee") == cited(club, game, "imported_rulings") == []
     seat(club, "referee", "Ada")
-    assert cited() == [17]
+    assert cited(club, game, "own_referee") == [17]
+    way_out(club.league, club.league.players.get(name="Ada").pk)
+    assert not club.caller("referee").played_in(game)
+    assert cited(club, game, "own_referee") == [17]
+
+
+def test_erasure_forgets_the_account_that_it_removes(club):
+    ada, account = players.add_player(club.league, "Ada"), club.accounts["referee"]
+    claims.link_account(ada, account)
+    unlink(club.league, ada.pk)
+    claims.link_account(club.league.players.get(), account)
+    assert accounts_behind([erasing.erase(club.league, ada.pk)]) == set()
+
+
+@pytest.mark.parametrize("ruling", RULED)
+@pytest.mark.parametrize("form", ["record", "log"])
+def test_the_audit_says_that_a_game_was_imported_already_ruled(club, tmp_path, ruling, form):
+    record = structs.replace(short_game(), **RULED[ruling])
+    with transaction.atomic():
+        content = export_log(club.store(record)) if form == "log" else write_record(record)
+        transaction.set_rollback(True)
+    (file := tmp_path / ("game.jsonl" if form == "log" else "game.json")).write_bytes(content)
+    assert not run_import(club.league, COMMAND_LINE, [Given(file.name, file)], Wishes()).problems
+    assert cited(club, club.league.games.get(), "imported_rulings") == [17]
 
 
 def test_overturning_cannot_seat_one_person_twice(club):

@@ -155,6 +155,7 @@ class Migration(migrations.Migration):
                         on_delete=django.db.models.deletion.CASCADE, related_name="players", to="leagues.league"
                     ),
                 ),
+                ("former_accounts", models.ManyToManyField(blank=True, related_name="+", to=settings.AUTH_USER_MODEL)),
                 (
                     "merged_into",
                     models.ForeignKey(
