@@ -6,6 +6,7 @@ import unicodedata
 from collections.abc import Iterable
 
 MAX_NAME = 200
+MIN_PART = 3  # letters in a part of a name, for it to count as a mention by itself
 _LETTER = "[0-9a-zß-öø-ԯ]"
 
 
@@ -36,3 +37,7 @@ def mentions(text: str, names: Iterable[str]) -> bool:
     spellings = (" ?".join(map(re.escape, searchable(name).replace(" ", ""))) for name in names)
     # Only Latin, Greek and Cyrillic letters carry a word on, since Chinese and Japanese put no space round a name.
     return any(re.search(f"(?<!{_LETTER}){each}(?!{_LETTER})", text) for each in spellings if each)
+
+
+def with_parts(names: set[str]) -> set[str]:
+    return names | {part for name in names for part in name.split() if len(part) >= MIN_PART}

@@ -1,19 +1,17 @@
 """Erasing a person from one league. Logs hold only salted hashes of names, so every chain still verifies."""
 
 from collections import defaultdict
-from typing import NamedTuple
+from collections.abc import Iterator
 from uuid import UUID
 
 from django.db import connection, transaction
 from django.db.models import Q, QuerySet
-from django.urls import reverse
 
 from games.access.models import ScoringLink
-from games.catalogue.models import Tube
 from games.leagues.models import League, Player
-from games.leagues.names import mentions, name_key
+from games.leagues.names import mentions, name_key, with_parts
 from games.leagues.signals import erasing
-from games.log.entries import Setup, decode_entry
+from games.log.entries import Seated, Setup, decode_entry
 from games.log.models import Game, Seal, StoredEntry
 from games.people.leagues import locked
 from games.people.members import remove_member
@@ -23,8 +21,6 @@ from games.projector import projection
 from games.projector.rebuild import sealed_texts
 from games.projector.signals import league_changed
 
-MIN_PART = 3  # letters in a part of a name, for it to count as a mention by itself
-
 
 @transaction.atomic
 def erase(league: League, player: UUID) -> Player:
@@ -33,7 +29,8 @@ def erase(league: League, player: UUID) -> Player:
     players, account = list(rows_of(person)), person.account
     if account and league.memberships.filter(account=account).exists():
         remove_member(league, account.pk)
-    names = {each.name for each in players} | _unseal_seats(league, person, {each.pk for each in players})
+    names = names_of(person)
+    _unseal_seats(person)
     _unseal_reasons(league, person, names)
     erasing.send(League, league=league, players=players, names=sorted(names), account=account)
     league.claims.filter(player__in=players).delete()
@@ -43,60 +40,49 @@ def erase(league: League, player: UUID) -> Player:
     for each in players:
         each.name, each.email, each.account, each.erased = name, "", None, True
         each.save()
+        # A member who stays must not become free to rule on these games.
+        each.former_accounts.set(each.former_accounts.filter(memberships__league=league))
     league_changed.send(League, league=league)
     transaction.on_commit(_empty_journal)
     return league.players.get(pk=player)
-
-
-class Mention(NamedTuple):
-    kind: str
-    name: str
-    address: str
-
-
-def mentions_left(person: Player) -> list[Mention]:
-    """The things named after them that an erasure leaves, since only an organiser can say what to call them."""
-    league, rows = person.league, rows_of(person)
-    tubes = Tube.objects.filter(player__league=league).exclude(player__in=rows)
-    pages = [("League", league.name, "manage", [league.slug])] + [
-        (kind, name, page, [league.slug, pk])
-        for kind, page, things in (
-            ("Season", "season-settings", league.seasons.all()),
-            ("Kap", "edit-kap", league.kaps.all()),
-            ("Tube", "tube", tubes),
-        )
-        for pk, name in things.order_by("name").values_list("pk", "name")
-    ]
-    names = _with_parts({each.name for each in rows})
-    return [Mention(kind, name, reverse(page, args=args)) for kind, name, page, args in pages if mentions(name, names)]
-
-
-def _with_parts(names: set[str]) -> set[str]:
-    return names | {part for name in names for part in name.split() if len(part) >= MIN_PART}
 
 
 def _ruled(league: League) -> QuerySet[Game]:
     return Game.with_staged.filter(league=league, ruled_through__isnull=False)
 
 
-def _unseal_seats(league: League, person: Player, ids: set[UUID]) -> set[str]:
-    """Returns the names that were sealed, which include any that the person had before a renaming."""
+def _seatings(person: Player) -> Iterator[tuple[int, list[Seated], Setup]]:
+    """Each game that has seated them, with their seats in all its set-ups, and its last set-up."""
+    ids = set(rows_of(person).values_list("pk", flat=True))
     # A ruling may have taken them out of a game whose earlier set-up still names them.
-    games = Q(game__in=seats_of(person).values("game")) | Q(game__in=_ruled(league))
+    games = Q(game__in=seats_of(person).values("game")) | Q(game__in=_ruled(person.league))
     setups = defaultdict[int, list[Setup]](list)
     first_entries = StoredEntry.objects.filter(games, after=0).order_by("game", "number")
     for game, body in first_entries.values_list("game", "body").iterator():
         if setup := decode_entry(body).setup:
             setups[game].append(setup)
-    names = set[str]()
     for game, each in setups.items():
-        theirs = [seated for setup in each for seated in setup.players if seated.player in ids]
-        sealed_names = Seal.objects.filter(game=game, digest__in=[seated.name for seated in theirs])
-        names.update(sealed_names.values_list("text", flat=True))
-        sealed_names.delete()
-        if record_ids := [seated.id for seated in theirs if seated.id]:
-            _unseal_ids(game, record_ids, each[-1])
+        if theirs := [seated for setup in each for seated in setup.players if seated.player in ids]:
+            yield game, theirs, each[-1]
+
+
+def names_of(person: Player) -> set[str]:
+    """Those sealed in logs too, which include any that the person had before a renaming."""
+    names = {each.name for each in rows_of(person)}
+    for game, theirs, _ in _seatings(person):
+        names.update(_sealed_names(game, theirs).values_list("text", flat=True))
     return names
+
+
+def _sealed_names(game: int, seats: list[Seated]) -> QuerySet[Seal]:
+    return Seal.objects.filter(game=game, digest__in=[seated.name for seated in seats])
+
+
+def _unseal_seats(person: Player) -> None:
+    for game, theirs, setup in _seatings(person):
+        _sealed_names(game, theirs).delete()
+        if record_ids := [seated.id for seated in theirs if seated.id]:
+            _unseal_ids(game, record_ids, setup)
 
 
 def _unseal_ids(pk: int, digests: list[str], setup: Setup) -> None:
@@ -109,7 +95,7 @@ def _unseal_ids(pk: int, digests: list[str], setup: Setup) -> None:
 
 def _unseal_reasons(league: League, person: Player, names: set[str]) -> None:
     """A sealed text cannot be edited, so a reason goes whole. In their own games, part of the name is enough."""
-    parts = _with_parts(names)
+    parts = with_parts(names)
     own_games = set(seats_of(person).filter(game__in=_ruled(league)).values_list("game", flat=True))
     for seal in list(Seal.objects.filter(game__in=_ruled(league))):
         if mentions(seal.text, parts if seal.game_id in own_games else names) and _is_reason(seal):

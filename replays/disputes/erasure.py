@@ -8,9 +8,8 @@ from django.dispatch import receiver
 
 from games import pictures
 from games.leagues.models import Account, League, Player
-from games.leagues.names import mentions
+from games.leagues.names import mentions, with_parts
 from games.leagues.signals import erasing
-from games.people.erasing import MIN_PART
 from games.projector.models import Seat
 from replays.disputes.models import Comment, Dispute
 
@@ -25,7 +24,7 @@ def erase(league: League, players: Sequence[Player], names: Sequence[str], accou
         pictures.remove(photo)
     comments.filter(theirs).update(photo="")
     own_games = Seat.objects.filter(player__in=players).values("game")
-    parts = [part for name in names for part in name.split() if len(part) >= MIN_PART]
+    parts = list(with_parts(set(names)))
     for remarks, game in (disputes, "game"), (comments, "dispute__game"):
         remarks.filter(theirs).update(author=None, player=None, name="", text=ERASED)
         _erase_mentions(remarks, "text", names, ERASED)

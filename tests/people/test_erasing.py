@@ -4,6 +4,7 @@ from pathlib import Path
 import msgspec
 import pytest
 from django.db import connection
+from msgspec import structs
 
 from games.access import links
 from games.bots.simulate import simulate
@@ -14,16 +15,17 @@ from games.log.entries import Actor
 from games.log.proof.stored import export_log, read_log
 from games.people import claims, erasing, merging, players
 from games.people.invitations import invite
+from games.people.traces import traces_of
 from games.projector.rebuild import differences
-from games.rules.moves import Penalty
+from games.rules.moves import Penalty, SeatRepair, SetTable, Slam
 from games.rules.record import Record
-from games.service import rulings
+from games.service import rulings, scoring
 from games.service.rejections import Rejected
 from games.transfer.outbound.files import Export
 from replays.actors import labels
-from replays.rulings.edits import CorrectSetup, Sitter
+from replays.rulings.edits import CorrectSetup, InsertMove, Sitter
 from slamopolis.commands.statistics import bring_up_to_date
-from tests.replays.disputing import rule
+from tests.replays.disputing import ADAS, rule, short_game
 
 TRACES = ("quill", "xanthippe", "xq@example")
 
@@ -118,10 +120,33 @@ def test_the_page_links_to_what_is_named_after_them(club):
     club.league.kaps.create(name="QUILL", key="q", attack=1, defense=1)
     for name in ("The Ada Quill Cup", "Adamant Cup"):
         club.league.seasons.create(name=name, starts_on="2027-01-01")
-    left, organiser = erasing.mentions_left(ada), club.client("organiser")
+    left, organiser = traces_of(ada).things, club.client("organiser")
     assert [each.name for each in left] == ["The Ada Quill Cup", "QUILL", "From Ada"]
     page = organiser.get(f"/leagues/club/players/{ada.pk}/erase/").text
     assert all(each.address in page and each.name in organiser.get(each.address).text for each in left)
+
+
+def test_the_organiser_is_told_of_exactly_the_games_whose_logs_keep_the_name(club):
+    def played(**kap):
+        slam = Slam("p1", [structs.replace(ADAS[0], **kap)])
+        return club.store(structs.replace(short_game(), moves=[slam]))
+
+    club.start(["Xanthippe Quill", "Bo"])
+    person = players.change_player(club.league, club.league.players.get(name="Xanthippe Quill").pk, "Xan Doe")
+    undone = played(name="<b>QUÍLL</b>’s best")
+    scoring.undo(undone, club.request(undone, "scorekeeper"))
+    found = club.start()
+    rule(club, found, InsertMove(SetTable("p1", [SeatRepair("p1", boards={"Xan’s board": 1})])))
+    kept = [undone, found, played(id="xanthippe-1"), played(kind="action", statement="Ask Doe"), played(name="XanDoe")]
+    for name in ("Quilled", "Brick"):
+        played(name=name)
+    addresses = [game.get_absolute_url() for game in kept]
+
+    page = club.client("organiser").get(f"/leagues/club/players/{person.pk}/erase/").text
+    assert "Their name may stay in 5 games" in page and "&lt;b&gt;QUÍLL" in page
+    assert all(address in page for address in addresses)
+    left = club.api("organiser").post(f"/api/v1/leagues/club/players/{person.pk}/erasure/").json()["left"]
+    assert [each["address"] for each in left["games"]] == addresses
 
 
 def test_the_only_organiser_cannot_be_erased(club):

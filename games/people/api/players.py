@@ -5,7 +5,7 @@ from typing import Annotated
 from uuid import UUID
 
 from django.shortcuts import get_object_or_404
-from msgspec import UNSET, Meta, Struct, UnsetType
+from msgspec import UNSET, Meta, Struct, UnsetType, structs
 
 from games.api.endpoints import Endpoint, Paged, Paging, operation
 from games.leagues.emails import MAX_EMAIL
@@ -15,6 +15,7 @@ from games.people import claims, erasing, merging, players
 from games.people.api.access import Label
 from games.people.api.leagues import Name
 from games.people.models import Claim
+from games.people.traces import Traces, traces_of
 from games.service.callers import Caller
 
 Email = Annotated[str, Meta(max_length=MAX_EMAIL)]
@@ -32,6 +33,12 @@ class PlayerShown(PlayerNamed):
     erased: bool
     email: str | UnsetType = UNSET
     account: UUID | UnsetType | None = UNSET
+
+
+class PlayerErased(PlayerShown, kw_only=True):
+    """`left` is where their name may still be."""
+
+    left: Traces
 
 
 class PlayerSearch(Paging):
@@ -134,10 +141,11 @@ class PlayerAccount(Endpoint):
 
 
 class Erasure(Endpoint):
-    @operation(Role.ORGANISER, answer=PlayerShown, name="player_erase")
-    def post(self, player: UUID) -> PlayerShown:
+    @operation(Role.ORGANISER, answer=PlayerErased, name="player_erase")
+    def post(self, player: UUID) -> PlayerErased:
         """Erase a person from the league for good. Their games stay, and every log still verifies."""
-        return _player(erasing.erase(self.league, player), self.caller)
+        left = traces_of(players.person_in(self.league, player))
+        return PlayerErased(**structs.asdict(_player(erasing.erase(self.league, player), self.caller)), left=left)
 
 
 class Claims(Endpoint):

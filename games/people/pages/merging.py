@@ -15,6 +15,7 @@ from games.leagues.roles import Role
 from games.paging import page_of
 from games.people import erasing, merging
 from games.people.players import people_of, person_in
+from games.people.traces import traces_of
 from games.service.rejections import Rejected
 
 
@@ -63,5 +64,5 @@ def erase(request: LeagueRequest, player: UUID) -> HttpResponse:
             if person.account_id == request.caller.account:
                 return redirect("home")
             return redirect("players", request.league.slug)
-    context = {"form": form, "player": person, "mentions": erasing.mentions_left(person)}
+    context = {"form": form, "player": person, "traces": traces_of(person)}
     return render(request, "people/erase.html", context)
