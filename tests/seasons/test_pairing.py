@@ -149,6 +149,17 @@ def test_larger_tables_have_the_fewest_repeats_possible_up_to_twelve_players(see
     assert repeats(drawn, met) == min(repeats(other, met) for other in every_seating(field, list(map(len, drawn))))
 
 
+@pytest.mark.parametrize(("count", "size", "rounds"), [(32, 4, 8), (40, 4, 9), (48, 4, 11), (33, 3, 12)])
+def test_late_in_a_season_a_seating_without_repeats_is_found_where_one_was_hidden(count, size, rounds):
+    for seed in range(4):
+        chance, met = Random(seed), [[0] * count for _ in range(count)]
+        hidden = chance.sample([at // size for at in range(count)], count)
+        apart = [(one, other) for one, other in combinations(range(count), 2) if hidden[one] != hidden[other]]
+        for one, other in chance.sample(apart, count * (rounds - 1) * (size - 1) // 2):
+            met[one][other] = met[other][one] = 1
+        assert tables.repeats(tables.seat(met, [0] * count, size), met) == 0
+
+
 @pytest.mark.parametrize("preferred", [3, 4])
 def test_the_search_has_steps_enough_for_every_seating_of_twelve_or_fewer(preferred):
     class NeverPruning(tables._Search):

@@ -1,7 +1,7 @@
 """Seats a Swiss round at tables of three and four. Players are their places in the table, from 0.
 
 This is the social golfer problem, for which no matching algorithm exists. Swaps find a good seating quickly. If that
-has a repeat, a branch-and-bound search looks for one with fewer: through every seating for up to 12 players.
+has a repeat, a tabu search looks for one with fewer, then branch and bound: through every seating for up to 12 players.
 """
 
 from collections.abc import Iterator
@@ -11,7 +11,8 @@ from random import Random
 Met = list[list[int]]
 Seating = list[list[int]]
 
-SHAKES = 60
+LOOKS_A_PAIR, MOST_LOOKS = 2000, 5_000_000  # swaps that the tabu search may weigh
+BARRED_FOR = (2, 10)  # steps
 SEARCH_STEPS = 150_000
 
 
@@ -39,7 +40,7 @@ def seat(met: Met, rested: list[int], preferred: int) -> Seating:
     seating = [order[end - size : end] for size, end in zip(sizes, accumulate(sizes), strict=True)]
     # One repeat outweighs any distance between places.
     costs = [[met[one][other] * len(met) ** 4 + (one - other) ** 2 for other in order] for one in order]
-    seating = _shaken(_swapped(seating, costs), met, costs)
+    seating = _swapped(_wandered(_swapped(seating, costs), met, costs), costs)
     if repeats(seating, met):
         seating = _swapped(_Search(met, seating).best, costs)
     return [sorted(table) for table in seating]
@@ -70,18 +71,37 @@ def _swap_one(here: list[int], there: list[int], costs: Met) -> bool:
     return False
 
 
-def _shaken(seating: Seating, met: Met, costs: Met) -> Seating:
-    """Gets out of a dead end by reshuffling a table that has a repeat with two others. Seeded, so a draw repeats."""
-    chance = Random(0)
-    for _ in range(SHAKES):
-        faulty = [at for at, table in enumerate(seating) if repeats([table], met)]
-        if not faulty or len(seating) < 3:
-            break
-        chosen = {chance.choice(faulty), *chance.sample(range(len(seating)), 2)}
-        loose = [one for at in chosen for one in seating[at]]
-        chance.shuffle(loose)
-        trial = [[loose.pop() for _ in table] if at in chosen else table for at, table in enumerate(seating)]
-        seating = min(_swapped(trial, costs), seating, key=lambda each: repeats(each, met))
+def _wandered(seating: Seating, met: Met, costs: Met) -> Seating:
+    """A tabu search: makes the best swap of a player who has a repeat, even for the worse, and bars the way back.
+
+    Seeded, so a draw repeats.
+    """
+    chance, players, tables = Random(0), range(len(met)), range(len(seating))
+    table_of = [next(at for at in tables if one in seating[at]) for one in players]
+    cost_at = [[sum(costs[one][other] for other in table) for table in seating] for one in players]
+    barred_until = [[0] * len(seating) for _ in players]
+    repeat, cost, least, step = len(met) ** 4, 0, 0, 0
+    looks = min(LOOKS_A_PAIR * len(met) ** 2, MOST_LOOKS)
+    while looks > 0 and (faulty := [one for one in players if cost_at[one][table_of[one]] >= repeat]):
+        step, looks = step + 1, looks - len(faulty) * len(met)
+        swaps = [
+            (mine[there] - mine[here] + theirs[here] - theirs[there] - 2 * costs[one][other], one, other)
+            for one in faulty
+            for here, mine, barred in [(table_of[one], cost_at[one], barred_until[one])]
+            for other, there, theirs in zip(players, table_of, cost_at, strict=True)
+            if there != here and barred[there] < step and barred_until[other][here] < step
+        ]
+        if not swaps:
+            continue
+        change, one, other = min(swaps)
+        here, there = table_of[one], table_of[other]
+        table_of[one], table_of[other] = there, here
+        barred_until[one][here] = barred_until[other][there] = step + chance.randint(*BARRED_FOR)
+        for row, with_one, with_other in zip(cost_at, costs[one], costs[other], strict=True):
+            row[here] += with_other - with_one
+            row[there] += with_one - with_other
+        if (cost := cost + change) < least:
+            least, seating = cost, [[each for each in players if table_of[each] == at] for at in tables]
     return seating
 
 
