@@ -38,9 +38,9 @@ def rows_of(person: Player) -> QuerySet[Player]:
 
 def remember_account(person: Player) -> None:
     """Before any of their rows loses the account, so that it still cannot rule on that row's games."""
-    if person.account_id:
+    if account := person.account:
         for row in rows_of(person):
-            row.former_accounts.add(person.account_id)
+            row.former_accounts.add(account)
 
 
 def email_of(person: Player) -> str:
