@@ -2,6 +2,8 @@
 
 import io
 import json
+import os
+import tracemalloc
 import urllib.request
 import zipfile
 from random import Random
@@ -17,6 +19,8 @@ from games.leagues.models import Account, League, Player
 from games.leagues.roles import Role
 from games.people import erasing, merging
 from games.rules.record import write_record
+from games.transfer import sections
+from games.transfer.outbound.files import zip_download
 from replays.disputes import disputing
 from replays.receipts import signing_off
 from replays.rulings.edits import ChangeMove, VoidGame
@@ -163,6 +167,25 @@ def test_the_zip_is_the_folder(club, full, tmp_path):
     response = club.client("organiser").get("/leagues/club/manage/export/league.zip")
     with zipfile.ZipFile(io.BytesIO(b"".join(response.streaming_content))) as archive:
         assert {name: archive.read(name) for name in archive.namelist()} == contents(tmp_path / "out")
+
+
+def test_the_zip_streams_and_holds_neither_games_nor_photos(club, monkeypatch, django_assert_max_num_queries):
+    for _ in range(30):
+        club.store(short_game())
+
+    def dump(league, files):
+        return [files.add(os.urandom(2**18), ".jpg") for _ in range(64)]
+
+    monkeypatch.setitem(sections._SECTIONS, "photos", sections.Section("photos", list[str], dump, None, 0))
+    list(zip_download(club.league))  # loads what any export needs
+    tracemalloc.start()
+    try:
+        with django_assert_max_num_queries(20):
+            next(chunks := iter(zip_download(club.league)))
+        size, peak = sum(map(len, chunks)), tracemalloc.get_traced_memory()[1]
+    finally:
+        tracemalloc.stop()
+    assert size > 2**24 > 4 * peak
 
 
 @pytest.mark.django_db(transaction=True)

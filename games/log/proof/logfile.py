@@ -67,7 +67,7 @@ def write_log(rows: Iterable[tuple[bytes, str]], texts: Mapping[str, SealedText]
     """`rows` are bodies and hashes. Each text goes on the line of the first entry that cites it."""
     waiting, lines = dict(texts), list[EntryLine | Head]()
     for body, body_hash in rows:
-        seals = {digest: waiting.pop(digest) for digest in _cited(body) if digest in waiting}
+        seals = {digest: waiting.pop(digest) for digest in _cited(body) if digest in waiting} if waiting else {}
         lines.append(EntryLine(Raw(body), body_hash, seals))
     return msgspec.json.Encoder().encode_lines([*lines, head])
 

@@ -7,6 +7,7 @@ from games.log.models import Game, Seal
 from games.log.proof.keys import signing_key
 from games.log.proof.logfile import Head, SealedText, VerifiedLog, verify_log, write_log
 from games.log.proof.signing import sign
+from games.log.sql import fetch
 
 
 class ReadLog(NamedTuple):
@@ -18,7 +19,8 @@ class ReadLog(NamedTuple):
 
 
 def texts_of(game: Game) -> dict[str, SealedText]:
-    return {digest: SealedText(salt, text) for digest, salt, text in game.seals.values_list("digest", "salt", "text")}
+    seals = fetch("SELECT digest, salt, text FROM log_seal WHERE game_id = %s", [game.pk])
+    return {digest: SealedText(salt, text) for digest, salt, text in seals}
 
 
 def body_of(row: store.Row) -> bytes:

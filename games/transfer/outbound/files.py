@@ -2,9 +2,12 @@
 
 import zipfile
 from collections.abc import Iterator
+from tempfile import TemporaryFile
 from typing import IO, cast
+from weakref import finalize
 
 import msgspec
+from django.conf import settings
 from django.http import StreamingHttpResponse
 from django.utils import timezone
 from django.utils.http import content_disposition_header
@@ -25,20 +28,28 @@ GAMES_AT_ONCE = 100
 
 
 class _Attachments:
+    """Kept on disk until their turn, as a league's photos may outweigh all else. The file has no name to be left."""
+
     def __init__(self) -> None:
-        self.files: dict[str, bytes] = {}
+        self._spool = TemporaryFile(dir=settings.DATA_DIR)  # noqa: SIM115 - it lives as long as the export
+        finalize(self, self._spool.close)
+        self._sizes: dict[str, int] = {}
 
     def add(self, content: bytes, suffix: str) -> str:
-        name = f"{layout.digest(content)}{suffix}"
-        self.files[name] = content
+        if (name := f"{layout.digest(content)}{suffix}") not in self._sizes:
+            self._sizes[name] = self._spool.write(content)
         return name
+
+    def __iter__(self) -> Iterator[File]:
+        self._spool.seek(0)
+        return ((f"files/{name}", self._spool.read(size)) for name, size in self._sizes.items())
 
 
 class Export:
     """Sections are read first and players last, so that all they cite is there though the league plays on."""
 
     def __init__(self, league: League) -> None:
-        self.league = league
+        self.league, self._attachments = league, _Attachments()
         self._rest = list(self._sections())
         self._sheets = {f"{slug}.csv": as_csv(KINDS[slug].columns, rows(league)) for slug, rows in ROWS.items()}
         self.games = dict(league.games.order_by("pk").values_list("pk", "uuid"))
@@ -47,6 +58,7 @@ class Export:
     def __iter__(self) -> Iterator[File]:
         yield layout.LEAGUE_FILE, self._league_file
         yield from self._rest
+        yield from self._attachments
         yield from ((f"sheets/{name}", content) for name, content in self._sheets.items())
         numbers = {pk: number for number, pk in enumerate(self.games, 1)}
         pks = list(numbers)
@@ -55,11 +67,9 @@ class Export:
                 yield from _game_files(game, layout.game_stem(numbers[game.pk], game.uuid))
 
     def _sections(self) -> Iterator[File]:
-        attachments = _Attachments()
         for name, section in sections.registered().items():
-            data = msgspec.Raw(msgspec.json.encode(section.dump(self.league, attachments)))
+            data = msgspec.Raw(msgspec.json.encode(section.dump(self.league, self._attachments)))
             yield f"sections/{name}.json", _readable(SectionFile("slamopolis-section/1", name, data))
-        yield from ((f"files/{name}", content) for name, content in attachments.files.items())
 
     def _describe(self) -> bytes:
         league = self.league
@@ -111,7 +121,7 @@ def _zipped(export: Export) -> Iterator[bytes]:
     pipe, now = _Pipe(), timezone.localtime(timezone=export.league.zone).timetuple()[:6]
     with zipfile.ZipFile(cast(IO[bytes], pipe), "w") as archive:
         for name, content in export:
-            archive.writestr(zipfile.ZipInfo(name, now), content, zipfile.ZIP_DEFLATED)
+            archive.writestr(zipfile.ZipInfo(name, now), content, zipfile.ZIP_DEFLATED, compresslevel=1)
             yield pipe.drain()
     yield pipe.drain()
 
