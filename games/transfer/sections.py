@@ -9,10 +9,14 @@ It should name players and games by UUID, which an import keeps, and never by pr
 and games are in place. Loading the same data again must add nothing, and must not undo what the league has changed
 since. The data comes from outside: give the shape limits, look everything up within `league`, and raise `Unloadable`
 to refuse the whole import. A constraint that fails refuses it too.
+
+That transaction holds up the games being recorded. A section with work to do for every game uses `register_prepared`:
+its `prepare(league, data, files)` runs beforehand, when most of the games are staged, and returns what is left to do.
 """
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, Generic, Protocol, TypeVar
 
 from games.leagues.models import League
@@ -42,7 +46,7 @@ class Section(Generic[T]):
     name: str
     shape: type[T]
     dump: Callable[[League, FilesOut], T]
-    load: Callable[[League, T, FilesIn], object]
+    prepare: Callable[[League, T, FilesIn], Callable[[], object]]
     order: int
 
 
@@ -57,7 +61,17 @@ def register(
     order: int = 0,
 ) -> None:
     """Sections load by `order`, then by name."""
-    _SECTIONS[name] = Section(name, shape, dump, load, order)
+    register_prepared(name, shape, dump, lambda *given: partial(load, *given), order)
+
+
+def register_prepared(
+    name: str,
+    shape: type[T],
+    dump: Callable[[League, FilesOut], T],
+    prepare: Callable[[League, T, FilesIn], Callable[[], object]],
+    order: int = 0,
+) -> None:
+    _SECTIONS[name] = Section(name, shape, dump, prepare, order)
 
 
 def registered() -> dict[str, Section[Any]]:

@@ -1,8 +1,10 @@
 """Sign-offs in a whole league's export. Links stay behind, as they are secrets of this installation."""
 
-from itertools import groupby
+from collections import defaultdict
+from collections.abc import Callable, Iterator
 from uuid import UUID
 
+from django.db.models import F, QuerySet
 from msgspec import Struct
 
 from games.leagues.models import League
@@ -13,7 +15,6 @@ from games.log.models import Game
 from games.log.proof.faults import Unsound
 from games.log.proof.receipt import Receipt, check_extends, write_receipt
 from games.transfer import sections
-from replays.protection import protect
 from replays.receipts.models import SignOff
 
 
@@ -28,37 +29,63 @@ def dump(league: League, files: sections.FilesOut) -> list[SignOffData]:
     return [SignOffData(row.signed, row.by_link, row.actor) for row in rows.iterator()]
 
 
-def load(league: League, data: list[SignOffData], files: sections.FilesIn) -> None:
-    def game_of(each: SignOffData) -> UUID:
-        return each.receipt.game
+def prepare(league: League, data: list[SignOffData], files: sections.FilesIn) -> Callable[[], None]:
+    """Checks the receipts of each game that is stored or staged by now. Logs only grow, so the check stays true."""
+    waiting = defaultdict[UUID, list[SignOffData]](list)
+    for each in data:
+        waiting[each.receipt.game].append(each)
+    rows = _check(Game.with_staged.filter(league=league), waiting)
 
-    for uuid, sign_offs in groupby(sorted(data, key=game_of), game_of):
-        if not (game := league.games.filter(uuid=uuid).first()):
-            raise sections.Unloadable(f"A receipt is for the game {uuid}, which the league does not have.")
+    def load() -> None:
+        rows.extend(_check(league.games.all(), waiting))
+        if missing := next(iter(waiting), None):
+            raise sections.Unloadable(f"A receipt is for the game {missing}, which the league does not have.")
+        _store(league, rows)
+
+    return load
+
+
+def _check(games: QuerySet[Game], waiting: dict[UUID, list[SignOffData]]) -> list[SignOff]:
+    """Takes these games out of `waiting`."""
+    rows = list[SignOff]()
+    for pk, uuid in games.values_list("pk", "uuid"):
         try:
-            _load_game(game, list(sign_offs))
+            rows += _checked(Game(pk=pk, uuid=uuid), waiting.pop(uuid)) if uuid in waiting else []
         except Unsound as fault:
             raise sections.Unloadable(f"A receipt for the game {uuid} {fault}.") from None
+    return rows
 
 
-def _load_game(game: Game, sign_offs: list[SignOffData]) -> None:
+def _checked(game: Game, sign_offs: list[SignOffData]) -> Iterator[SignOff]:
     rows = store.rows(game)
     entries, hashes = decode_entries(row.body for row in rows), [row.hash for row in rows]
     for each in sign_offs:
         receipt = each.receipt
         receipt.check_signature()
         check_extends(receipt, entries, hashes)
-        seated = line_of(entries[: receipt.entries]).setup.players[receipt.seat]
-        facts = {
-            "player": game.league.players.filter(pk=seated.player).first(),
-            "by_link": each.by_link,
-            "actor_kind": each.actor.kind,
-            "actor_id": each.actor.id,
-            "signed_at": receipt.at,
-            "receipt": write_receipt(receipt),
-        }
-        game.sign_offs.get_or_create(entries=receipt.entries, seat=receipt.seat, defaults=facts)
-    protect(game)
+        yield SignOff(
+            game_id=game.pk,
+            entries=receipt.entries,
+            seat=receipt.seat,
+            player_id=line_of(entries[: receipt.entries]).setup.players[receipt.seat].player,
+            by_link=each.by_link,
+            actor_kind=each.actor.kind,
+            actor_id=each.actor.id,
+            signed_at=receipt.at,
+            receipt=write_receipt(receipt),
+        )
 
 
-sections.register("sign-offs", list[SignOffData], dump, load)
+def _store(league: League, rows: list[SignOff]) -> None:
+    players, games = set(league.players.values_list("pk", flat=True)), set(league.games.values_list("pk", flat=True))
+    for row in rows:
+        if row.game_id not in games:  # left staged by an import that was killed
+            raise sections.Unloadable("A receipt is for a game which the league does not have.")
+        if row.player_id not in players:
+            row.player_id = None
+    SignOff.objects.bulk_create(rows, batch_size=1000, ignore_conflicts=True)
+    # What `protect` would make of each game, in one statement: a standing sign-off covers every move.
+    league.games.filter(sign_offs__entries=F("version"), protected__lt=F("moves")).update(protected=F("moves"))
+
+
+sections.register_prepared("sign-offs", list[SignOffData], dump, prepare)

@@ -2,18 +2,23 @@
 
 import os
 import time
+from datetime import UTC, datetime, timedelta
 
 import pytest
+from django.db import transaction
 
 from games.bots.simulate import season
 from games.leagues.models import League
-from games.rules.record import write_record
+from games.log.entries import Actor
+from games.rules.moves import Concede
+from games.rules.record import Record, RecordPlayer, write_record
 from games.service.callers import COMMAND_LINE
 from games.transfer.inbound.importing import Wishes, run_import
 from games.transfer.inbound.sources import Given
 from games.transfer.outbound.files import Export
 from games.transfer.outbound.folder import write_folder
 from games.transfer.tables import as_csv, as_xlsx
+from replays.receipts import signing_off
 from tests.support.timing import transactions
 
 GAMES = int(os.environ.get("BENCH_GAMES", 1000))
@@ -36,6 +41,29 @@ def test_records_and_logs(club, tmp_path, report):
     write_folder(Export(club.league), tmp_path / "out", lambda share: None)
     report(f"export: {time.perf_counter() - start:.2f} s")
     report(f"verifying that export and knowing it again: {timed_import(club.league, tmp_path / 'out')}")
+
+
+def test_publishing_many_records(club, tmp_path, report):
+    """The last transaction's work goes by games and seats, not by moves, so short games stand for long ones."""
+    (records := tmp_path / "records").mkdir()
+    for number in range(games := 10 * GAMES):
+        players = [RecordPlayer(f"p{seat}", f"Player {(number + seat) % 99}") for seat in (1, 2, 3, 4)]
+        moves = [Concede(player.id) for player in players[1:]]
+        played_at = datetime(2024, 1, 1, tzinfo=UTC) + timedelta(hours=number)
+        record = Record(format="slamopolis/1", played_at=played_at, tube_size=10, players=players, moves=moves)
+        (records / f"{number}.json").write_bytes(write_record(record))
+    report(f"{games:,} short records: {timed_import(club.league, records)}")
+
+
+def test_publishing_a_league_whose_games_are_all_signed_off(club, tmp_path, report):
+    with transaction.atomic():
+        for record in season(GAMES, "signed"):
+            game = club.store(record)
+            for signatory in signing_off.signatories(game):
+                signing_off._sign_off(game, signatory, game.version, Actor("account"), by_link=True)
+        write_folder(Export(club.league), tmp_path / "out", lambda share: None)
+        transaction.set_rollback(True)
+    report(f"{GAMES:,} games with their receipts: {timed_import(club.league, tmp_path / 'out')}")
 
 
 @pytest.mark.parametrize("write", [as_csv, as_xlsx])

@@ -177,11 +177,11 @@ def test_sign_offs_load_from_an_export_once_and_only_if_they_match_the_log(club,
     before = list(SignOff.objects.values("entries", "seat", "player", "actor_id", "signed_at", "receipt"))
     SignOff.objects.all().delete()
     for _ in range(2):
-        section.load(club.league, data, None)
+        section.prepare(club.league, data, None)()
     assert list(SignOff.objects.values(*before[0])) == before
     data[0].receipt = msgspec.structs.replace(data[0].receipt, seat=1)
     with pytest.raises(sections.Unloadable, match="signature"):
-        section.load(club.league, data, None)
+        section.prepare(club.league, data, None)()
 
 
 def test_history_and_receipts_move_to_another_installation(club, game, installation, tmp_path):

@@ -17,7 +17,8 @@ from games.service.callers import COMMAND_LINE
 from games.transfer.inbound import importing
 from games.transfer.inbound.sources import Given
 from games.transfer.outbound.files import Export
-from tests.replays.disputing import short_game
+from replays.receipts import section, signing_off
+from tests.replays.disputing import seat, short_game
 from tests.transfer.samples import RESULTS, messages, nothing_written, results
 from tests.transfer.test_whole_league import command, fill
 
@@ -128,6 +129,25 @@ def test_a_preview_finds_a_section_that_does_not_fit(club, bring, tmp_path, monk
     max(out.glob("logs/*")).unlink()
     assert "which it does not have" in command("import", "new", "--create", "--dry-run", out, status=1).stderr
     assert nothing_written() and not League.unfinished() and not League.objects.filter(slug="new")
+
+
+@pytest.mark.parametrize(("entries_at_once", "checked_under_lock"), [(1, 0), (60, 1)])
+def test_receipts_are_checked_before_the_games_are_published(
+    club, bring, tmp_path, monkeypatch, entries_at_once, checked_under_lock
+):
+    with exported_and_forgotten(out := tmp_path / "out"):
+        games = [club.store(short_game()) for _ in range(3)]
+        seat(club, "player", "Bo")
+        signed = [signing_off.confirm(game, club.caller("player"), game.version).receipt for game in games]
+    published, check = [], section.check_extends
+    monkeypatch.setattr(batch, "ENTRIES_AT_ONCE", entries_at_once)
+    monkeypatch.setattr(
+        section, "check_extends", lambda *given: (published.append(Game.objects.exists()), check(*given))
+    )
+    assert messages(bring(out)) == ""
+    assert (len(published), sum(published)) == (3, checked_under_lock)
+    stored = Game.objects.order_by("pk").values_list("sign_offs__receipt", "sign_offs__player__name", "protected")
+    assert list(stored) == [(receipt, "Bo", 15) for receipt in signed]
 
 
 def test_a_chain_of_merges_travels(club, bring, tmp_path):

@@ -1,6 +1,7 @@
 """The rest of an exported league: its settings, its players with their merges, and each app's section."""
 
 import codecs
+from collections.abc import Callable
 from functools import partial
 from typing import Any, TypeVar
 
@@ -107,16 +108,18 @@ def take_sections(intake: Intake, found: list[tuple[Source, Section[Any], Any]],
     for source, section, data in sorted(found, key=lambda each: order.index(each[1].name)):
         if _holds_anything(data):
             intake.report.sections.append(section.name)
-            intake.last.append(partial(_load, intake.league, source, section, data, files))
+            if intake.writing:
+                load = _run(source, partial(section.prepare, intake.league, data, files))
+                intake.last.append(partial(_run, source, load))
 
 
 def _holds_anything(data: Any) -> bool:
     return any(msgspec.structs.astuple(data)) if isinstance(data, msgspec.Struct) else bool(data)
 
 
-def _load(league: League, source: Source, section: Section[Any], data: Any, files: Attachments) -> None:
+def _run(source: Source, step: Callable[[], T]) -> T:
     try:
-        section.load(league, data, files)
+        return step()
     except (Unloadable, Rejected) as error:
         raise Unloadable(f"{source.name} cannot be imported. {error}") from None
     except (IntegrityError, DataError, OverflowError):  # the database's own words could quote another league's row
