@@ -142,6 +142,8 @@ CONTENT_SECURITY_POLICY = {
         "frame-ancestors": ["'none'"],
     }
 }
+# A link's address holds its secret. "no-referrer" would also blank the Origin header, which the CSRF check needs.
+SECURE_REFERRER_POLICY = "strict-origin"
 DATA_UPLOAD_MAX_MEMORY_SIZE = MAX_BYTES
 MAX_UPLOAD = 256 * 2**20
 RATE_LIMIT: int = env.int("SLAMOPOLIS_RATE_LIMIT", 60_000)  # requests a minute from one address

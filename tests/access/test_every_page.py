@@ -1,4 +1,9 @@
-"""Opens every page in Chromium: no serious axe finding, no sideways scroll, no script error, and markup stays text."""
+"""Opens every page in Chromium.
+
+None has a serious axe finding, a sideways scroll or a script error, turns a name into markup, or passes its address on.
+"""
+
+from urllib.parse import urlsplit
 
 import pytest
 
@@ -21,7 +26,9 @@ def test_every_page(world, visit, part):
     catch_up(world.league)
     devices = {"phone, dark": visit("owner", "/", phone=True, dark=True), "desktop, light": visit("owner", "/")}
 
-    faults = {}
+    faults, referrers = {}, set()
+    for page in devices.values():
+        page.on("request", lambda request: referrers.add(urlsplit(request.headers.get("referer", "")).path))
     for name, rule in list(PAGES.items())[part::PARTS]:
         url = address(name, rule, world)
         for device, page in devices.items():
@@ -37,3 +44,4 @@ def test_every_page(world, visit, part):
             if found:
                 faults[name, device] = found
     assert not faults
+    assert {path for path in referrers if not path.endswith(".css")} == {"", "/"}

@@ -27,8 +27,8 @@ def new_page(browser):
     """Makes a page in a browser profile of its own, as on a separate device."""
     contexts, faults = [], []
 
-    def make(base_url, *, phone=False, dark=False):
-        device = PHONE if phone else DESKTOP
+    def make(base_url, *, phone=False, dark=False, **options):
+        device = (PHONE if phone else DESKTOP) | options
         context = browser.new_context(base_url=base_url, color_scheme="dark" if dark else "light", **device)
         context.set_default_timeout(PATIENCE_MS)
         context.on("weberror", lambda error: faults.append(str(error.error)))

@@ -10,9 +10,9 @@ import pytest
 
 def need(program, package):
     """The program's path. Without it the test skips or, under CI, fails."""
-    debian_postgresql = sorted(Path("/usr/lib/postgresql").glob(f"*/bin/{program}"))
-    if found := (debian_postgresql[-1] if debian_postgresql else shutil.which(program)):
-        return str(found)
+    debian = [*sorted(map(str, Path("/usr/lib/postgresql").glob("*/bin")), reverse=True), "/usr/sbin"]
+    if found := shutil.which(program, path=os.pathsep.join([*debian, *os.get_exec_path()])):
+        return found
     advice = f"{program} is not on the PATH. On Debian: apt-get install {package}"
     return pytest.fail(advice) if os.environ.get("CI") == "true" else pytest.skip(advice)
 
