@@ -2,8 +2,8 @@
 
 from math import sqrt
 
-from games.rules.kaps import FILLED
-from games.rules.table import Seat, Table
+from games.rules.kaps import FILLED, Kap
+from games.rules.table import Battle, Box, Table
 
 NAMES = (
     *("banked", "banked_late", "banked_early", "fighting", "fighting_late", "leftovers"),
@@ -14,56 +14,66 @@ FLIP_RATE_PRIOR = 150  # Kaps faced; a rate from fewer than this is mostly luck
 
 
 def features(table: Table) -> list[list[float]]:
-    """A lead counts for more the fewer Kaps can still change hands, so most terms are scaled by that number."""
-    playing = table.playing
-    filled = {index: len(table.seats[index].filled) for index in playing}
-    reserves = {index: _reserves(table.seats[index]) for index in playing}
-    stacks = filled if table.time_called else {index: held // FILLED for index, held in reserves.items()}
-    battles = min(sum(stacks.values()) // 2, sum(stacks.values()) - max(stacks.values()))
+    """A lead counts for more the fewer Kaps can still change hands, so most terms are scaled by that number.
+
+    It runs after every move of every game, so its loops are plain ones: comprehensions this short cost twice as much.
+    """
+    playing, kaps, battle = table.playing, table.kaps, table.battle
+    holdings, stacks = [], []
+    for index in playing:
+        seat = table.seats[index]
+        sizes = [*map(len, seat.armory.values())]
+        filled, reserves = sizes.count(FILLED), seat.unslammed + len(seat.unplaced) + len(seat.line) + sum(sizes)
+        stacks.append(filled if table.time_called else reserves // FILLED)
+        holdings.append((index, seat, filled, reserves, stacks[-1]))
+    battles = min(sum(stacks) // 2, sum(stacks) - max(stacks))
     contested = len(table.contested)
     at_stake = 2 * FILLED * battles + contested
     scale, late, early = 1 / sqrt(at_stake + 1), 1 / (at_stake + 1), 1 / sqrt(at_stake + 200)
-    conquered, fighting = _in_battle(table, contested)
-    more = scale if battles else 0.0
+    more, usable = scale if battles else 0.0, FILLED * (battles + 1)
+    in_battle = _in_battle(battle, kaps, contested) if battle else {}
+    last_attacker = table.series.last_attacker if table.series else None
 
     rows = []
-    for index in playing:
-        seat, share = table.seats[index], fighting.get(index, 0.0)
-        banked = len(seat.circle) + conquered.get(index, 0)
-        takes_leftovers = table.series is not None and table.series.last_attacker == index
+    for index, seat, filled, reserves, own_stacks in holdings:
+        conquered, share = in_battle.get(index, (0, 0.0))
+        banked, line = len(seat.circle) + conquered, 0
+        for kap in seat.line:
+            line += kaps[kap].attack
         rows.append(
             [
-                *(banked * scale, banked * late, banked * early, share * scale, share * late),
-                takes_leftovers * contested * scale * (0.3 if table.battle else 1),
-                min(filled[index], battles) * more,
-                min(reserves[index], FILLED * (battles + 1)) * more,
-                sum(table.kaps[kap].attack for kap in seat.line) * more / 10,
+                banked * scale,
+                banked * late,
+                banked * early,
+                share * scale,
+                share * late,
+                contested * scale * (0.3 if battle else 1) if index == last_attacker else 0.0,
+                (filled if filled < battles else battles) * more,
+                (reserves if reserves < usable else usable) * more,
+                line * more / 10,
                 len(seat.boards) * more,
-                _flip_rate(seat) * sqrt(at_stake),
-                (table.turn.seat == index) * more,
-                (len(playing) > 2 and not stacks[index] and not share) * sqrt(battles),
+                _flip_rate(seat.box) * sqrt(at_stake),
+                more if index == table.turn.seat else 0.0,
+                sqrt(battles) if len(playing) > 2 and not own_stacks and not share else 0.0,
             ]
         )
     return rows
 
 
-def _reserves(seat: Seat) -> int:
-    return seat.unslammed + len(seat.unplaced) + len(seat.line) + sum(map(len, seat.armory.values()))
-
-
-def _flip_rate(seat: Seat) -> float:
-    box = seat.box
+def _flip_rate(box: Box) -> float:
     flipped, faced = box.base_flipped + box.battle_flipped, box.base_faced + box.battle_faced
     return (flipped + USUAL_FLIP_RATE * FLIP_RATE_PRIOR) / (faced + FLIP_RATE_PRIOR)
 
 
-def _in_battle(table: Table, contested: int) -> tuple[dict[int, int], dict[int, float]]:
+def _in_battle(battle: Battle, kaps: dict[str, Kap], contested: int) -> dict[int, tuple[int, float]]:
     """What each side has conquered, and its share of the rest going by the points that it has left."""
-    if not (battle := table.battle):
-        return {}, {}
-    attacker, defender = battle.sides
-    attack = sum(table.kaps[kap].attack for kap in attacker.unflipped + attacker.waiting * 2) + 1
-    defense = sum(table.kaps[kap].defense for kap in defender.unflipped + defender.waiting * 2) + 1
+    attacker, defender, attack, defense = battle.attacker, battle.defender, 1, 1
+    for kap in attacker.unflipped + attacker.waiting * 2:
+        attack += kaps[kap].attack
+    for kap in defender.unflipped + defender.waiting * 2:
+        defense += kaps[kap].defense
     share = attack / (attack + defense)
-    conquered = {side.seat: len(side.conquered) for side in battle.sides}
-    return conquered, {attacker.seat: share * contested, defender.seat: (1 - share) * contested}
+    return {
+        attacker.seat: (len(attacker.conquered), share * contested),
+        defender.seat: (len(defender.conquered), (1 - share) * contested),
+    }

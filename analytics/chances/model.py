@@ -33,5 +33,7 @@ def chances(table: Table) -> list[float]:
     """By seat, adding up to 1. Players who share first place share the win."""
     if table.ranks:
         return shares_of_win(table.ranks)
-    by_seat = dict(zip(table.playing, softmax(WEIGHTS, features(table)), strict=True))
-    return [by_seat.get(seat, 0.0) for seat in range(len(table.seats))]
+    by_seat = softmax(WEIGHTS, features(table))
+    for seat in sorted(table.out):
+        by_seat.insert(seat, 0.0)
+    return by_seat

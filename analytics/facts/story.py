@@ -1,10 +1,12 @@
 """One pass over a game's moves: what was observed, and each player's chance of winning after each."""
 
 from collections.abc import Mapping
+from heapq import nlargest
 from itertools import pairwise
+from operator import sub
 from typing import NamedTuple
 
-from msgspec import Struct, msgpack
+from msgspec import Raw, Struct, msgpack
 
 from analytics.chances.model import chances
 from analytics.facts.observing import Observer, observe_ending, observe_result
@@ -27,7 +29,19 @@ class Story(Struct, array_like=True):
     chances: list[list[int]]
 
 
+class _Observed(Struct, array_like=True):
+    """The start of a story, for readers that need not unpack its chances."""
+
+    result: Raw
+    seen: list[Observation]
+
+
 read_story = msgpack.Decoder(Story).decode
+_read_observed = msgpack.Decoder(_Observed).decode
+
+
+def read_observations(story: bytes) -> list[Observation]:
+    return _read_observed(story).seen
 
 
 class Swing(NamedTuple):
@@ -54,16 +68,14 @@ def story_of(line: Line, later_names: Mapping[str, str]) -> Story:
 
 def turning_points(story: Story) -> list[Swing]:
     """The moves that raised someone's chance the most, in playing order."""
-    swings = [
-        max((Swing(move, seat, *pair) for seat, pair in enumerate(zip(before, after, strict=True))), key=_gain)
-        for move, (before, after) in enumerate(pairwise(story.chances), 1)
-    ]
-    largest = sorted(swings, key=_gain, reverse=True)[:TURNING_POINTS]
-    return sorted(swing for swing in largest if _gain(swing) >= SMALLEST_SWING)
-
-
-def _gain(swing: Swing) -> int:
-    return swing.after - swing.before
+    gains = [max(map(sub, after, before)) for before, after in pairwise(story.chances)]
+    swings = []
+    for index in sorted(nlargest(TURNING_POINTS, range(len(gains)), key=gains.__getitem__)):
+        if gains[index] >= SMALLEST_SWING:
+            before, after = story.chances[index : index + 2]
+            seat = list(map(sub, after, before)).index(gains[index])
+            swings.append(Swing(index + 1, seat, before[seat], after[seat]))
+    return swings
 
 
 def low_point(story: Story, seat: int) -> tuple[int, int] | None:

@@ -1,13 +1,16 @@
 """Observations, and their sums. Every counter is a whole number, so taking a game away again is exact."""
 
-from collections.abc import Iterable, Sequence
+from collections import defaultdict
+from collections.abc import Hashable, Iterable, Sequence
 from functools import cache
 from operator import add, sub
+from typing import TypeVar
 
 from msgspec import Struct, field
 
 from analytics.facts.kinds import KINDS, WIDTH, Part, offset
 
+K = TypeVar("K", bound=Hashable)
 Keyed = dict[str, list[int]]
 
 
@@ -38,7 +41,8 @@ class Tally(Struct):
 
     def note(self, seen: Observation) -> None:
         if seen.kind == "kap":
-            add_keyed(self.kaps, {seen.kap: list(seen.values)})
+            had = self.kaps.get(seen.kap)
+            self.kaps[seen.kap] = list(map(add, had, seen.values) if had else seen.values)
             return
         counts = self.counts
         for start in _offsets(seen.kind, seen.parts):
@@ -87,10 +91,18 @@ def tally_of(observations: Iterable[Observation]) -> Tally:
 
 
 def summed(tallies: Iterable[Tally]) -> Tally:
-    total = Tally()
-    for tally in tallies:
+    first, *rest = list(tallies) or [Tally()]
+    total = Tally(first.counts.copy(), first.kaps.copy(), first.rivals.copy())
+    for tally in rest:
         total.add(tally)
     return total
+
+
+def summed_by(pairs: Iterable[tuple[K, Tally]]) -> dict[K, Tally]:
+    groups: dict[K, list[Tally]] = defaultdict(list)
+    for key, tally in pairs:
+        groups[key].append(tally)
+    return {key: summed(tallies) for key, tallies in groups.items()}
 
 
 def box_score(tally: Tally) -> dict[str, int]:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from datetime import date
 
 from analytics.facts.story import CERTAIN
-from analytics.facts.tally import Tally, summed
+from analytics.facts.tally import Tally, summed, summed_by
 from analytics.pages import league_charts, over_time
 from analytics.pages.panels import (
     RATING_PARTS,
@@ -48,7 +48,8 @@ def dashboard(request: LeagueRequest, links: Links) -> Dashboard:
     cells = totals.read(scope, lambda key: (key.player, key.size), totals.EACH, ("counts", "rivals"))
     if not cells:
         return Dashboard("Statistics")
-    players, sizes = totals.regrouped(cells, 0), totals.regrouped(cells, 1)
+    players = summed_by((player, tally) for (player, _), tally in cells.items())
+    sizes = summed_by((size, tally) for (_, size), tally in cells.items())
     ratings = history.ratings_at_end(scope)
     ranked = sorted(
         players, key=lambda player: (ratings[player].provisional, -ratings[player].value, scope.books.name(player))

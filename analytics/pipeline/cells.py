@@ -1,14 +1,13 @@
 """Adds games to the cells that they belong in, and takes them out again."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from datetime import date
 from typing import NamedTuple
 
 from msgspec import msgpack
 
-from analytics.facts.story import read_story
-from analytics.facts.tally import Keyed, Tally, add_keyed, summed
+from analytics.facts.story import read_observations
+from analytics.facts.tally import Keyed, Tally, add_keyed, summed, summed_by
 from analytics.models import Cell, Counted, Ledger
 from analytics.pipeline.writes import Writes, chunks, marks
 from games.log.sql import fetch
@@ -37,7 +36,7 @@ def _tallies(game: Counted) -> Iterator[tuple[str, str, Tally]]:
     players = [player for player, _ in game.places]
     against = [[Tally() for _ in players] for _ in players]
     rivals: list[Keyed] = [{} for _ in players]
-    for seen in read_story(game.story).seen:
+    for seen in read_observations(game.story):
         against[seen.seat][seen.foe].note(seen)
         if seen.kind == "pair" and players[seen.foe] != players[seen.seat]:
             add_keyed(rivals[seen.seat], {players[seen.foe]: list(seen.values)})
@@ -61,14 +60,12 @@ def shares(game: Counted) -> list[Share]:
 
 
 def changes(added: Iterable[Share]) -> dict[Key, Tally]:
-    days: dict[tuple[date, str, str, int], Tally] = defaultdict(Tally)
-    for key, tally in added:
-        days[key].add(tally)
-    cells: dict[Key, Tally] = defaultdict(Tally)
-    for (day, opponent, player, size), tally in days.items():
-        for period in periods_of(day):
-            cells[Key(period, opponent, player, size)].add(tally)
-    return cells
+    days = summed_by(added).items()
+    return summed_by(
+        (Key(period, opponent, player, size), tally)
+        for (day, opponent, player, size), tally in days
+        for period in periods_of(day)
+    )
 
 
 def _matching(ledger: Ledger, keys: Iterable[Key]) -> Iterator[tuple[str, list[object]]]:

@@ -1,13 +1,13 @@
 """Sums cells. What a query costs depends on the players and periods that it spans, never on the number of games."""
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Hashable, Mapping, Sequence
+from collections.abc import Callable, Collection, Sequence
 from datetime import date
-from typing import Any, Literal, TypeVar
+from typing import Literal
 
 from msgspec import Raw, msgpack
 
-from analytics.facts.tally import Keyed, Tally, add_keyed
+from analytics.facts.tally import K, Keyed, Tally, add_keyed
 from analytics.models import RatedDay
 from analytics.pipeline.cells import EVERYONE, Key, read_counts, read_keyed
 from analytics.pipeline.writes import marks
@@ -15,7 +15,6 @@ from analytics.reading import periods
 from analytics.reading.books import Scope
 from games.log.sql import fetch
 
-K = TypeVar("K", bound=Hashable)
 Column = Literal["counts", "kaps", "rivals"]
 
 EACH = "*"
@@ -89,14 +88,6 @@ def by_player(scope: Scope, *columns: Column, only: Collection[str] | None = Non
 
 def by_opponent(scope: Scope, player: str) -> dict[str, Tally]:
     return read(scope, lambda key: key.opponent, player, opponent=scope.opponent or EACH)
-
-
-def regrouped(tallies: Mapping[Any, Tally], by: int) -> dict[Any, Tally]:
-    """Sums the tallies whose keys have the same item at the index `by`."""
-    sums: dict[Any, Tally] = defaultdict(Tally)
-    for key, tally in tallies.items():
-        sums[key[by]].add(tally)
-    return sums
 
 
 def timeline(scope: Scope) -> tuple[list[str], int]:
