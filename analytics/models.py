@@ -10,11 +10,14 @@ from games.log.models import Game
 # No constraint in the database, which would make the worker wait for the locks of whoever is recording.
 _LOOSE: dict[str, Any] = {"on_delete": models.CASCADE, "db_constraint": False, "db_index": False, "related_name": "+"}
 
+NOTHING = -1  # the generation that is shown when the earlier one cannot be read
+
 
 class Ledger(models.Model):
     """Where a league's statistics stand, and the row that their writers lock.
 
-    Starting afresh fills a new generation of cells, while pages go on reading the one that is `shown`.
+    Starting afresh fills a new generation of cells, while pages go on reading the one that is `shown`. That one
+    stays the sum of the `Counted` rows, whichever generation they are of.
     """
 
     league = models.OneToOneField(League, primary_key=True, **_LOOSE)

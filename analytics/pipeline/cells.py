@@ -9,14 +9,21 @@ from msgspec import msgpack
 from analytics.facts.story import read_observations
 from analytics.facts.tally import Keyed, Tally, add_keyed, summed, summed_by
 from analytics.models import Cell, Counted, Ledger
-from analytics.pipeline.writes import Writes, chunks, marks
+from analytics.pipeline.writes import Writes, halving, marks
 from games.log.sql import fetch
 
 EVERYONE = ALL_TIME = ""
-KEYS_AT_ONCE = 200
+KEYS_AT_ONCE = 256
 
 read_counts = msgpack.Decoder(list[int]).decode
 read_keyed = msgpack.Decoder(Keyed).decode
+
+# A join, so that each cell is looked up by its whole key.
+_STORED = """
+SELECT period, opponent, player, size, counts, kaps, rivals FROM (VALUES {}) AS wanted CROSS JOIN analytics_cell
+WHERE league_id = %s AND generation = %s AND period = column1 AND opponent = column2 AND player = column3
+    AND size = column4
+"""
 
 
 class Key(NamedTuple):
@@ -68,23 +75,10 @@ def changes(added: Iterable[Share]) -> dict[Key, Tally]:
     )
 
 
-def _matching(ledger: Ledger, keys: Iterable[Key]) -> Iterator[tuple[str, list[object]]]:
-    """Joins that look up each of these cells by its whole key."""
-    for some in chunks(list(keys), KEYS_AT_ONCE):
-        values = ", ".join(["(%s, %s, %s, CAST(%s AS smallint))"] * len(some))
-        join = f"""
-        FROM (VALUES {values}) AS wanted CROSS JOIN analytics_cell
-        WHERE league_id = %s AND generation = %s
-            AND period = column1 AND opponent = column2 AND player = column3 AND size = column4
-        """
-        yield join, [*(value for key in some for value in key), ledger.pk, ledger.building]
-
-
-def stored(ledger: Ledger, keys: Iterable[Key]) -> Iterator[tuple[Key, Tally]]:
-    for join, params in _matching(ledger, keys):
-        for *key, counts, kaps, rivals in fetch(
-            f"SELECT period, opponent, player, size, counts, kaps, rivals {join}", params
-        ):
+def stored(league: int, generation: int, keys: Iterable[Key]) -> Iterator[tuple[Key, Tally]]:
+    for some in halving(list(keys), KEYS_AT_ONCE):
+        sql = _STORED.format(", ".join(["(%s, %s, %s, CAST(%s AS smallint))"] * len(some)))
+        for *key, counts, kaps, rivals in fetch(sql, [*(value for key in some for value in key), league, generation]):
             yield Key(*key), Tally(read_counts(counts), read_keyed(kaps), read_keyed(rivals))
 
 
@@ -92,16 +86,16 @@ def _packed(keyed: Keyed) -> bytes:
     return msgpack.encode({key: row for key, row in sorted(keyed.items()) if any(row)})
 
 
-def plan(writes: Writes, added: Iterable[Share], removed: Iterable[Counted]) -> None:
+def plan(writes: Writes, generation: int, added: Iterable[Share], removed: Iterable[Counted]) -> None:
     """The stored bytes depend only on which games are in a cell, not on how they came to be there."""
     taken_out = [(key, tally.negated()) for game in removed for key, tally in shares(game)]
-    ledger, cells = writes.ledger, changes([*added, *taken_out])
-    for key, tally in stored(ledger, cells):
+    league, cells = writes.ledger.pk, changes([*added, *taken_out])
+    for key, tally in stored(league, generation, cells):
         cells[key].add(tally)
     rows = []
     for key, tally in cells.items():
-        where = (ledger.pk, ledger.building, *key)
-        if tally.games:
+        where = (league, generation, *key)
+        if tally.games > 0:
             rows.append((*where, msgpack.encode(tally.counts), _packed(tally.rivals), _packed(tally.kaps)))
         else:
             columns = "league_id, generation, period, opponent, player, size"

@@ -42,13 +42,14 @@ def league_differences(league: int) -> list[str]:
     if revision is None or not ledger:
         return []
     try:
-        wrong = [name for name, holds in (("totals", _totals_hold), ("ratings", _ratings_hold)) if not holds(ledger)]
+        wrong = [name for name, holds in (("totals", totals_hold), ("ratings", _ratings_hold)) if not holds(ledger)]
     except DecodeError:
         wrong = ["totals"]
     return wrong if revision == _settled(league) else []
 
 
-def _totals_hold(ledger: Ledger) -> bool:
+def totals_hold(ledger: Ledger) -> bool:
+    """Whether the cells that are shown are the sum of the counted games."""
     counted = Counted.objects.filter(league=ledger.pk)
     # A cell is linear in its games, so a weighted sum of its counters stands for it, and memory stays small.
     expected: dict[cells.Key, int] = defaultdict(int)
@@ -58,7 +59,7 @@ def _totals_hold(ledger: Ledger) -> bool:
             expected[key] += _checksum(tally)
     if Cell.objects.filter(league=ledger.pk, generation=ledger.shown).count() != len(expected):
         return False
-    return {key: _checksum(tally) for key, tally in cells.stored(ledger, expected)} == expected
+    return {key: _checksum(tally) for key, tally in cells.stored(ledger.pk, ledger.shown, expected)} == expected
 
 
 def _checksum(tally: Tally) -> int:

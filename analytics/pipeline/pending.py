@@ -8,7 +8,7 @@ from typing import Any
 from django.db import connection, transaction
 from django.db.models import QuerySet
 
-from analytics.models import Ledger, Pending
+from analytics.models import NOTHING, Ledger, Pending
 from analytics.pipeline.method import METHOD
 from analytics.pipeline.writes import Writes
 from games.leagues.models import League
@@ -17,11 +17,15 @@ from games.log.sql import fetch
 BATCH = 50
 LEASE = 10.0  # seconds. It only saves work from being done twice, which is harmless.
 RETRY_FAILED_AFTER = 600.0
+AT_ONCE, IN_TURN = 0, 1  # when a game is due: one from the tables goes before those of a rebuild or a large import
 
-_NOTE = "INSERT INTO analytics_pending (game_id, league_id, stamp, repair) {} ON CONFLICT (game_id) DO UPDATE SET {}"
-_AGAIN = "stamp = excluded.stamp, due = 0, error = '', repair = analytics_pending.repair OR excluded.repair"
-_NOTE_ONE = _NOTE.format("VALUES (%s, %s, %s, FALSE)", _AGAIN)
-_NOTE_ALL = _NOTE.format("SELECT id, league_id, %s, %s FROM log_game WHERE league_id = %s AND NOT staged", _AGAIN)
+_NOTE = """
+INSERT INTO analytics_pending (game_id, league_id, stamp, due, repair) {} ON CONFLICT (game_id)
+DO UPDATE SET stamp = excluded.stamp, error = '', repair = analytics_pending.repair OR excluded.repair,
+    due = CASE WHEN analytics_pending.due < excluded.due THEN analytics_pending.due ELSE excluded.due END
+"""
+_NOTE_ONE = _NOTE.format("VALUES (%s, %s, %s, %s, FALSE)")
+_NOTE_ALL = _NOTE.format("SELECT id, league_id, %s, %s, %s FROM log_game WHERE league_id = %s AND NOT staged")
 _AFRESH = """
 INSERT INTO analytics_ledger (league_id, method, wanted, repair) VALUES (%s, %s, 1, %s) ON CONFLICT (league_id)
 DO UPDATE SET wanted = analytics_ledger.wanted + 1, repair = analytics_ledger.repair OR excluded.repair,
@@ -33,15 +37,16 @@ WHERE COALESCE(ledger.called_until, 0) <= %s AND (
     ledger.wanted > ledger.building OR ledger.method <> %s
     OR EXISTS (SELECT 1 FROM analytics_pending WHERE league_id = league.id AND due <= %s)
     OR EXISTS (SELECT 1 FROM analytics_cell WHERE league_id = league.id AND generation < ledger.shown)
-    OR NOT ledger.rated AND NOT EXISTS (SELECT 1 FROM analytics_pending WHERE league_id = league.id AND error = '')
+    OR (NOT ledger.rated OR ledger.shown <> ledger.building)
+        AND NOT EXISTS (SELECT 1 FROM analytics_pending WHERE league_id = league.id AND error = '')
 )
 """
 
 
 def note_games(league: League, games: Sequence[int], **signal: Any) -> None:
-    stamp = randbits(62)
+    stamp, due = randbits(62), AT_ONCE if len(games) <= BATCH else IN_TURN
     with connection.cursor() as cursor:
-        cursor.executemany(_NOTE_ONE, [(game, league.pk, stamp) for game in games])
+        cursor.executemany(_NOTE_ONE, [(game, league.pk, stamp, due) for game in games])
 
 
 def start_afresh(league: League, repair: bool = False, **signal: Any) -> None:
@@ -56,12 +61,18 @@ def ledger_of(league: int) -> Ledger:
 
 def begin_generation(ledger: Ledger) -> None:
     writes = Writes(ledger)
-    writes.run(_NOTE_ALL, [randbits(62), ledger.repair, ledger.pk])
-    writes.run("DELETE FROM analytics_checkpoint WHERE league_id = %s", [ledger.pk])
+    writes.run(_NOTE_ALL, [randbits(62), IN_TURN, ledger.repair, ledger.pk])
     generation = max(ledger.wanted, ledger.building + 1)
     # What was counted by another method cannot be read, so there is nothing to show meanwhile.
-    unreadable = {"shown": -1, "progress": None} if ledger.method != METHOD else {}
-    writes.commit(wanted=generation, building=generation, method=METHOD, repair=False, rated=False, **unreadable)
+    unreadable = {"shown": NOTHING, "progress": None} if ledger.method != METHOD else {}
+    writes.commit(wanted=generation, building=generation, method=METHOD, repair=False, **unreadable)
+
+
+def show_generation(ledger: Ledger) -> None:
+    """Shows the generation that was being built, and has the league rated again from its first game."""
+    writes = Writes(ledger)
+    writes.run("DELETE FROM analytics_checkpoint WHERE league_id = %s", [ledger.pk])
+    writes.commit(shown=ledger.building, rated=False)
 
 
 def leagues_due() -> list[int]:
@@ -78,10 +89,12 @@ def failed(league: int) -> QuerySet[Pending]:
 
 
 def claim(league: int) -> list[Pending]:
+    """The games that are due at once are a batch of their own, so that they wait for no others to be counted."""
     now = time.time()
     due = Pending.objects.filter(league=league, due__lte=now).order_by("due", "game_id")
-    if not due.exists():
+    if (first := due.values_list("due", flat=True).first()) is None:
         return []
+    due = due.filter(due=AT_ONCE) if first == AT_ONCE else due
     with transaction.atomic():
         batch = list(due.select_for_update(skip_locked=True)[:BATCH])
         Pending.objects.filter(pk__in=[each.pk for each in batch]).update(due=now + LEASE)

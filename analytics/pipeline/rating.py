@@ -32,7 +32,6 @@ def results(league: int) -> QuerySet[Counted, tuple[int, datetime, date, Places]
 
 
 def rate_some(ledger: Ledger) -> None:
-    """When no game is left to rate, it shows the generation that was being built."""
     start = Checkpoint.objects.filter(league=ledger.pk).order_by("-games").first()
     progress, later = Progress(), results(ledger.pk)
     if start:
@@ -44,7 +43,7 @@ def rate_some(ledger: Ledger) -> None:
     if len(games) == GAMES_AT_ONCE:
         return writes.commit()
     writes.run("DELETE FROM analytics_ratedday WHERE league_id = %s AND number > %s", [ledger.pk, progress.days])
-    return writes.commit(rated=True, shown=ledger.building, progress=msgpack.encode(progress))
+    return writes.commit(rated=True, progress=msgpack.encode(progress))
 
 
 def _rate(writes: Writes, progress: Progress, games: list[Result]) -> None:

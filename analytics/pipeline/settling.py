@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from django.db import InterfaceError, OperationalError, connection
 
-from analytics.models import Appearance, Counted, Pending, RatedGame
+from analytics.models import NOTHING, Appearance, Counted, Pending, RatedGame
 from analytics.pipeline import cells
 from analytics.pipeline.counting import Counter
 from analytics.pipeline.method import METHOD
@@ -18,6 +18,8 @@ from games.log.models import Game
 from games.projector.rebuild import rebuild_game
 
 log = logging.getLogger(__name__)
+
+UNREADABLE = (ValueError, LookupError)  # what reading a damaged row raises
 
 _DONE = "DELETE FROM analytics_pending WHERE stamp = %s AND game_id IN ({})"
 _FAILED = "UPDATE analytics_pending SET error = %s, due = %s WHERE game_id = %s AND stamp = %s"
@@ -64,28 +66,43 @@ def _store(league: int, outcomes: list[Outcome]) -> None:
         return None
     games = [each.pending.pk for each in outcomes]
     added = [each.counted for each in outcomes if each.counted]
-    removed = list(Counted.objects.filter(pk__in=games, generation=ledger.building))
+    before = list(Counted.objects.filter(pk__in=games))
+    removed = [game for game in before if game.generation == ledger.building]
     for game in added:
         game.generation = ledger.building
 
     writes = Writes(ledger)
     _close(writes, outcomes)
     try:
-        cells.plan(writes, [share for each in outcomes for share in each.shares], removed)
-    except (ValueError, LookupError) as error:
+        cells.plan(writes, ledger.building, [share for each in outcomes for share in each.shares], removed)
+    except UNREADABLE as error:
         log.error("League %s has stored statistics that cannot be read, and starts afresh: %r", league, error)
         return begin_generation(ledger)
+    if ledger.shown not in (ledger.building, NOTHING):
+        with suppress(*UNREADABLE):  # the new generation mends it
+            _keep_shown(writes, outcomes, before)
     uncounted = [each.pending.pk for each in outcomes if not each.counted]
     writes.drop_games(Counted, uncounted)
     writes.drop_games(RatedGame, uncounted)
     writes.drop_games(Appearance, games)
     writes.put_objects(Counted, added)
-    writes.put_objects(Appearance, [row for game in added for row in appearances(game)])
-    unrated = _unrate(writes, added, removed)
+    writes.put_objects(Appearance, [row for game in added for row in _appearances(game)])
+    unrated = _unrate(writes, added, before)
     return writes.commit(rated=ledger.rated and not unrated)
 
 
-def appearances(game: Counted) -> list[Appearance]:
+def _keep_shown(writes: Writes, outcomes: list[Outcome], before: list[Counted]) -> None:
+    """A game that changes during a rebuild changes the cells that pages are reading meanwhile."""
+    now, then = (
+        {game.pk: (game.day, game.places, bytes(game.story)) for game in games if game}
+        for games in ([each.counted for each in outcomes], before)
+    )
+    changed = {game for game in now | then if now.get(game) != then.get(game)}
+    shares = [share for each in outcomes if each.pending.pk in changed for share in each.shares]
+    cells.plan(writes, writes.ledger.shown, shares, [game for game in before if game.pk in changed])
+
+
+def _appearances(game: Counted) -> list[Appearance]:
     players = dict(game.places)
     return [Appearance(game_id=game.pk, player=player, played_at=game.played_at, size=game.size) for player in players]
 
@@ -103,9 +120,11 @@ def _close(writes: Writes, outcomes: list[Outcome]) -> None:
 
 def _unrate(writes: Writes, added: list[Counted], removed: list[Counted]) -> bool:
     """Drops the checkpoints from the first game on whose result or time has changed."""
-    now, before = ({(game.played_at, game.pk, repr(game.places)) for game in games} for games in (added, removed))
+    now, before = (
+        {(game.played_at, game.pk, game.day, repr(game.places)) for game in games} for games in (added, removed)
+    )
     if now == before:
         return False
-    played_at, game, _ = min(now ^ before)
+    played_at, game, *_ = min(now ^ before)
     writes.run(_UNRATE, [writes.ledger.pk, connection.ops.adapt_datetimefield_value(played_at), game])
     return True

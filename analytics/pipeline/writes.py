@@ -21,6 +21,18 @@ def chunks(items: Sequence[T], size: int) -> Iterator[Sequence[T]]:
     return (items[start : start + size] for start in range(0, len(items), size))
 
 
+def halving(items: Sequence[T], most: int) -> Iterator[Sequence[T]]:
+    """Chunks whose sizes are powers of two, for statements with a row of parameters for each item.
+
+    A connection keeps its latest statements compiled, with the values last bound to them. If their lengths varied
+    freely, a long rebuild would fill that cache with large ones.
+    """
+    while items:
+        size = 1 << min(len(items), most).bit_length() - 1
+        yield items[:size]
+        items = items[size:]
+
+
 def marks(count: int) -> str:
     return f"({', '.join(['%s'] * count)})"
 
@@ -42,7 +54,7 @@ class Writes:
         columns = [quote(field.column) for field in meta.concrete_fields if field.column]
         key = [quote(field.column or "") for field in meta.pk_fields]
         update = ", ".join(f"{column} = excluded.{column}" for column in columns if column not in key)
-        for some in chunks(rows, PARAMETERS_AT_ONCE // len(columns)):
+        for some in halving(rows, PARAMETERS_AT_ONCE // len(columns)):
             values = ", ".join([marks(len(columns))] * len(some))
             self.run(
                 f"INSERT INTO {meta.db_table} ({', '.join(columns)}) VALUES {values} "

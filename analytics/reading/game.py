@@ -6,7 +6,7 @@ from django.db.models import Exists
 
 from analytics.facts.story import Story, read_story, story_of
 from analytics.facts.tally import Tally, tally_of
-from analytics.models import Counted, Ledger, RatedGame
+from analytics.models import NOTHING, Counted, Ledger, RatedGame
 from analytics.pipeline.method import METHOD
 from games.catalogue.naming import later_names
 from games.log.models import Game
@@ -24,7 +24,7 @@ class GameStory(NamedTuple):
 def game_story(game: Game) -> GameStory:
     """A game that is in play, void or not yet counted has nothing stored, so it is read from its log."""
     current = Counted.objects.filter(pk=game.pk, version=game.version)
-    ledger = Ledger.objects.filter(pk=game.league_id, method=METHOD, shown__gte=0)
+    ledger = Ledger.objects.filter(pk=game.league_id, method=METHOD).exclude(shown=NOTHING)
     if stored := current.filter(Exists(ledger)).values_list("story", flat=True).first():
         return GameStory(read_story(stored), True)
     return GameStory(story_of(tables.line(game), later_names(game)), False)

@@ -2,16 +2,19 @@
 
 import time
 from concurrent.futures import ThreadPoolExecutor
+from datetime import timedelta
 
 import pytest
 from django.db import OperationalError, connection
 from django.test.utils import CaptureQueriesContext
+from msgspec import structs
 
 from analytics import tasks
 from analytics.models import Cell, Counted, Ledger, Pending
 from analytics.pipeline import checking, counting, pending, rating
 from analytics.pipeline.settling import settle
 from analytics.pipeline.work import catch_up, step
+from analytics.pipeline.writes import halving
 from analytics.reading.books import Books, Scope
 from analytics.reading.summary import league_totals
 from games.log.models import Game, StoredEntry
@@ -101,6 +104,43 @@ def test_the_old_figures_stay_readable_through_a_rebuild(league, monkeypatch):
         assert shown(league).players == before
     assert steps > 4 and not shown(league).behind
     assert Cell.objects.values("generation").distinct().count() == 1
+
+
+def test_a_game_that_finishes_during_a_rebuild_shows_at_the_next_step(club, league, records, monkeypatch):
+    monkeypatch.setattr(pending, "BATCH", 2)
+    pending.start_afresh(league, repair=True)
+    step(league.pk)
+    step(league.pk)
+    game = club.store(structs.replace(records[0], played_at=records[-1].played_at + timedelta(1)))
+    step(league.pk)
+    scoring.undo(game, club.request(game), game.moves - 1)
+    step(league.pk)
+    assert Books(league).progress.games == len(records)
+    game.refresh_from_db()
+    scoring.redo(game, club.request(game))
+    step(league.pk)
+    meanwhile = shown(league)
+    assert meanwhile.behind and pending.waiting(league.pk).count() == len(records) - 2
+    assert Books(league).progress.games == len(records) + 1
+    assert meanwhile.players == list(totals(league).values())
+
+
+def test_a_game_from_the_tables_goes_before_a_large_import(club, records, monkeypatch):
+    monkeypatch.setattr(pending, "BATCH", 2)
+    fill(club.league, records)
+    result(club.league, {"Ada": 1, "Bo": 2})
+    step(club.league.pk)
+    assert [(player.name, player.rating > 1500) for player in shown(club.league).players] == [
+        ("Ada", True),
+        ("Bo", False),
+    ]
+
+
+def test_statements_come_in_few_lengths():
+    for count in range(300):
+        some = list(halving(range(count), 100))
+        assert [item for chunk in some for item in chunk] == list(range(count))
+        assert set(map(len, some)) <= {1, 2, 4, 8, 16, 32, 64}
 
 
 def test_a_rebuild_mends_whatever_was_damaged(league):
