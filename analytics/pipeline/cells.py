@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from datetime import date
+from itertools import chain
 from typing import NamedTuple
 
 from msgspec import msgpack
@@ -78,7 +79,7 @@ def changes(added: Iterable[Share]) -> dict[Key, Tally]:
 def stored(league: int, generation: int, keys: Iterable[Key]) -> Iterator[tuple[Key, Tally]]:
     for some in halving(list(keys), KEYS_AT_ONCE):
         sql = _STORED.format(", ".join(["(%s, %s, %s, CAST(%s AS smallint))"] * len(some)))
-        for *key, counts, kaps, rivals in fetch(sql, [*(value for key in some for value in key), league, generation]):
+        for *key, counts, kaps, rivals in fetch(sql, [*chain.from_iterable(some), league, generation]):
             yield Key(*key), Tally(read_counts(counts), read_keyed(kaps), read_keyed(rivals))
 
 
