@@ -2,7 +2,7 @@ from django.urls import path
 
 from analytics.api import game as game_api
 from analytics.api import league as api
-from analytics.pages import game, insights, kaps, league, player
+from analytics.pages import behind, compare, definitions, game, insights, kaps, league, player
 from analytics.pages.plotly_js import plotly_js
 
 _PAGES = "leagues/<slug:league>/statistics/"
@@ -11,12 +11,12 @@ _CALLS = f"api/v1/{_PAGES}"
 urlpatterns = [
     path(_PAGES, league.dashboard, name="dashboard"),
     path(f"{_PAGES}players/<uuid:player>/", player.player, name="player-stats"),
-    path(f"{_PAGES}compare/", player.compare, name="compare-players"),
+    path(f"{_PAGES}compare/", compare.compare, name="compare-players"),
     path(f"{_PAGES}kaps/", kaps.all_kaps, name="kaps-stats"),
     path(f"{_PAGES}kaps/<slug:kap>/", kaps.one_kap, name="kap-stats"),
     path(f"{_PAGES}insights/", insights.insights, name="insights"),
-    path(f"{_PAGES}games/", insights.games_behind, name="games-behind"),
-    path(f"{_PAGES}definitions/", insights.definitions, name="definitions"),
+    path(f"{_PAGES}games/", behind.games_behind, name="games-behind"),
+    path(f"{_PAGES}definitions/", definitions.definitions, name="definitions"),
     path("games/<uuid:game>/statistics/", game.game, name="game-stats"),
     path("assets/plotly-<str:version>.min.js", plotly_js, name="plotly-js"),
     path(_CALLS, api.Totals.as_view(), name="api-statistics"),

@@ -63,6 +63,6 @@ class Statistics(Endpoint):
             SeatStatistics(person.pk, person.name, Box(**box_score(tally)))
             for person, tally in zip(people, tallies, strict=True)
         ]
-        for seat, change in zip(seats, rating_changes(self.game) if told.counted else (), strict=False):
+        for seat, change in zip(seats, rating_changes(self.game, told, self.caller), strict=False):
             seat.rating_before, seat.rating_after = change
         return GameStatistics(self.game.version, told.counted, seats)

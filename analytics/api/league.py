@@ -4,7 +4,7 @@ from analytics.api import shapes
 from analytics.facts.kinds import ATTACKER, DEFENDER
 from analytics.pipeline.cells import EVERYONE
 from analytics.ratings.progress import Streaks
-from analytics.reading import games, history, rivals, totals
+from analytics.reading import behind, games, history, records, rivals, totals
 from analytics.reading.books import Books, Scope
 from analytics.reading.insights import dimensions_of, insight, why_not
 from analytics.reading.kaps import curves_of, kap_records
@@ -23,7 +23,7 @@ def _id(player: str | None) -> UUID | None:
     return UUID(player) if player else None
 
 
-def _record(best: games.Best) -> shapes.LeagueRecord:
+def _record(best: records.Best) -> shapes.LeagueRecord:
     return shapes.LeagueRecord(best.record, best.value, _id(best.player), best.game, best.day, best.move)
 
 
@@ -50,7 +50,7 @@ class Records(Filtered):
     @operation(query=shapes.StatisticsFilters, answer=list[shapes.LeagueRecord], name="statistics_records")
     def get(self, query: shapes.StatisticsFilters) -> list[shapes.LeagueRecord]:
         """The best single games."""
-        return [_record(best) for best in games.records(self.scope(query))]
+        return [_record(best) for best in records.records(self.scope(query))]
 
 
 class OnePlayer(Filtered):
@@ -60,7 +60,7 @@ class OnePlayer(Filtered):
         scope = self.scope(query)
         books, who = scope.books, scope.books.person(player)
         tally, streaks = totals.total(scope, who, "rivals"), books.progress.streaks.get(who, Streaks())
-        met, comeback = rivals.meetings(tally), games.best(scope, "comeback", who)
+        met, comeback = rivals.meetings(tally), records.best(scope, "comeback", who)
         ratings = [(day, each[who]) for day, each in history.history(scope) if who in each]
         return shapes.PlayerStatistics(
             totals=player_totals(scope, who, tally, history.ratings_at_end(scope)[who]),
@@ -119,9 +119,9 @@ class Behind(Filtered):
     def get(self, query: shapes.EvidenceQuery) -> shapes.GamesBehind:
         """The games and moves that a figure is the sum of, the latest first."""
         scope = self.scope(query)
-        asked = games.asked_for(scope, MEASURES[query.measure], query.player, query.part, query.kap)
-        found = games.behind(scope, asked, query.before)
-        uuids = {pk: game.uuid for pk, game in games.still_finished(found).items()}
+        asked = behind.asked_for(scope, MEASURES[query.measure], query.player, query.part, query.kap)
+        found = behind.behind(scope, asked, query.before)
+        uuids = {pk: game.uuid for pk, game in behind.still_finished(found).items()}
         results = [
             shapes.GameBehind(
                 uuids[game], [shapes.CountedMove(move, UUID(who), *sums) for move, who, *sums in instances]

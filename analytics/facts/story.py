@@ -40,7 +40,7 @@ read_story = msgpack.Decoder(Story).decode
 _read_observed = msgpack.Decoder(_Observed).decode
 
 
-def read_observations(story: bytes) -> list[Observation]:
+def read_observations(story: bytes | memoryview) -> list[Observation]:
     return _read_observed(story).seen
 
 

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from html import escape
 from typing import Any, NamedTuple
 
+from analytics.pages.wording import describe, value_of
 from analytics.reading.figures import Figure
 from analytics.reading.measures import Measure
 
@@ -97,31 +98,6 @@ def rule(across: str, at: float) -> dict[str, Any]:
 def scale(measure: Measure, **settings: Any) -> dict[str, Any]:
     ticks = {} if measure.style == "mean" else {"tickformat": ".1~%"}
     return axis(measure.name, **{"rangemode": "tozero", **ticks, **settings})
-
-
-def describe(measure: Measure, figure: Figure) -> str:
-    """The interval and the sample."""
-    sample = f"{figure.sample:,} {measure.unit.removesuffix('s') if figure.sample == 1 else measure.unit}"
-    sample = sample if measure.unit else f"of {figure.sample:,}"
-    return sample if figure.low is None else f"{_interval(measure, figure)} · {sample}"
-
-
-def with_interval(measure: Measure, figure: Figure) -> str:
-    return f"{value_of(measure, figure)} · {_interval(measure, figure)}" if figure.sample else ""
-
-
-def _digits(figure: Figure) -> int:
-    """Tenths of a per cent, only where the interval is narrow enough for them to mean something."""
-    return int(figure.low is not None and figure.high is not None and figure.high - figure.low < 0.04)
-
-
-def value_of(measure: Measure, figure: Figure) -> str:
-    return measure.text(figure.value, _digits(figure))
-
-
-def _interval(measure: Measure, figure: Figure) -> str:
-    low, high = (measure.text(end, _digits(figure)) for end in (figure.low, figure.high))
-    return f"{low} to {high}" if measure.style == "mean" else f"{low.removesuffix('%')}–{high}"
 
 
 def stated(measure: Measure, figure: Figure) -> str:

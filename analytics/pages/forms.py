@@ -22,6 +22,7 @@ class Filters(forms.Form):
     """A page's own choices come first, in a subclass. `nobody` names its players' fields, and their empty choices."""
 
     nobody: dict[str, str] = {}
+    notice = ""
 
     season = forms.UUIDField(required=False, widget=forms.Select)
     opponent = _player("Opponent")
@@ -89,13 +90,13 @@ class Question(Filters):
     by = forms.ChoiceField(required=False, choices=list(DIMENSIONS.items()))
 
     def __init__(self, data: Any, books: Books) -> None:
-        super().__init__({"measure": "flip_rate", "by": "stack"} | {k: v for k, v in data.dict().items() if v}, books)
-
-    def clean(self) -> None:
-        super().clean()
-        measure, by = MEASURES.get(self.cleaned_data.get("measure", "")), self.cleaned_data.get("by")
-        if measure and by and (reason := why_not(measure, by)):
-            self.add_error(None, reason)
+        """Choosing another measure is never an error: if it lacks the dimension, it is shown by one that it has."""
+        chosen = {"measure": "flip_rate"} | {name: value for name, value in data.dict().items() if value}
+        if measure := PLAYER_MEASURES.get(chosen["measure"]):
+            usual = "stack" if "stack" in measure.splits else "opponent"
+            if chosen.setdefault("by", usual) in DIMENSIONS and (reason := why_not(measure, chosen["by"])):
+                chosen["by"], self.notice = usual, reason
+        super().__init__(chosen, books)
 
 
 class Evidence(Filters):

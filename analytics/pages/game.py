@@ -1,6 +1,7 @@
 """One game's statistics."""
 
 from collections.abc import Sequence
+from math import ceil
 
 from django.http import HttpResponse
 
@@ -8,17 +9,20 @@ from analytics.chances.model import LABEL
 from analytics.facts.story import CERTAIN, Story, Swing, turning_points
 from analytics.facts.tally import Tally, box_score
 from analytics.pages import charts
-from analytics.pages.panels import Column, Entry, Panel, heading, plain, replay, signed
+from analytics.pages.panels import Column, Entry, Panel, heading, plain, replay
 from analytics.pages.showing import Dashboard, show
+from analytics.pages.wording import interval_of, signed, value_of
+from analytics.reading.figures import Figure
 from analytics.reading.game import game_story, rating_changes
-from analytics.reading.measures import MEASURES
+from analytics.reading.measures import MEASURES, Measure
 from games.access.pages import GameRequest, game_page
 from games.catalogue.naming import later_names, with_names
-from games.log.line import folded, new_table
 from games.log.models import Game, Status
 from games.projector import reading, tables
 from games.rules.narration import sentence
+from games.transfer.tables import wants_download
 
+MOST_MOVES = 1000
 RATES = ("flip_rate", "chill_rate", "battle_flip_rate", "attack_success", "defense_success", "confrontations_won")
 COUNTS = {"base_slams": "Basestack slams", "battle_slams": "Battlestack slams"}
 
@@ -27,12 +31,11 @@ COUNTS = {"base_slams": "Basestack slams", "battle_slams": "Battlestack slams"}
 def game(request: GameRequest) -> HttpResponse:
     game, names = request.game, reading.names(request.game)
     told = game_story(game)
-    panels = [
-        _box_score(game, names, told.story, told.tallies(len(names)), rating_changes(game) if told.counted else [])
-    ]
+    panels = [_box_score(game, names, told.story, told.tallies(len(names)), rating_changes(game, told, request.caller))]
     if len(told.story.chances) > 1:
         swings = turning_points(told.story)
-        panels = [_chances(game, names, told.story, swings), _turning_points(game, names, swings), *panels]
+        step = 1 if wants_download(request) else ceil((len(told.story.chances) - 1) / MOST_MOVES)
+        panels = [_chances(game, names, told.story, swings, step), _turning_points(game, names, swings), *panels]
     uncounted = {
         Status.PLAYING: "This game is still in play, so it does not count towards the league's figures yet.",
         Status.VOID: "This game is void, so it does not count towards the league's figures.",
@@ -46,17 +49,20 @@ def _percent(chance: int) -> str:
     return f"{chance / CERTAIN:.0%}"
 
 
-def _chances(game: Game, names: Sequence[str], story: Story, swings: Sequence[Swing]) -> Panel:
-    moves = range(len(story.chances))
+def _chances(game: Game, names: Sequence[str], story: Story, swings: Sequence[Swing], step: int) -> Panel:
+    """After every `step`th move, on each side of the turning points, and at the end."""
+    last = len(story.chances) - 1
+    moves = sorted({*range(0, last, step), *(swing.move - back for swing in swings for back in (0, 1)), last})
+    curve = [story.chances[move] for move in moves]
     lines = [
         charts.line(
             seat,
             name,
             moves,
-            [row[seat] / CERTAIN for row in story.chances],
-            [f"{charts.words(name, 24)}: {_percent(row[seat])}" for row in story.chances],
+            [row[seat] / CERTAIN for row in curve],
+            [f"{shown}: {_percent(row[seat])}" for row in curve],
         )
-        for seat, name in enumerate(names)
+        for seat, (name, shown) in enumerate((name, charts.words(name, 24)) for name in names)
     ]
     turns = charts.scatter(
         [swing.move for swing in swings],
@@ -67,32 +73,23 @@ def _chances(game: Game, names: Sequence[str], story: Story, swings: Sequence[Sw
         marker={"color": "var(--gold)", "size": 18, "line": {"color": "var(--on-gold)", "width": 1}},
         cliponaxis=False,
     )
-    x, y = charts.axis("Move", showgrid=False, range=[0, moves[-1]]), charts.axis(tickformat=".0%", range=[-0.02, 1.02])
+    x, y = charts.axis("Move", showgrid=False, range=[0, last]), charts.axis(tickformat=".0%", range=[-0.02, 1.02])
     figure = charts.chart([*lines, turns], x, y, 340, hovermode="x unified", shapes=[charts.rule("y", 1 / len(names))])
     address = replay(game.uuid)
     rows = [
         [plain(move, f"{address}?move={move}"), *(Entry(_percent(chance), [chance / CERTAIN]) for chance in row)]
-        for move, row in enumerate(story.chances)
+        for move, row in zip(moves, curve, strict=True)
     ]
-    return Panel(
-        "chances",
-        "Chance of winning",
-        "chance",
-        [heading("After move"), *map(Column, names)],
-        rows,
-        figure,
-        LABEL,
-        "full",
-    )
+    columns = [heading("After move"), *map(Column, names)]
+    note = LABEL if step == 1 else f"{LABEL} One move in {step} is shown; the download has them all."
+    return Panel("chances", "Chance of winning", "chance", columns, rows, figure, note, "full")
 
 
 def _turning_points(game: Game, names: Sequence[str], swings: Sequence[Swing]) -> Panel:
-    line, named = tables.line(game), later_names(game)
-    table, done, rows = new_table(line.setup), 0, []
+    named, rows = later_names(game), []
     for swing in swings:
-        folded(table, line.steps[done : swing.move - 1])
-        done = swing.move - 1
-        words = sentence(with_names(table, named), line.steps[done].events, names)
+        table, [step] = tables.stretch(game, swing.move - 1, swing.move)
+        words = sentence(with_names(table, named), step.events, names)
         change = Entry(
             f"{_percent(swing.before)} → {_percent(swing.after)}",
             [swing.before / CERTAIN, swing.after / CERTAIN, names[swing.seat]],
@@ -102,6 +99,11 @@ def _turning_points(game: Game, names: Sequence[str], swings: Sequence[Swing]) -
     columns = [Column("Move", "", ("", "in words"), number=False), Column("Chance", "", ("before", "after", "of"))]
     empty = "No move has changed anyone's chance by much."
     return Panel("turning-points", "Turning points", "turning_point", columns, rows, empty=empty, ranked=True)
+
+
+def _rate(measure: Measure, figure: Figure) -> Entry:
+    note = f"{value_of(measure, figure)} · {interval_of(measure, figure)}" if figure.sample else ""
+    return Entry(f"{figure.total:,} of {figure.sample:,}", [figure.total, figure.sample], note=note)
 
 
 def _box_score(
@@ -124,15 +126,7 @@ def _box_score(
         boxes = [box_score(tally) for tally in tallies]
         rows += [[plain(title), *(count(box[key]) for box in boxes)] for key, title in COUNTS.items()]
         for measure in (MEASURES[key] for key in RATES):
-            figures = [measure.of(tally) for tally in tallies]
-            entries = (
-                Entry(
-                    f"{each.total} of {each.sample}",
-                    [each.total, each.sample],
-                    note=charts.with_interval(measure, each),
-                )
-                for each in figures
-            )
+            entries = (_rate(measure, measure.of(tally)) for tally in tallies)
             rows.append([plain(measure.name)._replace(term=measure.key), *entries])
         for title, kind, field in (("Boards bought", "purchase", "bought"), ("Grand Slammers used", "slammer", "used")):
             rows.append([plain(title), *(count(tally.of(kind)[field]) for tally in tallies)])

@@ -1,21 +1,14 @@
-"""Any measure by any dimension, the games behind a figure, and the definitions."""
+"""Any measure by any dimension."""
 
 from uuid import UUID
 
-from django.http import HttpResponse
-from django.shortcuts import render
-
-from analytics.facts.kinds import SPLITS
-from analytics.pages.forms import Evidence, Question
-from analytics.pages.panels import Links, Tile, sliced
+from analytics.pages.forms import Question
+from analytics.pages.panels import Links, sliced
 from analytics.pages.showing import Dashboard, filtered
 from analytics.pipeline.cells import EVERYONE
-from analytics.reading import games, totals
-from analytics.reading.figures import NO_FIGURE
 from analytics.reading.insights import DIMENSIONS, MOST_MONTHS, insight
-from analytics.reading.kaps import kap_records
 from analytics.reading.measures import GLOSSARY, MEASURES
-from games.access.pages import LeagueRequest, league_page
+from games.access.pages import LeagueRequest
 
 QUESTIONS = {
     "Are small stacks harder to flip?": ("battle_flip_rate", "stack"),
@@ -25,7 +18,6 @@ QUESTIONS = {
     "Is the slamming getting better?": ("flip_rate", "month"),
     "When does a Grand Slammer matter?": ("slammer_decisive", "role"),
 }
-WHOLE_GAMES = ("result", "pair", "played")  # kinds that belong to no one move
 
 
 @filtered("Insights", Question)
@@ -46,45 +38,3 @@ def insights(request: LeagueRequest, links: Links, player: UUID | None, measure:
         for question, (key, dimension) in QUESTIONS.items()
     }
     return Dashboard("Insights", panels=[panel], template="analytics/insights.html", extra={"questions": questions})
-
-
-@filtered("Games", Evidence)
-def games_behind(
-    request: LeagueRequest, links: Links, player: UUID | None, measure: str, part: str, kap: str, before: UUID | None
-) -> Dashboard:
-    scope, chosen = links.scope, MEASURES[measure or "win_rate"]
-    asked = games.asked_for(scope, chosen, player, part, kap)
-    tally, about = totals.total(scope, asked.player, "kaps"), [links.whose(asked.player)]
-    if chosen.kind != "kap":
-        figure = chosen.of(tally, asked.part)
-    elif record := kap_records(tally).get(kap):
-        figure, about = record.figure(chosen.key), [*about, record.name]
-    else:
-        figure = NO_FIGURE
-    if asked.part:
-        about.append(f"{DIMENSIONS[asked.part[0]]}: {SPLITS[asked.part[0]][asked.part[1]]}")
-    found = games.behind(scope, asked, before)
-    listed = games.still_finished(found)
-    rows = [
-        {
-            "game": listed[game],
-            "total": sum(each.total for each in instances),
-            "sample": sum(each.sample for each in instances),
-            "moves": []
-            if chosen.kind in WHOLE_GAMES
-            else [(each, scope.books.name(each.player)) for each in instances],
-        }
-        for game, instances in found.games.items()
-        if game in listed
-    ]
-    tiles = [Tile(chosen.name, chosen.key, links.figure(chosen, figure)._replace(link=""))] if figure.sample else []
-    extra = {"rows": rows, "more": found.more, "measure": chosen, "searched": games.GAMES_SEARCHED}
-    return Dashboard(
-        f"Games behind: {chosen.name}", tiles, lead=" · ".join(about), template="analytics/behind.html", extra=extra
-    )
-
-
-@league_page()
-def definitions(request: LeagueRequest) -> HttpResponse:
-    terms = sorted(GLOSSARY.values(), key=lambda term: term.name)
-    return render(request, "analytics/definitions.html", {"glossary": terms})

@@ -14,16 +14,16 @@ from analytics.pages.panels import (
     Panel,
     Tile,
     column_of,
-    counted,
     heading,
     plain,
     rounded,
     share,
-    signed,
 )
 from analytics.pages.showing import Dashboard, filtered
+from analytics.pages.wording import counted, signed
 from analytics.pipeline.cells import EVERYONE
 from analytics.reading import totals
+from analytics.reading.figures import Figure
 from analytics.reading.kaps import ROLE_MEASURES, Curve, KapRecord, curves_of, kap_records
 from analytics.reading.measures import FEWEST_FOR_A_KAP, MEASURES
 from games.access.pages import LeagueRequest
@@ -31,13 +31,15 @@ from games.access.pages import LeagueRequest
 MOST_KAPS = 300
 PLAYED, WON = MEASURES["kap_played"], MEASURES["kap_won"]
 NO_KAPS = ("No Kaps to count", "Kaps are counted in finished games that were recorded move by move.")
-EDGE = Column("Edge", "expected")
+EDGE = Column("Edge", "expected", ("", "low", "high", "expected"))
 
 
-def _edge(actual: float | None, expected: float | None) -> Entry:
-    if actual is None or expected is None:
-        return Entry("–", [None])
-    return Entry(f"{signed(100 * (actual - expected))} pts", [rounded(actual - expected)], note=f"on {expected:.0%}")
+def _edge(figure: Figure, expected: float | None) -> Entry:
+    if figure.value is None or figure.low is None or figure.high is None or expected is None:
+        return Entry("–", [None] * len(EDGE.parts))
+    edges = [each - expected for each in (figure.value, figure.low, figure.high)]
+    edge, low, high = (signed(100 * each) for each in edges)
+    return Entry(f"{edge} pp", [*map(rounded, (*edges, expected))], note=f"{low} to {high} · v {expected:.0%}")
 
 
 @filtered("Kaps", KapOrder)
@@ -52,7 +54,7 @@ def all_kaps(request: LeagueRequest, links: Links, order: str) -> Dashboard:
         [
             links.kap(kap),
             *(links.figure(measure, kap.figure(measure.key), kap=kap.id) for measure in measures),
-            _edge(kap.figure(WON.key).value, kap.expected(curves, ATTACKER, DEFENDER)),
+            _edge(kap.figure(WON.key), kap.expected(curves, ATTACKER, DEFENDER)),
         ]
         for kap in ordered
     ]
@@ -102,7 +104,7 @@ def _against_points(links: Links, kaps: Sequence[KapRecord], curves: Sequence[Cu
         ),
     ]
     rows = [
-        [links.kap(kap), links.figure(measure, figure, kap=kap.id), _edge(figure.value, kap.expected(curves, role))]
+        [links.kap(kap), links.figure(measure, figure, kap=kap.id), _edge(figure, kap.expected(curves, role))]
         for kap, figure in shown
     ]
     drawn = charts.chart(data, axis(points, showgrid=False, dtick=1 + len(span) // 12), charts.scale(measure), 320)
@@ -123,7 +125,7 @@ def one_kap(request: LeagueRequest, links: Links, kap: str) -> Dashboard:
     tiles = [
         Tile(PLAYED.name, PLAYED.key, links.figure(PLAYED, record.figure(PLAYED.key), kap=kap)),
         Tile(WON.name, WON.key, links.figure(WON, record.figure(WON.key), kap=kap)),
-        Tile("Edge", "expected", _edge(record.figure(WON.key).value, record.expected(curves, ATTACKER, DEFENDER))),
+        Tile("Edge", "expected", _edge(record.figure(WON.key), record.expected(curves, ATTACKER, DEFENDER))),
     ]
     lead = (
         f"Attack {record.points[0]}, Defense {record.points[1]}. Flipped {counted(record.counts['flipped'], 'time')}."
@@ -148,7 +150,7 @@ def _by_role(links: Links, kap: KapRecord, curves: Sequence[Curve]) -> Panel:
 def _players(links: Links, played: KapRecord) -> Panel:
     kap, tallies = played.id, totals.by_player(links.scope, "kaps", only=[each.key for each in played.printings])
     records = {player: record for player, tally in tallies.items() if (record := kap_records(tally).get(kap))}
-    order = sorted(records, key=lambda player: (-records[player].counts["games"], links.whose(player)))
+    order = sorted(records, key=lambda player: (-(records[player].figure(PLAYED.key).value or 0), links.whose(player)))
     rows = [
         [
             links.player(player),

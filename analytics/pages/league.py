@@ -14,17 +14,17 @@ from analytics.pages.panels import (
     Panel,
     Tile,
     column_of,
-    counted,
     heading,
     plain,
     rating_entry,
     replay,
 )
 from analytics.pages.showing import Dashboard, filtered
+from analytics.pages.wording import counted
 from analytics.ratings.ladder import Rating
-from analytics.reading import games, history, totals
-from analytics.reading.games import Best
+from analytics.reading import history, records, totals
 from analytics.reading.measures import MEASURES, Measure
+from analytics.reading.records import Best
 from games.access.pages import LeagueRequest
 
 LEADERBOARDS = (
@@ -66,7 +66,7 @@ def dashboard(request: LeagueRequest, links: Links) -> Dashboard:
     ]
     if league.of("played")["games"]:
         panels += [league_charts.going_first(links, sizes), league_charts.attacking(links, league)]
-    panels += [_leaderboard(links, players, MEASURES[key]) for key in LEADERBOARDS if MEASURES[key].of(league).sample]
+    panels += _leaderboards(links, players, [MEASURES[key] for key in LEADERBOARDS if MEASURES[key].of(league).sample])
     return Dashboard("Statistics", list(_tiles(links, sizes, league, len(players))), panels)
 
 
@@ -106,18 +106,24 @@ def _ratings(links: Links, players: dict[str, Tally], ratings: dict[str, Rating]
     return Panel("ratings", "Ratings", "rating", columns, rows, note=note, ranked=True)
 
 
+def _leaderboards(links: Links, players: dict[str, Tally], measures: list[Measure]) -> list[Panel]:
+    """Those that nobody is on yet share one panel."""
+    boards = {measure: _leaderboard(links, players, measure) for measure in measures}
+    needs = [f"{each.name} ({each.minimum} {each.unit})" for each, board in boards.items() if not board.rows]
+    empty = f"Nobody has a large enough sample yet for: {', '.join(needs)}."
+    to_come = [Panel("to-come", "Leaderboards to come", "leaders", [], [], width="full", empty=empty)] if needs else []
+    return [*(board for board in boards.values() if board.rows), *to_come]
+
+
 def _leaderboard(links: Links, players: dict[str, Tally], measure: Measure) -> Panel:
     figures = {
         player: figure for player, tally in players.items() if (figure := measure.of(tally)).sample >= measure.minimum
     }
     leaders = sorted(figures, key=lambda player: -(figures[player].value or 0))[:LEADERS]
     rows = [[links.player(player), links.figure(measure, figures[player], player)] for player in leaders]
-    least = f"{measure.minimum} {measure.unit}"
     columns = [heading("Player"), column_of(measure, measure.name)]
-    note, empty = f"With a sample of at least {least}.", f"Nobody has a sample of {least} yet."
-    return Panel(
-        measure.key, measure.name, measure.key, columns, rows, note=note, empty=empty, ranked=True, width="third"
-    )
+    note = f"With a sample of at least {measure.minimum} {measure.unit}."
+    return Panel(measure.key, measure.name, measure.key, columns, rows, note=note, ranked=True, width="third")
 
 
 def best_entry(best: Best) -> Entry:
@@ -135,7 +141,7 @@ def _records(links: Links) -> Panel:
             links.player(best.player) if best.player else plain("A draw"),
             best_entry(best),
         ]
-        for best in games.records(links.scope)
+        for best in records.records(links.scope)
     ]
     streaks = links.scope.books.progress.streaks
     holder = min(
@@ -157,6 +163,6 @@ def _records(links: Links) -> Panel:
 def streak_entry(links: Links, player: str) -> Entry:
     streaks = links.scope.books.progress.streaks[player]
     if not streaks.last_day:
-        return plain("–")
+        return plain("None")
     link = Links(links.scope, {}).games(player=player, since=streaks.first_day, until=streaks.last_day)
     return Entry(counted(streaks.longest, "win"), [streaks.longest], link, f"to {plain(streaks.last_day).text}")

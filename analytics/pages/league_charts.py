@@ -12,7 +12,7 @@ from analytics.reading import rivals
 from analytics.reading.insights import part_name
 from analytics.reading.measures import MEASURES
 
-GRID = 10
+GRID = 12
 AHEAD = MEASURES["ahead"]
 
 
@@ -58,11 +58,11 @@ def _grid(names: list[str], met: list[list[rivals.Meetings | None]]) -> Chart:
     ]
     numbers = scatter([x for x, _, _ in cells], [y for _, y, _ in cells], "text", hover)
     numbers["text"] = [f"{100 * each.ahead / each.pairs:.0f}" for _, _, each in cells]
-    numbers["textfont"] = {"color": charts.INK, "size": 11}
+    numbers["textfont"] = {"color": charts.INK, "size": 11 if len(names) <= 10 else 10}
     places, ends = [str(place) for place in range(1, len(names) + 1)], [-0.5, len(names) - 0.5]
-    x = labelled(places, side="top", tickangle=0, range=ends)
+    x = labelled(places, side="top", tickfont={"size": 11}, tickangle=0, range=ends)
     y = labelled([f"{place} {name}" for place, name in zip(places, names, strict=True)], 12, range=ends[::-1])
-    return chart([shades, numbers], x, y, 50 + 40 * max(len(names), 4))
+    return chart([shades, numbers], x, y, 50 + min(40 * max(len(names), 4), 400))
 
 
 def _against_par(

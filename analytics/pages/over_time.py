@@ -20,6 +20,7 @@ from games.seasons.models import Season
 from games.seasons.ranking.tally import Points
 
 PATTERNS = {2: "", 3: "/", 4: "."}
+FEWEST_BARS = 4  # there is room for this many, so that a first night is not one slab
 
 
 class Timeline:
@@ -94,7 +95,9 @@ def activity(links: Links, timeline: Timeline) -> Panel:
     ]
     bars = [_bars(size, timeline.labels, counts) for size, counts in games.items()]
     ticks = {"dtick": 1} if sum(map(max, games.values())) < 6 else {}
-    figure = chart(bars, charts.spaced(timeline.labels), axis("Games", **ticks), barmode="stack")
+    x, spare = charts.spaced(timeline.labels), max(FEWEST_BARS - len(timeline.labels), 0) / 2
+    x["range"] = [x["range"][0] - spare, x["range"][1] + spare]
+    figure = chart(bars, x, axis("Games", **ticks), barmode="stack", showlegend=True)
     figure["layout"]["legend"]["traceorder"] = "normal"
     return Panel(
         "activity", "Activity", "games", [heading("Period"), *(Column(bar["name"]) for bar in bars)], rows, figure
@@ -122,7 +125,7 @@ def rating_history(links: Links, players: Sequence[str]) -> Panel:
             style, links.whose(who), {day: ratings[who] for day, ratings in days if who in ratings}
         )
     ]
-    x = axis(type="date", showgrid=False, nticks=5, tickangle=0)
+    x = axis(type="date", showgrid=False, nticks=4, tickangle=0)
     if len(days) < 5:
         x |= {"tickvals": [day.isoformat() for day, _ in days], "tickformat": "%-d %b"}
     figure = chart(traces, x, axis(tickformat="d"), shapes=[charts.rule("y", AVERAGE)])

@@ -1,7 +1,7 @@
 """What a dashboard is made of. A panel's chart, table and download all come from the same rows."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import date
 from typing import Any, Literal, NamedTuple
 from urllib.parse import urlencode
@@ -10,7 +10,8 @@ from uuid import UUID
 from django.urls import reverse
 
 from analytics.facts.tally import Tally
-from analytics.pages.charts import Chart, Series, describe, intervals, value_of
+from analytics.pages.charts import Chart, Series, intervals
+from analytics.pages.wording import describe, value_of
 from analytics.ratings.ladder import Rating
 from analytics.reading.books import Scope
 from analytics.reading.figures import NO_FIGURE, Figure
@@ -62,10 +63,6 @@ class Panel:
     tiles: Sequence[Tile] = ()
     empty: str = "Nothing to show within these filters."
 
-    @property
-    def cells(self) -> list[list[tuple[Entry, bool]]]:
-        return [list(zip(row, (column.number for column in self.columns), strict=True)) for row in self.rows]
-
     def sheet(self) -> tuple[list[str], list[list[Cell]]]:
         header = [f"{column.title} {part}".strip() for column in self.columns for part in column.parts]
         return header, [[value for entry in row for value in entry.values] for row in self.rows]
@@ -84,16 +81,8 @@ def plain(value: str | int | date, link: str = "", note: str = "") -> Entry:
     return Entry(text if isinstance(text, str) else f"{text:,}", [value], link, note)
 
 
-def counted(count: int, noun: str, plural: str = "") -> str:
-    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
-
-
 def rounded(value: float | None, digits: int = 4) -> float | None:
     return None if value is None else round(value, digits)
-
-
-def signed(value: float) -> str:
-    return f"{value:+.0f}".replace("-", "−") if round(value) else "0"
 
 
 def share(value: float | None) -> Entry:
@@ -124,7 +113,7 @@ class Links:
     def page(self, name: str, *args: object, **more: object) -> str:
         return reverse(name, args=[self.scope.books.league.slug, *args]) + self.query(**more)
 
-    def games(self, measure: str = "win_rate", player: str = "", **narrower: Any) -> str:
+    def games(self, measure: str = "", player: str = "", **narrower: Any) -> str:
         return self._games + self.query(measure=measure, player=player and UUID(player), **narrower)
 
     def whose(self, player: str) -> str:
@@ -144,10 +133,8 @@ class Links:
         values = [rounded(figure.value), rounded(figure.low), rounded(figure.high), figure.sample]
         if not figure.sample:
             return Entry("–", values)
-        if not player and measure.unit == "games":  # each game counts once for each of its players
-            measure = replace(measure, unit="appearances")
         link = self.games(measure.key, player, **narrower)
-        return Entry(value_of(measure, figure), values, link, describe(measure, figure))
+        return Entry(value_of(measure, figure), values, link, describe(measure.for_player(player), figure))
 
 
 def sliced(

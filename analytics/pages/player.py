@@ -1,41 +1,33 @@
-"""One player's dashboard, and two players compared."""
+"""One player's dashboard."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Iterator
 from uuid import UUID
 
 from django.contrib.humanize.templatetags.humanize import ordinal
 
 from analytics.facts.tally import Tally
-from analytics.pages.forms import Comparison
 from analytics.pages.league import best_entry, record_entry, streak_entry
 from analytics.pages.over_time import rating_history
 from analytics.pages.panels import (
-    FIGURE_PARTS,
     Column,
     Links,
     Panel,
     Tile,
     column_of,
-    counted,
     heading,
     plain,
     rating_entry,
     share,
-    sliced,
 )
 from analytics.pages.showing import Dashboard, filtered
+from analytics.pages.side_by_side import side_by_side
+from analytics.pages.wording import counted
 from analytics.pipeline.cells import EVERYONE
-from analytics.reading import games, history, kaps, rivals, totals
-from analytics.reading.insights import split
+from analytics.reading import games, history, kaps, records, rivals, totals
 from analytics.reading.measures import FEWEST_FOR_A_KAP, MEASURES
 from analytics.reading.rivals import Meetings
 from games.access.pages import LeagueRequest
 
-HEADLINES = ("flip_rate", "chill_rate", "attack_success", "defense_success")
-PLAY = ("win_rate", "circle", *HEADLINES, "battle_flip_rate", "attack_gain", "won_attacking", "won_defending")
-BOARDS = ("board_cost", "board_gain", "board_decisive", "board_success", "board_lost")
-SLAMMERS = ("slammer_cost", "slammer_gain", "slammer_decisive")
 BEST_KAPS = 6
 
 
@@ -52,14 +44,9 @@ def player(request: LeagueRequest, links: Links, player: UUID) -> Dashboard:
     page.tiles = [*_standing(links, who, own), *_rivalries(links, who, met)]
     page.panels = [rating_history(links, [who])]
     if own.of("played")["games"]:
-        if comeback := games.best(scope, "comeback", who):
+        if comeback := records.best(scope, "comeback", who):
             page.tiles.append(Tile("Biggest comeback", "comeback", best_entry(comeback)))
-        page.panels += [
-            _measures(links, "play", "Against the league", PLAY, both),
-            _measures(links, "extras", "Boards and Grand Slammers", (*BOARDS, *SLAMMERS), both, note=_spending(own)),
-            *_splits(links, both),
-            _best_kaps(links, who, own),
-        ]
+        page.panels += [*side_by_side(links, "Against the league", both, _spending(own)), _best_kaps(links, who, own)]
     page.panels.append(_opponents(links, who, met))
     return page
 
@@ -74,8 +61,8 @@ def _standing(links: Links, who: str, own: Tally) -> Iterator[Tile]:
         if rating.provisional
         else f"{ordinal(1 + sum(each > rating.value for each in settled))} of {len(settled)}"
     )
-    entry = rating_entry(rating)
-    yield Tile("Rating", "rating", entry._replace(note=f"{entry.note} · {place}"))
+    entry = rating_entry(rating, Links(scope, {}).games(player=who, until=scope.until))
+    yield Tile("Rating", "rating", entry._replace(note=f"{entry.note} after {counted(rating.games, 'game')} · {place}"))
     yield Tile(
         "Won–drew–lost", "games", record_entry(own, links.games(player=who))._replace(note=counted(own.games, "game"))
     )
@@ -88,13 +75,15 @@ def _standing(links: Links, who: str, own: Tally) -> Iterator[Tile]:
             "streak",
             plain(now, link) if streaks.current else plain("None", note="the last game was a draw"),
         )
-        yield Tile("Longest streak", "streak", streak_entry(links, who))
+        yield Tile("Longest winning streak", "streak", streak_entry(links, who))
 
 
 def _rivalries(links: Links, who: str, met: dict[str, Meetings]) -> Iterator[Tile]:
     for title, other in (("Nemesis", rivals.nemesis(met)), ("Favourite foe", rivals.favourite(met))):
         if other:
-            note = f"ahead {met[other].ahead}, behind {met[other].behind} of {met[other].pairs}"
+            each = met[other]
+            how = f"lost to them in {each.behind}" if each.behind > each.ahead else f"beat them in {each.ahead}"
+            note = f"{how} of {each.pairs} meetings"
             yield Tile(
                 title, "nemesis", plain(links.scope.books.name(other), _comparison(links, who, other), note), words=True
             )
@@ -102,20 +91,6 @@ def _rivalries(links: Links, who: str, met: dict[str, Meetings]) -> Iterator[Til
 
 def _comparison(links: Links, who: str, other: str) -> str:
     return links.page("compare-players", player=UUID(who), other=UUID(other), opponent=None)
-
-
-def _measures(
-    links: Links, key: str, title: str, keys: Sequence[str], tallies: dict[str, Tally], note: str = ""
-) -> Panel:
-    rows = [
-        [
-            plain(measure.name)._replace(term=measure.key),
-            *(links.figure(measure, measure.of(tally), who) for who, tally in tallies.items()),
-        ]
-        for measure in (MEASURES[each] for each in keys)
-    ]
-    columns = [heading("Measure"), *(Column(links.whose(who), "", FIGURE_PARTS) for who in tallies)]
-    return Panel(key, title, "interval", columns, rows, note=note)
 
 
 def _spending(own: Tally) -> str:
@@ -126,17 +101,6 @@ def _spending(own: Tally) -> str:
         for noun, count, cost, gain in spent
     )
     return f"In all, {boards}, and {slammers}."
-
-
-def _splits(links: Links, tallies: dict[str, Tally]) -> Iterator[Panel]:
-    for key, dimension, title, label in (
-        ("flip_rate", "stack", "Flip rate by stack size", "Kaps in the Basestack"),
-        ("battle_flip_rate", "stack", "Battle flip rate by stack size", "Kaps in the Battlestack"),
-        ("confrontations_won", "role", "Confrontations by role", "Role"),
-        ("battles_won", "role", "Battlestacks by role", "Role"),
-    ):
-        slices = {who: split(tally, MEASURES[key], dimension) for who, tally in tallies.items()}
-        yield sliced(links, key, title, MEASURES[key], label, slices, upright=dimension == "stack")
 
 
 def _best_kaps(links: Links, who: str, own: Tally) -> Panel:
@@ -170,34 +134,3 @@ def _opponents(links: Links, who: str, met: dict[str, Meetings]) -> Panel:
         rows,
         note="With meetings ahead, level and behind. Choose one to compare.",
     )
-
-
-@filtered("Compare", Comparison)
-def compare(request: LeagueRequest, links: Links, player: UUID | None, other: UUID | None) -> Dashboard:
-    scope, books = links.scope, links.scope.books
-    one, two = books.person(player), books.person(other)
-    if not one or not two or one == two:
-        return Dashboard(
-            "Compare",
-            empty=("Choose two players", "See how they have done against each other, and where each is stronger."),
-        )
-    tallies = {who: totals.total(scope, who, "rivals") for who in (one, two)}
-    title = f"{books.name(one)} v {books.name(two)}"
-    if not any(tally.games for tally in tallies.values()):
-        return Dashboard(title)
-    ratings, ahead = history.ratings_at_end(scope), MEASURES["ahead"]
-    met = rivals.meetings(totals.total(replace(scope, opponent=two), one, "rivals")).get(two, Meetings())
-    meetings = links.figure(ahead, met.figure, one, opponent=UUID(two))
-    forecast = share(books.progress.ladder.chance(one, two))._replace(note=f"for {books.name(one)}")
-    tiles = [
-        *(Tile(books.name(who), "rating", rating_entry(ratings[who], links.player(who).link)) for who in tallies),
-        Tile("Ahead–level–behind", "ahead", meetings._replace(text=str(met))),
-        Tile("Chance to finish ahead", "forecast", forecast),
-    ]
-    panels = [
-        rating_history(links, list(tallies)),
-        _measures(links, "play", "Side by side", PLAY, tallies),
-        _measures(links, "extras", "Boards and Grand Slammers", (*BOARDS, *SLAMMERS), tallies),
-        *_splits(links, tallies),
-    ]
-    return Dashboard(title, tiles, panels)

@@ -8,9 +8,11 @@ from analytics.facts.story import Story, read_story, story_of
 from analytics.facts.tally import Tally, tally_of
 from analytics.models import NOTHING, Counted, Ledger, RatedGame
 from analytics.pipeline.method import METHOD
+from games.access.lookup import sees_league
 from games.catalogue.naming import later_names
 from games.log.models import Game
 from games.projector import tables
+from games.service.callers import Caller
 
 
 class GameStory(NamedTuple):
@@ -27,9 +29,11 @@ def game_story(game: Game) -> GameStory:
     ledger = Ledger.objects.filter(pk=game.league_id, method=METHOD).exclude(shown=NOTHING)
     if stored := current.filter(Exists(ledger)).values_list("story", flat=True).first():
         return GameStory(read_story(stored), True)
-    return GameStory(story_of(tables.line(game), later_names(game)), False)
+    return GameStory(story_of(tables.line(game, game.version), later_names(game)), False)
 
 
-def rating_changes(game: Game) -> list[tuple[float, float]]:
-    """Each seat's rating before the game and after it."""
+def rating_changes(game: Game, told: GameStory, caller: Caller) -> list[tuple[float, float]]:
+    """Each seat's rating before the game and after it. Ratings are the league's, which a link does not open."""
+    if not told.counted or not sees_league(caller, game.league):
+        return []
     return [(before, after) for rated in RatedGame.objects.filter(pk=game.pk) for before, after in rated.ratings]

@@ -43,7 +43,7 @@ def why_not(measure: Measure, dimension: str) -> str:
     if dimension in dimensions_of(measure):
         return ""
     others = ", ".join(DIMENSIONS[name].lower() for name in dimensions_of(measure))
-    return f"{measure.name} cannot be split by {DIMENSIONS[dimension].lower()}. Try one of: {others}."
+    return f"{measure.name} cannot be split by {DIMENSIONS[dimension].lower()}. It can be split by: {others}."
 
 
 def part_name(part: Part) -> str:

@@ -1,6 +1,6 @@
 """Every figure that the dashboards show, and its definition. Pages, downloads, the API and the docs all read this."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from analytics.facts.kinds import ATTACKER, DEFENDER, KINDS, Part
@@ -29,10 +29,15 @@ class Measure(Term):
     style: Literal["rate", "flips", "mean"] = "rate"
     minimum: int = 20  # the sample that a leaderboard asks for
     part: Part | None = None
+    digits: int = 0  # after the point, in a percentage
 
     @property
     def splits(self) -> list[str]:
         return [] if self.part or self.kind == "kap" else list(KINDS[self.kind].splits)
+
+    def for_player(self, player: str) -> "Measure":
+        """Summed over everyone, each game counts once for each of its players."""
+        return replace(self, unit="appearances") if not player and self.unit == "games" else self
 
     def of(self, tally: Tally, part: Part | None = None) -> Figure:
         return self.figure(tally.of(self.kind, self.part or part))
@@ -43,11 +48,6 @@ class Measure(Term):
         if self.style == "mean":
             return figures.mean(counts[self.hits], counts[self.sample], counts.get(f"{self.hits}2"))
         return figures.rate(counts[self.hits], counts[self.sample])
-
-    def text(self, value: float | None, digits: int = 0) -> str:
-        if value is None:
-            return "–"
-        return f"{value:z.1f}".replace("-", "−") if self.style == "mean" else f"{value:.{digits}%}"
 
 
 FORM_GAMES = 10
@@ -66,11 +66,11 @@ _MEASURES = [
     Measure("scored_win_rate", "Win rate in recorded games", "Games won alone, of those recorded move by move. Only "
             "they say who went first and who attacked most.", "played", "wins", "games", "games", minimum=10),
     Measure("flip_rate", "Flip rate", "Kaps flipped, of the Kaps in the Basestack at each slam.",
-            "base", "flipped", "faced", "Kaps", "flips", minimum=200),
+            "base", "flipped", "faced", "Kaps", "flips", minimum=200, digits=1),
     Measure("chill_rate", "Chill rate", "Chills, of the slams at a full Basestack of ten. No shorter one can Chill.",
-            "base", "chills", "full", "slams", minimum=30),
+            "base", "chills", "full", "slams", minimum=30, digits=1),
     Measure("battle_flip_rate", "Battle flip rate", "Kaps flipped, of the Kaps in the Battlestack at each slam, "
-            "whoever owns them.", "slam", "flipped", "faced", "Kaps", "flips", minimum=200),
+            "whoever owns them.", "slam", "flipped", "faced", "Kaps", "flips", minimum=200, digits=1),
     Measure("attack_success", "Attack success", "Battlestacks in which the attacker conquered more Kaps than the "
             "defender, of those fought as attacker.", "attack", "won", "fought", "attacks"),
     Measure("defense_success", "Defense success", "Battlestacks in which the defender conquered more Kaps than the "
@@ -132,14 +132,16 @@ _TERMS = [
          f"interval, over at least {FEWEST_MEETINGS} meetings, and more often than behind. The favourite foe is "
          "the reverse."),
     Term("expected", "Expected by points", "The win rate that a Kap's points predict in that role, from a logistic "
-         "curve fitted to all of the league's Kaps within the filters. The edge is the actual rate less this."),
+         "curve fitted to all of the league's Kaps within the filters. The edge is the actual rate less this, in "
+         "percentage points (pp)."),
     Term("chance", "Chance of winning", "From the table alone, by a model fitted to simulated games between bots, not "
          "to this league's games. It does not know who is playing."),
     Term("turning_point", "Turning point", f"One of the {TURNING_POINTS} moves that raised a player's chance of "
-         f"winning most, by at least {SMALLEST_SWING // 10} points."),
+         f"winning most, by at least {SMALLEST_SWING // 10} percentage points."),
     Term("comeback", "Comeback", "A win from the lowest chance of winning, by the model fitted to simulated games."),
     Term("records", "Records", "The best single games within the filters. Of equals, the earliest holds the record. A "
          "haul is the Kaps conquered in one Battlestack, less those conquered by the other side."),
+    Term("leaders", "Leaderboard", "The best players by one measure, of those whose sample is large enough."),
     Term("par", "Fair share", "The win rate if every seat were as likely to win: a half, a third or a quarter of the "
          "games that were not drawn."),
     Term("phase", "Phase", "The opening, middle and endgame are the three thirds of a game's moves."),

@@ -1,10 +1,12 @@
 from django import template
 from django.template.context import Context, RequestContext
 from django.urls import reverse
-from django.utils.html import format_html
+from django.utils.html import format_html, format_html_join
 
-from analytics.pages.panels import Entry, signed
+from analytics.pages.behind import Row
+from analytics.pages.panels import Entry, Panel
 from analytics.pages.plotly_js import VERSION, map_styles_id
+from analytics.pages.wording import signed
 from analytics.reading.measures import GLOSSARY
 
 register = template.Library()
@@ -23,17 +25,33 @@ def define(context: Context, key: str) -> str:
 
 
 @register.simple_tag(takes_context=True)
-def entry(context: Context, entry: Entry) -> str:
+def rows(context: Context, panel: Panel) -> str:
+    """A table's body. A template's loop would take several times as long over its cells."""
+    cells = ['<td class="number">{}</td>' if column.number else "<td>{}</td>" for column in panel.columns[1:]]
+    row = f'<tr><th scope="row">{{}}</th>{"".join(cells)}</tr>'
+    return format_html_join("\n", row, ([_entry(context, entry) for entry in entries] for entries in panel.rows))
+
+
+def _entry(context: Context, entry: Entry) -> str:
     text = format_html('<a href="{}">{}</a>', entry.link, entry.text) if entry.link else entry.text
+    if not entry.term and not entry.note:
+        return text
     return format_html("{}{}{}", text, define(context, entry.term), note(entry.note))
 
 
 @register.simple_tag
+def moves(row: Row) -> str:
+    badge = '<a class="badge{}" href="{}?move={}" title="{}">Move {}: {}</a>'
+    parts = ((" info" * scored, row.address, number, who, number, text) for number, who, text, scored in row.moves)
+    return format_html_join("", badge, parts)
+
+
+@register.simple_tag
 def note(text: str) -> str:
-    """An interval and a sample each get a line of their own on a phone."""
+    """An interval and a sample each get a line of their own where room is short."""
     first, dot, second = text.partition(" · ")
     if dot:
-        return format_html('<small>{}<span class="dot"> · </span><span>{}</span></small>', first, second)
+        return format_html('<small><span>{}</span><span class="dot"> · </span><span>{}</span></small>', first, second)
     return format_html("<small>{}</small>", text) if text else ""
 
 

@@ -15,11 +15,12 @@ from analytics.facts.observing import kap_identity
 from analytics.facts.story import Story, low_point, turning_points
 from analytics.facts.tally import Observation, Tally, tally_of
 from analytics.pipeline.work import catch_up
-from analytics.reading import figures, games, history, periods, rivals, totals
+from analytics.reading import behind, figures, games, history, periods, rivals, totals
 from analytics.reading.books import Books, Scope
 from analytics.reading.insights import dimensions_of, insight, split
 from analytics.reading.kaps import curves_of, kap_records
 from analytics.reading.measures import GLOSSARY, MEASURES, PLAYER_MEASURES
+from analytics.reading.records import records as records_within
 from games.catalogue.naming import name_kaps
 from games.projector import tables
 from games.rules.events import Confronted
@@ -92,7 +93,7 @@ def test_the_leagues_clock_decides_the_day(club):
     result(club.league, {"Ada": 1, "Bo": 2})  # 19:00 on the 20th in UTC
     day = {"since": date(2025, 12, 21), "until": date(2025, 12, 21)}
     assert support.totals(club.league, **day) and not support.totals(club.league, until=date(2025, 12, 20))
-    assert games.latest(Scope(Books(club.league), **day), "", 5)
+    assert games.latest(Scope(Books(club.league), **day), "").exists()
 
 
 def test_games_at_the_ends_of_the_calendar_count(club):
@@ -113,20 +114,20 @@ def test_every_figure_is_the_sum_of_the_moves_listed_behind_it(league):
             tally = totals.total(scope, player)
             for measure in PLAYER_MEASURES.values():
                 for part in [None, *((name, 1) for name in measure.splits[-1:])]:
-                    found = games.behind(scope, games.Asked(measure, player, part)).games
+                    found = behind.behind(scope, behind.Asked(measure, player, part)).games
                     moves, figure = [each for some in found.values() for each in some], measure.of(tally, part)
                     sums = sum(each.total for each in moves), sum(each.sample for each in moves)
                     assert sums == (figure.total, figure.sample), (measure.key, part)
 
 
 def test_the_list_behind_a_figure_pages_through_games_of_one_moment(club, monkeypatch):
-    monkeypatch.setattr(games, "GAMES_A_PAGE", 2)
+    monkeypatch.setattr(behind, "GAMES_A_PAGE", 2)
     stored = [result(club.league, {"Ada": 1, "Bo": 2}).pk for _ in range(7)]
     catch_up(club.league)
-    scope, asked = Scope(Books(club.league)), games.Asked(MEASURES["win_rate"])
-    pages = [games.behind(scope, asked)]
+    scope, asked = Scope(Books(club.league)), behind.Asked(MEASURES["win_rate"])
+    pages = [behind.behind(scope, asked)]
     while pages[-1].more:
-        pages.append(games.behind(scope, asked, pages[-1].more))
+        pages.append(behind.behind(scope, asked, pages[-1].more))
     assert [game for page in pages for game in page.games] == stored[::-1] and len(pages) == 4
 
 
@@ -224,7 +225,7 @@ def test_a_record_passes_on_when_its_game_is_void(club):
     def held():
         catch_up(club.league)
         books = Books(club.league)
-        return {each.record: (books.name(each.player), each.value) for each in games.records(Scope(books))}
+        return {each.record: (books.name(each.player), each.value) for each in records_within(Scope(books))}
 
     assert held() == {"circle": ("Ada", 30), "margin": ("Ada", 28)}
     support.void(club, best)

@@ -10,13 +10,17 @@ from uuid import uuid4
 
 import pytest
 from django.db import connection
+from django.test import Client
 from django.test.utils import CaptureQueriesContext
+from django.urls import reverse
 from msgspec import structs
 from openpyxl import load_workbook
 from plotly.graph_objects import Figure
 
 from analytics.facts.observing import kap_identity
+from analytics.pages import game as game_page
 from analytics.pipeline.work import catch_up
+from analytics.reading import behind
 from analytics.reading.insights import DIMENSIONS, dimensions_of
 from analytics.reading.measures import MEASURES, PLAYER_MEASURES
 from games.seasons.keeping import standings_over_time
@@ -119,7 +123,7 @@ def test_pages_cope_with_any_filters(club, league):
         ("?since=yesterday", 400, "Enter a valid date"),
         ("?since=2026-02-01&until=2026-01-01", 400, "before the first date"),
         ("?opponent=%00", 400, "Enter a valid UUID"),
-        ("insights/?measure=flip_rate&by=role", 400, "Flip rate cannot be split by role"),
+        ("insights/?measure=flip_rate&by=weather", 400, "Select a valid choice"),
         ("games/?measure=luck", 400, "Select a valid choice"),
         ("games/?measure=flip_rate&part=stack-10", 404, ""),
         (f"games/?before={uuid4()}", 404, ""),
@@ -133,6 +137,59 @@ def test_bad_choices_are_refused_with_the_reason(club, query, status, said):
     catch_up(club.league)
     answer = club.client("player").get(PAGES + query)
     assert answer.status_code == status and said in answer.text
+
+
+def test_a_measure_without_the_chosen_dimension_is_shown_by_one_that_it_has(club, league):
+    page = club.client("player").get(f"{PAGES}insights/?measure=win_rate&by=stack")
+    assert "Win rate cannot be split by stack size" in page.text and 'value="opponent" selected' in page.text
+    assert [panel.title for panel in page.context["dashboard"].panels] == ["Win rate by opponent"]
+
+
+def test_a_long_game_shows_some_chances_and_downloads_them_all(club, league, monkeypatch):
+    monkeypatch.setattr(game_page, "MOST_MOVES", 20)
+    client, game = club.client("player"), league.games.order_by("pk").first()
+    address = f"/games/{game.uuid}/statistics/?"
+    chances, turns, _ = client.get(address).context["dashboard"].panels
+    shown, turning = ({row[0].values[0] for row in panel.rows} for panel in (chances, turns))
+    assert turning and {0, game.moves, *turning} <= shown and len(shown) <= 21 + 2 * len(turning) < game.moves
+    assert [int(row["After move"]) for row in table(client, address, "chances")] == list(range(game.moves + 1))
+
+
+def test_a_scoring_link_does_not_show_the_leagues_ratings(club, records):
+    game, holder = club.store(records[0]), Client()
+    catch_up(club.league)
+    made = club.api("organiser").post(reverse("api-scoring-links", args=[game.uuid]), {}, "application/json")
+    holder.get(made.json()["url"])
+    for client, sees in ((holder, False), (club.client("player"), True)):
+        measures = [row["Measure"] for row in table(client, f"/games/{game.uuid}/statistics/?", "box-score")]
+        seats = client.get(f"/api/v1/games/{game.uuid}/statistics/").json()["seats"]
+        assert "Rank" in measures and ("Rating" in measures, seats[0]["rating_after"] is not None) == (sees, sees)
+
+
+def test_records_against_an_opponent_are_the_other_players(club):
+    result(club.league, {"Ada": 1, "Bo": 2}, circles={"Ada": 30, "Bo": 2})
+    result(club.league, {"Ada": 2, "Bo": 1}, circles={"Ada": 5, "Bo": 9})
+    catch_up(club.league)
+    rows = table(club.client("player"), f"{PAGES}?opponent={club.league.players.get(name='Ada').pk}", "records")
+    assert [(row["Holder"], row["Figure"]) for row in rows] == [("Bo", "9"), ("Bo", "4")]
+
+
+def test_the_games_behind_take_as_many_queries_however_far_they_are_searched(club, league, monkeypatch):
+    client, counts = club.client("player"), set()
+    client.get(PAGES)
+    for most in (1, 2, 50):
+        monkeypatch.setattr(behind, "GAMES_A_PAGE", most)
+        with CaptureQueriesContext(connection) as made:
+            assert len(client.get(f"{PAGES}games/?measure=attack_success").context["rows"]) >= min(most, 3)
+        counts.add(len(made))
+    assert len(counts) == 1
+
+
+def test_leaderboards_that_nobody_is_on_share_one_panel(club):
+    result(club.league, {"Ada": 1, "Bo": 2})
+    catch_up(club.league)
+    *_, activity, to_come = club.client("player").get(PAGES).context["dashboard"].panels
+    assert activity.key == "activity" and "Win rate (10 games), Finished ahead (20 meetings)." in to_come.empty
 
 
 def test_another_leagues_player_is_not_found(club):
@@ -212,12 +269,12 @@ def test_the_calls_agree_with_each_other(club, league):
     first = api.get(f"{CALLS}insights/", {"player": player["id"], "measure": "flip_rate", "by": "phase"}).json()[
         "slices"
     ][0]
-    behind = api.get(f"{CALLS}games/", {"player": player["id"], "measure": "flip_rate", **first["filters"]}).json()
-    assert sum(move["total"] for game in behind["results"] for move in game["moves"]) == first["figure"]["total"]
+    listed = api.get(f"{CALLS}games/", {"player": player["id"], "measure": "flip_rate", **first["filters"]}).json()
+    assert sum(move["total"] for game in listed["results"] for move in game["moves"]) == first["figure"]["total"]
 
     [kap] = api.get(f"{CALLS}kaps/?limit=1&offset=2").json()["results"]
-    behind = api.get(f"{CALLS}games/", {"measure": "kap_won", "kap": kap["id"]}).json()
-    assert sum(len(game["moves"]) for game in behind["results"]) == kap["measures"]["kap_won"]["sample"] > 0
+    listed = api.get(f"{CALLS}games/", {"measure": "kap_won", "kap": kap["id"]}).json()
+    assert sum(len(game["moves"]) for game in listed["results"]) == kap["measures"]["kap_won"]["sample"] > 0
 
     comeback = next(each for each in api.get(f"{CALLS}records/").json() if each["record"] == "comeback")
     chances = api.get(f"/api/v1/games/{comeback['game']}/chances/").json()["chances"]

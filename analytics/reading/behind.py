@@ -1,0 +1,101 @@
+"""The games and moves that a figure is the sum of."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+from uuid import UUID
+
+from django.db.models import OuterRef, Subquery
+from django.http import Http404
+
+from analytics.facts.kinds import KINDS, Part
+from analytics.facts.observing import kap_identity, read_kap_key
+from analytics.facts.story import read_observations
+from analytics.facts.tally import Observation
+from analytics.models import Counted
+from analytics.pipeline.cells import EVERYONE
+from analytics.reading.books import Scope
+from analytics.reading.games import latest
+from analytics.reading.insights import part_named
+from analytics.reading.kaps import kap_counts
+from analytics.reading.measures import Measure
+from games.log.models import Game, Status
+from games.projector.reading import with_seats
+
+GAMES_A_PAGE = 15
+GAMES_SEARCHED = 200
+
+
+class Asked(NamedTuple):
+    """Which figure's games are wanted."""
+
+    measure: Measure
+    player: str = EVERYONE
+    part: Part | None = None
+    kap: str = ""
+
+
+def asked_for(scope: Scope, measure: Measure, player: UUID | None, part: str, kap: str) -> Asked:
+    named = part_named(measure, part)
+    if part and not named:
+        raise Http404("That measure has no such part.")
+    return Asked(measure, scope.books.person(player), named, kap)
+
+
+class Instance(NamedTuple):
+    move: int
+    player: str
+    total: int
+    sample: int
+
+
+class Behind(NamedTuple):
+    """`more` is the game to go on from, if there may be earlier ones."""
+
+    games: dict[int, list[Instance]]
+    more: UUID | None
+
+
+def behind(scope: Scope, asked: Asked, before: UUID | None = None) -> Behind:
+    """One query, which is read no further than the page needs."""
+    if not scope.books.readable:
+        return Behind({}, None)
+    counted = Counted.objects.filter(pk=OuterRef("game"))
+    places, story = (Subquery(counted.values(column)) for column in ("places", "story"))
+    rows = latest(scope, asked.player, before).values_list("game", "game__uuid", places, story)[: GAMES_SEARCHED + 1]
+    found: dict[int, list[Instance]] = {}
+    last = None
+    for searched, (game, uuid, seats, told) in enumerate(rows.iterator(GAMES_A_PAGE + 1)):
+        if len(found) == GAMES_A_PAGE or searched == GAMES_SEARCHED:
+            return Behind(found, last)
+        if instances := _instances(scope, asked, [player for player, _ in seats], read_observations(told)):
+            found[game] = instances
+        last = uuid
+    return Behind(found, None)
+
+
+def still_finished(found: Behind) -> dict[int, Game]:
+    """A game that has just been reopened may be hidden from the reader."""
+    # By key alone: given the league too, SQLite goes through all of its games.
+    games = with_seats(Game.with_staged.filter(pk__in=found.games))
+    return {game.pk: game for game in games if game.status == Status.FINISHED}
+
+
+def _instances(scope: Scope, asked: Asked, players: Sequence[str], seen: Sequence[Observation]) -> list[Instance]:
+    measure, found = asked.measure, []
+    for each in [each for each in seen if each.kind == measure.kind]:
+        player = players[each.seat]
+        if asked.player not in (EVERYONE, player) or player == scope.opponent:
+            continue
+        if scope.opponent and each.foe != each.seat and players[each.foe] != scope.opponent:
+            continue
+        if each.kind == "kap":
+            if kap_identity(*read_kap_key(each.kap)) != asked.kap:
+                continue
+            counts = kap_counts(each.values, played=each.values[1])
+        elif each.is_in(measure.part or asked.part):
+            counts = dict(zip(KINDS[each.kind].fields, each.values, strict=True))
+        else:
+            continue
+        if counts[measure.sample]:
+            found.append(Instance(each.move, player, counts[measure.hits], counts[measure.sample]))
+    return found
