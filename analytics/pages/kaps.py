@@ -39,7 +39,7 @@ def _edge(figure: Figure, expected: float | None) -> Entry:
         return Entry("–", [None] * len(EDGE.parts))
     edges = [each - expected for each in (figure.value, figure.low, figure.high)]
     edge, low, high = (signed(100 * each) for each in edges)
-    return Entry(f"{edge} pp", [*map(rounded, (*edges, expected))], note=f"{low} to {high} · v {expected:.0%}")
+    return Entry(f"{edge} pp", [*map(rounded, (*edges, expected))], note=f"{low} to {high} · exp. {expected:.0%}")
 
 
 @filtered("Kaps", KapOrder)
