@@ -2,11 +2,12 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import chain
 from uuid import UUID
 
 from django.db.models import Q
 
-from games.leagues.models import League, Player
+from games.leagues.models import League, Player, accounts_behind
 from games.leagues.roles import Role
 from games.log.entries import Actor
 from games.log.models import Game
@@ -45,7 +46,7 @@ class Caller:
         return self.account is not None and game.seats.filter(theirs).exists()
 
     def may_rule_on(self, game: Game) -> bool:
-        return self.may_referee and not self.played_in(game)
+        return self.may_referee and not self._ever_was(_seated_in(game))
 
     def writing_to(self, league: League) -> Actor:
         if not self.may_score or not self.actor:
@@ -57,9 +58,15 @@ class Caller:
         """`seating` are the players of a game that is not stored yet, or whom the ruling would seat."""
         if not self.may_referee:
             raise NotAllowed("referee_needed", "Only a referee can make a ruling.")
-        seated = self.account and any(player.person.account_id == self.account for player in seating)
-        if seated or (game and self.played_in(game)):
+        if self._ever_was(chain(seating, _seated_in(game) if game else ())):
             raise NotAllowed("own_game", "A referee who played in a game cannot rule on it.")
+
+    def _ever_was(self, players: Iterable[Player]) -> bool:
+        return self.account is not None and self.account in accounts_behind(players)
+
+
+def _seated_in(game: Game) -> Iterable[Player]:
+    return Player.objects.filter(pk__in=game.seats.values("player"))
 
 
 def require_open(league: League) -> None:

@@ -32,6 +32,10 @@ class Party:
         return self.caller.may_score and any(entry.actor.id in ids for entry in store.entries(self.game))
 
     @property
+    def barred(self) -> bool:
+        return self.caller.may_referee and not self.caller.may_rule_on(self.game)
+
+    @property
     def may_open(self) -> bool:
         return self.caller.may_score or self.played
 

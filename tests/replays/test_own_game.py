@@ -80,6 +80,19 @@ def test_the_audit_points_out_a_ruling_by_whoever_is_or_was_linked(club, way_out
     assert cited(club, game, "own_referee") == [17]
 
 
+@pytest.mark.parametrize("way_out", WAYS_OUT)
+def test_whoever_was_linked_still_cannot_rule(club, way_out):
+    game = club.store(short_game())
+    seat(club, "referee", "Ada")
+    way_out(club.league, club.league.players.get(name="Ada").pk)
+    assert [club.caller(who).may_rule_on(game) for who in ("referee", "organiser")] == [False, True]
+    with pytest.raises(Rejected, match="played in a game"):
+        rule(club, game, e.InsertMove(Penalty("p2", 5)))
+    with pytest.raises(Rejected, match="played in a game"):
+        club.caller("referee").require_referee(seating=[game.seats.first().player])
+    assert rule(club, club.start(["Bo", "Di"]), e.VoidGame())
+
+
 def test_erasure_forgets_the_account_that_it_removes(club):
     ada, account = players.add_player(club.league, "Ada"), club.accounts["referee"]
     claims.link_account(ada, account)

@@ -69,7 +69,7 @@ def edit_player(request: LeagueRequest, player: UUID) -> HttpResponse:
 def unlink(request: LeagueRequest, player: UUID) -> HttpResponse:
     with refusal_as_message(request):
         unlink_account(request.league, player)
-        messages.success(request, "The account is unlinked. It is still a member of the league.")
+        messages.success(request, "The account is unlinked. It stays a member, and cannot rule on their games.")
     return redirect("edit-player", request.league.slug, player)
 
 
