@@ -165,6 +165,11 @@ def _read_query(request: Request, shape: type[msgspec.Struct]) -> msgspec.Struct
     if unknown := given.keys() - set(known := shape.__struct_encode_fields__):
         raise Malformed(f"it takes no parameter {min(unknown)[:50]!r}, only {', '.join(known)}")
     try:
-        return msgspec.convert(given, shape, strict=False)
+        query = msgspec.convert(given, shape, strict=False)
     except msgspec.ValidationError as error:
         raise Malformed(str(error)) from None
+    # msgspec reads the word "null" as None, which would switch the filter off.
+    for name, value in zip(known, msgspec.structs.astuple(query), strict=True):
+        if value is None and name in given:
+            raise Malformed(f"`{name}` cannot be null. Leave it out instead")
+    return query

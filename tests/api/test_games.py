@@ -148,4 +148,5 @@ def test_a_signed_in_browser_needs_its_csrf_token(club, game):
 
 def test_a_misspelt_filter_or_address_is_refused_in_json(api):
     assert "'staus'" in api.get("/api/v1/leagues/club/games/?staus=void").json()["message"]
+    assert "`status` cannot be null" in api.get("/api/v1/leagues/club/games/?status=null").json()["message"]
     assert api.get("/api/v1/games/not-an-id/").json()["code"] == "not_found"
