@@ -4,7 +4,6 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
 from typing import Any, Generic, TypeVar
 
-import psycopg
 from django.db import DEFAULT_DB_ALIAS, connections
 from django.db.backends.utils import CursorWrapper
 from django.db.models import Model
@@ -21,6 +20,7 @@ def cursor(binary: bool = False) -> CursorWrapper:
     connection = connections[DEFAULT_DB_ALIAS]
     wrapper = connection.cursor()
     if connection.vendor == "postgresql":
+        psycopg: Any = connection.Database  # type: ignore[attr-defined]
         wrapper.cursor = psycopg.Cursor(connection.connection)
         wrapper.cursor.format = psycopg.pq.Format.BINARY if binary else psycopg.pq.Format.TEXT
     return wrapper
