@@ -51,13 +51,16 @@ def _ruled(league: League) -> QuerySet[Game]:
     return Game.with_staged.filter(league=league, ruled_through__isnull=False)
 
 
+def _their_games(person: Player) -> Q:
+    # A ruling may have taken them out of a game whose earlier set-up still names them.
+    return Q(game__in=seats_of(person).values("game")) | Q(game__in=_ruled(person.league))
+
+
 def _seatings(person: Player) -> Iterator[tuple[int, list[Seated], Setup]]:
     """Each game that has seated them, with their seats in all its set-ups, and its last set-up."""
     ids = set(rows_of(person).values_list("pk", flat=True))
-    # A ruling may have taken them out of a game whose earlier set-up still names them.
-    games = Q(game__in=seats_of(person).values("game")) | Q(game__in=_ruled(person.league))
     setups = defaultdict[int, list[Setup]](list)
-    first_entries = StoredEntry.objects.filter(games, after=0).order_by("game", "number")
+    first_entries = StoredEntry.objects.filter(_their_games(person), after=0).order_by("game", "number")
     for game, body in first_entries.values_list("game", "body").iterator():
         if setup := decode_entry(body).setup:
             setups[game].append(setup)
@@ -68,19 +71,14 @@ def _seatings(person: Player) -> Iterator[tuple[int, list[Seated], Setup]]:
 
 def names_of(person: Player) -> set[str]:
     """Those sealed in logs too, which include any that the person had before a renaming."""
-    names = {each.name for each in rows_of(person)}
-    for game, theirs, _ in _seatings(person):
-        names.update(_sealed_names(game, theirs).values_list("text", flat=True))
-    return names
-
-
-def _sealed_names(game: int, seats: list[Seated]) -> QuerySet[Seal]:
-    return Seal.objects.filter(game=game, digest__in=[seated.name for seated in seats])
+    sealed = {seated.name for _, theirs, _ in _seatings(person) for seated in theirs}
+    seals = Seal.objects.filter(_their_games(person)).values_list("digest", "text")
+    return {each.name for each in rows_of(person)} | {text for digest, text in seals if digest in sealed}
 
 
 def _unseal_seats(person: Player) -> None:
     for game, theirs, setup in _seatings(person):
-        _sealed_names(game, theirs).delete()
+        Seal.objects.filter(game=game, digest__in=[seated.name for seated in theirs]).delete()
         if record_ids := [seated.id for seated in theirs if seated.id]:
             _unseal_ids(game, record_ids, setup)
 

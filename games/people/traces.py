@@ -32,10 +32,10 @@ class Traces(Struct):
     games: list[Mention]
 
 
-def traces_of(person: Player) -> Traces:
-    """Reads every log of the league, so it is no work for a transaction."""
+def traces_of(person: Player, in_games: bool = True) -> Traces:
+    """`in_games` reads every log of the league, so it is no work for a transaction, or for a page unless asked."""
     names_them = lru_cache(2**16)(partial(mentions, names=with_parts(names_of(person))))
-    return Traces(list(_things(person, names_them)), list(_games(person, names_them)))
+    return Traces(list(_things(person, names_them)), list(_games(person, names_them)) if in_games else [])
 
 
 def _things(person: Player, names_them: Names) -> Iterator[Mention]:

@@ -142,7 +142,7 @@ def test_the_organiser_is_told_of_exactly_the_games_whose_logs_keep_the_name(clu
         played(name=name)
     addresses = [game.get_absolute_url() for game in kept]
 
-    page = club.client("organiser").get(f"/leagues/club/players/{person.pk}/erase/").text
+    page = club.client("organiser").get(f"/leagues/club/players/{person.pk}/erase/?in-games").text
     assert "Their name may stay in 5 games" in page and "&lt;b&gt;QUÍLL" in page
     assert all(address in page for address in addresses)
     left = club.api("organiser").post(f"/api/v1/leagues/club/players/{person.pk}/erasure/").json()["left"]

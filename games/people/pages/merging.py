@@ -64,5 +64,6 @@ def erase(request: LeagueRequest, player: UUID) -> HttpResponse:
             if person.account_id == request.caller.account:
                 return redirect("home")
             return redirect("players", request.league.slug)
-    context = {"form": form, "player": person, "traces": traces_of(person)}
+    searched = "in-games" in request.GET
+    context = {"form": form, "player": person, "traces": traces_of(person, searched), "searched": searched}
     return render(request, "people/erase.html", context)
