@@ -5,10 +5,8 @@ The small league plays weekly for a year. The busier one has fuller nights, and 
 
 import json
 import os
-import sqlite3
 import statistics
 import time
-from contextlib import closing
 from datetime import date, timedelta
 from functools import partial
 from http.client import HTTPConnection
@@ -23,14 +21,15 @@ from django.test.utils import CaptureQueriesContext
 from msgspec import structs
 
 from analytics.facts.observing import kap_identity
+from analytics.pipeline.pending import start_afresh
 from analytics.pipeline.work import catch_up
+from analytics.reading.books import Books
 from games.bots.simulate import SEASON_END, season
 from games.leagues.models import League, Token
 from games.leagues.roles import Role
 from games.seasons.models import Season
 from games.service.callers import COMMAND_LINE
 from games.service.starting import store_record
-from slamopolis.datafolder import DATABASE
 from tests.analytics.support import fill
 from tests.support.installation import eventually
 from tests.support.timing import interleaved, measured, percentile
@@ -44,22 +43,21 @@ pytestmark = pytest.mark.django_db(transaction=True)
 
 def test_statistics(report, installation):
     if connection.vendor != "sqlite":
-        pytest.skip("It serves a copy of the embedded database.")
+        pytest.skip("Its commands open the test database's file.")
     decade = (game for year in range(10) for game in season(GAMES, year, end=SEASON_END - timedelta(weeks=52 * year)))
     games = {"small": season(GAMES, 0), "busier": season(10 * GAMES, 0), "older": decade}
     leagues = {name: made(name, records) for name, records in games.items()}
     dashboards(report, leagues)
     one_more_game(report, leagues)
 
-    token = Token.issue(leagues["busier"], Role.SCOREKEEPER)
-    installation.data.mkdir()
-    with connection.cursor() as cursor:
-        cursor.execute("VACUUM INTO %s", [str(installation.data / DATABASE)])
+    installation.env["DATABASE_URL"] = f"sqlite:///{connection.settings_dict['NAME']}"
     rebuilds(report, installation)
     installation.serve()
-    scorer = Scorer(installation.url, token)
-    time_to_show(report, scorer)
-    recording_during_a_rebuild(report, installation, scorer)
+    small, busier = (Scorer(installation.url, leagues[name]) for name in ("small", "busier"))
+    time_to_show(report, busier, "from the last move to the dashboards")
+    recording_during_a_rebuild(report, busier, small)
+    start_afresh(busier.league, repair=True)
+    time_to_show(report, busier, "the same, during a rebuild")
 
 
 def made(name, records):
@@ -134,7 +132,8 @@ def rebuilds(report, installation):
 
 
 class Scorer:
-    def __init__(self, url, token):
+    def __init__(self, url, league):
+        self.league, token = league, Token.issue(league, Role.SCOREKEEPER)
         self.connection, self.token = HTTPConnection(url.removeprefix("http://")), token
 
     def call(self, path, body=None):
@@ -152,10 +151,11 @@ class Scorer:
         return json.loads(content)
 
     def statistics(self):
-        return self.call("leagues/busier/statistics/")
+        return self.call(f"leagues/{self.league.slug}/statistics/")
 
     def start(self, record, moves):
-        return self.call("leagues/busier/games/", structs.replace(record, played_at=msgspec.UNSET, moves=moves))
+        undated = structs.replace(record, played_at=msgspec.UNSET, moves=moves)
+        return self.call(f"leagues/{self.league.slug}/games/", undated)
 
     def move(self, game, move):
         start = time.perf_counter()
@@ -171,33 +171,35 @@ class Scorer:
                 time.sleep(0.005)
 
 
-def time_to_show(report, scorer):
+def time_to_show(report, scorer, label):
+    """Until the game is in both the totals and the ratings."""
+
     def games():
-        figures = scorer.statistics()
-        return None if figures["behind"] else sum(player["games"] for player in figures["players"])
+        totals = sum(player["games"] for player in scorer.statistics()["players"])
+        return totals, Books(scorer.league).progress.games
 
     waits = []
     for record in LATER:
-        game, before = scorer.start(record, record.moves[:-1]), eventually(games)
+        game, (seats, rated) = scorer.start(record, record.moves[:-1]), games()
         scorer.move(game, record.moves[-1])
         start = time.perf_counter()
-        eventually(lambda before=before: games() == before + 2)
+        eventually(lambda after=(seats + 2, rated + 1): games() == after)
         waits.append(time.perf_counter() - start)
     # The first wait includes the worker's starting up.
-    middle, longest = statistics.median(waits[1:]), max(waits[1:])
-    report(f"from the last move to the dashboards: median {middle:.2f} s, longest {longest:.2f} s")
+    report(f"{label}: median {statistics.median(waits[1:]):.2f} s, longest {max(waits[1:]):.2f} s")
 
 
-def recording_during_a_rebuild(report, installation, scorer):
-    """The rebuild is asked for as the command asks, and left to the embedded worker alone."""
+def recording_during_a_rebuild(report, scorer, rebuilt):
+    """Rebuilds are asked for as the command asks, and left to the embedded worker alone.
+
+    They are whole ones of the small league, so that every stage is in the sample. A batch costs the same in any league.
+    """
     moves = scorer.moves()
-    idle = list(islice(moves, 1000))
-    with closing(sqlite3.connect(installation.data / DATABASE, timeout=20)) as database, database:
-        busier = "SELECT id FROM leagues_league WHERE slug = 'busier'"
-        database.execute(f"UPDATE analytics_ledger SET wanted = wanted + 1, repair = 1 WHERE league_id = ({busier})")
-    busy = []
-    while not busy or scorer.statistics()["behind"]:
-        busy += islice(moves, 100)
+    idle, busy = list(islice(moves, 1000)), []
+    while len(busy) < 2 * GAMES:
+        start_afresh(rebuilt.league, repair=True)
+        while rebuilt.statistics()["behind"]:
+            busy += islice(moves, 25)
     idle += islice(moves, 1000)
     for share in (0.5, 0.95, 0.99):
         quiet, during = percentile(idle, share), percentile(busy, share)
