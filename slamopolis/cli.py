@@ -1,5 +1,6 @@
 """The `slamopolis` command. A subcommand's module is loaded only when it runs, so `check` never loads Django."""
 
+import gc
 import os
 from importlib import import_module
 from typing import NamedTuple
@@ -60,3 +61,4 @@ class LazyGroup(click.Group):
 @click.version_option(package_name="slamopolis", prog_name="slamopolis")
 def main() -> None:
     """Match log, replay and statistics for Slamopolis leagues."""
+    gc.freeze()  # going over the loaded modules again and again took a tenth of a rebuild
