@@ -1,7 +1,7 @@
 """The OpenAPI schema, and a page that reads it out. The page needs no script and nothing from the internet."""
 
-from collections import defaultdict
 from functools import cache
+from operator import itemgetter
 from typing import Any, NamedTuple
 
 from django.http import HttpRequest, HttpResponse
@@ -27,7 +27,8 @@ class Field(NamedTuple):
     name: str
     type: SafeString
     required: bool
-    note: str = ""
+    note: SafeString
+    place: str = ""
 
 
 @cache
@@ -43,31 +44,35 @@ def schema(request: HttpRequest) -> HttpResponse:
 
 @require_safe
 def page(request: HttpRequest) -> HttpResponse:
-    topics = defaultdict(list)
-    for path, methods in _schema()["paths"].items():
-        for method, call in methods.items():
-            topics[_topic(path)].append(_call(method, path, call))
+    calls = [
+        _call(method, path, call) for path, methods in _schema()["paths"].items() for method, call in methods.items()
+    ]
     shapes = [
-        {"name": name, "note": shape.get("description"), "fields": _fields(shape), "type": _type(shape)}
+        {"name": name, "note": _note(shape), "fields": _fields(shape), "type": _type(shape)}
         for name, shape in sorted(_schema()["components"]["schemas"].items())
     ]
-    return render(request, "api/reference.html", {"topics": sorted(topics.items()), "shapes": shapes})
+    calls.sort(key=itemgetter("area", "topic"))
+    return render(request, "api/reference.html", {"calls": calls, "shapes": shapes})
 
 
-def _topic(path: str) -> str:
-    words = [part.replace("-", " ") for part in path.split("/")[3:] if part and not part.startswith("{")]
-    return ": ".join([words[0].removesuffix("s").capitalize(), *words[1:2]])
+def _note(described: Schema) -> SafeString:
+    """Descriptions are docstrings, with code between backticks."""
+    parts = enumerate(described.get("description", "").split("`"))
+    return format_html_join("", "{}", ((format_html("<code>{}</code>", part) if n % 2 else part,) for n, part in parts))
 
 
 def _call(method: str, path: str, call: Schema) -> dict[str, object]:
     status, answer = min(call["responses"].items())
+    area, *below = [part for part in path.split("/")[3:] if part and not part.startswith("{")]
     return {
+        "area": area,
+        "topic": below[0] if below else "",
         "method": method.upper(),
         "path": path.removeprefix("/api/v1"),
-        "note": call.get("description"),
+        "note": _note(call),
         "role": call.get("x-role"),
         "fields": [
-            Field(each["name"], _type(each["schema"]), each.get("required", False), f"in the {each['in']}")
+            Field(each["name"], _type(each["schema"]), each.get("required", False), _note(each), each["in"])
             for each in call.get("parameters", [])
             if each["in"] != "path"
         ],
@@ -84,9 +89,7 @@ def _content(part: Schema) -> SafeString:
 
 def _fields(shape: Schema) -> list[Field]:
     properties, required = shape.get("properties", {}), shape.get("required", [])
-    return [
-        Field(name, _type(each), name in required, each.get("description", "")) for name, each in properties.items()
-    ]
+    return [Field(name, _type(each), name in required, _note(each)) for name, each in properties.items()]
 
 
 def _either(kinds: list[Any]) -> SafeString:
