@@ -30,17 +30,15 @@ class KapForm(forms.Form):
     photo = PictureField(side=kaps.PHOTO_SIDE, required=False)
     remove_photo = forms.BooleanField(label="Remove the photo", required=False)
 
-    FACTS = ("name", "attack", "defense", "kind", "statement")
-
     def __init__(self, kap: CatalogueKap, data: Any, files: Any) -> None:
-        super().__init__(data, files, initial={fact: getattr(kap, fact) for fact in self.FACTS})
+        super().__init__(data, files, initial={fact: getattr(kap, fact) for fact in kaps.FACTS})
         self.kap = kap
         if not kap.photo:
             del self.fields["remove_photo"]
 
     def save(self) -> None:
         data = self.cleaned_data
-        kaps.save(kaps.describe(self.kap, *(data[fact] for fact in self.FACTS)))
+        kaps.save(kaps.describe(self.kap, *(data[fact] for fact in kaps.FACTS)))
         if data["photo"] or data.get("remove_photo"):
             kaps.set_photo(self.kap, data["photo"])
 
@@ -48,7 +46,11 @@ class KapForm(forms.Form):
 class TubeForm(forms.Form):
     """Beside its fields it takes a `count-<id>` for each Kap in the tube."""
 
-    player = forms.CharField(max_length=MAX_NAME, widget=forms.TextInput({"list": "players", "autocomplete": "off"}))
+    player = forms.CharField(
+        max_length=MAX_NAME,
+        widget=forms.TextInput({"list": "players", "autocomplete": "off"}),
+        help_text="A name that the league does not know becomes a new player.",
+    )
     name = forms.CharField(label="Name of the tube", max_length=MAX_NAME, initial="Main tube")
 
     def __init__(self, league: League, tube: Tube, data: Any) -> None:

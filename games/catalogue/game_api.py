@@ -6,9 +6,9 @@ from msgspec import Meta, Struct
 
 from games.api.endpoints import Endpoint, operation
 from games.catalogue import naming, picker
-from games.catalogue.api import Search
 from games.catalogue.flags import outside_tube
 from games.catalogue.picker import Offer
+from games.catalogue.shapes import Search
 from games.leagues.roles import Role
 from games.projector import heads, tables
 from games.rules.kaps import Id, Kap

@@ -12,6 +12,7 @@ from games.service.rejections import Rejected
 
 MAX_KAPS = 10_000
 PHOTO_SIDE = 640
+FACTS = ("name", "attack", "defense", "kind", "statement")
 
 
 def checked_name(name: str, of: str) -> str:
@@ -67,7 +68,8 @@ def save(kap: CatalogueKap) -> CatalogueKap:
     require_open(kap.league)
     try:
         with transaction.atomic():
-            kap.save()
+            # Not `kap.save()`, which would put back a photo, or the Kap itself, that has been removed meanwhile.
+            CatalogueKap.objects.bulk_update([kap], [*FACTS, "key", "folded"])
     except IntegrityError:
         raise _name_taken() from None
     return kap

@@ -7,9 +7,9 @@ from msgspec import Meta, Struct, json, structs
 
 from games import pictures
 from games.catalogue import kaps, tubes
-from games.catalogue.api import KapKind, Name, Words
 from games.catalogue.models import MAX_TUBE, BroughtTube, CatalogueKap, LaterName, Tube
 from games.catalogue.picker import Offer
+from games.catalogue.shapes import Count, KapKind, Name, Words
 from games.leagues.models import League, Player
 from games.leagues.names import name_key
 from games.log.models import Game, Status
@@ -17,8 +17,6 @@ from games.projector.signals import results_changed
 from games.rules.kaps import Id, Points
 from games.transfer import sections
 from games.transfer.sections import FilesIn, FilesOut, Unloadable
-
-Count = Annotated[int, Meta(ge=1, le=MAX_TUBE)]
 
 
 class Design(Struct, omit_defaults=True):

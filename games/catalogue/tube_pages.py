@@ -6,6 +6,7 @@ from django.contrib import messages
 from django.core.exceptions import PermissionDenied
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.template.defaultfilters import pluralize
 from django.views.decorators.http import require_POST
 
 from games.access.pages import LeagueRequest, league_page
@@ -17,6 +18,7 @@ from games.leagues.models import Player
 from games.leagues.names import MAX_NAME, tidy
 from games.leagues.roles import Role
 from games.paging import page_of
+from games.people.players import people_of
 
 NAMES_SUGGESTED = 300
 
@@ -40,7 +42,7 @@ def new(request: LeagueRequest) -> HttpResponse:
         return _edit(request, Tube())
     if player := _own_player(request):
         return _edit(request, Tube(player=player))
-    messages.warning(request, "Your account is not linked to a player yet. An organiser can link it.")
+    messages.warning(request, "Your account is not linked to a player yet. Claim your record under Players.")
     return redirect("tubes", request.league.slug)
 
 
@@ -60,9 +62,9 @@ def _edit(request: LeagueRequest, tube: Tube) -> HttpResponse:
     if form.is_valid():
         with refusal_on(form):
             form.save(request.caller)
-            messages.success(request, f"{tube} is saved, with {tube.size} Kaps.")
+            messages.success(request, f"{tube} is saved, with {tube.size} Kap{pluralize(tube.size)}.")
             return redirect("tubes", league.slug)
-    players = league.players.filter(merged_into=None, erased=False).order_by("name")[:NAMES_SUGGESTED]
+    players = people_of(league).order_by("search_name")[:NAMES_SUGGESTED]
     context = {
         "form": form,
         "tube": tube,

@@ -11,8 +11,9 @@ from games.catalogue.kaps import checked_name
 from games.catalogue.models import MAX_TUBE, BroughtTube, CatalogueKap, Tube, TubeKap
 from games.catalogue.picker import offer_of
 from games.leagues.models import League, Player
-from games.leagues.names import name_key
+from games.leagues.names import name_key, searchable
 from games.log.models import Game
+from games.people.players import rows_of
 from games.service.callers import Caller, require_open
 from games.service.rejections import NotAllowed, Rejected
 
@@ -25,14 +26,14 @@ def of_league(league: League) -> QuerySet[Tube]:
 
 
 def search(league: League, text: str) -> QuerySet[Tube]:
-    named = Q(name__icontains=text) | Q(player__name__icontains=text) | Q(player__merged_into__name__icontains=text)
+    owners = league.players.filter(search_name__contains=searchable(text))
+    named = Q(name__icontains=text) | Q(key=name_key(text)) | Q(player__in=owners) | Q(player__merged_into__in=owners)
     return of_league(league).filter(named) if text else of_league(league)
 
 
 def of_player(player: Player) -> QuerySet[Tube]:
     """The latest used first, with those of the names that were merged into theirs."""
-    names = Player.objects.filter(Q(pk=player.person.pk) | Q(merged_into=player.person))
-    return Tube.objects.filter(player__in=names).order_by("-used_at")
+    return Tube.objects.filter(player__in=rows_of(player.person)).order_by("-used_at")
 
 
 def find(player: Player, name: str) -> Tube | None:

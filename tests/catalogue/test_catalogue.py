@@ -132,3 +132,21 @@ def test_a_cursor_that_no_page_gave_is_not_found(club):
                 200,
                 404,
             )
+
+
+def test_tubes_are_found_by_their_owner_whatever_the_case_or_accents(club):
+    tube = add_tube(club.league, "Émile Roy", {"Brick": 1}, "Étoile")
+    add_tube(club.league, "Bo", {"Brick": 1})
+    for text in ("émile", "EMILE", "étoile", "toil"):
+        assert list(tubes.search(club.league, text)) == [tube]
+
+
+def test_an_edit_puts_back_nothing_that_went_meanwhile(club):
+    kaps.set_photo(add_kap(club.league, "Brick"), picture())
+    edited = kaps.describe(kaps.find(club.league, "Brick"), "Brick", 9, 9)
+    kaps.set_photo(kaps.find(club.league, "Brick"), None)
+    kaps.save(edited)
+    assert list(club.league.kaps.values_list("attack", "photo")) == [(9, "")]
+    kaps.remove(kaps.find(club.league, "Brick"))
+    kaps.save(edited)
+    assert not club.league.kaps.exists()

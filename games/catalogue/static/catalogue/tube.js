@@ -53,7 +53,7 @@ async function find() {
   if (q !== part("find").value) return;
   tallies.clear();
   part("found").replaceChildren(...results.map(tile));
-  const nothing = q ? "No Kap matches." : "The catalogue is empty. A scorekeeper can add Kaps to it.";
+  const nothing = q ? "No Kap matches." : "";
   part("found-note").textContent = next ? `These are the first ${SHOWN}. Search for the others.` : results.length ? "" : nothing;
   recount();
 }
