@@ -9,11 +9,13 @@ from games.access.pages import GameRequest, LeagueRequest, game_page, league_pag
 from games.access.refusals import refusal_as_message, refusal_on
 from games.catalogue import tubes
 from games.leagues.models import League
-from games.leagues.names import MAX_NAME, name_key, tidy
+from games.leagues.names import MAX_NAME, name_key, searchable, tidy
 from games.leagues.roles import Role
 from games.lobby import starting
 from games.lobby.forms import SEATS, NewGameForm
+from games.lobby.match_night import seasons_tonight
 from games.log.models import Game
+from games.people.players import people_of
 from games.projector.reading import with_seats
 
 RECENT_GAMES = 30
@@ -31,15 +33,16 @@ def new_game(request: LeagueRequest) -> HttpResponse:
     if form.is_valid():
         with refusal_on(form):
             return redirect("score", form.start(request.caller).uuid)
-    return render(request, "lobby/new_game.html", {"form": form, "regulars": _regulars(league, recent)})
+    context = {"form": form, "regulars": _regulars(league, recent), "tonight": seasons_tonight(league)}
+    return render(request, "lobby/new_game.html", context)
 
 
 def _regulars(league: League, recent: list[Game]) -> list[str]:
     """Whoever played last, then others, in the order of the alphabet so that a name is easy to find."""
     played = [seat.player.person for game in recent for seat in game.seats.all()]
-    others = league.players.filter(merged_into=None, erased=False).order_by("key")[:TO_TAP]
+    others = people_of(league).order_by("search_name")[:TO_TAP]
     names = dict.fromkeys(player.name for player in [*played, *others] if not player.erased)
-    return sorted(list(names)[:TO_TAP], key=str.casefold)
+    return sorted(list(names)[:TO_TAP], key=searchable)
 
 
 @league_page(Role.SCOREKEEPER)
@@ -47,9 +50,9 @@ def look_up(request: LeagueRequest) -> HttpResponse:
     """Names like the one typed and, where it is a player's, their tubes with the latest used first."""
     typed, players = tidy(request.GET.get("name", "")[:MAX_NAME]), request.league.players.filter(erased=False)
     known = min(players.filter(key=name_key(typed)), key=lambda each: each.merged_into_id is not None, default=None)
-    like = players.filter(merged_into=None, name__icontains=typed).order_by("name").values_list("name", flat=True)
+    like = players.filter(merged_into=None, search_name__contains=searchable(typed)).order_by("search_name")
     theirs = list(tubes.of_player(known).values("id", "name", "size")) if known else []
-    return JsonResponse({"known": known is not None, "like": list(like[:SUGGESTED]), "tubes": theirs})
+    return JsonResponse({"known": known is not None, "like": [each.name for each in like[:SUGGESTED]], "tubes": theirs})
 
 
 @require_POST

@@ -5,6 +5,7 @@ from django.shortcuts import render
 from games.access.lookup import visible_games
 from games.access.pages import LeagueRequest, league_page
 from games.leagues.models import League
+from games.lobby.match_night import seasons_tonight
 from games.log.models import Status
 from games.paging import page_of
 from games.projector.reading import with_seats
@@ -20,10 +21,18 @@ def home(request: HttpRequest) -> HttpResponse:
 
 @league_page()
 def league(request: LeagueRequest) -> HttpResponse:
-    games = with_seats(visible_games(request.caller, request.league)).order_by("-played_at", "-id")
+    league, caller = request.league, request.caller
+    games = with_seats(visible_games(caller, league)).order_by("-played_at", "-id")
     recent = list(games.filter(status=Status.FINISHED)[:8])
     featured = next((game for game in recent if not game.result_only), None)
-    context = {"playing": games.filter(status=Status.PLAYING)[:12], "recent": recent, "featured": featured}
+    context = {
+        "playing": games.filter(status=Status.PLAYING)[:12],
+        "recent": recent,
+        "featured": featured,
+        "tonight": seasons_tonight(league),
+        "disputed": league.games.filter(disputed=True).count() if caller.may_referee else 0,
+        "claims": league.claims.filter(refused=False).count() if caller.may_organise else 0,
+    }
     return render(request, "lobby/league.html", context)
 
 

@@ -125,3 +125,11 @@ def test_only_a_scored_game_that_is_over_has_a_rematch(club, played):
     for game, first in [(bare, None), (club.start(), None), (played, 3)]:
         with pytest.raises(Rejected):
             rematch(game, club.caller(), first)
+
+
+def test_names_are_suggested_whatever_their_case_or_accents(club):
+    club.start(["Zed", "Émile", "Bo"])
+    client = club.client("scorekeeper")
+    for typed in ("émi", "EMI"):
+        assert client.get(f"{NEW}look-up/", {"name": typed}).json()["like"] == ["Émile"]
+    assert client.get(NEW).context["regulars"] == ["Bo", "Émile", "Zed"]

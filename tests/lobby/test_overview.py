@@ -1,4 +1,12 @@
+from datetime import UTC, date, datetime
+
+from django.utils import timezone
+
 from games.bots.simulate import simulate
+from games.leagues.models import League
+from games.log.models import Game
+from games.people.claims import make_claim
+from games.seasons.models import Format
 
 STATISTICS, PRACTICE = "Ratings, form", "Learn the game"
 
@@ -12,3 +20,28 @@ def test_the_overview_leads_to_the_latest_replay_the_statistics_and_the_practice
     club.start()
     full = client.get("/leagues/club/").text
     assert f'href="{latest.get_absolute_url()}?move=0"' in full and PRACTICE in full and STATISTICS in full
+
+
+def test_claims_and_disputes_are_shown_to_those_who_decide_them(club):
+    club.start()
+    make_claim(club.league, club.caller("player"), club.league.players.first().pk)
+    Game.objects.update(disputed=True)
+    pages = [club.client(who).get("/leagues/club/").text for who in ("scorekeeper", "referee", "organiser")]
+    assert ["1 disputed game to rule on" in page for page in pages] == [False, True, True]
+    assert ["1 claim to approve" in page for page in pages] == [False, False, True]
+
+
+def test_match_night_leads_to_the_fixtures_by_the_leagues_clock(club, monkeypatch):
+    now = datetime(2027, 3, 5, 2, tzinfo=UTC)
+    monkeypatch.setattr(timezone, "now", lambda: now)
+    season = club.league.seasons.create(name="Winter", starts_on=date(2027, 3, 4), format=Format.ROUND_ROBIN)
+    for number in (1, 2):
+        season.rounds.create(number=number, night=date(2027, 3, 4))
+
+    def links():
+        pages = (club.client("scorekeeper").get(f"/leagues/club/{path}").text for path in ("", "games/new/"))
+        return [page.count(f"{season.get_absolute_url()}rounds/") for page in pages]
+
+    assert links() == [0, 0]
+    League.objects.update(time_zone="America/Chicago")
+    assert links() == [1, 1]
