@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 from games.bots.simulate import simulate
 from games.rules.moves import Attack, Confront, EndTurn, Slam
 from games.service import scoring
+from replays.replay.frames import WINDOW
 from tests.support.browser import scrolls_sideways, serious_findings
 
 RECORD = simulate(1, tube_size=20)
@@ -31,7 +32,10 @@ def test_keys_buttons_chart_and_list_move_through_a_game_with_no_request(game, v
     page = visit("player", f"{game.get_absolute_url()}?move=0")
     expect(page.locator("#moves .move")).to_have_count(MOVES)
     expect(page.get_by_text("by a model fitted to simulated games")).to_be_visible()
-    page.wait_for_load_state("networkidle")
+    for move in [*range(WINDOW, MOVES, WINDOW), MOVES, 0]:  # so that no window of frames is still on its way
+        page.locator("#slider").fill(str(move))
+        at(page, move)
+    page.locator("#slider").blur()
     requests = []
     page.on("request", lambda request: requests.append(request.url))
 

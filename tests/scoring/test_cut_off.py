@@ -46,7 +46,7 @@ def test_a_reload_is_questioned_and_entry_stays_paused(page, game, set_offline):
 
 
 def test_a_reload_that_is_insisted_on_loses_nothing(page, game, set_offline):
-    with pytest.raises(Error, match=r"ERR_INTERNET_DISCONNECTED|ERR_EMPTY_RESPONSE"):
+    with pytest.raises(Error, match="net::ERR_"):  # which one depends on whether the emulation has lapsed
         page.reload()
     expect(page.locator("#main-frame-error")).to_be_visible()
     set_offline(page, False)

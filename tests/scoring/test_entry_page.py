@@ -162,8 +162,9 @@ def test_a_battle_from_the_keyboard(start_script, keeper):
         page.keyboard.press(key)
         scorekeeper.settled()
     scorekeeper.control("board").focus()
-    while page.evaluate("document.activeElement.dataset.key") != "point":
-        page.keyboard.press("Tab")
+    for _ in range(30):
+        if page.evaluate("document.activeElement.dataset.key") != "point":
+            page.keyboard.press("Tab")
     page.keyboard.press("Space")
     expect(scorekeeper.control("primary")).to_contain_text("7 to 6")
     page.keyboard.press("Enter")

@@ -6,9 +6,11 @@ from playwright.sync_api import expect
 
 from games.leagues.models import Membership
 from games.projector import reading
-from games.rules.moves import CallTime, EndTurn, Slam
+from games.rules.moves import CallTime, Confront, EndTurn, Slam
 from games.scoring import desk
 from tests.scoring.scorekeeper import Scorekeeper, script
+from tests.support.browser import stop_news
+from tests.support.installation import eventually
 
 DESK = "**/score/desk"
 ONE_MISS = [Slam("p1", []), EndTurn("p1")]
@@ -48,6 +50,26 @@ def test_a_double_tap_records_one_move_even_if_the_answer_comes_between_its_halv
     page.evaluate("window.now += 300")
     page.touchscreen.tap(*spot)
     assert scorekeeper.settled() == 4
+
+
+def test_an_answer_that_comes_while_space_is_down_does_not_lose_the_press(start_script, keeper):
+    record = script("two")
+    game = start_script(record, next(number for number, move in enumerate(record.moves) if isinstance(move, Confront)))
+    scorekeeper = keeper(game, phone=False)
+    page, held = scorekeeper.page, []
+    expect(scorekeeper.control("primary")).to_contain_text("Bo wins")
+    page.route(DESK, lambda route: held.append(route))
+    page.keyboard.press("b")
+    eventually(lambda: scorekeeper.settled() and held)
+
+    scorekeeper.control("point").focus()
+    page.keyboard.down("Space")
+    with page.expect_request_finished(lambda request: request == held[-1].request):
+        held[-1].continue_()
+    page.evaluate("new Promise((drawn) => requestAnimationFrame(() => setTimeout(drawn)))")
+    page.keyboard.up("Space")
+
+    expect(scorekeeper.control("point")).to_have_attribute("aria-pressed", "true")
 
 
 def test_a_lost_connection_pauses_entry_and_the_move_is_sent_when_it_returns(game, keeper):
@@ -141,7 +163,7 @@ def test_a_move_is_kept_while_its_scorekeeper_is_shut_out_and_can_be_given_up(cl
 
 def test_the_stale_one_of_two_devices_is_told_what_happened_and_catches_up(game, keeper):
     first, second = keeper(game), keeper(game, "referee")
-    second.page.route("**/version/", lambda route: route.abort())
+    stop_news(second.page)
     first.tap("primary")
     first.settled()
 

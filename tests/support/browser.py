@@ -72,6 +72,12 @@ def set_offline(monkeypatch):
     return switch
 
 
+def stop_news(page):
+    """Tells the page from now on that its game has not changed, and waits until no true answer is on its way."""
+    with page.expect_response(lambda response: "no-news" in response.headers):
+        page.route("**/version/", lambda route: route.fulfill(status=304, headers={"No-News": "1"}))
+
+
 def serious_findings(page):
     violations = Axe().run(page).response["violations"]
     return [

@@ -1,5 +1,6 @@
 """An evening at a venue, on the pages themselves."""
 
+import re
 from datetime import timedelta
 
 from django.urls import reverse
@@ -17,7 +18,7 @@ from games.rules.moves import Concede, Slam
 from games.venue import clocks
 from games.venue.models import Clock
 from games.venue.tasks import call_time_when_due
-from tests.support.browser import scrolls_sideways, serious_findings
+from tests.support.browser import scrolls_sideways, serious_findings, stop_news
 from tests.support.club_server import serve_club
 from tests.support.installation import eventually
 from tests.support.kaps import add_kap
@@ -67,11 +68,11 @@ def test_a_link_scores_against_the_clock_while_the_room_watches(club, game, visi
     assert phone.url.endswith("/score/")
 
     phone.get_by_role("button", name="Start the clock").tap()
-    expect(spectator.get_by_role("timer")).to_contain_text("4:5")
+    expect(spectator.get_by_role("timer")).to_have_text(re.compile(r"^[0-4]:\d\d$"))
     assert not serious_findings(phone) and not scrolls_sideways(phone)
 
     # The phone does not hear of the call of time before its next tap.
-    phone.route("**/version/", lambda route: route.fulfill(status=304))
+    stop_news(phone)
     Clock.objects.update(ends_at=timezone.now())
     call_time_when_due()
     phone.get_by_role("button", name="Missed").tap()

@@ -52,6 +52,10 @@ export function betweenPresses(redraw) {
   // A menu's own list takes the release, and the page never hears of it.
   addEventListener("pointerdown", (event) => (pressed = !event.button && !event.target.matches("select")), true);
   for (const kind of ["pointerup", "pointercancel"]) addEventListener(kind, release, true);
+  // Space clicks as it is let go, and the window may lose the keyboard before then.
+  addEventListener("keydown", (event) => (pressed ||= event.key === " "), true);
+  addEventListener("keyup", (event) => event.key === " " && release(), true);
+  addEventListener("blur", release);
   return () => (pressed ? (owed = true) : redraw());
 }
 
