@@ -45,3 +45,11 @@ def test_match_night_leads_to_the_fixtures_by_the_leagues_clock(club, monkeypatc
     assert links() == [0, 0]
     League.objects.update(time_zone="America/Chicago")
     assert links() == [1, 1]
+
+
+def test_a_fixtures_entry_page_leads_back_to_the_fixtures(club):
+    season = club.league.seasons.create(name="Winter", starts_on=date(2027, 3, 4), format=Format.ROUND_ROBIN)
+    scheduled, friendly = club.start(), club.start()
+    season.rounds.create(number=1, night=season.starts_on).fixtures.create(table=1, game=scheduled)
+    pages = [club.client("scorekeeper").get(f"/games/{game.uuid}/score/").text for game in (scheduled, friendly)]
+    assert [f"{season.get_absolute_url()}rounds/" in page for page in pages] == [True, False]

@@ -5,6 +5,7 @@ from django.urls import reverse
 
 from games.access.network import absolute_url, may_send_password, reaches_other_devices
 from games.leagues.models import League
+from games.leagues.roles import Role
 from tests.access.walk import address, all_rules
 from tests.support.cast import PASSWORD
 
@@ -77,3 +78,11 @@ def test_links_carry_the_address_that_phones_can_reach(settings, site, addresses
     request = RequestFactory().get("/", HTTP_HOST=host)
     assert absolute_url(request, "/a/") == f"{expected}/a/"
     assert reaches_other_devices(request) is ("localhost" not in expected)
+
+
+@pytest.mark.parametrize(("site", "warned"), [("", True), ("https://league.example.org", False)])
+def test_an_organiser_is_told_that_phones_cannot_accept_an_invitation(club, settings, site, warned):
+    settings.LAN_ADDRESSES, settings.SITE_URL = [LAPTOP], site
+    form = {"role": Role.PLAYER.value, "max_uses": 1, "days": 7}
+    page = club.client("organiser").post(reverse("new-invitation", args=["club"]), form, HTTP_HOST="localhost").text
+    assert "/link/invitation/" in page and ("only over HTTPS" in page) == warned
