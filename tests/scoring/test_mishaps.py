@@ -9,7 +9,7 @@ from games.projector import reading
 from games.rules.moves import CallTime, Confront, EndTurn, Slam
 from games.scoring import desk
 from tests.scoring.scorekeeper import Scorekeeper, script
-from tests.support.browser import stop_news
+from tests.support.browser import intercept, stop_news
 from tests.support.installation import eventually
 
 DESK = "**/score/desk"
@@ -57,15 +57,19 @@ def test_an_answer_that_comes_while_space_is_down_does_not_lose_the_press(start_
     game = start_script(record, next(number for number, move in enumerate(record.moves) if isinstance(move, Confront)))
     scorekeeper = keeper(game, phone=False)
     page, held = scorekeeper.page, []
+
+    def previews():
+        return [route for route in held if route.request.post_data_json["ask"] == "preview"]
+
     expect(scorekeeper.control("primary")).to_contain_text("Bo wins")
-    page.route(DESK, lambda route: held.append(route))
+    intercept(page, DESK, lambda route: held.append(route))
     page.keyboard.press("b")
-    eventually(lambda: scorekeeper.settled() and held)
+    eventually(lambda: scorekeeper.settled() and previews())
 
     scorekeeper.control("point").focus()
     page.keyboard.down("Space")
-    with page.expect_request_finished(lambda request: request == held[-1].request):
-        held[-1].continue_()
+    with page.expect_request_finished(lambda request: request == previews()[0].request):
+        previews()[0].continue_()
     page.evaluate("new Promise((drawn) => requestAnimationFrame(() => setTimeout(drawn)))")
     page.keyboard.up("Space")
 
@@ -90,7 +94,7 @@ def test_a_lost_connection_pauses_entry_and_the_move_is_sent_when_it_returns(gam
 def test_an_unsent_move_is_kept_through_a_reload(game, keeper):
     scorekeeper = keeper(game)
     page = scorekeeper.page
-    page.route(DESK, lambda route: route.abort())
+    intercept(page, DESK, lambda route: route.abort())
     scorekeeper.tap("primary")
     title(scorekeeper).to_have_text("Not saved yet")
 
@@ -117,7 +121,7 @@ def test_a_move_whose_answer_is_lost_is_recorded_once(game, keeper, reload):
         route.fetch()
         route.abort()
 
-    page.route(DESK, lose_the_answer)
+    intercept(page, DESK, lose_the_answer)
     scorekeeper.tap("place:1")
     title(scorekeeper).to_have_text("Not saved yet")
     assert len(recorded(game)) == 3
@@ -222,7 +226,7 @@ def test_a_refusal_links_to_its_rule(game, keeper):
     def out_of_turn(route):
         route.continue_(post_data=route.request.post_data.replace('"p1"', '"p2"'))
 
-    scorekeeper.page.route(DESK, out_of_turn)
+    intercept(scorekeeper.page, DESK, out_of_turn)
     scorekeeper.tap("primary")
 
     notice(scorekeeper).to_contain_text("Not recorded")

@@ -72,6 +72,13 @@ def set_offline(monkeypatch):
     return switch
 
 
+def intercept(page, pattern, handler):
+    """As `page.route`, which on an open page returns a moment before it holds, so that a quick request slips by."""
+    page.route("**/healthz", lambda route: route.fulfill(status=204))
+    page.evaluate("async () => { while ((await fetch('/healthz')).status !== 204); }")
+    page.route(pattern, handler)
+
+
 def stop_news(page):
     """Tells the page from now on that its game has not changed, and waits until no true answer is on its way."""
     with page.expect_response(lambda response: "no-news" in response.headers):
