@@ -1,6 +1,9 @@
 """Nothing that goes wrong between a thumb and the log loses or doubles a move."""
 
+from contextlib import contextmanager
+
 import pytest
+from django.core.servers.basehttp import ServerHandler
 from django.db import OperationalError
 from playwright.sync_api import expect
 
@@ -19,6 +22,24 @@ ONE_MISS = [Slam("p1", []), EndTurn("p1")]
 @pytest.fixture
 def game(club):
     return club.start()
+
+
+@contextmanager
+def hanging_up(before):
+    """The server drops the desk's connections before one of its steps. A browser's routes lapse as a page unloads."""
+    step = getattr(ServerHandler, before)
+
+    def hang_up(handler, *args):
+        if handler.request_handler.path.endswith("/score/desk"):
+            handler.request_handler.close_connection = True
+            if handler.result is not None:
+                handler.close()
+        else:
+            step(handler, *args)
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(ServerHandler, before, hang_up)
+        yield
 
 
 def recorded(game):
@@ -94,15 +115,14 @@ def test_a_lost_connection_pauses_entry_and_the_move_is_sent_when_it_returns(gam
 def test_an_unsent_move_is_kept_through_a_reload(game, keeper):
     scorekeeper = keeper(game)
     page = scorekeeper.page
-    intercept(page, DESK, lambda route: route.abort())
-    scorekeeper.tap("primary")
-    title(scorekeeper).to_have_text("Not saved yet")
+    with hanging_up(before="run"):
+        scorekeeper.tap("primary")
+        title(scorekeeper).to_have_text("Not saved yet")
 
-    page.reload()
+        page.reload()
 
-    expect(page.locator(".unsent")).to_have_text("Missed (Ada)")
-    assert recorded(game) == []
-    page.unroute(DESK)
+        expect(page.locator(".unsent")).to_have_text("Missed (Ada)")
+        assert recorded(game) == []
     title(scorekeeper).to_have_text("Bo to slam")
     page.reload()
     assert scorekeeper.settled() == 2
@@ -117,18 +137,13 @@ def test_a_move_whose_answer_is_lost_is_recorded_once(game, keeper, reload):
     scorekeeper.tap("digit:5", "digit:3", "primary")
     scorekeeper.settled()
 
-    def lose_the_answer(route):
-        route.fetch()
-        route.abort()
-
-    intercept(page, DESK, lose_the_answer)
-    scorekeeper.tap("place:1")
-    title(scorekeeper).to_have_text("Not saved yet")
-    assert len(recorded(game)) == 3
-    if reload:
-        page.reload()
+    with hanging_up(before="finish_response"):
+        scorekeeper.tap("place:1")
         title(scorekeeper).to_have_text("Not saved yet")
-    page.unroute_all(behavior="wait")
+        assert len(recorded(game)) == 3
+        if reload:
+            page.reload()
+            expect(page.locator(".unsent")).to_contain_text("Ada puts")
 
     title(scorekeeper).to_have_text("Bo to slam")
     notice(scorekeeper).to_contain_text("Saved: Ada puts")
