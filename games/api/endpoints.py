@@ -136,7 +136,7 @@ def operation(
         def run(self: Endpoint, request: Request, **path: Any) -> HttpResponseBase:
             self.admit(role, path)
             if body:
-                path["body"] = decode(request._request.body, body)
+                path["body"] = _read_body(request._request.body, body)
             if query:
                 path["query"] = _read_query(request, query)
             result = method(self, **path)
@@ -155,6 +155,14 @@ def operation(
         )(run)
 
     return decorate
+
+
+def _read_body(data: bytes, shape: Any) -> Any:
+    body = decode(data, shape)
+    # PostgreSQL cannot store one. JSON spells it only this way, once the escaped backslashes are out of it.
+    if (place := data.replace(b"\\\\", b"  ").find(b"\\u0000")) >= 0:
+        raise Malformed(f"a text has a NUL character (byte {place})")
+    return body
 
 
 def _read_query(request: Request, shape: type[msgspec.Struct]) -> msgspec.Struct:

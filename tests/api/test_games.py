@@ -150,3 +150,10 @@ def test_a_misspelt_filter_or_address_is_refused_in_json(api):
     assert "'staus'" in api.get("/api/v1/leagues/club/games/?staus=void").json()["message"]
     assert "`status` cannot be null" in api.get("/api/v1/leagues/club/games/?status=null").json()["message"]
     assert api.get("/api/v1/games/not-an-id/").json()["code"] == "not_found"
+
+
+@pytest.mark.parametrize(("name", "status"), [("A\0da", 400), ("A\\\0da", 400), ("A\\u0000da", 201)])
+def test_a_nul_character_is_refused_in_any_body(api, name, status):
+    body = {"tube_size": 30, "players": [{"name": name}, {"name": "Bo"}]}
+    answer = post(api, "leagues/club/games/start/", body)
+    assert (answer.status_code, "NUL" in answer.text) == (status, status == 400)

@@ -41,9 +41,9 @@ def test_a_kaps_life_through_the_api(club):
     ("change", "code"),
     [
         ({"name": " b R ick"}, "name_taken"),
-        ({"name": "\0 "}, "bad_name"),
+        ({"name": "\x01 "}, "bad_name"),
         ({"name": "New", "statement": "Wins."}, "bad_statement"),
-        ({"name": "New", "kind": "action", "statement": "a\0"}, "bad_statement"),
+        ({"name": "New", "kind": "action", "statement": "a\0"}, "malformed"),
         ({"name": "New", "attack": 100}, "malformed"),
     ],
 )

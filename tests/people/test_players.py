@@ -49,8 +49,8 @@ def test_the_list_is_sorted_searched_and_paged_whatever_the_case_or_accents(club
     [
         ({"name": " ADA "}, "name_taken"),
         ({"name": "adda"}, "name_taken"),
-        ({"name": "\0"}, "bad_name"),
-        ({"name": "Cy", "email": "a\0@example.org"}, "bad_email"),
+        ({"name": "\x01"}, "bad_name"),
+        ({"name": "Cy", "email": "a\x01@example.org"}, "bad_email"),
     ],
 )
 def test_adding_and_renaming_refuse_alike(club, given, code):

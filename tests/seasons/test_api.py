@@ -79,7 +79,7 @@ def test_a_result_sent_again_with_its_key_is_stored_once(call):
     ("change", "cause"),
     [
         ({"name": "Taken"}, "already has a season"),
-        ({"name": "\0 "}, "blank"),
+        ({"name": "\x01 "}, "blank"),
         ({"starts_on": "0001-01-01"}, "starts_on"),
         ({"ends_on": "9999-12-31"}, "ends_on"),
         ({"ends_on": "2025-03-03"}, "before it starts"),

@@ -66,7 +66,7 @@ def test_a_links_writes_need_the_csrf_token(game, holder):
 
 def test_the_api_issues_and_lists_links(club, game):
     api, url = club.api("organiser"), reverse("api-scoring-links", args=[game.uuid])
-    first, second = (api.post(url, {"label": "a\0b"}, "application/json").json() for _ in range(2))
+    first, second = (api.post(url, {"label": "a\x01b"}, "application/json").json() for _ in range(2))
     api.delete(f"{url}{first['link']['id']}/")
     assert api.get(url, {"works": "true"}).json()["results"] == [second["link"]]
     assert Client().get(second["url"]).status_code == 302
