@@ -11,7 +11,7 @@ from games.catalogue.kaps import checked_name
 from games.catalogue.models import MAX_TUBE, BroughtTube, CatalogueKap, Tube, TubeKap
 from games.catalogue.picker import offer_of
 from games.leagues.models import League, Player
-from games.leagues.names import name_key, searchable
+from games.leagues.names import containing, name_key, searchable
 from games.log.models import Game
 from games.people.players import rows_of
 from games.service.callers import Caller, require_open
@@ -27,7 +27,7 @@ def of_league(league: League) -> QuerySet[Tube]:
 
 def search(league: League, text: str) -> QuerySet[Tube]:
     owners = league.players.filter(search_name__contains=searchable(text))
-    named = Q(name__icontains=text) | Q(key=name_key(text)) | Q(player__in=owners) | Q(player__merged_into__in=owners)
+    named = Q(name__iregex=containing(text)) | Q(player__in=owners) | Q(player__merged_into__in=owners)
     return of_league(league).filter(named) if text else of_league(league)
 
 

@@ -26,6 +26,11 @@ def searchable(text: str) -> str:
     return "".join(char for char in letters if not unicodedata.combining(char))
 
 
+def containing(text: str) -> str:
+    """A pattern for `iregex`, as `icontains` knows only the case of ASCII letters on SQLite."""
+    return re.escape(tidy(text))
+
+
 def name_key(name: str) -> str:
     """Equal for two spellings of one name. A digest, since folding can make a name many times longer."""
     return hashlib.sha256(folded(name).encode()).hexdigest()[:32]

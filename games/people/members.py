@@ -12,7 +12,7 @@ from django.utils import timezone
 from games.access import links
 from games.access.models import ScoringLink
 from games.leagues.models import Account, League, Membership
-from games.leagues.names import tidy
+from games.leagues.names import containing
 from games.leagues.roles import Role
 from games.leagues.signals import stepping_down
 from games.people.leagues import locked
@@ -25,7 +25,7 @@ def members_of(league: League, search: str = "") -> QuerySet[Any]:
     members = league.memberships.select_related("account").annotate(
         name=Lower("account__username"), player_id=player.values("id"), player_name=player.values("name")
     )
-    return members.filter(account__username__icontains=tidy(search))
+    return members.filter(account__username__iregex=containing(search))
 
 
 @transaction.atomic

@@ -175,3 +175,9 @@ def test_each_list_downloads(club, table):
     invite(club, label="referee")
     Token.issue(club.league, Role.REFEREE)
     assert "referee" in club.client("organiser").get(f"/leagues/club/manage/{table}/?format=csv").text
+
+
+@pytest.mark.parametrize(("search", "found"), [("émile", True), (" ÉMILE.Z", True), ("e.z", True), ("ém.", False)])
+def test_members_are_found_whatever_the_case(club, search, found):
+    club.league.memberships.create(account=Account.objects.create_user("Émile.Z"), role=Role.PLAYER)
+    assert members.members_of(club.league, search).exists() is found

@@ -13,7 +13,7 @@ from django.views.decorators.cache import never_cache
 from games.access.network import asks_for_password
 from games.access.refusals import refusal_on
 from games.leagues.models import Account
-from games.leagues.names import tidy
+from games.leagues.names import containing
 from games.paging import page_of
 from games.people import members
 from games.people.pages.account import ConfirmedForm
@@ -29,7 +29,8 @@ def _require_owner(request: HttpRequest) -> None:
 @login_required
 def accounts(request: HttpRequest) -> HttpResponse:
     _require_owner(request)
-    found = Account.objects.filter(username__icontains=tidy(request.GET.get("q", ""))).annotate(name=Lower("username"))
+    found = Account.objects.filter(username__iregex=containing(request.GET.get("q", "")))
+    found = found.annotate(name=Lower("username"))
     return render(request, "people/accounts.html", {"page": page_of(request, found, "name")})
 
 

@@ -3,7 +3,7 @@
 from django.forms import RadioSelect, TypedChoiceField
 from django.http import HttpRequest
 
-from games.access.network import absolute_url, reaches_other_devices
+from games.access.network import absolute_url
 from games.leagues.models import Account
 from games.leagues.roles import Role
 from games.qr import qr_image
@@ -27,7 +27,7 @@ def role_field() -> TypedChoiceField:
 
 def link_to_show(request: HttpRequest, path: str) -> dict[str, object]:
     link = absolute_url(request, path)
-    return {"link": link, "qr": qr_image(link, "The link as a QR code"), "local": not reaches_other_devices(request)}
+    return {"link": link, "qr": qr_image(link, "The link as a QR code"), "local": link.startswith("http://")}
 
 
 def account_of(request: HttpRequest) -> Account:
