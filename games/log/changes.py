@@ -6,6 +6,7 @@ where the moves start.
 """
 
 from collections.abc import Iterator, Sequence
+from io import BytesIO
 
 from msgspec import Raw, Struct, json
 
@@ -71,5 +72,5 @@ def decode_steps(steps: Sequence[Raw | bytes]) -> list[Step]:
 
 
 def _parts(value: bytes | None) -> Iterator[tuple[bytes, bytes]]:
-    lines = (value or b"").split(b"\n")
-    return zip(lines[1::2], (b"[%b]" % run.strip(b",") for run in lines[2::2]), strict=True)
+    lines = BytesIO(value or b"").readlines()  # quicker than `split`
+    return zip(lines[1::2], (b"[%b]" % run.strip(b",\n") for run in [*lines[2::2], b""]), strict=False)

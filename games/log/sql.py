@@ -18,12 +18,14 @@ def for_each_vendor(write: Callable[[str], str]) -> dict[str, str]:
 def cursor(binary: bool = False) -> CursorWrapper:
     """On PostgreSQL it binds parameters on the server, as Django's does not, so that statements get prepared."""
     connection = connections[DEFAULT_DB_ALIAS]
-    wrapper = connection.cursor()
-    if connection.vendor == "postgresql":
-        psycopg: Any = connection.Database  # type: ignore[attr-defined]
-        wrapper.cursor = psycopg.Cursor(connection.connection)
-        wrapper.cursor.format = psycopg.pq.Format.BINARY if binary else psycopg.pq.Format.TEXT
-    return wrapper
+    if connection.vendor != "postgresql":
+        return connection.cursor()
+    connection.close_if_health_check_failed()
+    connection.ensure_connection()
+    psycopg: Any = connection.Database  # type: ignore[attr-defined]
+    binding = psycopg.Cursor(connection.connection)
+    binding.format = psycopg.pq.Format.BINARY if binary else psycopg.pq.Format.TEXT
+    return connection.make_debug_cursor(binding) if connection.queries_logged else connection.make_cursor(binding)
 
 
 def fetch(sql: str | Mapping[str, str], params: Sequence[Any] | Mapping[str, Any]) -> list[Any]:

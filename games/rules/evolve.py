@@ -20,11 +20,12 @@ def fold(table: Table, events: Iterable[e.Event]) -> None:
         _APPLY[type(event)](table, event)
 
 
-def _identify(table: Table, seat: int, kaps: list[Kap]) -> None:
+def _identify(table: Table, seat: int, kaps: list[Kap], place: list[str]) -> None:
     table.seats[seat].unslammed -= len(kaps)
     for kap in kaps:
         table.kaps[kap.id] = kap
         table.owners[kap.id] = seat
+        place.append(kap.id)
 
 
 def _take_built(seat: Seat, kaps: set[str]) -> None:
@@ -58,10 +59,9 @@ def _basestack_slammed(table: Table, event: e.BasestackSlammed) -> None:
     box = seat.box
     box.base_slams += 1
     box.base_faced += event.faced
-    if event.flipped:
-        _identify(table, event.seat, event.flipped)
-        seat.unplaced += [kap.id for kap in event.flipped]
-        box.base_flipped += len(event.flipped)
+    if flipped := event.flipped:
+        _identify(table, event.seat, flipped, seat.unplaced)
+        box.base_flipped += len(flipped)
         box.chills += event.chill
     turn.slams += 1
     turn.extra_slam = event.extra_slam
@@ -217,7 +217,7 @@ def _table_set(table: Table, event: e.TableSet) -> None:
         _take_built(seat, moved)
         seat.unplaced, seat.circle = [], [kap for kap in seat.circle if kap not in moved]
     for repair in event.seats:
-        _identify(table, repair.seat, repair.found)
+        _identify(table, repair.seat, repair.found, [])
         for placing in repair.placings:
             _place(table, table.seats[repair.seat], placing)
         if repair.boards is not UNSET:

@@ -123,7 +123,7 @@ def test_reading(club, peers, report, players, tube_size):
 
     replays = {name: lambda name=name: rivals[name].replay(ids[name]) for name in rivals}
     replays |= {"product": lambda: tables.line(game).table(), "bare decode": lambda: decode_steps(steps)}
-    report(f"cold replay of {moves:,} moves: {compared(interleaved(replays, 30))}")
+    report(f"cold replay of {moves:,} moves: {compared(interleaved(replays, 100))}")
 
     picks = {name: random.Random(1) for name in [*rivals, "product"]}
     seeks = {
