@@ -205,6 +205,16 @@ def test_a_kap_from_outside_the_tube_is_found_in_the_catalogue(club, keeper):
     assert last_move(game).flipped == [Kap("k1", "Slate", 1, 4)]
 
 
+def test_the_picker_finds_a_name_typed_without_its_accents(club, keeper):
+    game = club.start()
+    register_tubes(game, [[BRICK, Kap("k", "Émile", 2, 2)], [SLATE]])
+    page = keeper(game).page
+
+    page.get_by_label("Find a Kap").fill("emi")
+    expect(page.locator(".picker button")).to_contain_text(["Émile"])
+    expect(page.locator(".picker button")).to_have_count(1)
+
+
 def test_a_scoring_link_lets_a_stranger_score(club, live_server, new_page):
     game = club.start()
     page = new_page(live_server.url, phone=True)

@@ -78,7 +78,7 @@ def test_a_zip_is_read_within_limits(club, bring, monkeypatch):
     with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED) as archive:
         for name, text in {"2027/results.csv": RESULTS, "__MACOSX/._results.csv": "\0", "read me.txt": "Hello"}.items():
             archive.writestr(name, text)
-    send(club.api("organiser"), content.getvalue(), "all\0.zip", confirm=True)
+    send(club.api("organiser"), content.getvalue(), "all\x01.zip", confirm=True)
     tasks.work_on_imports()
     assert results(club.league) == READ
     assert "read me.txt was left out" in ImportJob.objects.get().report.notes[0]

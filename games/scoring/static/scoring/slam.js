@@ -58,12 +58,14 @@ function pointsIn(text) {
   return found && { name: "", attack: +found[1], defense: +found[2] };
 }
 
+const plain = (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
+
 function matching(offers, search) {
-  const text = search.trim().toLowerCase();
+  const text = plain(search.trim());
   const points = pointsIn(text);
   const fits = (offer) =>
     points ? offer.attack === points.attack && offer.defense === points.defense : `${offer.attack}` === text;
-  return offers.filter((offer) => fits(offer) || offer.name.toLowerCase().includes(text));
+  return offers.filter((offer) => fits(offer) || plain(offer.name).includes(text));
 }
 
 const swap = (page, label) => button(label, { id: "pad", key: "+", run: () => page.change({ pad: !page.draft.pad }) });
