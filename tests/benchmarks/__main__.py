@@ -1,27 +1,32 @@
-"""`make bench`: every benchmark on SQLite, then the comparison with the peer on a throw-away PostgreSQL too."""
+"""`make bench`: every benchmark on SQLite, and the comparison with the peer on a throw-away PostgreSQL too.
+
+Each file has a process and a database of its own, so that none inherits another's heap or scattered free pages.
+"""
 
 import os
 import subprocess
 import sys
 import tempfile
+from pathlib import Path
 
 from tests.support.services import PostgreSQL
 
-
-def run(heading, target, **environment):
-    print(f"\n{heading}", flush=True)
-    command = [sys.executable, "-m", "pytest", "-q", "-o", "python_files=bench_*.py", target, *sys.argv[1:]]
-    return subprocess.run(command, env=os.environ | environment).returncode
+PEER = Path(__file__).with_name("bench_peer.py")
+NOTHING_SELECTED = 5
 
 
-statuses = [run("On SQLite", "tests/benchmarks", DATABASE_URL="")]
+def run(file, database, url=""):
+    print(f"\n{file.stem} on {database}", flush=True)
+    command = [sys.executable, "-m", "pytest", "-q", "-o", "python_files=bench_*.py", file, *sys.argv[1:]]
+    return subprocess.run(command, env=os.environ | {"DATABASE_URL": url}).returncode
+
+
+statuses = [run(file, "SQLite") for file in [*sorted(set(PEER.parent.glob("bench_*.py")) - {PEER}), PEER]]
 with tempfile.TemporaryDirectory() as folder:
     server = PostgreSQL(folder).start()
     try:
         # The peer insists on a password, which this server does not check.
-        url = server.url.replace("@", ":unused@")
-        statuses.append(run("On PostgreSQL", "tests/benchmarks/bench_peer.py", DATABASE_URL=url))
+        statuses.append(run(PEER, "PostgreSQL", server.url.replace("@", ":unused@")))
     finally:
         server.kill()
-NOTHING_SELECTED = 5
 sys.exit(any(status not in (0, NOTHING_SELECTED) for status in statuses))
