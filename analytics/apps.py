@@ -2,7 +2,7 @@ from importlib import import_module
 
 from django.apps import AppConfig
 
-from games.projector.signals import league_changed, results_changed
+from games.store.projector.signals import league_changed, results_changed
 
 
 class AnalyticsConfig(AppConfig):

@@ -5,7 +5,7 @@ from typing import Any
 from django.db import models
 
 from games.leagues.models import League
-from games.log.models import Game
+from games.store.log.models import Game
 
 # No constraint in the database, which would make the worker wait for the locks of whoever is recording.
 _LOOSE: dict[str, Any] = {"on_delete": models.CASCADE, "db_constraint": False, "db_index": False, "related_name": "+"}

@@ -7,7 +7,7 @@ from celery import shared_task
 from analytics.models import Ledger
 from analytics.pipeline import pending
 from analytics.pipeline.work import step
-from games.background import one_at_a_time, sweeper
+from games.common.background import one_at_a_time, sweeper
 
 CALL_LASTS = 5.0  # seconds, after which a message is taken for lost
 TURN = 0.5  # seconds of steps, after which other leagues and other tasks have their turn

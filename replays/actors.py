@@ -3,10 +3,10 @@
 from collections.abc import Iterable
 from uuid import UUID
 
+from games.engine.log.entries import Actor
 from games.leagues.models import Account
-from games.log.entries import Actor
-from games.log.models import Game
-from games.service.callers import Caller
+from games.store.log.models import Game
+from games.store.service.callers import Caller
 
 _KINDS = {"account": "Account", "token": "API token", "link": "Scoring link", "import": "Import", "clock": "The clock"}
 

@@ -1,8 +1,8 @@
 from django.http import HttpResponse
 from django.utils.http import content_disposition_header
 
-from games.log.models import Game
-from games.log.proof.stored import export_log
+from games.store.log.models import Game
+from games.store.log.stored import export_log
 
 
 def download(game: Game, suffix: str, content: bytes | str, content_type: str = "application/json") -> HttpResponse:

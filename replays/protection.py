@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from django.db import transaction
 
-from games.log.models import Game
+from games.store.log.models import Game
 
 Claim = Callable[[Game], int]
 

@@ -13,7 +13,7 @@ from django.db import DatabaseError, connection
 from django.db.backends.base.base import BaseDatabaseWrapper
 from django.db.migrations.executor import MigrationExecutor
 
-from games.log import schema
+from games.store.log import schema
 from slamopolis import backups
 from slamopolis.commands.support import BadInput
 

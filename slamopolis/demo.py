@@ -8,25 +8,25 @@ from django.db import transaction
 from django.utils import timezone
 from msgspec import structs
 
-from games.bots.kaps import INVENTED_KAPS
-from games.bots.players import CAST
-from games.bots.simulate import season, simulate
 from games.catalogue import kaps, tubes
 from games.catalogue.models import CatalogueKap, Tube
+from games.engine.bots.kaps import INVENTED_KAPS
+from games.engine.bots.players import CAST
+from games.engine.bots.simulate import season, simulate
+from games.engine.rules.moves import Confront, Penalty
+from games.engine.rules.options import Options
 from games.leagues.founding import adopt_unowned_leagues
 from games.leagues.models import League
 from games.leagues.roster import Roster
-from games.log.models import Game
-from games.projector import tables
-from games.rules.moves import Confront, Penalty
-from games.rules.options import Options
 from games.seasons import organising, simulating
 from games.seasons.models import Format
-from games.service import drafts, rulings
-from games.service.append import Request
-from games.service.batch import Batch
-from games.service.callers import COMMAND_LINE
-from games.service.starting import store_record
+from games.store.log.models import Game
+from games.store.projector import tables
+from games.store.service import drafts, rulings
+from games.store.service.append import Request
+from games.store.service.batch import Batch
+from games.store.service.callers import COMMAND_LINE
+from games.store.service.starting import store_record
 from replays.disputes.disputing import open_dispute
 
 SLUG = "demo"

@@ -9,8 +9,8 @@ from urllib.parse import urlsplit
 import environ
 from django.core.exceptions import ImproperlyConfigured
 
-from games.keyfiles import read_or_make
-from games.rules.record import MAX_BYTES
+from games.common.keyfiles import read_or_make
+from games.engine.rules.record import MAX_BYTES
 from slamopolis import datafolder
 
 env = environ.Env()
@@ -67,14 +67,15 @@ INSTALLED_APPS = [
     "axes",
     "rest_framework",
     "drf_spectacular",
+    "games.common",
     "games.leagues",
-    "games.log",
-    "games.projector",
+    "games.store.log",
+    "games.store.projector",
     "games.access",
     "games.people",
     "games.catalogue",
     "games.seasons",
-    "games.transfer",
+    "slamopolis.transfer",
     "games.venue",
     "games.scoring",
     "games.lobby",

@@ -6,7 +6,7 @@ from typing import NoReturn
 
 from django.db import connection
 
-from games.background import SWEEPERS
+from games.common.background import SWEEPERS
 
 EVERY = 0.25
 AFTER_FAILURE = 2.0

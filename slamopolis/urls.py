@@ -23,7 +23,7 @@ urlpatterns = [
     path("", include("games.people.urls")),
     path("", include("games.catalogue.urls")),
     path("", include("games.seasons.urls")),
-    path("", include("games.transfer.urls")),
+    path("", include("slamopolis.transfer.urls")),
     path("", include("replays.urls")),
     path("", include("analytics.urls")),
 ]

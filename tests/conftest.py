@@ -18,7 +18,7 @@ settings.load_profile("seeded")
 
 def drop_log_triggers():
     """Lets a test do what an operator with the database's password could."""
-    from games.log import triggers
+    from games.store.log import triggers
 
     triggers.remove()
     if connection.vendor == "postgresql":

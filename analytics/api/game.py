@@ -7,8 +7,8 @@ from analytics.facts.story import CERTAIN, turning_points
 from analytics.facts.tally import box_score
 from analytics.reading.game import game_story, rating_changes
 from games.api.endpoints import Endpoint, operation
-from games.projector import reading
-from games.rules.table import Box
+from games.engine.rules.table import Box
+from games.store.projector import reading
 
 
 class TurningPoint(Struct):

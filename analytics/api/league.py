@@ -11,7 +11,7 @@ from analytics.reading.kaps import curves_of, kap_records
 from analytics.reading.measures import GLOSSARY, MEASURES, PLAYER_MEASURES
 from analytics.reading.summary import LeagueTotals, league_totals, player_totals
 from games.api.endpoints import Endpoint, operation
-from games.service.rejections import Rejected
+from games.engine.rejections import Rejected
 
 
 class Filtered(Endpoint):

@@ -2,8 +2,8 @@
 
 from math import sqrt
 
-from games.rules.kaps import FILLED, Kap
-from games.rules.table import Battle, Box, Table
+from games.engine.rules.kaps import FILLED, Kap
+from games.engine.rules.table import Battle, Box, Table
 
 NAMES = (
     *("banked", "banked_late", "banked_early", "fighting", "fighting_late", "leftovers"),

@@ -8,10 +8,10 @@ from statistics import fmean
 from typing import NamedTuple
 
 from analytics.chances.model import shares_of_win, softmax
-from games.bots.simulate import season
-from games.rules.decide import play
-from games.rules.record import Record, play_through
-from games.rules.table import Table
+from games.engine.bots.simulate import season
+from games.engine.rules.decide import play
+from games.engine.rules.record import Record, play_through
+from games.engine.rules.table import Table
 
 Features = Callable[[Table], list[list[float]]]
 

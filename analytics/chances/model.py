@@ -8,7 +8,7 @@ from operator import mul
 import msgspec
 
 from analytics.chances.features import NAMES, features
-from games.rules.table import Table
+from games.engine.rules.table import Table
 
 LABEL = "Estimated by a model fitted to simulated games between bots, not to this league's games."
 WEIGHTS_FILE = files(__package__) / "weights.json"

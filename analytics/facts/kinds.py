@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from itertools import accumulate
 
-from games.rules.kaps import BASESTACK
+from games.engine.rules.kaps import BASESTACK
 
 LARGE_STACK = 13
 WHOLE_WIN = 12  # so that an even share of a win is a whole number at a table of two, three or four

@@ -8,12 +8,12 @@ from msgspec import UNSET
 
 from analytics.facts.kinds import ATTACKER, DEFENDER, LARGE_STACK, WHOLE_WIN
 from analytics.facts.tally import Observation
+from games.engine.log.entries import Placed
+from games.engine.rules import events as e
+from games.engine.rules.kaps import BASESTACK, Kap
+from games.engine.rules.moves import Play
+from games.engine.rules.table import Table
 from games.leagues.names import name_key, tidy
-from games.log.entries import Placed
-from games.rules import events as e
-from games.rules.kaps import BASESTACK, Kap
-from games.rules.moves import Play
-from games.rules.table import Table
 from games.seasons.ranking.tally import outcome as season_outcome
 
 

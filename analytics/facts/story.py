@@ -11,10 +11,10 @@ from msgspec import Raw, Struct, msgpack
 from analytics.chances.model import chances
 from analytics.facts.observing import Observer, observe_ending, observe_result
 from analytics.facts.tally import Observation
-from games.log.entries import Placed
-from games.log.line import Line, new_table
-from games.projector.projection import result_of
-from games.rules.evolve import evolve
+from games.engine.log.entries import Placed
+from games.engine.log.line import Line, new_table
+from games.engine.rules.evolve import evolve
+from games.store.projector.projection import result_of
 
 CERTAIN = 1000  # chances are kept in thousandths
 TURNING_POINTS = 5

@@ -16,7 +16,7 @@ from analytics.reading.insights import DIMENSIONS
 from analytics.reading.kaps import kap_records
 from analytics.reading.measures import MEASURES, Measure
 from games.access.pages import LeagueRequest
-from games.log.models import Game
+from games.store.log.models import Game
 
 WHOLE_GAMES = ("result", "pair", "played")  # kinds that belong to no one move
 

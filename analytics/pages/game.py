@@ -17,10 +17,10 @@ from analytics.reading.game import game_story, rating_changes
 from analytics.reading.measures import MEASURES, Measure
 from games.access.pages import GameRequest, game_page
 from games.catalogue.naming import later_names, with_names
-from games.log.models import Game, Status
-from games.projector import reading, tables
-from games.rules.narration import sentence
-from games.transfer.tables import wants_download
+from games.common.downloads import wants_download
+from games.engine.rules.narration import sentence
+from games.store.log.models import Game, Status
+from games.store.projector import reading, tables
 
 MOST_MOVES = 1000
 RATES = ("flip_rate", "chill_rate", "battle_flip_rate", "attack_success", "defense_success", "confrontations_won")

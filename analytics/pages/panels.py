@@ -18,7 +18,7 @@ from analytics.reading.figures import NO_FIGURE, Figure
 from analytics.reading.insights import Slice
 from analytics.reading.kaps import KapRecord
 from analytics.reading.measures import Measure
-from games.transfer.tables import Cell
+from games.common.downloads import Cell
 
 FIGURE_PARTS = ("", "low", "high", "sample")
 RATING_PARTS = ("", "low", "high", "provisional")

@@ -12,7 +12,7 @@ from analytics.pages.forms import Filters
 from analytics.pages.panels import Links, Panel, Tile
 from analytics.reading.books import Books
 from games.access.pages import LeagueRequest, league_page
-from games.transfer.tables import download, wants_download
+from games.common.downloads import download, wants_download
 
 
 @dataclass

@@ -11,7 +11,7 @@ from analytics.facts.story import read_observations
 from analytics.facts.tally import Keyed, Tally, add_keyed, summed, summed_by
 from analytics.models import Cell, Counted, Ledger
 from analytics.pipeline.writes import Writes, halving, marks
-from games.log.sql import fetch
+from games.store.log.sql import fetch
 
 EVERYONE = ALL_TIME = ""
 KEYS_AT_ONCE = 256

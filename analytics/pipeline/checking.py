@@ -12,7 +12,7 @@ from analytics.pipeline.method import METHOD
 from analytics.pipeline.rating import Result, results
 from analytics.pipeline.writes import chunks
 from analytics.ratings.progress import Progress
-from games.log.models import Game
+from games.store.log.models import Game
 
 _FIELDS = [field.attname for field in Counted._meta.concrete_fields if field.name != "generation"]
 

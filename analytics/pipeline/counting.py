@@ -8,8 +8,8 @@ from analytics.facts.story import CERTAIN, Story, low_point, story_of
 from analytics.models import Counted
 from games.catalogue.naming import later_names
 from games.leagues.models import League
-from games.log.models import Game, Status
-from games.projector import tables
+from games.store.log.models import Game, Status
+from games.store.projector import tables
 
 # The ends of the calendar overflow when they are moved to another zone.
 EARLIEST, LATEST = datetime(1, 1, 3, tzinfo=UTC), datetime(9999, 12, 29, tzinfo=UTC)

@@ -12,7 +12,7 @@ from analytics.models import NOTHING, Ledger, Pending
 from analytics.pipeline.method import METHOD
 from analytics.pipeline.writes import Writes
 from games.leagues.models import League
-from games.log.sql import fetch
+from games.store.log.sql import fetch
 
 BATCH = 50
 LEASE = 10.0  # seconds. It only saves work from being done twice, which is harmless.

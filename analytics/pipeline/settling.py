@@ -14,8 +14,8 @@ from analytics.pipeline.counting import Counter
 from analytics.pipeline.method import METHOD
 from analytics.pipeline.pending import RETRY_FAILED_AFTER, begin_generation, ledger_of
 from analytics.pipeline.writes import Overtaken, Writes
-from games.log.models import Game
-from games.projector.rebuild import rebuild_game
+from games.store.log.models import Game
+from games.store.projector.rebuild import rebuild_game
 
 log = logging.getLogger(__name__)
 

@@ -18,8 +18,8 @@ from analytics.reading.games import latest
 from analytics.reading.insights import part_named
 from analytics.reading.kaps import kap_counts
 from analytics.reading.measures import Measure
-from games.log.models import Game, Status
-from games.projector.reading import with_seats
+from games.store.log.models import Game, Status
+from games.store.projector.reading import with_seats
 
 GAMES_A_PAGE = 15
 GAMES_SEARCHED = 200

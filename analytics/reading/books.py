@@ -18,8 +18,8 @@ from analytics.ratings.ladder import Rating
 from analytics.ratings.progress import Progress, read_progress
 from analytics.reading import periods
 from games.leagues.models import League
-from games.log.sql import fetch
 from games.seasons.models import Season
+from games.store.log.sql import fetch
 
 _BACKLOG = "SELECT COUNT(*), COUNT(NULLIF(error, '')) FROM analytics_pending WHERE league_id = %s"
 

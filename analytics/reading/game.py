@@ -10,9 +10,9 @@ from analytics.models import NOTHING, Counted, Ledger, RatedGame
 from analytics.pipeline.method import METHOD
 from games.access.lookup import sees_league
 from games.catalogue.naming import later_names
-from games.log.models import Game
-from games.projector import tables
-from games.service.callers import Caller
+from games.store.log.models import Game
+from games.store.projector import tables
+from games.store.service.callers import Caller
 
 
 class GameStory(NamedTuple):

@@ -8,7 +8,7 @@ from analytics.facts.tally import Tally, box_score
 from analytics.ratings.ladder import Rating
 from analytics.reading import history, totals
 from analytics.reading.books import Scope
-from games.rules.table import Box
+from games.engine.rules.table import Box
 
 
 class PlayerTotals(Struct):

@@ -13,7 +13,7 @@ from analytics.pipeline.cells import EVERYONE, Key, read_counts, read_keyed
 from analytics.pipeline.writes import marks
 from analytics.reading import periods
 from analytics.reading.books import Scope
-from games.log.sql import fetch
+from games.store.log.sql import fetch
 
 Column = Literal["counts", "kaps", "rivals"]
 

@@ -13,13 +13,13 @@ from django.utils import timezone
 from django.utils.crypto import salted_hmac
 
 from games.access.models import Link, ScoringLink, WatchLink
+from games.engine.rejections import NotAllowed, Rejected
 from games.leagues.models import League
 from games.leagues.names import tidy
 from games.leagues.secrets import digest_of, new_secret
-from games.log import sql
-from games.log.models import Game
-from games.service.callers import Caller
-from games.service.rejections import NotAllowed, Rejected
+from games.store.log import sql
+from games.store.log.models import Game
+from games.store.service.callers import Caller
 
 USUAL_HOURS = 12
 MAX_HOURS = 30 * 24

@@ -6,12 +6,12 @@ from django.db.models import QuerySet
 from django.http import Http404, HttpRequest
 
 from games.access import links
+from games.engine.log.entries import Actor
 from games.leagues.models import League, Token
 from games.leagues.roles import Role
-from games.log import sql, store
-from games.log.entries import Actor
-from games.log.models import Game, Status
-from games.service.callers import Caller
+from games.store.log import sql, store
+from games.store.log.models import Game, Status
+from games.store.service.callers import Caller
 
 _ROLE = "SELECT role FROM leagues_membership WHERE account_id = %s AND league_id = %s"
 

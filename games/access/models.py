@@ -5,7 +5,7 @@ from django.utils import timezone
 
 from games.leagues.models import Account, League
 from games.leagues.names import MAX_NAME
-from games.log.models import Game
+from games.store.log.models import Game
 
 
 class Link(models.Model):

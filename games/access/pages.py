@@ -13,8 +13,8 @@ from games.access.lookup import find_game, find_league, sees_league
 from games.access.network import View, may_send_password
 from games.leagues.models import League
 from games.leagues.roles import Role
-from games.log.models import Game
-from games.service.callers import Caller
+from games.store.log.models import Game
+from games.store.service.callers import Caller
 
 
 class LeagueRequest(HttpRequest):

@@ -7,7 +7,7 @@ from django.contrib import messages
 from django.forms import BaseForm
 from django.http import HttpRequest
 
-from games.service.rejections import Rejected
+from games.engine.rejections import Rejected
 
 
 @contextmanager

@@ -18,13 +18,13 @@ from games.access.lookup import find_game, find_league
 from games.api.authentication import LeagueToken, SignedIn
 from games.api.errors import Problem
 from games.api.schema import parameters_of, schema_of
+from games.common.paging import page_of
+from games.engine.rejections import NotAllowed
+from games.engine.rules.record import Malformed, decode
 from games.leagues.models import League, Token
 from games.leagues.roles import Role
-from games.log.models import Game
-from games.paging import page_of
-from games.rules.record import Malformed, decode
-from games.service.callers import Caller
-from games.service.rejections import NotAllowed
+from games.store.log.models import Game
+from games.store.service.callers import Caller
 
 T = TypeVar("T")
 M = TypeVar("M", bound=Model)

@@ -8,8 +8,8 @@ from rest_framework.exceptions import NotFound
 from rest_framework.response import Response
 from rest_framework.views import exception_handler
 
-from games.rules.record import Malformed
-from games.service.rejections import Rejected
+from games.engine.rejections import Rejected
+from games.engine.rules.record import Malformed
 
 
 class Problem(Struct):

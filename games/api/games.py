@@ -11,14 +11,14 @@ from msgspec import Meta, Struct, json, structs
 
 from games.access.lookup import visible_games
 from games.api.endpoints import Endpoint, Paged, Paging, operation
+from games.engine.rejections import Rejected
+from games.engine.rules.record import Record
+from games.engine.rules.summary import Summary, summary
 from games.leagues.roles import Role
-from games.log.models import Game, Status
-from games.projector import heads, reading, tables
-from games.projector.models import Seat
-from games.rules.record import Record
-from games.rules.summary import Summary, summary
-from games.service.rejections import Rejected
-from games.service.starting import once, store_record
+from games.store.log.models import Game, Status
+from games.store.projector import heads, reading, tables
+from games.store.projector.models import Seat
+from games.store.service.starting import once, store_record
 
 GameStatus = Literal["playing", "finished", "void"]
 

@@ -5,11 +5,11 @@ from typing import Annotated
 from msgspec import Meta, Struct
 
 from games.api.endpoints import Endpoint, operation
+from games.engine.rules.moves import Move, Override
+from games.engine.rules.summary import Summary, summary
 from games.leagues.roles import Role
-from games.rules.moves import Move, Override
-from games.rules.summary import Summary, summary
-from games.service import rulings, scoring
-from games.service.append import Outcome, Request
+from games.store.service import rulings, scoring
+from games.store.service.append import Outcome, Request
 
 
 class Versioned(Struct, forbid_unknown_fields=True):

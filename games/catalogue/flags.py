@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 from games.catalogue.naming import later_names
 from games.catalogue.picker import Design, designs, registered
-from games.log.line import Line
-from games.log.models import Game
-from games.rules.events import BasestackSlammed, TableSet
-from games.rules.kaps import Kap
+from games.engine.log.line import Line
+from games.engine.rules.events import BasestackSlammed, TableSet
+from games.engine.rules.kaps import Kap
+from games.store.log.models import Game
 
 
 class Flipped(NamedTuple):

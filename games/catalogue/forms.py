@@ -6,12 +6,12 @@ from django.db import transaction
 
 from games.catalogue import kaps, tubes
 from games.catalogue.models import MAX_POINTS, MAX_STATEMENT, MAX_TUBE, CatalogueKap, Kind, Tube
+from games.common.pictures import PictureField
+from games.engine.rejections import Rejected
 from games.leagues.models import League
 from games.leagues.names import MAX_NAME
 from games.leagues.roster import BadNames, Roster
-from games.pictures import PictureField
-from games.service.callers import Caller
-from games.service.rejections import Rejected
+from games.store.service.callers import Caller
 
 _COUNT = "count-"
 

@@ -9,10 +9,10 @@ from games.catalogue import naming, picker
 from games.catalogue.flags import outside_tube
 from games.catalogue.picker import Offer
 from games.catalogue.shapes import Search
+from games.engine.rejections import Rejected
+from games.engine.rules.kaps import Id, Kap
 from games.leagues.roles import Role
-from games.projector import heads, tables
-from games.rules.kaps import Id, Kap
-from games.service.rejections import Rejected
+from games.store.projector import heads, tables
 
 
 class OfferQuery(Struct):

@@ -9,9 +9,9 @@ from games.access.refusals import refusal_as_message
 from games.catalogue import naming
 from games.catalogue.flags import outside_tube
 from games.leagues.roles import Role
-from games.log.models import Game
-from games.projector import heads, tables
-from games.projector.models import Seat
+from games.store.log.models import Game
+from games.store.projector import heads, tables
+from games.store.projector.models import Seat
 
 AT_ONCE = 100
 SUGGESTED = 300

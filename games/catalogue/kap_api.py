@@ -6,14 +6,14 @@ from uuid import UUID
 from django.shortcuts import get_object_or_404
 from msgspec import UNSET, Struct, UnsetType, structs
 
-from games import pictures
 from games.api.endpoints import Endpoint, Paged, Paging, operation
 from games.catalogue import kaps
 from games.catalogue.models import CatalogueKap
 from games.catalogue.shapes import KapKind, Name, Search, Words
+from games.common import pictures
+from games.engine.rejections import Rejected
+from games.engine.rules.kaps import Points
 from games.leagues.roles import Role
-from games.rules.kaps import Points
-from games.service.rejections import Rejected
 
 
 class NewKap(Struct, forbid_unknown_fields=True):

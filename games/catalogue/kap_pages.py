@@ -7,16 +7,16 @@ from django.http import Http404, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
-from games import pictures
 from games.access.pages import GameRequest, LeagueRequest, game_page, league_page
 from games.access.refusals import refusal_as_message, refusal_on
 from games.catalogue import kaps
 from games.catalogue.forms import KapForm
 from games.catalogue.models import CatalogueKap
+from games.common import pictures
+from games.common.paging import page_of
 from games.leagues.models import League
 from games.leagues.names import MAX_NAME
 from games.leagues.roles import Role
-from games.paging import page_of
 
 
 @league_page()

@@ -3,12 +3,12 @@
 from django.db import IntegrityError, transaction
 from django.db.models import QuerySet, RestrictedError
 
-from games import pictures
 from games.catalogue.models import MAX_POINTS, MAX_STATEMENT, CatalogueKap, Kind
+from games.common import pictures
+from games.engine.rejections import Rejected
 from games.leagues.models import League
 from games.leagues.names import MAX_NAME, folded, name_key, tidy
-from games.service.callers import require_open
-from games.service.rejections import Rejected
+from games.store.service.callers import require_open
 
 MAX_KAPS = 10_000
 PHOTO_SIDE = 640

@@ -4,10 +4,10 @@ from django.db import models
 from django.db.models import Q
 from django.urls import reverse
 
-from games import pictures
+from games.common import pictures
 from games.leagues.models import League, Player
 from games.leagues.names import MAX_NAME
-from games.log.models import Game
+from games.store.log.models import Game
 
 MAX_POINTS = 99
 MAX_STATEMENT = 2000

@@ -5,15 +5,15 @@ from msgspec import structs
 
 from games.catalogue import kaps
 from games.catalogue.models import CatalogueKap, Kind
+from games.engine.rejections import NotAllowed, Rejected
+from games.engine.rules.kaps import Kap
+from games.engine.rules.table import Table
 from games.leagues.models import League
-from games.log import sql
-from games.log.models import Game, Status
-from games.projector import heads
-from games.projector.signals import results_changed
-from games.rules.kaps import Kap
-from games.rules.table import Table
-from games.service.callers import Caller
-from games.service.rejections import NotAllowed, Rejected
+from games.store.log import sql
+from games.store.log.models import Game, Status
+from games.store.projector import heads
+from games.store.projector.signals import results_changed
+from games.store.service.callers import Caller
 
 _NAMES = "SELECT kap, attack, defense, name FROM catalogue_latername WHERE game_id = %s"
 

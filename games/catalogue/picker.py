@@ -10,11 +10,11 @@ from msgspec import Struct, json, structs
 from games.catalogue import kaps
 from games.catalogue.models import BroughtTube, CatalogueKap
 from games.catalogue.naming import later_names
+from games.engine.rules.kaps import Kap
+from games.engine.rules.table import Table
 from games.leagues.names import folded
-from games.log import sql
-from games.log.models import Game
-from games.rules.kaps import Kap
-from games.rules.table import Table
+from games.store.log import sql
+from games.store.log.models import Game
 
 CATALOGUE_OFFERS = 200
 

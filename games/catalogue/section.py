@@ -5,18 +5,18 @@ from uuid import UUID
 
 from msgspec import Meta, Struct, json, structs
 
-from games import pictures
 from games.catalogue import kaps, tubes
 from games.catalogue.models import MAX_TUBE, BroughtTube, CatalogueKap, LaterName, Tube
 from games.catalogue.picker import Offer
 from games.catalogue.shapes import Count, KapKind, Name, Words
+from games.common import pictures
+from games.engine.rules.kaps import Id, Points
+from games.leagues import sections
 from games.leagues.models import League, Player
 from games.leagues.names import name_key
-from games.log.models import Game, Status
-from games.projector.signals import results_changed
-from games.rules.kaps import Id, Points
-from games.transfer import sections
-from games.transfer.sections import FilesIn, FilesOut, Unloadable
+from games.leagues.sections import FilesIn, FilesOut, Unloadable
+from games.store.log.models import Game, Status
+from games.store.projector.signals import results_changed
 
 
 class Design(Struct, omit_defaults=True):

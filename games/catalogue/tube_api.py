@@ -13,8 +13,8 @@ from games.catalogue import tubes
 from games.catalogue.kap_api import KapListed, kap_listed
 from games.catalogue.models import MAX_TUBE, CatalogueKap, Tube
 from games.catalogue.shapes import Count, Name, Search
+from games.engine.rejections import Rejected
 from games.leagues.roles import Role
-from games.service.rejections import Rejected
 
 
 class TubeCount(Struct, forbid_unknown_fields=True):

@@ -14,10 +14,10 @@ from games.access.refusals import refusal_as_message, refusal_on
 from games.catalogue import tubes
 from games.catalogue.forms import TubeForm
 from games.catalogue.models import MAX_TUBE, Tube
+from games.common.paging import page_of
 from games.leagues.models import Player
 from games.leagues.names import MAX_NAME, tidy
 from games.leagues.roles import Role
-from games.paging import page_of
 from games.people.players import people_of
 
 NAMES_SUGGESTED = 300

@@ -10,12 +10,12 @@ from msgspec import json
 from games.catalogue.kaps import checked_name
 from games.catalogue.models import MAX_TUBE, BroughtTube, CatalogueKap, Tube, TubeKap
 from games.catalogue.picker import offer_of
+from games.engine.rejections import NotAllowed, Rejected
 from games.leagues.models import League, Player
 from games.leagues.names import containing, name_key, searchable
-from games.log.models import Game
 from games.people.players import rows_of
-from games.service.callers import Caller, require_open
-from games.service.rejections import NotAllowed, Rejected
+from games.store.log.models import Game
+from games.store.service.callers import Caller, require_open
 
 MAX_TUBES = 50
 NOT_YOURS = "Only a scorekeeper can change another player’s tubes."

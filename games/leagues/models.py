@@ -8,10 +8,10 @@ from django.contrib.auth.models import AbstractUser, UserManager
 from django.db import models
 from django.urls import reverse
 
+from games.engine.rules.options import Options
 from games.leagues.names import MAX_NAME, name_key, searchable, tidy
 from games.leagues.roles import MEMBER_CHOICES, Role
 from games.leagues.secrets import digest_of, new_secret
-from games.rules.options import Options
 
 
 class Accounts(UserManager["Account"]):

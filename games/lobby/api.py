@@ -9,11 +9,11 @@ from games.api.endpoints import Endpoint, operation
 from games.api.games import GameCreated
 from games.catalogue import tubes
 from games.catalogue.models import Tube
+from games.engine.rejections import Rejected
+from games.engine.rules.options import TubeSize
 from games.leagues.names import MAX_NAME
 from games.leagues.roles import Role
-from games.lobby import starting
-from games.rules.options import TubeSize
-from games.service.rejections import Rejected
+from games.venue import starting
 from games.venue.api import Minutes
 
 

@@ -6,14 +6,14 @@ from msgspec import json
 
 from games.catalogue import tubes
 from games.catalogue.models import Tube
+from games.engine.rules.options import TubeSize
+from games.engine.rules.table import SEAT_IDS
 from games.leagues.models import League
 from games.leagues.names import MAX_NAME
-from games.lobby.starting import from_toss, start_with_tubes
-from games.log.models import Game
-from games.rules.options import TubeSize
-from games.rules.table import SEAT_IDS
-from games.service.callers import Caller
+from games.store.log.models import Game
+from games.store.service.callers import Caller
 from games.venue.clocks import MAX_MINUTES
+from games.venue.starting import from_toss, start_with_tubes
 
 SEATS = range(len(SEAT_IDS))
 NO_TUBE = "none"

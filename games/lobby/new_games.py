@@ -11,12 +11,12 @@ from games.catalogue import tubes
 from games.leagues.models import League
 from games.leagues.names import MAX_NAME, name_key, searchable, tidy
 from games.leagues.roles import Role
-from games.lobby import starting
 from games.lobby.forms import SEATS, NewGameForm
 from games.lobby.match_night import seasons_tonight
-from games.log.models import Game
 from games.people.players import people_of
-from games.projector.reading import with_seats
+from games.store.log.models import Game
+from games.store.projector.reading import with_seats
+from games.venue import starting
 
 RECENT_GAMES = 30
 TO_TAP = 16

@@ -4,11 +4,11 @@ from django.shortcuts import render
 
 from games.access.lookup import visible_games
 from games.access.pages import LeagueRequest, league_page
+from games.common.paging import page_of
 from games.leagues.models import League
 from games.lobby.match_night import seasons_tonight
-from games.log.models import Status
-from games.paging import page_of
-from games.projector.reading import with_seats
+from games.store.log.models import Status
+from games.store.projector.reading import with_seats
 
 
 def home(request: HttpRequest) -> HttpResponse:

@@ -6,12 +6,12 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.shortcuts import get_object_or_404
 
+from games.engine.rejections import NotAllowed, Rejected
 from games.leagues.models import Account, League, Player
 from games.people.leagues import locked_open
 from games.people.models import Claim
 from games.people.players import person_in, remember_account, rows_of
-from games.service.callers import Caller
-from games.service.rejections import NotAllowed, Rejected
+from games.store.service.callers import Caller
 
 
 def claims_for(league: League, caller: Caller) -> QuerySet[Claim]:

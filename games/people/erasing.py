@@ -8,18 +8,18 @@ from django.db import connection, transaction
 from django.db.models import Q, QuerySet
 
 from games.access.models import ScoringLink
+from games.engine.log.entries import Seated, Setup, decode_entry
 from games.leagues.models import League, Player
 from games.leagues.names import mentions, name_key, with_parts
 from games.leagues.signals import erasing
-from games.log.entries import Seated, Setup, decode_entry
-from games.log.models import Game, Seal, StoredEntry
 from games.people.leagues import locked
 from games.people.members import remove_member
 from games.people.merging import seats_of
 from games.people.players import person_in, rows_of
-from games.projector import projection
-from games.projector.rebuild import sealed_texts
-from games.projector.signals import league_changed
+from games.store.log.models import Game, Seal, StoredEntry
+from games.store.projector import projection
+from games.store.projector.rebuild import sealed_texts
+from games.store.projector.signals import league_changed
 
 
 @transaction.atomic

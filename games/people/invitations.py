@@ -9,6 +9,7 @@ from django.shortcuts import get_object_or_404
 from django.urls import reverse
 from django.utils import timezone
 
+from games.engine.rejections import Rejected
 from games.leagues.models import Account, League, Membership
 from games.leagues.names import MAX_NAME, tidy
 from games.leagues.roles import Role
@@ -18,8 +19,7 @@ from games.people.leagues import locked, locked_open
 from games.people.models import Invitation
 from games.people.players import person_in
 from games.people.tokens import require_may_grant, token_of
-from games.service.callers import Caller
-from games.service.rejections import Rejected
+from games.store.service.callers import Caller
 
 USUAL_DAYS, MAX_DAYS = 7, 90
 MAX_USES = 500

@@ -9,13 +9,13 @@ import msgspec
 from django.db import IntegrityError, transaction
 from django.utils.text import slugify
 
+from games.engine.rejections import NotAllowed, Rejected
+from games.engine.rules.options import Options
 from games.leagues.models import Account, League, Membership
 from games.leagues.names import MAX_NAME, tidy
 from games.leagues.roles import Role
-from games.projector.signals import league_changed
-from games.rules.options import Options
-from games.service.callers import require_open
-from games.service.rejections import NotAllowed, Rejected
+from games.store.projector.signals import league_changed
+from games.store.service.callers import require_open
 
 MAX_SLUG = 50
 SLUG = rf"^[a-z0-9][a-z0-9_-]{{0,{MAX_SLUG - 1}}}$"

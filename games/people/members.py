@@ -11,12 +11,12 @@ from django.utils import timezone
 
 from games.access import links
 from games.access.models import ScoringLink
+from games.engine.rejections import NotAllowed, Rejected
 from games.leagues.models import Account, League, Membership
 from games.leagues.names import containing
 from games.leagues.roles import Role
 from games.leagues.signals import stepping_down
 from games.people.leagues import locked
-from games.service.rejections import NotAllowed, Rejected
 
 
 def members_of(league: League, search: str = "") -> QuerySet[Any]:

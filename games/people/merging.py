@@ -6,13 +6,13 @@ from django.db import IntegrityError, transaction
 from django.db.models import QuerySet
 from django.shortcuts import get_object_or_404
 
+from games.engine.rejections import Rejected
 from games.leagues.likeness import alike
 from games.leagues.models import League, Player
 from games.people.leagues import locked_open
 from games.people.players import people_of, person_in, remember_account, rows_of
-from games.projector.models import Seat
-from games.projector.signals import league_changed
-from games.service.rejections import Rejected
+from games.store.projector.models import Seat
+from games.store.projector.signals import league_changed
 
 
 def aliases_of(league: League) -> QuerySet[Player]:

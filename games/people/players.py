@@ -6,12 +6,12 @@ from django.db import IntegrityError, transaction
 from django.db.models import Q, QuerySet
 from django.shortcuts import get_object_or_404
 
+from games.engine.rejections import Rejected
 from games.leagues.emails import is_email
 from games.leagues.models import League, Player
 from games.leagues.names import name_key, searchable
 from games.people.leagues import clean_name, locked_open
-from games.projector.signals import league_changed
-from games.service.rejections import Rejected
+from games.store.projector.signals import league_changed
 
 
 def people_of(league: League) -> QuerySet[Player]:

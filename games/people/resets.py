@@ -11,10 +11,10 @@ from django.template.loader import render_to_string
 from django.urls import reverse
 from django.utils import timezone
 
+from games.engine.rejections import Rejected
 from games.leagues.models import Account
 from games.people.models import ResetRequest
 from games.people.throttling import disguised
-from games.service.rejections import Rejected
 
 WINDOW = timedelta(hours=1)
 MAX_FROM_ONE_SOURCE = 20

@@ -5,7 +5,7 @@ from celery import shared_task
 from django.conf import settings
 from django.utils import timezone
 
-from games.background import sweeper
+from games.common.background import sweeper
 from games.people.models import ResetRequest
 from games.people.resets import WINDOW, mail_links
 

@@ -7,12 +7,12 @@ from django.db.models import Q, QuerySet
 from django.shortcuts import get_object_or_404
 from django.utils import timezone
 
+from games.engine.rejections import NotAllowed, Rejected
 from games.leagues.models import League, Token
 from games.leagues.names import MAX_NAME, tidy
 from games.leagues.roles import Role
 from games.people.leagues import locked
-from games.service.callers import Caller
-from games.service.rejections import NotAllowed, Rejected
+from games.store.service.callers import Caller
 
 MAX_WORKING = 100  # for one issuer in one league
 

@@ -7,14 +7,14 @@ from django.urls import reverse
 from msgspec import Struct
 
 from games.catalogue.models import Tube
+from games.engine.rules.events import BasestackSlammed, BoardBought, Event, TableSet
+from games.engine.rules.kaps import Kap
 from games.leagues.models import Player
 from games.leagues.names import mentions, with_parts
-from games.log import changes
-from games.log.models import Game
 from games.people.erasing import names_of
 from games.people.players import rows_of
-from games.rules.events import BasestackSlammed, BoardBought, Event, TableSet
-from games.rules.kaps import Kap
+from games.store.log import changes
+from games.store.log.models import Game
 
 Names = Callable[[str], bool]
 

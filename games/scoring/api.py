@@ -3,13 +3,13 @@
 from msgspec import Struct
 
 from games.api.endpoints import Endpoint, operation
+from games.engine.display.previews import Preview
+from games.engine.display.prompts import Prompt
+from games.engine.display.scene import Scene, scene
+from games.engine.rules.moves import Move
 from games.leagues.roles import Role
-from games.projector import heads
-from games.rules.moves import Move
 from games.scoring.desk import GameDesk
-from games.scoring.previews import Preview
-from games.scoring.prompts import Prompt
-from games.scoring.scene import Scene, scene
+from games.store.projector import heads
 
 
 class NextMoves(Struct):

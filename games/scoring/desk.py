@@ -4,22 +4,22 @@ from functools import cached_property
 
 from games.catalogue.naming import later_names, unnamed, with_names
 from games.catalogue.picker import offers
-from games.log import store
-from games.log.entries import Entry
-from games.log.models import Game, Status
-from games.projector import heads, reading, tables
-from games.rules.moves import Move, Override
-from games.rules.refusals import Refusal
-from games.rules.table import Table
+from games.engine.display.previews import Preview, preview
+from games.engine.display.prompts import Prompt, prompt
+from games.engine.display.scene import scene
+from games.engine.display.steps import Telling, forced
+from games.engine.log.entries import Entry
+from games.engine.rejections import Rejected
+from games.engine.rules.moves import Move, Override
+from games.engine.rules.refusals import Refusal
+from games.engine.rules.table import Table
 from games.scoring.messages import RECENT, Picker, Record, Redo, Screen, Undo, Write
-from games.scoring.previews import Preview, preview
-from games.scoring.prompts import Prompt, prompt
-from games.scoring.scene import scene
-from games.scoring.steps import Telling, forced
-from games.service import scoring
-from games.service.append import Request
-from games.service.callers import Caller
-from games.service.rejections import Rejected
+from games.store.log import store
+from games.store.log.models import Game, Status
+from games.store.projector import heads, reading, tables
+from games.store.service import scoring
+from games.store.service.append import Request
+from games.store.service.callers import Caller
 
 MOST_NEWS = 6
 

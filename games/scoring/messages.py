@@ -5,12 +5,12 @@ from typing import Annotated, Protocol
 from msgspec import Meta, Struct
 
 from games.catalogue.picker import Offer
-from games.rules.kaps import Role
-from games.rules.moves import Move, Play
-from games.scoring.previews import Preview
-from games.scoring.prompts import Prompt
-from games.scoring.scene import Scene
-from games.scoring.steps import Told
+from games.engine.display.previews import Preview
+from games.engine.display.prompts import Prompt
+from games.engine.display.scene import Scene
+from games.engine.display.steps import Told
+from games.engine.rules.kaps import Role
+from games.engine.rules.moves import Move, Play
 
 MOST_MOVES = 16
 MOST_MEMO = 400_000

@@ -11,26 +11,26 @@ from random import Random
 from msgspec import UNSET, Struct, json
 from msgspec.structs import replace
 
-from games.bots import attacking, confronting
-from games.bots.kaps import INVENTED_KAPS
-from games.bots.players import CAST, Bot, choose
-from games.bots.slams import AVERAGE, battlestack_slam, flips
 from games.catalogue.picker import Offer
-from games.rules.decide import play
-from games.rules.kaps import Role
-from games.rules.moves import Attack, Confront, EndAttacks, Mercenary, Move, Play
-from games.rules.options import Options
-from games.rules.prospects import prospects
-from games.rules.record import decode
-from games.rules.refusals import Refusal
-from games.rules.table import SEAT_IDS, Table
-from games.scoring.hints import hint
+from games.engine.bots import attacking, confronting
+from games.engine.bots.kaps import INVENTED_KAPS
+from games.engine.bots.players import CAST, Bot, choose
+from games.engine.bots.slams import AVERAGE, battlestack_slam, flips
+from games.engine.display.hints import hint
+from games.engine.display.previews import Preview, preview
+from games.engine.display.prompts import Prompt, prompt
+from games.engine.display.scene import scene
+from games.engine.display.steps import Telling, forced, is_spent
+from games.engine.rejections import Illegal, Rejected
+from games.engine.rules.decide import play
+from games.engine.rules.kaps import Role
+from games.engine.rules.moves import Attack, Confront, EndAttacks, Mercenary, Move, Play
+from games.engine.rules.options import Options
+from games.engine.rules.prospects import prospects
+from games.engine.rules.record import decode
+from games.engine.rules.refusals import Refusal
+from games.engine.rules.table import SEAT_IDS, Table
 from games.scoring.messages import RECENT, Coach, Count, Picker, Record, Redo, Screen, Undo
-from games.scoring.previews import Preview, preview
-from games.scoring.prompts import Prompt, prompt
-from games.scoring.scene import scene
-from games.scoring.steps import Telling, forced, is_spent
-from games.service.rejections import Illegal, Rejected
 
 LEARNER = 0
 MOST_MOVES = 2_000

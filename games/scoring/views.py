@@ -12,13 +12,13 @@ from msgspec import json, to_builtins
 
 from games.access.pages import GameRequest, game_page
 from games.api.errors import handle
+from games.engine.rejections import Rejected
+from games.engine.rules.record import decode
 from games.leagues.roles import Role
-from games.rules.record import decode
 from games.scoring.desk import GameDesk
 from games.scoring.forms import PracticeForm, SeededPracticeForm
 from games.scoring.messages import AnyAsk, Desk, answer
 from games.scoring.practice import PracticeDesk
-from games.service.rejections import Rejected
 
 
 def _answering(request: HttpRequest, desk_for: Callable[[AnyAsk], Desk]) -> HttpResponse:

@@ -16,11 +16,11 @@ from django.shortcuts import get_object_or_404
 from django.urls import reverse
 
 from games.leagues.models import League
-from games.log.models import Game, Status
-from games.projector.models import Seat
 from games.seasons.models import Chair, Entrant, Fixture, OnTie, Round, Season
 from games.seasons.pairing.knockout import stage_name
 from games.seasons.ranking.tally import Finish, distinct
+from games.store.log.models import Game, Status
+from games.store.projector.models import Seat
 
 PERSON = Coalesce("player__merged_into", "player", output_field=models.UUIDField())
 

@@ -6,12 +6,12 @@ from contextlib import contextmanager
 from django.db import transaction
 from django.http import Http404
 
+from games.engine.rejections import NotAllowed, Rejected
 from games.leagues.models import League
 from games.leagues.roles import Role
 from games.seasons import bracket, keeping
 from games.seasons.models import Season
-from games.service.callers import Caller, require_open
-from games.service.rejections import NotAllowed, Rejected
+from games.store.service.callers import Caller, require_open
 
 
 def require(caller: Caller, league: League, role: Role = Role.ORGANISER) -> None:

@@ -13,16 +13,16 @@ from django.utils import timezone
 
 from games.access import links
 from games.access.models import ScoringLink
+from games.engine.log.entries import Actor
+from games.engine.rejections import Rejected
 from games.leagues.models import Membership
 from games.leagues.roles import Role
 from games.leagues.secrets import digest_of, new_secret
-from games.log.entries import Actor
 from games.seasons import keeping, playing
 from games.seasons.board import Match, card_of
 from games.seasons.changing import changing, require
 from games.seasons.models import Season, TableCode
-from games.service.callers import Caller
-from games.service.rejections import Rejected
+from games.store.service.callers import Caller
 
 MORNING_AFTER = time(6)
 MAX_SHEETS = 20

@@ -11,12 +11,12 @@ from django.db.models import QuerySet, TextField
 from django.db.models.functions import Cast
 from msgspec import Struct
 
-from games.log.models import Game, Status
-from games.projector.models import Seat
 from games.seasons.board import PERSON, Card, State, cards, entrants_of
 from games.seasons.models import Season
 from games.seasons.ranking.places import Place, rank
 from games.seasons.ranking.tally import Finish, Tally
+from games.store.log.models import Game, Status
+from games.store.projector.models import Seat
 
 MOST_MOMENTS = 60
 

@@ -7,6 +7,7 @@ from uuid import UUID
 
 from django.shortcuts import get_object_or_404
 
+from games.engine.rejections import Rejected
 from games.seasons.board import Card, card_of, entrants_of, last_begun, one_each
 from games.seasons.changing import changing
 from games.seasons.counting import Counting
@@ -15,8 +16,7 @@ from games.seasons.pairing.knockout import first_round
 from games.seasons.pairing.round_robin import round_robin
 from games.seasons.pairing.swiss import swiss_round
 from games.seasons.storing import drawn_in, remove_rounds, store
-from games.service.callers import Caller
-from games.service.rejections import Rejected
+from games.store.service.callers import Caller
 
 Tables = Sequence[Sequence[Entrant]]
 

@@ -6,14 +6,14 @@ from uuid import UUID
 from django.db.models import QuerySet
 from django.http import Http404
 
+from games.engine.rejections import Rejected
 from games.leagues.models import Player
 from games.leagues.roster import BadNames, Roster
 from games.seasons.board import Match, State, cards, entrants_of, last_begun
 from games.seasons.changing import changing
 from games.seasons.drawing import draw_whole
 from games.seasons.models import MAX_ENTRANTS, Chair, Entrant, Season
-from games.service.callers import Caller
-from games.service.rejections import Rejected
+from games.store.service.callers import Caller
 
 
 def enter(season: Season, caller: Caller, names: Sequence[str]) -> None:

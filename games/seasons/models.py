@@ -12,8 +12,8 @@ from django.utils import timezone
 from games.access.models import ScoringLink
 from games.leagues.models import Account, League, Player
 from games.leagues.names import MAX_NAME
-from games.log.models import Game
 from games.seasons.ranking.tally import Points
+from games.store.log.models import Game
 
 FIRST_DAY, LAST_DAY = date(1900, 1, 1), date(2999, 12, 31)
 MAX_ENTRANTS = 128

@@ -8,6 +8,7 @@ from django.core.exceptions import ValidationError
 from django.db import IntegrityError, transaction
 from django.db.models import Max
 
+from games.engine.rejections import Rejected
 from games.leagues.models import League
 from games.leagues.names import tidy
 from games.seasons import entries, keeping
@@ -17,8 +18,7 @@ from games.seasons.counting import games_of
 from games.seasons.models import ENDS_TOO_SOON, Season
 from games.seasons.ranking.measures import TIE_BREAKS
 from games.seasons.storing import remove_rounds
-from games.service.callers import Caller
-from games.service.rejections import Rejected
+from games.store.service.callers import Caller
 
 MAX_SEASONS = 500
 

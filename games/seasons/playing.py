@@ -6,17 +6,17 @@ from django.db import IntegrityError, transaction
 
 from games.access import links
 from games.access.models import ScoringLink
+from games.engine.rejections import Rejected
 from games.leagues.roles import Role
-from games.lobby.starting import from_toss, start_with_tubes
-from games.log.models import Game, Status
-from games.projector.models import Seat
-from games.projector.reading import players, with_seats
 from games.seasons.board import Match, State, match_of
 from games.seasons.changing import changing
 from games.seasons.models import Fixture
 from games.seasons.results import Result, enter_result
-from games.service.callers import Caller
-from games.service.rejections import Rejected
+from games.store.log.models import Game, Status
+from games.store.projector.models import Seat
+from games.store.projector.reading import players, with_seats
+from games.store.service.callers import Caller
+from games.venue.starting import from_toss, start_with_tubes
 
 _NOT_READY = {
     State.WAITING: "This fixture is waiting for an earlier result.",

@@ -8,11 +8,11 @@ from django.db.models import Q
 from django.dispatch import receiver
 
 from games.leagues.models import League
-from games.log.models import Game
-from games.projector.signals import league_changed, results_changed
 from games.seasons import bracket, drawing, keeping
 from games.seasons.board import entrants_of, last_begun, one_each
 from games.seasons.models import FIRST_DAY, LAST_DAY, Chair, Format, Season
+from games.store.log.models import Game
+from games.store.projector.signals import league_changed, results_changed
 
 
 @receiver(results_changed)

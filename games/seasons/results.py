@@ -8,13 +8,13 @@ from typing import NamedTuple
 from django.utils import timezone
 from msgspec import json
 
+from games.engine.rejections import Rejected
 from games.leagues.models import League
-from games.log.models import Game
 from games.seasons.models import FIRST_DAY
-from games.service.callers import Caller
-from games.service.rejections import Rejected
-from games.service.results import placings
-from games.service.starting import once, store_result
+from games.store.log.models import Game
+from games.store.service.callers import Caller
+from games.store.service.results import placings
+from games.store.service.starting import once, store_result
 
 
 class Result(NamedTuple):

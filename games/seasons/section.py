@@ -7,16 +7,16 @@ from uuid import UUID, uuid5
 from django.db.models import Q
 from msgspec import Meta, Struct
 
+from games.engine.rejections import Rejected
+from games.leagues import sections
 from games.leagues.models import League
 from games.leagues.names import tidy
+from games.leagues.sections import Unloadable
 from games.seasons import bracket
 from games.seasons.board import Match, cards, entrants_of
 from games.seasons.models import FIRST_DAY, LAST_DAY, MAX_ENTRANTS, Chair, Entrant, Fixture, Season
 from games.seasons.organising import MAX_SEASONS, add_season
 from games.seasons.shapes import SeasonSettings, fields_from, settings_of
-from games.service.rejections import Rejected
-from games.transfer import sections
-from games.transfer.sections import Unloadable
 
 MAX_ROUNDS = 2000
 

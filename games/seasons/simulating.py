@@ -3,11 +3,11 @@
 from collections.abc import Callable
 from datetime import date
 
-from games.log.models import Game
 from games.seasons import drawing, playing
 from games.seasons.board import State, card_of
 from games.seasons.models import Season
-from games.service.callers import Caller
+from games.store.log.models import Game
+from games.store.service.callers import Caller
 
 # Given a table's names and its night, stores a game between them. None leaves the fixture to be played.
 MakeGame = Callable[[list[str], date], Game | None]

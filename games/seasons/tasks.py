@@ -1,6 +1,6 @@
 from celery import shared_task
 
-from games.background import sweeper
+from games.common.background import sweeper
 from games.seasons import keeping
 from games.seasons.models import Recount
 

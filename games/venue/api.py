@@ -6,8 +6,8 @@ from django.http import HttpResponse
 from msgspec import Meta, Struct
 
 from games.api.endpoints import Endpoint, operation
+from games.engine.rules import rulebook
 from games.leagues.roles import Role
-from games.rules import rulebook
 from games.venue import clocks, scoreboard
 from games.venue.clocks import MAX_MINUTES, ClockFace
 from games.venue.polling import GameVersion, tagged, version_of

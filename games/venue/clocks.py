@@ -7,14 +7,14 @@ from django.db import transaction
 from django.utils import timezone
 from msgspec import Struct
 
+from games.engine.log.entries import Actor
+from games.engine.rejections import Rejected, Stale
+from games.engine.rules.moves import CallTime
 from games.leagues.roles import Role
-from games.log.entries import Actor
-from games.log.models import Game, Status
-from games.rules.moves import CallTime
-from games.service.append import Request
-from games.service.callers import Caller
-from games.service.rejections import Rejected, Stale
-from games.service.scoring import record_moves
+from games.store.log.models import Game, Status
+from games.store.service.append import Request
+from games.store.service.callers import Caller
+from games.store.service.scoring import record_moves
 from games.venue.models import Clock
 
 MAX_MINUTES = 600

@@ -17,8 +17,8 @@ from games.access.models import Link, ScoringLink, WatchLink
 from games.access.network import absolute_url, reaches_other_devices
 from games.access.pages import GameRequest, LeagueRequest, game_page, league_page
 from games.access.refusals import refusal_on
+from games.common.qr import qr_image
 from games.leagues.roles import Role
-from games.qr import qr_image
 from games.venue.forms import LinkForm, WatchLinkForm
 
 

@@ -5,12 +5,12 @@ from functools import lru_cache
 from msgspec import Raw, Struct, json
 
 from games.catalogue.naming import later_names, with_names
-from games.log import sql
-from games.log.models import Game
-from games.projector import reading, tables
-from games.rules.evolve import fold
-from games.rules.narration import sentence
-from games.scoring.scene import Scene, changed_kaps, scene
+from games.engine.display.scene import Scene, changed_kaps, scene
+from games.engine.rules.evolve import fold
+from games.engine.rules.narration import sentence
+from games.store.log import sql
+from games.store.log.models import Game
+from games.store.projector import reading, tables
 from games.venue import clocks
 from games.venue.clocks import ClockFace
 from games.venue.models import Clock

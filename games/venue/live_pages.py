@@ -12,7 +12,7 @@ from games.access import links
 from games.access.lookup import find_league, sees_game, sees_league
 from games.access.network import absolute_url, reaches_other_devices
 from games.access.pages import GameRequest, LeagueRequest, game_page, league_page
-from games.qr import qr_image
+from games.common.qr import qr_image
 from games.venue import live, scoreboard
 from games.venue.polling import ANYONE, tagged, watched
 

@@ -4,7 +4,7 @@ from uuid import uuid4
 from django.db import models
 from django.utils import timezone
 
-from games.log.models import Game
+from games.store.log.models import Game
 
 
 class Clock(models.Model):

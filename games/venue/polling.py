@@ -10,9 +10,9 @@ from msgspec import Struct, json
 
 from games.access.lookup import find_game, sees_game
 from games.leagues.roles import Role
-from games.log import store
-from games.log.models import Game
-from games.service.callers import Caller
+from games.store.log import store
+from games.store.log.models import Game
+from games.store.service.callers import Caller
 
 ANYONE = Caller(Role.VISITOR)
 ADMITTED_FOR = 5  # seconds

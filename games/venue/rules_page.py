@@ -2,8 +2,8 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
 from games.access.pages import GameRequest, LeagueRequest, game_page, league_page
-from games.rules import rulebook
-from games.rules.options import Options
+from games.engine.rules import rulebook
+from games.engine.rules.options import Options
 
 
 def rules(request: HttpRequest) -> HttpResponse:

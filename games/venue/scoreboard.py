@@ -13,9 +13,9 @@ from django.utils import timezone
 from msgspec import Struct, json
 
 from games.leagues.models import League
-from games.log import sql
-from games.log.models import Game, Status
-from games.projector import heads, reading
+from games.store.log import sql
+from games.store.log.models import Game, Status
+from games.store.projector import heads, reading
 from games.venue import clocks
 from games.venue.clocks import ClockFace
 from games.venue.models import Clock

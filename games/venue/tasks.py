@@ -1,4 +1,4 @@
-from games.background import sweeper
+from games.common.background import sweeper
 from games.venue import clocks
 
 

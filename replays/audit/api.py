@@ -5,8 +5,8 @@ from django.http import HttpResponse
 from msgspec import Meta, Struct
 
 from games.api.endpoints import Endpoint, Paged, Paging, operation
-from games.log.entries import Actor
-from games.log.proof.keys import fingerprint
+from games.engine.log.entries import Actor
+from games.store.log.keys import fingerprint
 from replays.actors import labels
 from replays.audit.examine import examine
 from replays.audit.flags import AuditFlag, flags_of

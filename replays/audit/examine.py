@@ -2,14 +2,14 @@
 
 from dataclasses import dataclass, field
 
-from games.log import store
-from games.log.models import Game
-from games.log.proof.faults import Unreadable, Unsound
-from games.log.proof.history import History, Watcher, cited_seals
-from games.log.proof.logfile import SealedText, check_seals
-from games.log.proof.receipt import check_extends, read_receipt
-from games.log.proof.stored import body_of, texts_of
-from games.projector import rebuild
+from games.engine.log.faults import Unreadable, Unsound
+from games.engine.log.history import History, Watcher, cited_seals
+from games.engine.log.logfile import SealedText, check_seals
+from games.engine.log.receipt import check_extends, read_receipt
+from games.store.log import store
+from games.store.log.models import Game
+from games.store.log.stored import body_of, texts_of
+from games.store.projector import rebuild
 from replays.receipts.models import SignOff
 
 

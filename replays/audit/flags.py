@@ -8,13 +8,13 @@ from uuid import UUID
 from msgspec import Struct
 
 from games.catalogue.flags import outside_tube
+from games.engine.log.history import cited_seals, is_ruling
+from games.engine.log.line import Line
+from games.engine.rules import events as e
 from games.leagues.models import accounts_behind
 from games.leagues.names import name_key
-from games.log.line import Line
-from games.log.models import Game
-from games.log.proof.history import cited_seals, is_ruling
-from games.projector import reading
-from games.rules import events as e
+from games.store.log.models import Game
+from games.store.projector import reading
 from replays.audit.examine import Examination
 
 MANY_UNDOS = 5  # and at least one to this many moves:

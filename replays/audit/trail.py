@@ -4,11 +4,11 @@ from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from games.log.entries import Entry, Setup, Step, decode_entry
-from games.log.models import Game
-from games.log.proof.stored import body_of
-from games.rules.narration import sentence
-from games.rules.table import Table
+from games.engine.log.entries import Entry, Setup, Step, decode_entry
+from games.engine.rules.narration import sentence
+from games.engine.rules.table import Table
+from games.store.log.models import Game
+from games.store.log.stored import body_of
 from replays.audit.examine import Examination, examine
 from replays.rulings.history import TITLES
 

@@ -6,12 +6,12 @@ from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
 from games.access.pages import GameRequest, game_page
-from games.log.entries import Actor, Entry
-from games.log.proof.keys import fingerprint
-from games.projector import reading
-from games.rules import rulebook
-from games.rules.record import write_record
-from games.rules.table import Box
+from games.engine.log.entries import Actor, Entry
+from games.engine.rules import rulebook
+from games.engine.rules.record import write_record
+from games.engine.rules.table import Box
+from games.store.log.keys import fingerprint
+from games.store.projector import reading
 from replays.actors import labels
 from replays.audit.flags import flags_of
 from replays.audit.trail import Trail

@@ -9,10 +9,10 @@ from django.db.models import QuerySet
 from django.urls import reverse
 from msgspec import Meta, Struct
 
-from games import pictures
 from games.api.endpoints import Endpoint, Paged, Paging, operation
+from games.common import pictures
+from games.engine.rejections import Rejected
 from games.leagues.roles import Role
-from games.service.rejections import Rejected
 from replays.disputes import disputing
 from replays.disputes.models import MAX_TEXT, Comment, Dispute
 from replays.disputes.parties import Party

@@ -8,12 +8,12 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from games import pictures
+from games.common import pictures
+from games.engine.rejections import NotAllowed, Rejected
 from games.leagues.models import Account
-from games.log.models import Game
-from games.projector import tables
-from games.service.callers import Caller
-from games.service.rejections import NotAllowed, Rejected
+from games.store.log.models import Game
+from games.store.projector import tables
+from games.store.service.callers import Caller
 from replays.disputes.models import MAX_TEXT, Comment, Dispute, State
 from replays.disputes.parties import Party, author_of
 from replays.protection import lock, protect, protects

@@ -6,11 +6,11 @@ from typing import Any
 from django.db.models import Q, QuerySet
 from django.dispatch import receiver
 
-from games import pictures
+from games.common import pictures
 from games.leagues.models import Account, League, Player
 from games.leagues.names import mentions, with_parts
 from games.leagues.signals import erasing
-from games.projector.models import Seat
+from games.store.projector.models import Seat
 from replays.disputes.models import Comment, Dispute
 
 ERASED = "[erased]"

@@ -1,6 +1,6 @@
 from django import forms
 
-from games.pictures import PictureField
+from games.common.pictures import PictureField
 from replays.disputes.models import MAX_TEXT
 
 

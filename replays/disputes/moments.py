@@ -6,13 +6,13 @@ from typing import Any
 
 from msgspec import to_builtins
 
-from games.log.models import Game
-from games.projector import reading, tables
-from games.rules.events import BasestackSlammed, Confronted, Event, TableSet
-from games.rules.evolve import fold
-from games.rules.narration import Arithmetic, arithmetic, sentence
-from games.rules.table import Table
-from games.scoring.scene import changed_kaps, scene
+from games.engine.display.scene import changed_kaps, scene
+from games.engine.rules.events import BasestackSlammed, Confronted, Event, TableSet
+from games.engine.rules.evolve import fold
+from games.engine.rules.narration import Arithmetic, arithmetic, sentence
+from games.engine.rules.table import Table
+from games.store.log.models import Game
+from games.store.projector import reading, tables
 
 
 @dataclass

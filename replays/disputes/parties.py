@@ -6,9 +6,9 @@ from uuid import UUID
 from django.http import Http404
 from django.shortcuts import get_object_or_404
 
-from games.log import store
-from games.log.models import Game
-from games.service.callers import Caller
+from games.store.log import store
+from games.store.log.models import Game
+from games.store.service.callers import Caller
 from replays.disputes.models import Dispute
 
 

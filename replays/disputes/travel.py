@@ -7,13 +7,13 @@ from uuid import UUID
 from django.db.models import Prefetch
 from msgspec import Meta, Struct
 
-from games import pictures
+from games.common import pictures
+from games.leagues import sections
 from games.leagues.models import League
 from games.leagues.names import MAX_NAME
-from games.log.models import Game
-from games.projector import tables
-from games.transfer import sections
-from games.transfer.sections import FilesIn, FilesOut, Unloadable
+from games.leagues.sections import FilesIn, FilesOut, Unloadable
+from games.store.log.models import Game
+from games.store.projector import tables
 from replays.disputes.disputing import MAX_COMMENTS, keep_flags
 from replays.disputes.models import MAX_TEXT, Comment, Dispute, Remark
 

@@ -5,11 +5,11 @@ from django.http import Http404, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
-from games import pictures
 from games.access.pages import GameRequest, LeagueRequest, game_page, league_page
+from games.common import pictures
+from games.common.paging import page_of
+from games.engine.rejections import Rejected
 from games.leagues.roles import Role
-from games.paging import page_of
-from games.service.rejections import Rejected
 from replays.disputes import disputing
 from replays.disputes.forms import ClaimForm, CommentForm
 from replays.disputes.models import State

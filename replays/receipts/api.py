@@ -8,9 +8,9 @@ from msgspec import Meta, Struct
 
 from games.access.network import absolute_url
 from games.api.endpoints import Endpoint, Paged, Paging, operation
+from games.engine.log.receipt import Receipt
 from games.leagues.roles import Role
-from games.log.proof.keys import listed_keys
-from games.log.proof.receipt import Receipt
+from games.store.log.keys import listed_keys
 from replays.receipts import signing_off
 from replays.receipts.models import SignOff
 

@@ -7,8 +7,8 @@ from django.dispatch import receiver
 
 from games.leagues.models import League, Player
 from games.leagues.signals import erasing, stepping_down
-from games.log.models import Game
-from games.projector.signals import results_changed
+from games.store.log.models import Game
+from games.store.projector.signals import results_changed
 from replays.protection import protect, protects
 from replays.receipts.models import SignOffLink
 

@@ -5,10 +5,10 @@ import msgspec
 from django.db import models
 from django.urls import reverse
 
+from games.engine.log.entries import Actor
+from games.engine.log.receipt import Receipt
 from games.leagues.models import Player
-from games.log.entries import Actor
-from games.log.models import Game
-from games.log.proof.receipt import Receipt
+from games.store.log.models import Game
 
 LINK_LIFE = timedelta(days=90)
 

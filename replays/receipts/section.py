@@ -7,14 +7,14 @@ from uuid import UUID
 from django.db.models import F, QuerySet
 from msgspec import Struct
 
+from games.engine.log.entries import Actor, decode_entries
+from games.engine.log.faults import Unsound
+from games.engine.log.line import line_of
+from games.engine.log.receipt import Receipt, check_extends, write_receipt
+from games.leagues import sections
 from games.leagues.models import League
-from games.log import store
-from games.log.entries import Actor, decode_entries
-from games.log.line import line_of
-from games.log.models import Game
-from games.log.proof.faults import Unsound
-from games.log.proof.receipt import Receipt, check_extends, write_receipt
-from games.transfer import sections
+from games.store.log import store
+from games.store.log.models import Game
 from replays.receipts.models import SignOff
 
 

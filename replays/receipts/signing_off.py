@@ -7,17 +7,17 @@ from django.db import transaction
 from django.http import Http404
 from django.utils import timezone
 
+from games.engine.log.entries import Actor
+from games.engine.log.receipt import Receipt, result_of, write_receipt
+from games.engine.log.signing import sign
+from games.engine.rejections import NotAllowed, Rejected, Stale
 from games.leagues.models import Player
 from games.leagues.secrets import digest_of, new_secret
-from games.log.entries import Actor
-from games.log.models import Game, Status
-from games.log.proof.keys import signing_key
-from games.log.proof.receipt import Receipt, result_of, write_receipt
-from games.log.proof.signing import sign
-from games.projector import tables
-from games.projector.models import Seat
-from games.service.callers import Caller
-from games.service.rejections import NotAllowed, Rejected, Stale
+from games.store.log.keys import signing_key
+from games.store.log.models import Game, Status
+from games.store.projector import tables
+from games.store.projector.models import Seat
+from games.store.service.callers import Caller
 from replays.protection import lock, protect
 from replays.receipts.models import LINK_LIFE, SignOff, SignOffLink
 

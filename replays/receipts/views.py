@@ -10,10 +10,10 @@ from django.views.decorators.http import require_POST
 
 from games.access.network import absolute_url, reaches_other_devices
 from games.access.pages import GameRequest, game_page
+from games.common.qr import qr_image
+from games.engine.rejections import Rejected, Stale
 from games.leagues.roles import Role
-from games.log.models import Game, Status
-from games.qr import qr_image
-from games.service.rejections import Rejected, Stale
+from games.store.log.models import Game, Status
 from replays.actors import labels
 from replays.downloads import download, log_download
 from replays.receipts import signing_off

@@ -4,9 +4,9 @@ from django.http import Http404
 from msgspec import Meta, Struct
 
 from games.api.endpoints import Endpoint, operation
-from games.log.models import Game
-from games.rules.kaps import Id
-from games.service.rejections import Rejected
+from games.engine.rejections import Rejected
+from games.engine.rules.kaps import Id
+from games.store.log.models import Game
 from replays.replay.frames import WINDOW, ReplayFrame, ReplayOutline, frames, outline
 from replays.replay.journey import Journey, journey
 

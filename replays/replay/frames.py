@@ -5,16 +5,16 @@ from collections.abc import Iterator
 from msgspec import Struct, structs
 
 from games.catalogue.naming import later_names, with_names
-from games.log import changes
-from games.log.entries import Step
-from games.log.models import Game
-from games.projector import reading, tables
-from games.rules import events as e
-from games.rules.evolve import fold
-from games.rules.kaps import Kap
-from games.rules.narration import Arithmetic, arithmetic, sentence
-from games.rules.table import Table
-from games.scoring.scene import Face, Scene, changed_kaps, faces, scene
+from games.engine.display.scene import Face, Scene, changed_kaps, faces, scene
+from games.engine.log.entries import Step
+from games.engine.rules import events as e
+from games.engine.rules.evolve import fold
+from games.engine.rules.kaps import Kap
+from games.engine.rules.narration import Arithmetic, arithmetic, sentence
+from games.engine.rules.table import Table
+from games.store.log import changes
+from games.store.log.models import Game
+from games.store.projector import reading, tables
 
 WINDOW = 64
 _KINDS = {e.AttackDeclared: "battle", e.Confronted: "confrontation"} | dict.fromkeys(

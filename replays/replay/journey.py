@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 from msgspec import Struct
 
-from games.log.models import Game
-from games.projector import reading
-from games.rules.evolve import fold
-from games.rules.table import Table
-from games.scoring.scene import Face, faces
+from games.engine.display.scene import Face, faces
+from games.engine.rules.evolve import fold
+from games.engine.rules.table import Table
+from games.store.log.models import Game
+from games.store.projector import reading
 from replays.replay.frames import stretch
 
 

@@ -3,9 +3,9 @@
 import re
 from typing import NamedTuple
 
-from games.log import changes
-from games.log.models import Game
-from games.projector import tables
+from games.store.log import changes
+from games.store.log.models import Game
+from games.store.projector import tables
 
 NEARBY = 32
 _STEP = re.compile(r"([1-9][0-9]{0,8})(\.[0-9]{1,6})?")

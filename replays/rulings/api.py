@@ -8,11 +8,11 @@ from msgspec import Meta, Struct
 
 from games.api.endpoints import Endpoint, Paged, Paging, operation
 from games.api.moves import Versioned
+from games.engine.log.entries import RulingKind
+from games.engine.rejections import Stale
+from games.engine.rules.moves import Move
 from games.leagues.roles import Role
-from games.log.entries import RulingKind
-from games.rules.moves import Move
-from games.service.append import Request
-from games.service.rejections import Stale
+from games.store.service.append import Request
 from replays.disputes.disputing import MAX_DISPUTES
 from replays.paging import paged_list
 from replays.rulings.edits import MAX_EDITS, Edit

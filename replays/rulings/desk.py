@@ -8,8 +8,8 @@ from django.http import HttpResponse, HttpResponseBase
 from django.shortcuts import render
 
 from games.access.pages import GameRequest, game_page
+from games.engine.rejections import NotAllowed, Rejected
 from games.leagues.roles import Role
-from games.service.rejections import NotAllowed, Rejected
 from replays.rulings.edits import Edit
 from replays.rulings.models import DraftRuling
 from replays.rulings.proposal import Proposal

@@ -7,11 +7,11 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
+from games.engine.rules.kaps import Id
+from games.engine.rules.moves import Move
+from games.engine.rules.options import TubeSize
+from games.engine.rules.record import MAX_MOVES
 from games.leagues.names import MAX_NAME
-from games.rules.kaps import Id
-from games.rules.moves import Move
-from games.rules.options import TubeSize
-from games.rules.record import MAX_MOVES
 
 MAX_EDITS = 500
 

@@ -4,10 +4,10 @@ from dataclasses import dataclass
 from datetime import datetime
 from uuid import UUID
 
-from games.log import store
-from games.log.entries import Actor
-from games.log.models import Game
-from games.projector.rebuild import sealed_texts
+from games.engine.log.entries import Actor
+from games.store.log import store
+from games.store.log.models import Game
+from games.store.projector.rebuild import sealed_texts
 
 TITLES = {
     "stand": "Let stand",

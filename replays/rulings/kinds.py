@@ -2,10 +2,10 @@
 
 from msgspec import structs
 
-from games.rules import moves as m
-from games.rules.kaps import Kap
-from games.rules.prospects import prospects
-from games.rules.table import Table
+from games.engine.rules import moves as m
+from games.engine.rules.kaps import Kap
+from games.engine.rules.prospects import prospects
+from games.engine.rules.table import Table
 
 TITLES = {
     "slam": "Basestack slam",

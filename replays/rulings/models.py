@@ -4,7 +4,7 @@ from django.db import models
 from msgspec import json
 
 from games.leagues.models import Account
-from games.log.models import Game
+from games.store.log.models import Game
 from replays.rulings.edits import Edit
 
 

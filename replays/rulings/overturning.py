@@ -6,8 +6,8 @@ It compares the game just before the ruling with the game just after it, and und
 from collections import defaultdict
 from dataclasses import replace
 
-from games.log.models import Game
-from games.service.rejections import Rejected
+from games.engine.rejections import Rejected
+from games.store.log.models import Game
 from replays.rulings.history import rulings_of
 from replays.rulings.script import Item, Script, script_of
 

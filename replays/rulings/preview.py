@@ -4,11 +4,11 @@ from typing import Literal
 
 from msgspec import Struct
 
-from games.log.entries import Placed, RulingKind
-from games.projector.projection import result_of
-from games.rules.kaps import Kap
-from games.rules.moves import Move
-from games.rules.narration import Arithmetic
+from games.engine.log.entries import Placed, RulingKind
+from games.engine.rules.kaps import Kap
+from games.engine.rules.moves import Move
+from games.engine.rules.narration import Arithmetic
+from games.store.projector.projection import result_of
 from replays.rulings.kinds import kaps_brought_in, title_of
 from replays.rulings.proposal import Proposal
 from replays.rulings.script import Script, Told

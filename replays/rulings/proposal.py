@@ -6,17 +6,17 @@ from itertools import count
 
 from msgspec import structs
 
+from games.engine.log.entries import RulingKind
+from games.engine.rejections import Rejected, Stale
+from games.engine.rules.record import MAX_MOVES
+from games.engine.rules.table import SEAT_IDS
 from games.leagues.models import Player
 from games.leagues.roster import BadNames, Roster
-from games.log.entries import RulingKind
-from games.log.models import Game
-from games.rules.record import MAX_MOVES
-from games.rules.table import SEAT_IDS
-from games.service import drafts
-from games.service.append import Plan
-from games.service.rejections import Rejected, Stale
-from games.service.results import placings
-from games.service.rulings import OVERRIDE_KINDS
+from games.store.log.models import Game
+from games.store.service import drafts
+from games.store.service.append import Plan
+from games.store.service.results import placings
+from games.store.service.rulings import OVERRIDE_KINDS
 from replays.rulings import edits as e
 from replays.rulings.overturning import overturned
 from replays.rulings.script import NEW, Item, Script, script_of

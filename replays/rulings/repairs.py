@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 from msgspec import UNSET
 
-from games.rules import moves as m
-from games.rules.decide import play
-from games.rules.events import Event, GameEnded, TurnEnded, TurnPassed
-from games.rules.kaps import Kap
-from games.rules.prospects import prospects
-from games.rules.table import Table
+from games.engine.rules import moves as m
+from games.engine.rules.decide import play
+from games.engine.rules.events import Event, GameEnded, TurnEnded, TurnPassed
+from games.engine.rules.kaps import Kap
+from games.engine.rules.prospects import prospects
+from games.engine.rules.table import Table
 from replays.rulings.proposal import Proposal
 from replays.rulings.script import Script, Told
 

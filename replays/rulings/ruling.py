@@ -5,11 +5,11 @@ from uuid import UUID
 
 from django.db import IntegrityError, transaction
 
+from games.engine.rejections import Rejected
 from games.leagues.models import Player
-from games.log.models import Game
-from games.service import rulings
-from games.service.append import Outcome, Request
-from games.service.rejections import Rejected
+from games.store.log.models import Game
+from games.store.service import rulings
+from games.store.service.append import Outcome, Request
 from replays.disputes.disputing import settle
 from replays.rulings.edits import Edit
 from replays.rulings.proposal import Proposal

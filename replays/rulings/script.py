@@ -7,19 +7,19 @@ from functools import cached_property, partial
 from itertools import takewhile
 from typing import NamedTuple
 
+from games.engine.log.entries import Placed, Setup
+from games.engine.log.line import Line, new_table
+from games.engine.rejections import Rejected
+from games.engine.rules.decide import decide, play
+from games.engine.rules.events import Confronted, Event
+from games.engine.rules.evolve import fold
+from games.engine.rules.moves import Move
+from games.engine.rules.narration import Arithmetic, arithmetic, sentence
+from games.engine.rules.refusals import Refusal
+from games.engine.rules.table import Table
 from games.leagues.models import Player
-from games.log.entries import Placed, Setup
-from games.log.line import Line, new_table
-from games.log.models import Game, Seal
-from games.projector import projection, reading, rebuild, tables
-from games.rules.decide import decide, play
-from games.rules.events import Confronted, Event
-from games.rules.evolve import fold
-from games.rules.moves import Move
-from games.rules.narration import Arithmetic, arithmetic, sentence
-from games.rules.refusals import Refusal
-from games.rules.table import Table
-from games.service.rejections import Rejected
+from games.store.log.models import Game, Seal
+from games.store.projector import projection, reading, rebuild, tables
 
 NEW = "new-"
 

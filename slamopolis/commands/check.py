@@ -4,8 +4,8 @@ from typing import Any
 import click
 import msgspec
 
-from games.rules.record import MAX_BYTES, IllegalMove, Malformed, play_through, read_record
-from games.rules.summary import summary
+from games.engine.rules.record import MAX_BYTES, IllegalMove, Malformed, play_through, read_record
+from games.engine.rules.summary import summary
 from slamopolis.commands.support import read_within
 
 

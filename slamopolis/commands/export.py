@@ -2,12 +2,12 @@ from pathlib import Path
 
 import click
 
-from games.transfer.outbound.files import Export
-from games.transfer.outbound.folder import FolderInUse, write_folder
-from games.transfer.report import counted
 from slamopolis.commands.bars import progress_bar
 from slamopolis.commands.leagues import league_named
 from slamopolis.commands.support import BadInput
+from slamopolis.transfer.outbound.files import Export
+from slamopolis.transfer.outbound.folder import FolderInUse, write_folder
+from slamopolis.transfer.report import counted
 
 
 @click.command()

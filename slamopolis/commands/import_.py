@@ -6,19 +6,19 @@ from pathlib import Path
 import click
 from django.db import OperationalError
 
+from games.engine.rejections import Rejected
 from games.leagues.founding import adopt_unowned_leagues
 from games.leagues.models import League
 from games.people.leagues import MAX_SLUG, SLUG
-from games.service.callers import COMMAND_LINE
-from games.service.rejections import Rejected
-from games.transfer.inbound.importing import Wishes, run_import, turn
-from games.transfer.inbound.sources import Given
-from games.transfer.report import ImportReport, counted
-from games.transfer.sheets.dates import ORDERS, DateOrder
+from games.store.service.callers import COMMAND_LINE
 from slamopolis import database
 from slamopolis.commands.bars import progress_bar
 from slamopolis.commands.leagues import league_named
 from slamopolis.commands.support import BadInput, Fault
+from slamopolis.transfer.inbound.importing import Wishes, run_import, turn
+from slamopolis.transfer.inbound.sources import Given
+from slamopolis.transfer.report import ImportReport, counted
+from slamopolis.transfer.sheets.dates import ORDERS, DateOrder
 
 NAMES_SHOWN = 12
 

@@ -1,6 +1,6 @@
 import click
 
-from games.log.proof.keys import listed_keys, replace_key
+from games.store.log.keys import listed_keys, replace_key
 
 
 @click.command()

@@ -2,8 +2,8 @@ from pathlib import Path
 
 import click
 
-from games.bots.simulate import season
-from games.rules.record import write_record
+from games.engine.bots.simulate import season
+from games.engine.rules.record import write_record
 from slamopolis.commands.support import BadInput, progress
 
 

@@ -8,10 +8,10 @@ from uuid import UUID
 
 import click
 
-from games.log.proof.faults import Unreadable, Unsound
-from games.log.proof.history import is_ruling
-from games.log.proof.logfile import MAX_LOG_BYTES, VerifiedLog, verify_log
-from games.log.proof.receipt import (
+from games.engine.log.faults import Unreadable, Unsound
+from games.engine.log.history import is_ruling
+from games.engine.log.logfile import MAX_LOG_BYTES, VerifiedLog, verify_log
+from games.engine.log.receipt import (
     MAX_RECEIPT_BYTES,
     Receipt,
     SignedPlace,

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 import click
 
 from analytics.pipeline.checking import differences, league_differences
+from games.engine.log.faults import Unsound
 from games.leagues.models import League
-from games.log.models import Game
-from games.log.proof.faults import Unsound
-from games.log.proof.keys import fingerprint
 from games.seasons.keeping import is_wrong
+from games.store.log.keys import fingerprint
+from games.store.log.models import Game
 from replays.audit.examine import examine
 from slamopolis import database
 from slamopolis.commands.support import progress

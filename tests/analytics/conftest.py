@@ -5,8 +5,8 @@ import pytest
 from msgspec import structs
 
 from analytics.pipeline.work import catch_up
-from games.bots.cast import CAST
-from games.bots.simulate import simulate
+from games.engine.bots.cast import CAST
+from games.engine.bots.simulate import simulate
 from tests.analytics.support import START, fill
 
 

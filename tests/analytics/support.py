@@ -9,14 +9,14 @@ from analytics.pipeline.pending import start_afresh
 from analytics.pipeline.work import catch_up
 from analytics.reading.books import Books, Scope
 from analytics.reading.summary import league_totals
+from games.engine.log.entries import Placed
 from games.leagues.models import League
 from games.leagues.roster import Roster
-from games.log.entries import Placed
-from games.projector.signals import league_changed
-from games.service import drafts, rulings, starting
-from games.service.append import Plan
-from games.service.batch import Batch
-from games.service.callers import COMMAND_LINE
+from games.store.projector.signals import league_changed
+from games.store.service import drafts, rulings, starting
+from games.store.service.append import Plan
+from games.store.service.batch import Batch
+from games.store.service.callers import COMMAND_LINE
 
 START = datetime(2025, 12, 20, 19, tzinfo=UTC)
 

@@ -9,17 +9,17 @@ from msgspec import structs
 
 from analytics.pipeline import checking, pending, rating
 from analytics.pipeline.work import catch_up, step
-from games.bots.cast import CAST
-from games.bots.simulate import simulate
+from games.engine.bots.cast import CAST
+from games.engine.bots.simulate import simulate
+from games.engine.rejections import Rejected
+from games.engine.rules.moves import Forfeit
+from games.engine.rules.record import play_through
+from games.engine.rules.summary import summary
 from games.leagues.models import League
-from games.log.models import Status
-from games.projector import reading
-from games.projector.signals import league_changed
-from games.rules.moves import Forfeit
-from games.rules.record import play_through
-from games.rules.summary import summary
-from games.service import rulings, scoring
-from games.service.rejections import Rejected
+from games.store.log.models import Status
+from games.store.projector import reading
+from games.store.projector.signals import league_changed
+from games.store.service import rulings, scoring
 from tests.analytics.support import START, everything_stored, merge, rebuild, result, totals, void
 
 BOTS = CAST[:6]

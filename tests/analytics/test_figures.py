@@ -22,10 +22,10 @@ from analytics.reading.kaps import curves_of, kap_records
 from analytics.reading.measures import GLOSSARY, MEASURES, PLAYER_MEASURES
 from analytics.reading.records import records as records_within
 from games.catalogue.naming import name_kaps
-from games.projector import tables
-from games.rules.events import Confronted
-from games.rules.moves import BuyBoard, Confront, Slam
-from games.rules.record import play_through
+from games.engine.rules.events import Confronted
+from games.engine.rules.moves import BuyBoard, Confront, Slam
+from games.engine.rules.record import play_through
+from games.store.projector import tables
 from tests.analytics import support
 from tests.analytics.support import START, result
 

@@ -26,7 +26,7 @@ from analytics.reading.measures import MEASURES, PLAYER_MEASURES
 from games.seasons.keeping import standings_over_time
 from games.seasons.models import Season
 from tests.analytics.support import fill, merge, result, totals, void
-from tests.seasons.desk import Desk
+from tests.games.seasons.desk import Desk
 
 PAGES = "/leagues/club/statistics/"
 CALLS = f"/api/v1{PAGES}"

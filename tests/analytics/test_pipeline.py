@@ -17,9 +17,9 @@ from analytics.pipeline.work import catch_up, step
 from analytics.pipeline.writes import halving
 from analytics.reading.books import Books, Scope
 from analytics.reading.summary import league_totals
-from games.log.models import Game, StoredEntry
-from games.projector.models import Seat
-from games.service import scoring
+from games.store.log.models import Game, StoredEntry
+from games.store.projector.models import Seat
+from games.store.service import scoring
 from tests.analytics.support import everything_stored, fill, merge, rebuild, result, totals, void
 
 

@@ -6,7 +6,7 @@ import urllib.request
 from contextlib import closing
 from math import log
 
-from games.rules.record import write_record
+from games.engine.rules.record import write_record
 from slamopolis.datafolder import DATABASE
 from tests.support.installation import Installation, eventually
 

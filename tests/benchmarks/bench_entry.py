@@ -11,8 +11,8 @@ from django.urls import include, path
 from msgspec import json
 from msgspec.structs import replace
 
-from games.bots.simulate import simulate
-from tests.scoring.scorekeeper import flipped_by_seat, register_tubes
+from games.engine.bots.simulate import simulate
+from tests.games.scoring.scorekeeper import flipped_by_seat, register_tubes
 from tests.support.timing import interleaved
 
 ROUNDS = 120

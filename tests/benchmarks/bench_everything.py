@@ -8,11 +8,11 @@ from functools import partial
 import pytest
 from django.db import connection, transaction
 
-from games.bots.simulate import simulate
+from games.engine.bots.simulate import simulate
+from games.engine.rules.record import write_record
 from games.leagues.models import Account, League, Membership
 from games.leagues.roles import MEMBER_ROLES, Role
-from games.rules.record import write_record
-from tests.access.walk import World, address, all_rules
+from tests.addresses.walk import World, address, all_rules
 from tests.support.cast import Club
 from tests.support.timing import interleaved, measured
 

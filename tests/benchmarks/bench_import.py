@@ -7,18 +7,18 @@ from datetime import UTC, datetime, timedelta
 import pytest
 from django.db import transaction
 
-from games.bots.simulate import season
+from games.common.downloads import as_csv, as_xlsx
+from games.engine.bots.simulate import season
+from games.engine.log.entries import Actor
+from games.engine.rules.moves import Concede
+from games.engine.rules.record import Record, RecordPlayer, write_record
 from games.leagues.models import League
-from games.log.entries import Actor
-from games.rules.moves import Concede
-from games.rules.record import Record, RecordPlayer, write_record
-from games.service.callers import COMMAND_LINE
-from games.transfer.inbound.importing import Wishes, run_import
-from games.transfer.inbound.sources import Given
-from games.transfer.outbound.files import Export
-from games.transfer.outbound.folder import write_folder
-from games.transfer.tables import as_csv, as_xlsx
+from games.store.service.callers import COMMAND_LINE
 from replays.receipts import signing_off
+from slamopolis.transfer.inbound.importing import Wishes, run_import
+from slamopolis.transfer.inbound.sources import Given
+from slamopolis.transfer.outbound.files import Export
+from slamopolis.transfer.outbound.folder import write_folder
 from tests.support.timing import transactions
 
 GAMES = int(os.environ.get("BENCH_GAMES", 1000))

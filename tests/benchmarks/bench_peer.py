@@ -11,17 +11,17 @@ import pytest
 from django.db import connection
 from msgspec import structs
 
-from games.bots.simulate import season, simulate
+from games.engine.bots.simulate import season, simulate
+from games.engine.rules.record import play_through
 from games.leagues.roster import Roster
-from games.log import sql, store
-from games.log.changes import decode_steps
-from games.log.models import Game
-from games.projector import tables
-from games.rules.record import play_through
-from games.service import drafts, scoring
-from games.service.append import Request
-from games.service.batch import Batch
-from games.service.callers import COMMAND_LINE
+from games.store.log import sql, store
+from games.store.log.changes import decode_steps
+from games.store.log.models import Game
+from games.store.projector import tables
+from games.store.service import drafts, scoring
+from games.store.service.append import Request
+from games.store.service.batch import Batch
+from games.store.service.callers import COMMAND_LINE
 from tests.benchmarks.peer import open_peer
 from tests.support.timing import interleaved
 

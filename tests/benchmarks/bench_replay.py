@@ -8,8 +8,8 @@ import pytest
 from django.urls import reverse
 from msgspec import structs
 
-from games.bots.simulate import simulate
-from games.rules.moves import EndTurn, Slam
+from games.engine.bots.simulate import simulate
+from games.engine.rules.moves import EndTurn, Slam
 from replays.rulings.edits import InsertMove
 from tests.replays.disputing import rule
 from tests.support.timing import interleaved, percentile

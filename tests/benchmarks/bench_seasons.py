@@ -10,10 +10,10 @@ from games.leagues.models import League
 from games.leagues.roster import Roster
 from games.seasons import drawing, entries, keeping, organising
 from games.seasons.pairing.swiss import swiss_round
-from games.service import drafts
-from games.service.batch import Batch
-from games.service.callers import COMMAND_LINE
-from games.service.results import placings
+from games.store.service import drafts
+from games.store.service.batch import Batch
+from games.store.service.callers import COMMAND_LINE
+from games.store.service.results import placings
 from tests.support.timing import interleaved, transactions
 
 GAMES = int(os.environ.get("BENCH_GAMES", 1000))

@@ -17,7 +17,7 @@ from django.contrib.staticfiles import finders
 from django.urls import reverse
 from msgspec import Struct, json, structs
 
-from games.bots.simulate import simulate
+from games.engine.bots.simulate import simulate
 from games.leagues.models import League, Token
 from games.leagues.roles import Role
 from tests.support.club_server import serve_club

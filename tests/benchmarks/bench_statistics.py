@@ -24,12 +24,12 @@ from analytics.facts.observing import kap_identity
 from analytics.pipeline.pending import start_afresh
 from analytics.pipeline.work import catch_up
 from analytics.reading.books import Books
-from games.bots.simulate import SEASON_END, season
+from games.engine.bots.simulate import SEASON_END, season
 from games.leagues.models import League, Token
 from games.leagues.roles import Role
 from games.seasons.models import Season
-from games.service.callers import COMMAND_LINE
-from games.service.starting import store_record
+from games.store.service.callers import COMMAND_LINE
+from games.store.service.starting import store_record
 from tests.analytics.support import fill
 from tests.support.installation import eventually
 from tests.support.timing import interleaved, measured, percentile

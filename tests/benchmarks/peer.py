@@ -12,12 +12,12 @@ from eventsourcing.application import Application
 from eventsourcing.domain import Aggregate
 from eventsourcing.persistence import Transcoder, Transcoding
 
-from games.projector.tables import SNAPSHOT_EVERY
-from games.rules.decide import decide
-from games.rules.events import Event
-from games.rules.evolve import fold
-from games.rules.options import Options
-from games.rules.table import Table
+from games.engine.rules.decide import decide
+from games.engine.rules.events import Event
+from games.engine.rules.evolve import fold
+from games.engine.rules.options import Options
+from games.engine.rules.table import Table
+from games.store.projector.tables import SNAPSHOT_EVERY
 
 CACHED = {"AGGREGATE_CACHE_MAXSIZE": "128", "AGGREGATE_CACHE_FASTFORWARD": "n", "DEEPCOPY_FROM_AGGREGATE_CACHE": "n"}
 

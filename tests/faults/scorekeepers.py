@@ -11,7 +11,7 @@ from threading import Event
 
 import msgspec
 
-from games.bots.simulate import simulate
+from games.engine.bots.simulate import simulate
 
 CLIENTS = 16
 TABLES = 12  # so four games at a time have two scorekeepers racing

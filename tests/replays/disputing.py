@@ -4,11 +4,11 @@ from io import BytesIO
 
 from PIL import Image
 
-from games import pictures
+from games.common import pictures
+from games.engine.rules import moves as m
+from games.engine.rules.kaps import Kap
+from games.engine.rules.record import Record, RecordPlayer
 from games.leagues.models import Player
-from games.rules import moves as m
-from games.rules.kaps import Kap
-from games.rules.record import Record, RecordPlayer
 from replays.rulings.preview import preview
 from replays.rulings.proposal import Proposal
 from replays.rulings.ruling import make_ruling

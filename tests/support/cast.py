@@ -5,14 +5,14 @@ from dataclasses import dataclass
 import pytest
 from django.test import Client
 
+from games.engine.log.entries import Actor
+from games.engine.rules.moves import Move
+from games.engine.rules.record import Record
 from games.leagues.models import Account, League, Membership, Token
 from games.leagues.roles import MEMBER_ROLES, Role
-from games.log.entries import Actor
-from games.rules.moves import Move
-from games.rules.record import Record
-from games.service import scoring, starting
-from games.service.append import Request
-from games.service.callers import Caller
+from games.store.service import scoring, starting
+from games.store.service.append import Request
+from games.store.service.callers import Caller
 
 PASSWORD = "a long test password"
 

@@ -3,10 +3,10 @@
 import json
 from uuid import UUID
 
-from games.log.entries import hash_of
-from games.log.proof.keys import signing_key
-from games.log.proof.logfile import Head, write_log
-from games.log.proof.signing import sign
+from games.engine.log.entries import hash_of
+from games.engine.log.logfile import Head, write_log
+from games.engine.log.signing import sign
+from games.store.log.keys import signing_key
 
 
 def entries_of(log):

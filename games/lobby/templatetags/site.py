@@ -5,8 +5,8 @@ from django.template.context import RequestContext
 from django.urls import reverse
 from django.utils.html import format_html
 
-from games.log.models import Game
-from games.projector.models import Seat
+from games.store.log.models import Game
+from games.store.projector.models import Seat
 
 register = template.Library()
 

@@ -5,11 +5,11 @@ from msgspec import UNSET, Meta, Struct, UnsetType, structs
 from rest_framework.exceptions import NotAuthenticated
 
 from games.api.endpoints import Endpoint, Paged, Paging, operation
+from games.engine.rules.options import Options
 from games.leagues.models import Account, League
 from games.leagues.names import MAX_NAME
 from games.leagues.roles import Role
 from games.people.leagues import SLUG, change_league, found_league, require_founder
-from games.rules.options import Options
 
 Name = Annotated[str, Meta(min_length=1, max_length=MAX_NAME)]
 Zone = Annotated[str, Meta(max_length=64, examples=["Europe/London"])]

@@ -16,7 +16,7 @@ from games.people.api.access import Label
 from games.people.api.leagues import Name
 from games.people.models import Claim
 from games.people.traces import Traces, traces_of
-from games.service.callers import Caller
+from games.store.service.callers import Caller
 
 Email = Annotated[str, Meta(max_length=MAX_EMAIL)]
 

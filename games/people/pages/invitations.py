@@ -12,10 +12,11 @@ from django.views.decorators.http import require_POST
 from games.access.network import asks_for_password
 from games.access.pages import LeagueRequest, league_page
 from games.access.refusals import refusal_as_message, refusal_on
+from games.common.downloads import download, wants_download
+from games.common.paging import page_of
 from games.leagues.models import League, Membership
 from games.leagues.names import MAX_NAME
 from games.leagues.roles import Role
-from games.paging import page_of
 from games.people.invitations import (
     MAX_DAYS,
     MAX_USES,
@@ -30,7 +31,6 @@ from games.people.models import Invitation
 from games.people.pages.signing_in import SignUpForm, sign_in_as, spent_link
 from games.people.pages.support import account_of, link_to_show, role_field
 from games.people.players import people_of
-from games.transfer.tables import download, wants_download
 
 
 class InvitationForm(forms.Form):

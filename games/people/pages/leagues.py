@@ -10,12 +10,12 @@ from django.views.decorators.http import require_POST
 
 from games.access.pages import LeagueRequest, league_page
 from games.access.refusals import refusal_on
+from games.engine.rules.rulebook import OPTIONS
 from games.leagues.models import League
 from games.leagues.names import MAX_NAME
 from games.leagues.roles import Role
 from games.people.leagues import MAX_SLUG, change_league, found_league, time_zones
 from games.people.pages.support import account_of
-from games.rules.rulebook import OPTIONS
 
 
 class LeagueForm(forms.Form):

@@ -8,12 +8,12 @@ from django.views.decorators.http import require_POST
 
 from games.access.pages import LeagueRequest, league_page
 from games.access.refusals import refusal_as_message, refusal_on
+from games.common.downloads import download, wants_download
+from games.common.paging import page_of
 from games.leagues.roles import Role
-from games.paging import page_of
 from games.people.claims import claims_for, decide_claim
 from games.people.members import members_of, remove_member, set_role
 from games.people.pages.support import role_field
-from games.transfer.tables import download, wants_download
 
 
 class RoleForm(forms.Form):

@@ -10,13 +10,13 @@ from django.views.decorators.http import require_POST
 
 from games.access.pages import LeagueRequest, league_page
 from games.access.refusals import refusal_as_message, refusal_on
+from games.common.paging import page_of
+from games.engine.rejections import Rejected
 from games.leagues.names import MAX_NAME, name_key
 from games.leagues.roles import Role
-from games.paging import page_of
 from games.people import erasing, merging
 from games.people.players import people_of, person_in
 from games.people.traces import traces_of
-from games.service.rejections import Rejected
 
 
 class MergeForm(forms.Form):

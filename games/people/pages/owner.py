@@ -12,9 +12,9 @@ from django.views.decorators.cache import never_cache
 
 from games.access.network import asks_for_password
 from games.access.refusals import refusal_on
+from games.common.paging import page_of
 from games.leagues.models import Account
 from games.leagues.names import containing
-from games.paging import page_of
 from games.people import members
 from games.people.pages.account import ConfirmedForm
 from games.people.pages.support import account_of, link_to_show

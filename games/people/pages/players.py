@@ -8,13 +8,13 @@ from django.views.decorators.http import require_POST
 
 from games.access.pages import LeagueRequest, league_page
 from games.access.refusals import refusal_as_message, refusal_on
+from games.common.downloads import download, wants_download
+from games.common.paging import page_of
 from games.leagues.emails import MAX_EMAIL
 from games.leagues.names import MAX_NAME
 from games.leagues.roles import Role
-from games.paging import page_of
 from games.people.claims import make_claim, unlink_account, withdraw_claim
 from games.people.players import add_player, change_player, email_of, people_of, person_in, search_people
-from games.transfer.tables import download, wants_download
 
 
 class PlayerForm(forms.Form):

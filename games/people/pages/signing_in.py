@@ -14,13 +14,13 @@ from django.views.decorators.cache import never_cache
 
 from games.access.network import asks_for_password
 from games.access.refusals import refusal_on
+from games.engine.rejections import Rejected
 from games.leagues.emails import MAX_EMAIL
 from games.leagues.founding import adopt_unowned_leagues
 from games.leagues.models import Account
 from games.people.first_account import opens_first_account
 from games.people.resets import account_to_reset, ask_by_mail
 from games.people.throttling import client_address, disguised
-from games.service.rejections import Rejected
 
 EMAIL_HELP = "Used only to send you a link if you forget your password. Nobody else sees it."
 

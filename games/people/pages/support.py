@@ -4,9 +4,9 @@ from django.forms import RadioSelect, TypedChoiceField
 from django.http import HttpRequest
 
 from games.access.network import absolute_url
+from games.common.qr import qr_image
 from games.leagues.models import Account
 from games.leagues.roles import Role
-from games.qr import qr_image
 
 _ROLES = {
     Role.PLAYER: "reads everything, signs off and disputes their own games",

@@ -11,11 +11,11 @@ from django.views.decorators.http import require_POST
 from games.access.network import absolute_url, asks_for_password
 from games.access.pages import LeagueRequest, league_page
 from games.access.refusals import refusal_on
+from games.common.downloads import download, wants_download
+from games.common.paging import page_of
 from games.leagues.names import MAX_NAME
 from games.leagues.roles import MEMBER_CHOICES, Role
-from games.paging import page_of
 from games.people.tokens import issue_token, revoke_token, tokens_for
-from games.transfer.tables import download, wants_download
 
 
 class TokenForm(forms.Form):

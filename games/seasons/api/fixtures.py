@@ -19,7 +19,7 @@ from games.seasons.board import Line, Match, State, find_fixture, find_season, m
 from games.seasons.models import MAX_ENTRANTS, Chair, Fixture
 from games.seasons.results import Result, enter_result
 from games.seasons.shapes import Name
-from games.service.results import MAX_SCORE
+from games.store.service.results import MAX_SCORE
 
 
 class FixturePlayer(Struct):

@@ -3,10 +3,10 @@ from decimal import Decimal
 from django import template
 
 from games.leagues.models import League
-from games.log.models import Game
 from games.seasons.models import Round
 from games.seasons.ranking import reasons
 from games.seasons.standings import Standings, standings
+from games.store.log.models import Game
 
 register = template.Library()
 

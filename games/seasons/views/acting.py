@@ -4,7 +4,7 @@ from uuid import UUID
 
 from django.http import HttpRequest
 
-from games.service.rejections import Rejected
+from games.engine.rejections import Rejected
 
 
 def posted_id(request: HttpRequest, name: str) -> UUID:

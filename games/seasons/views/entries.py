@@ -9,6 +9,7 @@ from django.views.decorators.http import require_POST, require_safe
 
 from games.access.pages import LeagueRequest, league_page
 from games.access.refusals import refusal_as_message, refusal_on
+from games.common.downloads import download, wants_download
 from games.leagues.roles import Role
 from games.seasons import entries
 from games.seasons.board import entrants_of, find_season, one_each
@@ -16,7 +17,6 @@ from games.seasons.forms import EntryForm
 from games.seasons.keeping import count_of
 from games.seasons.models import Entrant, Season
 from games.seasons.views.acting import posted_id
-from games.transfer.tables import download, wants_download
 
 
 @require_safe

@@ -12,16 +12,16 @@ from games.access.lookup import sees_live
 from games.access.network import absolute_url, reaches_other_devices
 from games.access.pages import LeagueRequest, league_page
 from games.access.refusals import refusal_as_message
+from games.common.downloads import Cell, download, wants_download
+from games.common.qr import qr_image
+from games.engine.rejections import Rejected
 from games.leagues.roles import Role
-from games.qr import qr_image
 from games.seasons import codes, drawing
 from games.seasons.board import Card, card_of, cards, entrants_of, find_season, one_each
 from games.seasons.forms import NightForm
 from games.seasons.keeping import count_of
 from games.seasons.models import Season
 from games.seasons.views.acting import posted_id
-from games.service.rejections import Rejected
-from games.transfer.tables import Cell, download, wants_download
 
 FIXTURE_COLUMNS = ("round", "night", "table", "state", "player", "absent", "score", "rank")
 

@@ -10,15 +10,15 @@ from django.views.decorators.http import require_POST
 
 from games.access.pages import LeagueRequest, league_page
 from games.access.refusals import refusal_as_message, refusal_on
+from games.common.downloads import Cell, download, wants_download
+from games.common.paging import page_of
 from games.leagues.roles import Role
-from games.paging import page_of
 from games.seasons import organising
 from games.seasons.board import cards, find_season
 from games.seasons.forms import SeasonForm
 from games.seasons.models import Format, Season
 from games.seasons.ranking.measures import TIE_BREAKS
 from games.seasons.standings import Standings, standings
-from games.transfer.tables import Cell, download, wants_download
 
 STANDINGS_COLUMNS = (
     *("place", "player", "points", "played", "wins", "draws", "losses", "byes and walkovers"),

@@ -8,11 +8,11 @@ from django.db.models import Exists, OuterRef, Q
 from django.utils import timezone
 
 from games.leagues.models import League
-from games.log.models import Game, Status
-from games.log.proof.keys import ListedKey, listed_keys
-from games.projector.models import Seat
-from games.projector.reading import with_seats
-from games.service.callers import Caller
+from games.store.log.keys import ListedKey, listed_keys
+from games.store.log.models import Game, Status
+from games.store.projector.models import Seat
+from games.store.projector.reading import with_seats
+from games.store.service.callers import Caller
 from replays.receipts.models import SignOff
 from replays.receipts.signing_off import Signatory, bars_sign_off, signatories
 

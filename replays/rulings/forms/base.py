@@ -9,11 +9,11 @@ from django import forms
 from django.http import QueryDict
 from msgspec import UNSET
 
-from games.rules.decide import decide
-from games.rules.kaps import Kap
-from games.rules.moves import Move
-from games.rules.refusals import Refusal
-from games.rules.table import Table
+from games.engine.rules.decide import decide
+from games.engine.rules.kaps import Kap
+from games.engine.rules.moves import Move
+from games.engine.rules.refusals import Refusal
+from games.engine.rules.table import Table
 
 
 def token(id: str) -> str:

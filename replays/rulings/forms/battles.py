@@ -6,11 +6,11 @@ from typing import Any
 from django import forms
 from msgspec import UNSET
 
-from games.rules import moves as m
-from games.rules.kaps import Kap
-from games.rules.mercenary import loose_kaps
-from games.rules.suggestions import regrouping
-from games.rules.table import Side
+from games.engine.rules import moves as m
+from games.engine.rules.kaps import Kap
+from games.engine.rules.mercenary import loose_kaps
+from games.engine.rules.suggestions import regrouping
+from games.engine.rules.table import Side
 from replays.rulings.forms.base import KapsField, MoveForm, id_of, kap_label, number_field, tick_field, token
 from replays.rulings.forms.turns import MOST_STACKS, stack_field
 

@@ -7,10 +7,10 @@ from django import forms
 from django.http import QueryDict
 from django.utils.text import Truncator
 
+from games.engine.rules.table import SEAT_IDS
 from games.leagues.names import MAX_NAME, name_key
-from games.rules.table import SEAT_IDS
-from games.service.results import MAX_SCORE
-from games.service.rulings import MAX_REASON
+from games.store.service.results import MAX_SCORE
+from games.store.service.rulings import MAX_REASON
 from replays.disputes.models import Dispute
 from replays.rulings import edits as e
 from replays.rulings.forms.base import number_field

@@ -8,8 +8,8 @@ from django import forms
 from django.http import QueryDict
 from msgspec import UNSET
 
-from games.rules import moves as m
-from games.rules.kaps import BOARD_LIMIT, Kap
+from games.engine.rules import moves as m
+from games.engine.rules.kaps import BOARD_LIMIT, Kap
 from replays.rulings.forms.base import KapValues, MoveForm, kap_label, number_field, tick_field, token
 from replays.rulings.repairs import Spot, spots, table_set
 

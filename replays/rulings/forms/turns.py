@@ -4,11 +4,11 @@ from typing import Any
 
 from django import forms
 
-from games.rules import moves as m
-from games.rules.building import free_number
-from games.rules.kaps import BASESTACK
-from games.rules.suggestions import free_board_id
-from games.rules.table import Seat
+from games.engine.rules import moves as m
+from games.engine.rules.building import free_number
+from games.engine.rules.kaps import BASESTACK
+from games.engine.rules.suggestions import free_board_id
+from games.engine.rules.table import Seat
 from replays.rulings.forms.base import KapsField, KapValues, MoveForm, number_field, tick_field
 
 MOST_STACKS = 1_000_000_000

@@ -5,10 +5,10 @@ from django.http import HttpResponse
 from django.shortcuts import render
 
 from games.access.pages import GameRequest
+from games.engine.display.scene import changed_kaps
+from games.engine.rules.events import Confronted
+from games.engine.rules.kaps import Kap
 from games.leagues.names import folded
-from games.rules.events import Confronted
-from games.rules.kaps import Kap
-from games.scoring.scene import changed_kaps
 from replays.disputes.disputing import open_disputes
 from replays.disputes.moments import drawing, moment
 from replays.rulings.desk import Desk, at_desk

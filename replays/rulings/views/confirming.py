@@ -9,8 +9,8 @@ from django.shortcuts import redirect, render
 from django.urls import reverse
 
 from games.access.pages import GameRequest
-from games.service.append import Request
-from games.service.rejections import Rejected
+from games.engine.rejections import Rejected
+from games.store.service.append import Request
 from replays.disputes.disputing import open_disputes
 from replays.disputes.moments import drawing
 from replays.rulings.desk import Desk, at_desk

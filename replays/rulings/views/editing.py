@@ -10,9 +10,9 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
 from games.access.pages import GameRequest
-from games.rules.moves import Move
-from games.rules.table import Table
-from games.service.rejections import Rejected
+from games.engine.rejections import Rejected
+from games.engine.rules.moves import Move
+from games.engine.rules.table import Table
 from replays.disputes.moments import drawing
 from replays.rulings import edits as e
 from replays.rulings.desk import Desk, at_desk

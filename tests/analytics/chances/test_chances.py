@@ -3,11 +3,11 @@ import pytest
 from analytics.chances import fitting
 from analytics.chances.features import features
 from analytics.chances.model import WEIGHTS, chances
-from games.bots.simulate import season
-from games.rules.decide import play
-from games.rules.moves import Concede
-from games.rules.options import Options
-from games.rules.table import Table
+from games.engine.bots.simulate import season
+from games.engine.rules.decide import play
+from games.engine.rules.moves import Concede
+from games.engine.rules.options import Options
+from games.engine.rules.table import Table
 
 
 @pytest.fixture(scope="module")

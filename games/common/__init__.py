@@ -1,0 +1,1 @@
+"""What every feature needs and none owns. It knows nothing of leagues or games."""

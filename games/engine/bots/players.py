@@ -1,0 +1,61 @@
+"""The next move at a table of bots. Nothing is remembered between moves, so a game can be joined at any point."""
+
+from collections.abc import Sequence
+from random import Random
+
+from games.engine.bots import attacking, building
+from games.engine.bots.cast import CAST, Bot
+from games.engine.bots.confronting import confront
+from games.engine.bots.slams import basestack_slam, battlestack_slam
+from games.engine.rules.attacks import bars_end_attacks
+from games.engine.rules.kaps import BASESTACK
+from games.engine.rules.moves import Concede, EndAttacks, EndTurn, Move
+from games.engine.rules.table import Series, Table
+from games.engine.rules.turns import bars_slam, slam_due
+
+__all__ = ["CAST", "Bot", "choose"]
+
+
+def choose(table: Table, bots: Sequence[Bot], rng: Random) -> Move:
+    """A legal move at an unfinished table, `bots` being in seat order."""
+    if battle := table.battle:
+        if battle.confrontation_due:
+            return confront(table, bots, rng)
+        return battlestack_slam(table, rng, bots[battle.next_slam].skill)
+    if table.series:
+        return _between_battles(table, table.series, bots, rng)
+    return _opening(table, bots, rng) or _own_business(table, bots[table.turn.seat], rng)
+
+
+def _between_battles(table: Table, series: Series, bots: Sequence[Bot], rng: Random) -> Move:
+    return (
+        attacking.mercenary(table, rng)
+        or attacking.attack(table, series.opener, bots, rng, forced=bars_end_attacks(table) is not None)
+        or attacking.attack(table, series.opponent, bots, rng)
+        or EndAttacks(table.ids[series.opener])
+    )
+
+
+def _opening(table: Table, bots: Sequence[Bot], rng: Random) -> Move | None:
+    turn = table.turn
+    if turn.slams or turn.built:
+        return None
+    return attacking.mercenary(table, rng) or attacking.attack(table, turn.seat, bots, rng) or _give_up(table, rng)
+
+
+def _own_business(table: Table, bot: Bot, rng: Random) -> Move:
+    if table.seats[table.turn.seat].unplaced and not slam_due(table):
+        return building.place(table, bot, rng)
+    if not bars_slam(table):
+        return basestack_slam(table, rng, bot.skill)
+    return building.top_up(table, bot) or building.buy_board(table, bot, rng) or EndTurn(table.ids[table.turn.seat])
+
+
+def _give_up(table: Table, rng: Random) -> Concede | None:
+    """Now and then, when the tube is nearly empty and the leader is out of reach."""
+    seat = table.seats[table.turn.seat]
+    if seat.unslammed > BASESTACK or rng.random() > 0.005:
+        return None
+    left = seat.unslammed + len(seat.line) + sum(map(len, seat.armory.values()))
+    behind = max(len(table.seats[other].circle) for other in table.playing) - len(seat.circle)
+    return Concede(table.ids[table.turn.seat]) if behind > left else None

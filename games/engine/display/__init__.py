@@ -1,0 +1,1 @@
+"""What a table looks like, and what may be tapped next."""

@@ -1,0 +1,117 @@
+"""The shape of a log entry, and its hash. No Django here: a log can be verified with no database."""
+
+from collections.abc import Iterable
+from datetime import datetime
+from hashlib import sha256
+from typing import Literal
+from uuid import UUID
+
+from msgspec import Struct, json
+
+from games.engine.rules.events import Event
+from games.engine.rules.options import Options
+
+LOG_FORMAT = 1
+
+RulingKind = Literal["stand", "amend", "set_up", "go_back", "set_table", "penalty", "forfeit", "void", "overturn"]
+
+
+class Actor(Struct, frozen=True, omit_defaults=True, gc=False):
+    kind: Literal["account", "token", "link", "import", "clock"]
+    id: UUID | None = None
+
+
+class Seated(Struct, frozen=True, omit_defaults=True):
+    """`name` is a seal's digest. So is `id`, present where a record called the player other than p1 to p4."""
+
+    player: UUID
+    name: str
+    id: str | None = None
+
+
+class Setup(Struct, frozen=True, omit_defaults=True):
+    format: int
+    rules: int
+    played_at: datetime
+    players: list[Seated]
+    tube_size: int | None  # None for a game of which only the result is known
+    options: dict[str, bool | int | str]  # all of them, so that a later default changes no old game
+    simulated: bool = False
+    origin: str | None = None  # a digest of what was imported, so that it is not imported twice
+
+    @property
+    def rule_options(self) -> Options:
+        return Options(**self.options)  # type: ignore[arg-type]
+
+
+class Step(Struct, frozen=True, gc=False):
+    """One move. Its id is `entry` or `entry.n` of where it first appeared, and outlives corrections."""
+
+    id: str
+    events: list[Event]
+
+
+class Placed(Struct, frozen=True):
+    """One player's line of a result."""
+
+    rank: int
+    circle: int | None
+
+
+class Correction(Struct, frozen=True, omit_defaults=True):
+    kind: Literal["undo", "redo"] | RulingKind
+    reason: str | None = None  # a seal's digest
+    dispute: UUID | None = None
+    overturns: int | None = None  # an entry's number
+
+    @property
+    def is_ruling(self) -> bool:
+        return self.kind not in ("undo", "redo")
+
+
+class Change(Struct, omit_defaults=True, gc=False):
+    """What an entry does: keep the first `after` moves, then add `steps`. That covers play, undo and rulings alike."""
+
+    after: int
+    steps: list[Step] = []
+    setup: Setup | None = None  # starts the game afresh, so `after` is 0
+    result: list[Placed] | None = None
+    void: bool | None = None
+    correction: Correction | None = None
+
+    @property
+    def only_adds_moves(self) -> bool:
+        return bool(self.steps) and not (self.setup or self.correction or self.result) and self.void is None
+
+
+class Entry(Change, kw_only=True, omit_defaults=True, gc=False):
+    game: UUID
+    number: int
+    at: datetime
+    actor: Actor
+    previous: str | None
+
+
+def step_id(entry: int, index: int = 0) -> str:
+    return f"{entry}.{index}" if index else str(entry)
+
+
+def first_entry_of(step: Step) -> int:
+    return int(step.id.partition(".")[0])
+
+
+def hash_of(body: bytes) -> str:
+    return sha256(body).hexdigest()
+
+
+def seal_digest(salt: str, text: str) -> str:
+    return sha256(f"{salt}:{text}".encode()).hexdigest()
+
+
+encode_entry = json.Encoder().encode
+decode_entry = json.Decoder(Entry).decode
+_decode_entries = json.Decoder(Entry).decode_lines
+
+
+def decode_entries(bodies: Iterable[bytes]) -> list[Entry]:
+    return _decode_entries(b"\n".join(bodies))

@@ -1,0 +1,201 @@
+"""Follows a log entry by entry, and checks that each is one that the product could have written."""
+
+from collections.abc import Callable
+
+import msgspec
+
+from games.engine.log.entries import Entry, Setup, Step, decode_entry, encode_entry, hash_of, step_id
+from games.engine.log.faults import Unsound
+from games.engine.log.line import Line, folded, new_table
+from games.engine.log.setups import check_digest, check_result, check_setup, check_time, require
+from games.engine.rules.decide import decide
+from games.engine.rules.evolve import fold
+from games.engine.rules.moves import Move, Override
+from games.engine.rules.readback import move_of
+from games.engine.rules.record import MAX_MOVES
+from games.engine.rules.refusals import Refusal
+from games.engine.rules.table import Table
+
+MAX_ENTRIES = 4 * MAX_MOVES
+CHECKPOINT_EVERY = 32
+
+# Called for each sound move, undone ones too, with its entry, its number, the set-up and the table before it.
+Watcher = Callable[[Entry, int, Step, Setup, Table], None]
+
+_decode_move = msgspec.json.Decoder(Move).decode
+_SEATS = ["the first player", "the second player", "the third player", "the fourth player"]
+
+
+def is_ruling(entry: Entry) -> bool:
+    return bool(entry.correction and entry.correction.is_ruling)
+
+
+def cited_seals(entry: Entry) -> list[str]:
+    seated = entry.setup.players if entry.setup else []
+    cited = [digest for each in seated for digest in (each.name, each.id)]
+    cited.append(entry.correction.reason if entry.correction else None)
+    return [digest for digest in cited if digest is not None]
+
+
+class History:
+    """Going back costs a checkpoint and a short fold, however long the game has grown."""
+
+    line: Line
+    _table: Table
+
+    def __init__(self, watch: Watcher | None = None) -> None:
+        self._watch = watch
+        self.entries: list[Entry] = []
+        self.hashes: list[str] = []
+        self._checkpoints: list[Table] = []
+        self._undone: list[list[Step]] = []
+        self._stands: dict[str, bool] = {}  # every step id so far, and whether it is in the line now
+        self._ruled_through = 0
+
+    def add(self, body: bytes, claimed_hash: str) -> Entry:
+        try:
+            if hash_of(body) != claimed_hash:
+                raise ValueError(_mismatch(body, claimed_hash))
+            entry = _decoded(body)
+            self._check_place(entry)
+            self._check_kind(entry)
+            self._apply(entry)
+        except ValueError as error:
+            raise Unsound(str(error), len(self.entries) + 1) from None
+        self.entries.append(entry)
+        self.hashes.append(claimed_hash)
+        return entry
+
+    def _check_place(self, entry: Entry) -> None:
+        number = len(self.entries) + 1
+        require(number <= MAX_ENTRIES, f"a log holds {MAX_ENTRIES:,} entries at most")
+        require(entry.number == number, f"entry {entry.number} stands in its place")
+        require(entry.game == (self.entries[0] if self.entries else entry).game, "it belongs to another game")
+        require(entry.previous == (self.hashes[-1] if self.hashes else None), "it does not follow the entry before it")
+        check_time(entry.at)
+        for digest in cited_seals(entry):
+            check_digest(digest)
+
+    def _check_kind(self, entry: Entry) -> None:
+        if not self.entries:
+            require(entry.setup and not entry.steps, "a log starts with its set-up")
+            require(not entry.correction and entry.void is None, "a log cannot start with a correction")
+            return
+        moves, correction = len(self.line.steps), entry.correction
+        require(0 <= entry.after <= moves, f"it keeps {entry.after} moves of {moves}")
+        if correction and correction.is_ruling:
+            require(correction.overturns is None or self._is_ruling(correction.overturns), "it overturns no ruling")
+            unchanged = (entry.after, entry.steps, entry.setup, entry.result, entry.void) == (
+                moves,
+                [],
+                None,
+                None,
+                None,
+            )
+            require(unchanged or correction.kind != "stand", "it claims to let the game stand, and changes it")
+            return
+        require((entry.setup, entry.result, entry.void) == (None, None, None), "only a ruling can make that change")
+        require(not self.line.void, "only a ruling can change a void game")
+        if not correction:
+            require(entry.after == moves, "it drops moves without being a correction")
+            require(entry.steps, "it records nothing")
+            fresh = [step_id(entry.number, index) for index in range(len(entry.steps))]
+            require([step.id for step in entry.steps] == fresh, "its moves are wrongly numbered")
+        elif correction.kind == "undo":
+            require(entry.after < moves and not entry.steps, "an undo takes moves back, and adds none")
+            require(entry.after >= self._ruled_through, "it undoes a ruling")
+        else:
+            require(entry.after == moves and self._undone[-1:] == [entry.steps], "it redoes what was not undone")
+
+    def _is_ruling(self, number: int) -> bool:
+        return 0 < number <= len(self.entries) and is_ruling(self.entries[number - 1])
+
+    def _apply(self, entry: Entry) -> None:
+        if entry.setup:
+            check_setup(entry.setup)
+            require(entry.after == 0, "a new set-up keeps no moves")
+        if not self.entries:
+            assert entry.setup
+            self.line = Line(entry.setup)
+        ruling = is_ruling(entry)
+        dropped = self.line.steps[entry.after :]
+        self._go_back(entry, dropped)
+        self.line.extend(entry)
+        self._check_result()
+        require(len(self.line.steps) <= MAX_MOVES, f"a game holds {MAX_MOVES:,} moves at most")
+        for number, step in enumerate(entry.steps, entry.after + 1):
+            self._check_id(step, entry)
+            self._replay(entry, number, step)
+        if ruling:
+            self._ruled_through = len(self.line.steps)
+        if ruling or not entry.correction:
+            self._undone.clear()
+        elif entry.correction.kind == "undo":
+            self._undone.append(dropped)
+        else:
+            self._undone.pop()
+
+    def _go_back(self, entry: Entry, dropped: list[Step]) -> None:
+        for step in dropped:
+            self._stands[step.id] = False
+        if entry.setup:
+            self._table = new_table(entry.setup)
+            self._checkpoints = [self._table.copy()]
+        elif dropped:
+            latest = entry.after // CHECKPOINT_EVERY
+            del self._checkpoints[latest + 1 :]
+            since = self.line.steps[latest * CHECKPOINT_EVERY : entry.after]
+            self._table = folded(self._checkpoints[latest].copy(), since)
+
+    def _check_result(self) -> None:
+        line = self.line
+        if line.setup.tube_size is not None:
+            require(line.result is None, "a game with moves takes its result from them")
+        else:
+            require(not line.steps, "a game of which only the result is known has no moves")
+            check_result(line.result or [], len(line.setup.players))
+
+    def _check_id(self, step: Step, entry: Entry) -> None:
+        first, dot, index = step.id.partition(".")
+        new = first == str(entry.number) and (not dot or (index.isascii() and index.isdigit() and len(index) < 7))
+        require(new or step.id in self._stands, "one of its moves has an id that no entry gave")
+        require(not self._stands.get(step.id), f"two moves have the id {step.id}")
+        self._stands[step.id] = True
+
+    def _replay(self, entry: Entry, number: int, step: Step) -> None:
+        try:
+            # Through JSON, so that the move is held to the limits of a record.
+            move = _decode_move(msgspec.json.encode(move_of(step.events, self._table.ids)))
+        except (IndexError, ValueError):
+            raise ValueError(f"move {number} is not a well-formed move") from None
+        require(is_ruling(entry) or not isinstance(move, Override), f"move {number} can be made only by a ruling")
+        try:
+            events = decide(self._table, move)
+        except Refusal as refusal:
+            raise ValueError(f"move {number} is illegal: {refusal.message(_SEATS)}") from None
+        require(events == step.events, f"the outcome recorded for move {number} is not what the rules give")
+        if self._watch:
+            self._watch(entry, number, step, self.line.setup, self._table)
+        fold(self._table, events)
+        if number % CHECKPOINT_EVERY == 0:
+            self._checkpoints.append(self._table.copy())
+
+
+def _decoded(body: bytes) -> Entry:
+    try:
+        return decode_entry(body)
+    except (ValueError, RecursionError) as error:
+        raise ValueError(f"it is not a well-formed entry ({error})") from None
+
+
+def _mismatch(body: bytes, claimed_hash: str) -> str:
+    """A line that a JSON tool has laid out afresh fails too, but should not be taken for a forgery."""
+    try:
+        usual = encode_entry(_decoded(body))
+    except ValueError:
+        usual = body
+    advice = "A hash covers the exact bytes, so verify the file as it was exported"
+    if hash_of(usual) == claimed_hash:
+        return f"another program has reformatted it. {advice}"
+    reformatted = f", perhaps only because another program has reformatted it. {advice}"
+    return f"its content does not match its hash{reformatted if usual != body else ''}"

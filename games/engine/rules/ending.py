@@ -1,0 +1,56 @@
+"""Rule 9: time, concession, and the ranks at the end."""
+
+from games.engine.rules.attacks import series_closed
+from games.engine.rules.battlestack import battle_ended
+from games.engine.rules.events import Conceded, Ending, Event, GameEnded, TimeCalled, TurnPassed
+from games.engine.rules.guards import playing_seat
+from games.engine.rules.moves import CallTime, Concede
+from games.engine.rules.refusals import Refusal
+from games.engine.rules.table import Table
+
+
+def game_ended(ending: Ending, circles: list[int], out: list[int]) -> GameEnded:
+    standing = [circle for seat, circle in enumerate(circles) if seat not in out]
+    ranks = [
+        len(circles) - out.index(seat) if seat in out else 1 + sum(other > circle for other in standing)
+        for seat, circle in enumerate(circles)
+    ]
+    return GameEnded(ending, ranks)
+
+
+def pass_play(table: Table, circles: list[int], out: list[int]) -> Event:
+    playing = [seat for seat in range(len(circles)) if seat not in out]
+    if later := [seat for seat in playing if seat > table.turn.seat]:
+        return TurnPassed(later[0])
+    return game_ended("time", circles, out) if table.time_called else TurnPassed(playing[0])
+
+
+def call_time(table: Table, move: CallTime) -> list[Event]:
+    if table.time_called:
+        raise Refusal("time_already_called")
+    return [TimeCalled()]
+
+
+def concede(table: Table, move: Concede) -> list[Event]:
+    seat = playing_seat(table, move.player)
+    return [Conceded(seat), *leaving(table, seat, [*table.out, seat], "concession")]
+
+
+def leaving(table: Table, seat: int, out: list[int], ending: Ending) -> list[Event]:
+    """What follows when `seat` leaves the game, `out` being all who have then left."""
+    events: list[Event] = []
+    circles = [len(each.circle) for each in table.seats]
+    series, battle = table.series, table.battle
+    if series and seat in (series.opener, series.opponent):
+        if battle:
+            events.append(battle_ended(battle, len(battle.attacker.conquered), len(battle.defender.conquered)))
+            for side in battle.sides:
+                circles[side.seat] += len(side.conquered)
+        closed = series_closed(table, series.other(seat))
+        circles[closed.taker] += len(closed.banked)
+        events.append(closed)
+    if len(out) == len(circles) - 1:
+        events.append(game_ended(ending, circles, out))
+    elif seat == table.turn.seat:
+        events.append(pass_play(table, circles, out))
+    return events

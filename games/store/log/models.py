@@ -1,0 +1,124 @@
+from secrets import token_hex
+from uuid import uuid4
+
+import msgspec
+from django.db import models
+from django.urls import reverse
+
+from games.engine.log.entries import seal_digest
+from games.engine.rules.options import Options
+from games.leagues.models import League
+
+
+class Status(models.TextChoices):
+    PLAYING = "playing", "In play"
+    FINISHED = "finished"
+    VOID = "void"
+
+
+class PublishedGames(models.Manager["Game"]):
+    def get_queryset(self) -> models.QuerySet["Game"]:
+        return super().get_queryset().filter(staged=False)
+
+
+class Game(models.Model):
+    """A log's identity, and the row that its writers lock."""
+
+    uuid = models.UUIDField(unique=True, default=uuid4, editable=False)
+    league = models.ForeignKey(League, models.PROTECT, related_name="games", db_index=False)
+    staged = models.BooleanField(default=False)  # part of an import that is still being written, and seen by nobody
+    stored_at = models.DateTimeField(auto_now_add=True)
+
+    # For a game that came as a log: the fingerprint that it was signed by, and how many entries that vouched for.
+    imported_signer = models.CharField(max_length=32, blank=True)
+    imported_entries = models.PositiveIntegerField(default=0)
+
+    # Projected from the log, and made again by `rebuild`.
+    version = models.PositiveIntegerField(default=0)
+    head = models.CharField(max_length=64)
+    moves = models.PositiveIntegerField(default=0)
+    undone = models.PositiveIntegerField(default=0)  # how many undos can be redone
+    ruled_through = models.PositiveIntegerField(null=True)  # the moves that stood after the latest ruling
+    status = models.CharField(max_length=8, choices=Status, default=Status.PLAYING)
+    played_at = models.DateTimeField()
+    ended_at = models.DateTimeField(null=True)
+    player_ids = models.JSONField(default=list)  # as moves name the players
+    tube_size = models.PositiveSmallIntegerField(null=True)
+    rule_options = models.JSONField(default=dict)
+    simulated = models.BooleanField(default=False)
+    origin = models.CharField(max_length=64, blank=True)
+
+    # Kept by disputes and sign-offs, which are not entries.
+    disputed = models.BooleanField(default=False)
+    protected = models.PositiveIntegerField(default=0)  # the first moves, which only a ruling can change
+
+    objects = PublishedGames()
+    with_staged = models.Manager["Game"]()
+
+    class Meta:
+        indexes = [
+            models.Index(fields=["league", "played_at", "id"], name="games_by_date"),
+            models.Index(fields=["league", "status", "played_at", "id"], name="games_by_status"),
+            models.Index(fields=["league"], condition=models.Q(disputed=True), name="disputed_games"),
+            models.Index(fields=["stored_at"], condition=models.Q(staged=True), name="staged_games"),
+            models.Index(fields=["origin", "league"], name="games_by_origin"),
+        ]
+        constraints = [
+            models.UniqueConstraint(
+                fields=["league", "origin"],
+                condition=models.Q(staged=False) & ~models.Q(origin=""),
+                name="imported_once",
+            )
+        ]
+
+    def get_absolute_url(self) -> str:
+        return reverse("game", args=[self.uuid])
+
+    @property
+    def result_only(self) -> bool:
+        return self.tube_size is None
+
+    @property
+    def options(self) -> Options:
+        return msgspec.convert(self.rule_options, Options)
+
+    @property
+    def has_own_options(self) -> bool:
+        return not self.result_only and self.options != self.league.options
+
+
+class StoredEntry(models.Model):
+    """`body` is the very bytes that are hashed and exported. Triggers refuse to change or delete a row."""
+
+    pk = models.CompositePrimaryKey("game", "number")
+    game = models.ForeignKey(Game, models.DO_NOTHING, related_name="entries", db_index=False)
+    number = models.PositiveIntegerField()
+    after = models.PositiveIntegerField()  # copied from the body, so that a read can skip later moves
+    body = models.BinaryField()
+    hash = models.CharField(max_length=64)
+    # Where in the body an entry that only adds moves has them, so that a read can skip the rest. Otherwise both are 0.
+    steps_at = models.PositiveIntegerField()
+    steps_size = models.PositiveIntegerField()
+    key = models.CharField(max_length=32, null=True)  # noqa: DJ001 - NULL keeps imports out of the index
+    request = models.CharField(max_length=32, null=True)  # noqa: DJ001
+
+    class Meta:
+        db_table = "log_entry"
+        constraints = [
+            models.UniqueConstraint(fields=["game", "key"], condition=models.Q(key__isnull=False), name="key_used_once")
+        ]
+
+
+class Seal(models.Model):
+    """Text that an entry cites by salted hash. Deleting the row erases the text and breaks no chain."""
+
+    pk = models.CompositePrimaryKey("game", "digest")
+    game = models.ForeignKey(Game, models.CASCADE, related_name="seals", db_index=False)
+    digest = models.CharField(max_length=64)
+    salt = models.CharField(max_length=32)
+    text = models.TextField()
+
+    @classmethod
+    def over(cls, text: str) -> "Seal":
+        salt = token_hex(16)
+        return cls(digest=seal_digest(salt, text), salt=salt, text=text)

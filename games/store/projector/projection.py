@@ -1,0 +1,87 @@
+"""What a log's entries make of its game's row, seats and snapshots."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+from games.engine.log.entries import Entry, Placed, Setup
+from games.engine.log.line import line_of, new_table
+from games.engine.rules.evolve import fold
+from games.engine.rules.table import SEAT_IDS, Table
+from games.store.log.models import Game, Status
+from games.store.projector.models import Seat, Snapshot
+from games.store.projector.tables import SNAPSHOT_EVERY, pack
+
+PROJECTED = (
+    *("version", "head", "moves", "undone", "ruled_through", "status", "played_at", "ended_at"),
+    *("player_ids", "tube_size", "rule_options", "simulated", "origin"),
+)
+
+
+@dataclass
+class Projection:
+    seats: list[Seat] = field(default_factory=list)
+    snapshots: list[Snapshot] = field(default_factory=list)
+
+
+def set_up(game: Game, setup: Setup, texts: Mapping[str, str]) -> None:
+    game.played_at, game.tube_size, game.rule_options = setup.played_at, setup.tube_size, setup.options
+    game.simulated, game.origin = setup.simulated, setup.origin or ""
+    game.player_ids = player_ids(setup, texts)
+
+
+def player_ids(setup: Setup, texts: Mapping[str, str]) -> list[str]:
+    plain = list(SEAT_IDS[: len(setup.players)])
+    ids = [texts.get(seated.id or "", fallback) for seated, fallback in zip(setup.players, plain, strict=True)]
+    # An erased id falls back to the plain one, which another player may have been given.
+    return ids if len(set(ids)) == len(ids) else plain
+
+
+def advance(game: Game, entry: Entry, finished: bool) -> None:
+    """Moves the game's row on by one entry, but for its hash and set-up."""
+    correction = entry.correction
+    game.version, game.moves = entry.number, entry.after + len(entry.steps)
+    if not correction or correction.is_ruling:
+        game.undone = 0
+    else:
+        game.undone += 1 if correction.kind == "undo" else -1
+    if correction and correction.is_ruling:
+        game.ruled_through = game.moves
+    void = game.status == Status.VOID if entry.void is None else entry.void
+    game.status = Status.VOID if void else Status.FINISHED if finished else Status.PLAYING
+    game.ended_at = (game.ended_at or entry.at) if finished else None
+
+
+def snapshot_if_due(table: Table, moves: int, entry: int) -> list[Snapshot]:
+    return [] if moves % SNAPSHOT_EVERY else [Snapshot(moves=moves, entry=entry, state=pack(table))]
+
+
+def result_of(table: Table) -> list[Placed] | None:
+    ranks = table.ranks
+    return [Placed(ranks[index], len(seat.circle)) for index, seat in enumerate(table.seats)] if ranks else None
+
+
+def seats_of(game: Game, setup: Setup, result: list[Placed] | None) -> list[Seat]:
+    seats = [Seat(position=index, player_id=seated.player) for index, seated in enumerate(setup.players)]
+    if result and game.status == Status.FINISHED:
+        for seat, placed in zip(seats, result, strict=True):
+            seat.rank, seat.circle = placed.rank, placed.circle
+    return seats
+
+
+def project(game: Game, entries: Sequence[Entry], head: str, texts: Mapping[str, str]) -> Projection:
+    """Projects a whole log afresh, setting the projected fields of `game` and saving nothing."""
+    game.undone, game.ruled_through, game.status, game.ended_at = 0, None, Status.PLAYING, None
+    line = line_of(entries[:1])
+    written_in: list[int] = []
+    for entry in entries:
+        line.extend(entry)
+        written_in[entry.after :] = [entry.number] * len(entry.steps)
+        advance(game, entry, line.finished)
+    game.head = head
+    set_up(game, line.setup, texts)
+
+    table, snapshots = new_table(line.setup), []
+    for moves, (step, number) in enumerate(zip(line.steps, written_in, strict=True), 1):
+        fold(table, step.events)
+        snapshots += snapshot_if_due(table, moves, number)
+    return Projection(seats_of(game, line.setup, line.result or result_of(table)), snapshots)

@@ -1,0 +1,71 @@
+"""Makes a game's projections again from its log, or says where they differ from it."""
+
+from django.db import transaction
+
+from games.engine.log.entries import Entry, decode_entries
+from games.store.log import store
+from games.store.log.models import Game
+from games.store.projector.models import Seat, Snapshot
+from games.store.projector.projection import PROJECTED, Projection, project
+
+Read = tuple[list[Entry], str]  # a whole log, and its last hash
+
+
+def sealed_texts(game: Game) -> dict[str, str]:
+    return dict(game.seals.values_list("digest", "text"))
+
+
+def _read(game: Game) -> Read:
+    rows = store.rows(game)
+    return decode_entries(row.body for row in rows), rows[-1].hash
+
+
+def _seat_facts(seats: list[Seat]) -> list[tuple[object, ...]]:
+    return [(seat.position, seat.player_id, seat.rank, seat.circle) for seat in seats]
+
+
+def _snapshot_facts(snapshots: list[Snapshot]) -> list[tuple[object, ...]]:
+    return [(snapshot.moves, snapshot.entry, bytes(snapshot.state)) for snapshot in snapshots]
+
+
+def _compare(game: Game, read: Read | None = None) -> tuple[Projection, list[str]]:
+    stored = {name: getattr(game, name) for name in PROJECTED}
+    fresh = project(game, *(read or _read(game)), sealed_texts(game))
+    wrong = [name for name, value in stored.items() if value != getattr(game, name)]
+    if _seat_facts(list(game.seats.all())) != _seat_facts(fresh.seats):
+        wrong.append("seats")
+    if _snapshot_facts(list(game.snapshots.order_by("moves"))) != _snapshot_facts(fresh.snapshots):
+        wrong.append("snapshots")
+    return fresh, wrong
+
+
+def differences(pk: int, read: Read | None = None) -> list[str]:
+    """The names of the projections that a fresh fold of the log does not give. `read` saves reading it again."""
+    if not _compare(Game.objects.get(pk=pk), read)[1]:
+        return []
+    # A move recorded between the reads looks like a difference, so look again with writers held off.
+    with transaction.atomic():
+        return _compare(Game.objects.select_for_update().get(pk=pk))[1]
+
+
+def rebuild_game(pk: int) -> list[str]:
+    """Returns what was wrong. A game that is already right takes no lock, so a rebuild does not hold up play."""
+    if not _compare(Game.objects.get(pk=pk))[1]:
+        return []
+    with transaction.atomic():
+        game = Game.objects.select_for_update().get(pk=pk)
+        fresh, wrong = _compare(game)
+        game.save(update_fields=PROJECTED)
+        replace(game, fresh.seats, fresh.snapshots, kept_moves=0)
+    return wrong
+
+
+def replace(game: Game, seats: list[Seat], snapshots: list[Snapshot], kept_moves: int) -> None:
+    game.seats.all().delete()
+    game.snapshots.filter(moves__gt=kept_moves).delete()
+    for seat in seats:
+        seat.game = game
+    for snapshot in snapshots:
+        snapshot.game = game
+    Seat.objects.bulk_create(seats)
+    Snapshot.objects.bulk_create(snapshots)

@@ -1,0 +1,173 @@
+"""Adds one entry to a stored game: check the version, decide, append, project."""
+
+from collections.abc import Callable, Sequence
+from contextlib import nullcontext
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from hashlib import sha256
+from typing import NamedTuple
+
+import msgspec
+from django.db import IntegrityError, connection, transaction
+
+from games.engine.log.entries import Actor, Correction, Entry, Placed, Setup, Step, step_id
+from games.engine.log.history import MAX_ENTRIES
+from games.engine.log.line import new_table
+from games.engine.rejections import Illegal, Rejected, Stale
+from games.engine.rules.decide import play
+from games.engine.rules.moves import Move
+from games.engine.rules.record import MAX_MOVES
+from games.engine.rules.refusals import Refusal
+from games.engine.rules.table import Table
+from games.store.log import adding, sql, store
+from games.store.log.models import Game, Seal, Status
+from games.store.projector import heads, projection, reading, rebuild, tables
+from games.store.projector.models import Snapshot
+from games.store.projector.signals import results_changed
+from games.store.service.callers import Caller
+
+
+class Request(NamedTuple):
+    """Who writes, the version that they last saw, and the key under which a retry is recognised."""
+
+    caller: Caller
+    version: int
+    key: str | None = None
+
+
+@dataclass
+class Plan:
+    """Keep the first `after` moves, then decide `moves`. A move with an id keeps it; one without is new."""
+
+    after: int
+    moves: Sequence[tuple[str | None, Move]] = ()
+    correction: Correction | None = None
+    setup: Setup | None = None
+    result: list[Placed] | None = None
+    void: bool | None = None
+    seals: list[Seal] = field(default_factory=list)
+
+
+class Outcome(NamedTuple):
+    """`table` is only to be read, and only until this thread next writes."""
+
+    version: int
+    table: Table
+    repeated: bool = False
+
+
+def append(game: Game, request: Request, asked: object, plan: Callable[[], Plan], past_clock: bool = False) -> Outcome:
+    """`asked` is what the request said, to tell a retry from a reused key. `game` is brought up to date.
+
+    With `past_clock`, a request is not stale for having missed only the clock's call of time.
+    """
+    actor = request.caller.writing_to(game.league)
+    key = digest = None
+    if request.key is not None:
+        key, digest = _digest(request.key), _digest((request.version, asked))
+    try:
+        try:
+            if request.version != game.version:
+                raise Stale(game.version)
+            return _write(game, actor, plan(), key, digest)
+        except Stale:
+            if not (past_clock and _missed_only_the_clock(game, request.version)):
+                raise
+            return _write(game, actor, plan(), key, digest)
+    except (Rejected, IntegrityError) as error:
+        if key and (earlier := store.keyed(game, key)):
+            return _repeat(game, *earlier, digest)
+        raise error
+
+
+def _missed_only_the_clock(game: Game, version: int) -> bool:
+    return version == game.version - 1 and store.entries(game, game.version)[0].actor.kind == "clock"
+
+
+def _digest(value: object) -> str:
+    return sha256(msgspec.json.encode(value)).hexdigest()[:32]
+
+
+def _repeat(game: Game, number: int, first_digest: str, digest: str | None) -> Outcome:
+    if digest != first_digest:
+        raise Rejected("key_reused", "That idempotency key was already used for a different request.")
+    return Outcome(number, tables.table_at(game, version=number), repeated=True)
+
+
+def _write(game: Game, actor: Actor, plan: Plan, key: str | None, digest: str | None) -> Outcome:
+    if plan.after + len(plan.moves) > MAX_MOVES or game.version >= MAX_ENTRIES:
+        raise Rejected("game_too_long", f"A game holds {MAX_MOVES:,} moves and {MAX_ENTRIES:,} entries at most.")
+    before = game.__dict__.copy()
+    try:
+        table = _starting_table(game, plan)
+        steps, snapshots = _decide(game, table, plan)
+        entry = Entry(
+            *(plan.after, steps, plan.setup, plan.result, plan.void, plan.correction),
+            game=game.uuid,
+            number=game.version + 1,
+            at=datetime.now(UTC),
+            actor=actor,
+            previous=game.head,
+        )
+        _commit(game, entry, store.row_of(entry, key, digest), table, snapshots, plan.seals)
+    except BaseException as error:
+        game.__dict__.update(before)
+        if isinstance(error, Stale):
+            game.refresh_from_db()
+            raise Stale(game.version) from None
+        raise
+    heads.keep(game, table)
+    return Outcome(game.version, table)
+
+
+def _starting_table(game: Game, plan: Plan) -> Table:
+    if plan.setup:
+        projection.set_up(game, plan.setup, rebuild.sealed_texts(game) | {s.digest: s.text for s in plan.seals})
+        return new_table(plan.setup, game.player_ids)
+    return heads.take(game) if plan.after == game.moves else tables.table_at(game, plan.after)
+
+
+def _decide(game: Game, table: Table, plan: Plan) -> tuple[list[Step], list[Snapshot]]:
+    number, new = game.version + 1, 0
+    steps: list[Step] = []
+    snapshots: list[Snapshot] = []
+    for moves, (known_id, move) in enumerate(plan.moves, plan.after + 1):
+        try:
+            steps.append(Step(known_id or step_id(number, new), play(table, move)))
+        except Refusal as refusal:
+            raise Illegal(refusal, reading.names(game) + list(table.ids), moves) from None
+        new += known_id is None
+        snapshots += projection.snapshot_if_due(table, moves, number)
+    return steps, snapshots
+
+
+def _commit(
+    game: Game, entry: Entry, row: store.Row, table: Table, snapshots: list[Snapshot], seals: list[Seal]
+) -> None:
+    was_playing = game.status == Status.PLAYING
+    projection.advance(game, entry, table.finished or game.result_only)
+    game.head = row.hash
+    counts = not was_playing or game.status != Status.PLAYING
+    projects = counts or entry.correction
+    # Inside a caller's transaction, a savepoint keeps a refused key from spoiling it.
+    with transaction.atomic() if projects or snapshots or connection.in_atomic_block else nullcontext():
+        if not adding.add(game, row):
+            raise Stale(game.version)
+        if projects:
+            _project_fully(game, entry, table, snapshots, seals)
+        else:
+            for snapshot in snapshots:
+                with sql.cursor() as cursor:
+                    cursor.execute(tables.INSERT, [game.pk, snapshot.moves, snapshot.entry, bytes(snapshot.state)])
+        if counts:
+            results_changed.send(Game, league=game.league, games=[game.pk])
+
+
+def _project_fully(game: Game, entry: Entry, table: Table, snapshots: list[Snapshot], seals: list[Seal]) -> None:
+    game.save(update_fields=projection.PROJECTED)
+    for seal in seals:
+        seal.game = game
+    Seal.objects.bulk_create(seals)
+    result = tables.line(game).result if game.result_only else projection.result_of(table)
+    seats = projection.seats_of(game, entry.setup or tables.setup_of(game), result)
+    rebuild.replace(game, seats, snapshots, kept_moves=entry.after)

@@ -1,0 +1,116 @@
+"""Stores new games, all of them or none, without holding up the games being recorded meanwhile.
+
+SQLite has one writer at a time, so a large import is written in short transactions as staged games, which nobody sees.
+One last short transaction publishes them.
+"""
+
+from collections.abc import Callable
+from datetime import timedelta
+from types import TracebackType
+from typing import Self
+
+from django.db import connection, transaction
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from games.leagues.roster import Roster
+from games.store.log import store
+from games.store.log.models import Game, Status, StoredEntry
+from games.store.projector import tables
+from games.store.projector.signals import results_changed
+from games.store.service.drafts import Draft
+
+ENTRIES_AT_ONCE = 4000
+GAME_WEIGHT = 30  # a game's own rows cost about as much to write as this many entries
+GAMES_AT_ONCE = 500
+ABANDONED_AFTER = timedelta(days=1)
+
+_SEAT = "INSERT INTO projector_seat (game_id, position, player_id, rank, circle) VALUES (%s, %s, %s, %s, %s)"
+_SEAL = "INSERT INTO log_seal (game_id, digest, salt, text) VALUES (%s, %s, %s, %s)"
+
+
+class Batch:
+    """Use in a `with` block: leaving it without having published discards what was staged."""
+
+    def __init__(self, roster: Roster) -> None:
+        self.roster = roster
+        self._waiting: list[Draft] = []
+        self._weight = 0
+        self._staged: list[int] = []
+        self._counting: list[int] = []
+        self._seats: list[tuple[int, int, str, int | None, int | None]] = []
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, kind: type | None, error: BaseException | None, trace: TracebackType | None) -> None:
+        discard(self._staged)
+
+    def add(self, draft: Draft) -> None:
+        self._waiting.append(draft)
+        self._weight += len(draft.rows) + GAME_WEIGHT
+        if self._weight >= ENTRIES_AT_ONCE:
+            with transaction.atomic():
+                written = self._write(staged=True)
+            self._staged += written
+
+    def publish(self, also: Callable[[], None] | None = None) -> None:
+        """`also` writes whatever else must stand or fall with these games."""
+        with transaction.atomic():
+            self.roster.save()
+            self._write(staged=False)
+            for games in _chunks(self._staged):
+                games.update(staged=False)
+            with connection.cursor() as cursor:
+                cursor.executemany(_SEAT, self._seats)
+            if also:
+                also()
+            if self._counting:
+                results_changed.send(Game, league=self.roster.league, games=self._counting)
+        self._staged = []
+
+    def _write(self, staged: bool) -> list[int]:
+        drafts, self._waiting, self._weight = self._waiting, [], 0
+        for draft in drafts:
+            draft.game.staged = staged
+        games = Game.with_staged.bulk_create(draft.game for draft in drafts)
+        store.insert_many((draft.game.pk, draft.rows) for draft in drafts)
+        seals = [(draft.game.pk, seal.digest, seal.salt, seal.text) for draft in drafts for seal in draft.seals]
+        snapshots = [(d.game.pk, s.moves, s.entry, bytes(s.state)) for d in drafts for s in d.projection.snapshots]
+        with connection.cursor() as cursor:
+            cursor.executemany(_SEAL, seals)
+            cursor.executemany(tables.INSERT, snapshots)
+        self._seats += [
+            (draft.game.pk, seat.position, seat.player_id.hex, seat.rank, seat.circle)
+            for draft in drafts
+            for seat in draft.projection.seats
+        ]
+        self._counting += [game.pk for game in games if game.status != Status.PLAYING]
+        for game in games:
+            game.staged = False
+        return [game.pk for game in games]
+
+
+def store_one(roster: Roster, draft: Draft) -> Game:
+    with Batch(roster) as batch:
+        batch.add(draft)
+        batch.publish()
+    return draft.game
+
+
+def _chunks(pks: list[int], size: int = GAMES_AT_ONCE) -> list[QuerySet[Game]]:
+    staged = Game.with_staged.filter(staged=True)
+    return [staged.filter(pk__in=pks[start : start + size]) for start in range(0, len(pks), size)]
+
+
+def discard(staged: list[int]) -> None:
+    for games in _chunks(staged, 25):
+        with transaction.atomic():
+            StoredEntry.objects.filter(game__in=games).delete()
+            games.delete()
+
+
+def discard_abandoned() -> None:
+    """Clears what an import left staged when its process was killed."""
+    abandoned = Game.with_staged.filter(staged=True, stored_at__lt=timezone.now() - ABANDONED_AFTER)
+    discard(list(abandoned.values_list("pk", flat=True)))

@@ -1,0 +1,78 @@
+"""Who is asking, and what the service lets them do."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from itertools import chain
+from uuid import UUID
+
+from django.db.models import Q
+
+from games.engine.log.entries import Actor
+from games.engine.rejections import NotAllowed
+from games.leagues.models import League, Player, accounts_behind
+from games.leagues.roles import Role
+from games.store.log.models import Game
+
+
+@dataclass(frozen=True)
+class Caller:
+    role: Role
+    actor: Actor | None = None
+    account: UUID | None = None  # the person behind the account or token, where that is known
+    guest: bool = False  # has their role in one game only, by a scoring link, and is not in the league
+
+    @property
+    def is_member(self) -> bool:
+        return self.role >= Role.PLAYER and not self.guest
+
+    @property
+    def by_link(self) -> bool:
+        return self.actor is not None and self.actor.kind == "link"
+
+    @property
+    def may_score(self) -> bool:
+        return self.role >= Role.SCOREKEEPER
+
+    @property
+    def may_referee(self) -> bool:
+        return self.role >= Role.REFEREE
+
+    @property
+    def may_organise(self) -> bool:
+        return self.role >= Role.ORGANISER
+
+    def played_in(self, game: Game) -> bool:
+        theirs = Q(player__account=self.account) | Q(player__merged_into__account=self.account)
+        return self.account is not None and game.seats.filter(theirs).exists()
+
+    def may_rule_on(self, game: Game) -> bool:
+        return self.may_referee and not self._ever_was(_seated_in(game))
+
+    def writing_to(self, league: League) -> Actor:
+        if not self.may_score or not self.actor:
+            raise NotAllowed("role_needed", "Only a scorekeeper, referee or organiser can record games.")
+        require_open(league)
+        return self.actor
+
+    def require_referee(self, game: Game | None = None, seating: Iterable[Player] = ()) -> None:
+        """`seating` are the players of a game that is not stored yet, or whom the ruling would seat."""
+        if not self.may_referee:
+            raise NotAllowed("referee_needed", "Only a referee can make a ruling.")
+        if self._ever_was(chain(seating, _seated_in(game) if game else ())):
+            raise NotAllowed("own_game", "A referee who played in a game cannot rule on it.")
+
+    def _ever_was(self, players: Iterable[Player]) -> bool:
+        return self.account is not None and self.account in accounts_behind(players)
+
+
+def _seated_in(game: Game) -> Iterable[Player]:
+    return Player.objects.filter(pk__in=game.seats.values("player"))
+
+
+def require_open(league: League) -> None:
+    if league.archived:
+        raise NotAllowed("league_archived", "This league is archived. An organiser can bring it back under Manage.")
+
+
+# Whoever runs a command has the database in their hands already.
+COMMAND_LINE = Caller(Role.ORGANISER, Actor("import"))

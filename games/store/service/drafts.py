@@ -1,0 +1,120 @@
+"""A new game's whole log and projections, made in memory, for a `Batch` to store."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import UTC, datetime
+
+from msgspec import UNSET, structs
+
+from games.engine.log.entries import LOG_FORMAT, Correction, Entry, Placed, Seated, Setup, Step, decode_entries
+from games.engine.rejections import Illegal
+from games.engine.rules.decide import play
+from games.engine.rules.events import RULES_VERSION
+from games.engine.rules.moves import Override
+from games.engine.rules.options import Options
+from games.engine.rules.record import Record
+from games.engine.rules.refusals import Refusal
+from games.engine.rules.table import SEAT_IDS
+from games.leagues.models import League, Player
+from games.store.log import store
+from games.store.log.models import Game, Seal
+from games.store.projector import projection
+from games.store.projector.projection import Projection
+from games.store.service.callers import Caller
+from games.store.service.rulings import OVERRIDE_KINDS
+
+
+@dataclass
+class Draft:
+    game: Game
+    rows: list[store.Row]
+    seals: list[Seal]
+    projection: Projection
+
+
+def seated(players: Sequence[Player], ids: Sequence[str] = SEAT_IDS) -> tuple[list[Seated], list[Seal]]:
+    seats, seals = [], []
+    for player, given, plain in zip(players, ids, SEAT_IDS, strict=False):
+        name = Seal.over(player.name)
+        own_id = None if given == plain else Seal.over(given)
+        seats.append(Seated(player.id, name.digest, own_id.digest if own_id else None))
+        seals += [name, own_id] if own_id else [name]
+    return seats, seals
+
+
+def played_at_of(record: Record, league: League) -> datetime | None:
+    """A time without a zone is the league's own."""
+    if record.played_at is UNSET:
+        return None
+    return record.played_at.replace(tzinfo=record.played_at.tzinfo or league.zone).astimezone(UTC)
+
+
+def from_record(
+    league: League, caller: Caller, record: Record, players: Sequence[Player], origin: str | None = None
+) -> Draft:
+    """A record with no options is played by the rulebook's defaults, as `check` plays it, unless it has no moves."""
+    actor, now = caller.writing_to(league), datetime.now(UTC)
+    options = record.options or (Options() if record.moves else league.options)
+    seats, seals = seated(players, record.ids)
+    played_at, simulated = played_at_of(record, league) or now, bool(record.simulated) or league.simulated
+    setup = Setup(
+        LOG_FORMAT, RULES_VERSION, played_at, seats, record.tube_size, structs.asdict(options), simulated, origin
+    )
+    game = Game(league=league)
+    projection.set_up(game, setup, {seal.digest: seal.text for seal in seals})
+    table = structs.replace(record, options=options).new_table()
+
+    # One entry is refilled for each move: this loop is the whole cost of a large import.
+    entry = Entry(0, setup=setup, game=game.uuid, number=1, at=now, actor=actor, previous=None)
+    rows, snapshots = [store.row_of(entry)], []
+    entry.setup = None
+    for moves, move in enumerate(record.moves, 1):
+        try:
+            events = play(table, move)
+        except Refusal as refusal:
+            raise Illegal(refusal, record.names, moves) from None
+        entry.after, entry.number, entry.previous = moves - 1, moves + 1, rows[-1].hash
+        entry.steps, entry.correction = [Step(str(moves + 1), events)], None
+        if isinstance(move, Override):
+            caller.require_referee(seating=players)
+            entry.correction, game.ruled_through = Correction(OVERRIDE_KINDS[type(move)]), moves
+        rows.append(store.row_of(entry))
+        snapshots += projection.snapshot_if_due(table, moves, entry.number)
+    if record.void:
+        caller.require_referee(seating=players)
+        entry.after, entry.number, entry.previous = len(record.moves), entry.number + 1, rows[-1].hash
+        entry.steps, entry.void, entry.correction = [], True, Correction("void")
+        rows.append(store.row_of(entry))
+
+    projection.advance(game, entry, table.finished)
+    game.head = rows[-1].hash
+    return Draft(
+        game, rows, seals, Projection(projection.seats_of(game, setup, projection.result_of(table)), snapshots)
+    )
+
+
+def from_result(
+    league: League,
+    caller: Caller,
+    players: Sequence[Player],
+    result: list[Placed],
+    played_at: datetime,
+    origin: str | None = None,
+) -> Draft:
+    """A game that nobody scored live."""
+    seats, seals = seated(players)
+    options = structs.asdict(league.options)
+    setup = Setup(LOG_FORMAT, RULES_VERSION, played_at.astimezone(UTC), seats, None, options, league.simulated, origin)
+    game, actor = Game(league=league), caller.writing_to(league)
+    entry = Entry(0, [], setup, result, game=game.uuid, number=1, at=datetime.now(UTC), actor=actor, previous=None)
+    return from_log(league, [store.row_of(entry)], seals)
+
+
+def from_log(league: League, rows: list[store.Row], seals: list[Seal], signer: str = "") -> Draft:
+    """A log that is already written, and has been verified. `signer` is whose word it is, if it came from outside."""
+    entries = decode_entries(row.body for row in rows)
+    game = Game(
+        league=league, uuid=entries[0].game, imported_signer=signer, imported_entries=len(rows) if signer else 0
+    )
+    texts = {seal.digest: seal.text for seal in seals}
+    return Draft(game, rows, seals, projection.project(game, entries, rows[-1].hash, texts))

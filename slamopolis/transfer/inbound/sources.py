@@ -1,0 +1,180 @@
+"""The files of an import, whether given singly, in folders or in zips. What a file holds tells its kind."""
+
+import io
+import re
+import zipfile
+import zlib
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+from enum import Enum, auto
+from functools import partial
+from pathlib import Path, PurePosixPath
+from typing import IO, NamedTuple
+from uuid import UUID
+
+from games.engine.log.logfile import MAX_LOG_BYTES
+from slamopolis.transfer import layout
+from slamopolis.transfer.report import BadFile, ImportReport
+
+MAX_ZIP_FILES = 100_000
+MAX_ZIP_UNPACKED = 4 * 2**30
+_WANTED = {".json", ".jsonl", ".csv", ".tsv", ".xlsx", ".xlsm", ".xls", ".ods", ".numbers"}
+_FORMAT = re.compile(rb'"format"\s*:\s*"(slamopolis[a-z-]*)/')
+_ENTRY = re.compile(rb'\W*"(entry|hash)"\s*:')
+_JSON = re.compile(rb'(\xef\xbb\xbf)?\s*(\{\s*"|\[\s*\{)')
+ZIP_MAGIC = b"PK\x03\x04"
+# zipfile raises RuntimeError for a password, and NotImplementedError (one too) for features that it lacks.
+ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, UnicodeDecodeError)
+
+
+class Kind(Enum):
+    LEAGUE = auto()
+    LOG = auto()
+    RECORD = auto()
+    SHEET = auto()
+    SECTION = auto()
+    ATTACHMENT = auto()
+
+
+_BY_FORMAT = {b"slamopolis": Kind.RECORD, b"slamopolis-league": Kind.LEAGUE, b"slamopolis-section": Kind.SECTION}
+
+
+class Given(NamedTuple):
+    """A file or folder, and what its owner calls it."""
+
+    name: str
+    path: Path
+
+
+@dataclass
+class Source:
+    name: str
+    open: Callable[[], IO[bytes]]
+
+    @property
+    def base(self) -> str:
+        return re.split(r"[/\\]", self.name)[-1]
+
+    @property
+    def suffix(self) -> str:
+        return PurePosixPath(self.base).suffix.lower()
+
+    @property
+    def game(self) -> UUID | None:
+        """The game that an export named this file after."""
+        named = layout.game_of(self.base)
+        return named[1] if named else None
+
+    def read(self, limit: int) -> bytes:
+        """Reads one byte past the limit at most, which is enough for a reader to refuse the file."""
+        with _readable(), self.open() as file:
+            return file.read(limit + 1)
+
+
+@contextmanager
+def _readable() -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise BadFile(f"cannot be read: {error.strerror or error}") from None
+    except BadFile:
+        raise
+    except (*ZIP_ERRORS, ValueError) as error:
+        raise BadFile(f"cannot be unpacked: it is damaged, or has a password ({error})") from None
+
+
+def gather(given: Iterable[Given], report: ImportReport, closing: ExitStack) -> dict[Kind, list[Source]]:
+    found: dict[Kind, list[Source]] = {kind: [] for kind in Kind}
+    for each in given:
+        sources: list[Source] = []
+        with reporting(each.name, report), _readable():
+            sources = _within(each, report, closing)
+        for source in sources:
+            with reporting(source.name, report):
+                found[_kind_of(source)].append(source)
+    for kind in (Kind.LOG, Kind.RECORD):
+        found[kind].sort(key=lambda source: (layout.game_of(source.base) or (0,))[0])
+    return found
+
+
+@contextmanager
+def reporting(name: str, report: ImportReport) -> Iterator[None]:
+    try:
+        yield
+    except BadFile as error:
+        report.problem("unreadable", f"{name} {error}")
+
+
+def _within(given: Given, report: ImportReport, closing: ExitStack) -> list[Source]:
+    name, path = given
+    if path.is_dir():
+        files = {file.relative_to(path).as_posix(): file for file in _files_below(path)}
+        return _wanted(name, {inner: partial(_opened, file) for inner, file in files.items()}, report)
+    source = Source(name, partial(_opened, path))
+    if not path.is_file():  # a pipe, which can be read only once
+        return [Source(name, partial(io.BytesIO, source.read(MAX_LOG_BYTES)))]
+    if source.suffix in _WANTED or not source.read(len(ZIP_MAGIC)).startswith(ZIP_MAGIC):
+        return [source]
+    archive = closing.enter_context(zipfile.ZipFile(path))
+    if {"[Content_Types].xml", "mimetype"} & set(archive.namelist()):  # a spreadsheet is a zip too
+        return [source]
+    check_zip(archive, MAX_ZIP_FILES, MAX_ZIP_UNPACKED)
+    members = {each.filename: each for each in archive.infolist() if not each.filename.endswith("/")}
+    return _wanted(name, {inner: partial(archive.open, member) for inner, member in members.items()}, report)
+
+
+def _opened(path: Path) -> IO[bytes]:
+    return path.open("rb")
+
+
+def _files_below(folder: Path) -> Iterator[Path]:
+    """`rglob` would pass over a folder that cannot be read, and so import only a part."""
+    for entry in folder.iterdir():
+        if entry.is_dir() and not entry.is_symlink() and not entry.name.startswith("."):
+            yield from _files_below(entry)
+        elif entry.is_file():
+            yield entry
+
+
+def check_zip(archive: zipfile.ZipFile, most_files: int, most_bytes: int) -> None:
+    """zipfile never gives more of a member than its stated size, and inflates only as much as is asked for."""
+    members = archive.infolist()
+    if len(members) > most_files:
+        raise BadFile(f"holds more than the limit of {most_files:,} files")
+    if sum(member.file_size for member in members) > most_bytes:
+        raise BadFile(f"unpacks to more than the limit of {most_bytes // 2**20:,} MB")
+    if any(member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED) for member in members):
+        raise BadFile("is packed in an unusual way. Make it again as an ordinary zip")
+
+
+def _wanted(outer: str, files: dict[str, Callable[[], IO[bytes]]], report: ImportReport) -> list[Source]:
+    sources = []
+    for inner in sorted(files, key=_in_natural_order):
+        source = Source(f"{outer.rstrip('/')}/{inner}", files[inner])
+        if any(part.startswith((".", "__MACOSX", "~$")) for part in PurePosixPath(inner).parts):
+            continue
+        if source.suffix in _WANTED or layout.ATTACHMENT.fullmatch(source.base):
+            sources.append(source)
+        else:
+            report.note(f"{source.name} was left out: it is not named like a record, a log or a sheet.")
+    if not sources:
+        raise BadFile("holds no records, logs or sheets")
+    return sources
+
+
+def _in_natural_order(name: str) -> str:
+    return re.sub(r"\d+", lambda digits: digits[0].zfill(12), name.casefold())
+
+
+def _kind_of(source: Source) -> Kind:
+    if source.suffix not in _WANTED and layout.ATTACHMENT.fullmatch(source.base):
+        return Kind.ATTACHMENT
+    start = source.read(1024)
+    if source.suffix not in (".json", ".jsonl") and not _JSON.match(start):
+        return Kind.SHEET
+    if _ENTRY.match(start):
+        return Kind.LOG
+    if stated := _FORMAT.search(start):
+        return _BY_FORMAT.get(stated[1], Kind.LOG)
+    return Kind.LOG if source.suffix == ".jsonl" else Kind.RECORD

@@ -1,0 +1,145 @@
+"""Imports by page or API. A request only stores the files and notes the wish; `work` is the worker's part."""
+
+import logging
+import shutil
+import time
+from collections.abc import Callable, Sequence
+from typing import IO, Any, cast
+from uuid import UUID
+
+import msgspec
+from django.db import InterfaceError, OperationalError
+
+from games.engine.log.entries import Actor
+from games.engine.rejections import Rejected
+from games.leagues.models import League
+from games.leagues.names import tidy
+from games.leagues.roles import Role
+from games.store.service.callers import Caller
+from slamopolis.transfer.inbound.importing import Wishes, require_importer, run_import
+from slamopolis.transfer.inbound.sources import Given
+from slamopolis.transfer.models import ImportJob, State
+from slamopolis.transfer.report import ImportReport
+from slamopolis.transfer.sheets.dates import DateOrder
+
+MAX_FILES = 100  # as many as Django takes in one request
+MAX_OPEN = 10
+MAX_ATTEMPTS = 3
+KEPT_DAYS = 7
+PROGRESS_EVERY = 0.4
+
+log = logging.getLogger(__name__)
+
+
+def start(
+    league: League,
+    caller: Caller,
+    files: Sequence[tuple[str, IO[bytes]]],
+    dates: DateOrder | None = None,
+    confirmed: bool = False,
+) -> ImportJob:
+    require_importer(league, caller)
+    if not 0 < len(files) <= MAX_FILES:
+        raise Rejected("bad_files", f"Choose from 1 to {MAX_FILES} files. Put more than that in a zip.")
+    _make_room(league)
+    job = ImportJob(league=league, by=_id_of(caller), names=[tidy(name)[-200:] or "file" for name, _ in files])
+    job.dates, job.state = dates or "", State.IMPORTING if confirmed else State.CHECKING
+    try:
+        job.folder.mkdir(mode=0o700, parents=True)
+        for index, (_, file) in enumerate(files):
+            with (job.folder / str(index)).open("wb") as kept:
+                shutil.copyfileobj(file, kept)
+        job.save()
+    except BaseException as error:
+        shutil.rmtree(job.folder, ignore_errors=True)
+        if isinstance(error, OSError):
+            raise Rejected("not_stored", f"The server could not store the files: {error.strerror}.") from None
+        raise
+    return job
+
+
+def _make_room(league: League) -> None:
+    """A failed import keeps its files, to be checked again, until newer ones need the room."""
+    failed = league.imports.filter(state=State.FAILED).order_by("-created_at")
+    league.imports.filter(pk__in=list(failed.values_list("pk", flat=True)[MAX_OPEN:])).delete()
+    if league.imports.exclude(state__in=(State.DONE, State.FAILED)).count() >= MAX_OPEN:
+        raise Rejected("too_many_imports", f"{MAX_OPEN} imports are waiting already. Confirm or discard one first.")
+
+
+def _id_of(caller: Caller) -> UUID | None:
+    return caller.actor.id if caller.actor else None
+
+
+def confirm(job: ImportJob, caller: Caller) -> None:
+    """Confirming twice is harmless."""
+    _move(job, caller, [State.READY], state=State.IMPORTING, by=_id_of(caller))
+    if job.state not in (State.IMPORTING, State.DONE):
+        raise Rejected("not_ready", "Only an import that has been checked, and has no problem, can be confirmed.")
+
+
+def check_again(job: ImportJob, caller: Caller, dates: DateOrder | None) -> None:
+    _move(job, caller, [State.READY, State.FAILED], state=State.CHECKING, dates=dates or "")
+    if job.state != State.CHECKING:
+        raise Rejected("already_confirmed", "That import has been confirmed already.")
+
+
+def _move(job: ImportJob, caller: Caller, states: list[State], **changes: Any) -> None:
+    require_importer(job.league, caller)
+    job.league.imports.filter(pk=job.pk, state__in=states).update(progress=0, attempts=0, called_until=0, **changes)
+    job.refresh_from_db()
+
+
+def discard(job: ImportJob) -> None:
+    if not job.league.imports.filter(pk=job.pk).exclude(state=State.IMPORTING).delete()[0]:
+        raise Rejected("importing", "That import is being written, and can no longer be stopped.")
+
+
+def work(job: ImportJob) -> None:
+    """Call it while holding the imports' `turn`. After a killed worker it simply starts over: nothing was published."""
+    row, dry_run = ImportJob.objects.filter(pk=job.pk, state=job.state), job.state == State.CHECKING
+
+    def finish(state: State, report: ImportReport) -> None:
+        row.update(state=state, progress=1, findings=msgspec.to_builtins(report))
+
+    row.update(attempts=job.attempts + 1)
+    wishes = Wishes(
+        dry_run=dry_run,
+        dates=cast(DateOrder | None, job.dates or None),
+        progress=_now_and_then(lambda share: row.update(progress=share)),
+        published=lambda report: finish(State.DONE, report),
+    )
+    report = _attempt(job, wishes)
+    if report.problem_count or dry_run:
+        finish(State.FAILED if report.problem_count else State.READY, report)
+    else:
+        shutil.rmtree(job.folder, ignore_errors=True)
+
+
+def _attempt(job: ImportJob, wishes: Wishes) -> ImportReport:
+    given = [Given(name, job.folder / str(index)) for index, name in enumerate(job.names)]
+    try:
+        if job.attempts >= MAX_ATTEMPTS:
+            raise Rejected("interrupted", f"The import was cut short {MAX_ATTEMPTS} times. Try fewer files at once.")
+        return run_import(job.league, Caller(Role.ORGANISER, Actor("import", job.by)), given, wishes)
+    except Rejected as rejection:
+        message = rejection.message
+    except (OperationalError, InterfaceError):
+        raise  # the database is away, and the sweep will call again
+    except Exception:
+        log.exception("Import %s failed", job.pk)
+        message = "The import met a fault in Slamopolis itself. The server's log has the details."
+    report = ImportReport()
+    report.problem("unreadable", message)
+    return report
+
+
+def _now_and_then(note: Callable[[float], object]) -> Callable[[float], None]:
+    due = 0.0
+
+    def noted(share: float) -> None:
+        nonlocal due
+        if time.monotonic() >= due:
+            note(share)
+            due = time.monotonic() + PROGRESS_EVERY
+
+    return noted

@@ -1,0 +1,133 @@
+"""Everything that a league has, one file after another, so that only one game is in memory at a time."""
+
+import zipfile
+from collections.abc import Iterator
+from tempfile import TemporaryFile
+from typing import IO, cast
+from weakref import finalize
+
+import msgspec
+from django.conf import settings
+from django.http import StreamingHttpResponse
+from django.utils import timezone
+from django.utils.http import content_disposition_header
+
+from games.common.downloads import as_csv
+from games.engine.rules.record import write_record
+from games.leagues import sections
+from games.leagues.models import League
+from games.store.log.models import Game
+from games.store.log.stored import export_log
+from games.store.projector.reading import record_of
+from slamopolis.transfer import layout
+from slamopolis.transfer.layout import ExportedPlayer, LeagueFile, SectionFile
+from slamopolis.transfer.outbound.sheets import ROWS
+from slamopolis.transfer.sheets.headers import KINDS
+
+File = tuple[str, bytes]
+GAMES_AT_ONCE = 100
+
+
+class _Attachments:
+    """Kept on disk until their turn, as a league's photos may outweigh all else. The file has no name to be left."""
+
+    def __init__(self) -> None:
+        self._spool = TemporaryFile(dir=settings.DATA_DIR)  # noqa: SIM115 - it lives as long as the export
+        finalize(self, self._spool.close)
+        self._sizes: dict[str, int] = {}
+
+    def add(self, content: bytes, suffix: str) -> str:
+        if (name := f"{layout.digest(content)}{suffix}") not in self._sizes:
+            self._sizes[name] = self._spool.write(content)
+        return name
+
+    def __iter__(self) -> Iterator[File]:
+        self._spool.seek(0)
+        return ((f"files/{name}", self._spool.read(size)) for name, size in self._sizes.items())
+
+
+class Export:
+    """Sections are read first and players last, so that all they cite is there though the league plays on."""
+
+    def __init__(self, league: League) -> None:
+        self.league, self._attachments = league, _Attachments()
+        self._rest = list(self._sections())
+        self._sheets = {f"{slug}.csv": as_csv(KINDS[slug].columns, rows(league)) for slug, rows in ROWS.items()}
+        self.games = dict(league.games.order_by("pk").values_list("pk", "uuid"))
+        self._league_file = self._describe()
+
+    def __iter__(self) -> Iterator[File]:
+        yield layout.LEAGUE_FILE, self._league_file
+        yield from self._rest
+        yield from self._attachments
+        yield from ((f"sheets/{name}", content) for name, content in self._sheets.items())
+        numbers = {pk: number for number, pk in enumerate(self.games, 1)}
+        pks = list(numbers)
+        for start in range(0, len(pks), GAMES_AT_ONCE):
+            for game in self.league.games.filter(pk__in=pks[start : start + GAMES_AT_ONCE]).order_by("pk"):
+                yield from _game_files(game, layout.game_stem(numbers[game.pk], game.uuid))
+
+    def _sections(self) -> Iterator[File]:
+        for name, section in sections.registered().items():
+            data = msgspec.Raw(msgspec.json.encode(section.dump(self.league, self._attachments)))
+            yield f"sections/{name}.json", _readable(SectionFile("slamopolis-section/1", name, data))
+
+    def _describe(self) -> bytes:
+        league = self.league
+        players = league.players.order_by("name", "id").values_list(*ExportedPlayer.__struct_fields__)
+        return _readable(
+            LeagueFile(
+                *("slamopolis-league/1", league.slug, league.name, league.time_zone, league.options),
+                *(league.public, league.hide_live, league.simulated),
+                games=len(self.games),
+                sheets={name: layout.digest(content) for name, content in self._sheets.items()},
+                players=[ExportedPlayer(*row) for row in players],
+            )
+        )
+
+
+def _readable(value: object) -> bytes:
+    return msgspec.json.format(msgspec.json.encode(value), indent=1) + b"\n"
+
+
+def _game_files(game: Game, stem: str) -> Iterator[File]:
+    log = export_log(game)
+    if (entries := log.count(b"\n") - 1) != game.version:  # it is being played, and its record must match its log
+        game.refresh_from_db()
+        game.version = entries
+    yield f"logs/{stem}.jsonl", log
+    if not game.result_only:
+        yield f"records/{stem}.json", write_record(record_of(game))
+
+
+class _Pipe:
+    """A file that cannot seek, into which zipfile writes each member once and for all."""
+
+    def __init__(self) -> None:
+        self._chunks: list[bytes] = []
+
+    def write(self, chunk: bytes) -> int:
+        self._chunks.append(chunk)
+        return len(chunk)
+
+    def flush(self) -> None:
+        pass
+
+    def drain(self) -> bytes:
+        chunks, self._chunks = self._chunks, []
+        return b"".join(chunks)
+
+
+def _zipped(export: Export) -> Iterator[bytes]:
+    pipe, now = _Pipe(), timezone.localtime(timezone=export.league.zone).timetuple()[:6]
+    with zipfile.ZipFile(cast(IO[bytes], pipe), "w") as archive:
+        for name, content in export:
+            archive.writestr(zipfile.ZipInfo(name, now), content, zipfile.ZIP_DEFLATED, compresslevel=1)
+            yield pipe.drain()
+    yield pipe.drain()
+
+
+def zip_download(league: League) -> StreamingHttpResponse:
+    name = f"{league.slug}-{timezone.localdate(timezone=league.zone)}.zip"
+    headers = {"Content-Disposition": content_disposition_header(True, name), "Cache-Control": "no-store"}
+    return StreamingHttpResponse(_zipped(Export(league)), content_type="application/zip", headers=headers)

@@ -1,0 +1,110 @@
+from collections.abc import Callable
+from typing import IO, cast
+from uuid import UUID
+
+from django.conf import settings
+from django.http import Http404, HttpResponse, HttpResponseBase
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_POST
+
+from games.access.pages import LeagueRequest, league_page
+from games.access.refusals import refusal_as_message
+from games.common import downloads
+from games.engine.rejections import Rejected
+from games.leagues.roles import Role
+from slamopolis.transfer import jobs
+from slamopolis.transfer.models import ImportJob
+from slamopolis.transfer.outbound.files import zip_download
+from slamopolis.transfer.outbound.sheets import ROWS
+from slamopolis.transfer.report import counted, plural
+from slamopolis.transfer.sheets import grid
+from slamopolis.transfer.sheets.dates import ORDERS
+from slamopolis.transfer.sheets.headers import KINDS, SheetKind
+
+
+@league_page(Role.ORGANISER)
+def start(request: LeagueRequest) -> HttpResponse:
+    error = None
+    if request.method == "POST":
+        files = [(file.name or "", cast(IO[bytes], file)) for file in request.FILES.getlist("files")]
+        try:
+            return redirect(jobs.start(request.league, request.caller, files))
+        except Rejected as rejection:
+            error = rejection.message
+    context = {
+        "error": error,
+        "recent": request.league.imports.defer("findings").order_by("-created_at")[: 2 * jobs.MAX_OPEN],
+        "most_files": jobs.MAX_FILES,
+        "most_megabytes": settings.MAX_UPLOAD // 2**20,
+        "sheet_megabytes": grid.MAX_BYTES // 2**20,
+        "sheet_rows": grid.MAX_ROWS,
+    }
+    return render(request, "transfer/import.html", context)
+
+
+@league_page(Role.ORGANISER)
+def preview(request: LeagueRequest, job: UUID) -> HttpResponse:
+    found = get_object_or_404(request.league.imports, pk=job)
+    tallies = report.tallies if (report := found.report) else {}
+    context = {
+        "job": found,
+        "report": report,
+        "tallies": [(plural(thing), tally) for thing, tally in tallies.items()],
+        "new": ", ".join(counted(tally.new, thing) for thing, tally in tallies.items() if tally.new),
+        "orders": ORDERS,
+    }
+    return render(request, "transfer/job.html", context)
+
+
+def _act(request: LeagueRequest, job: UUID, action: Callable[[ImportJob], None]) -> ImportJob:
+    found = get_object_or_404(request.league.imports, pk=job)
+    with refusal_as_message(request):
+        action(found)
+    return found
+
+
+@league_page(Role.ORGANISER)
+@require_POST
+def confirm(request: LeagueRequest, job: UUID) -> HttpResponse:
+    return redirect(_act(request, job, lambda found: jobs.confirm(found, request.caller)))
+
+
+@league_page(Role.ORGANISER)
+@require_POST
+def check_again(request: LeagueRequest, job: UUID) -> HttpResponse:
+    dates = next((order for order in ORDERS if order == request.POST.get("dates")), None)
+    return redirect(_act(request, job, lambda found: jobs.check_again(found, request.caller, dates)))
+
+
+@league_page(Role.ORGANISER)
+@require_POST
+def discard(request: LeagueRequest, job: UUID) -> HttpResponse:
+    _act(request, job, jobs.discard)
+    return redirect("import", request.league.slug)
+
+
+def kind_of(sheet: str) -> SheetKind:
+    if sheet not in KINDS:
+        raise Http404
+    return KINDS[sheet]
+
+
+@league_page(Role.ORGANISER)
+def template(request: LeagueRequest, sheet: str) -> HttpResponse:
+    return downloads.download(request, sheet, kind_of(sheet).columns, [])
+
+
+@league_page(Role.ORGANISER)
+def export(request: LeagueRequest) -> HttpResponse:
+    return render(request, "transfer/export.html", {"sheets": KINDS.values()})
+
+
+@league_page(Role.ORGANISER)
+def export_zip(request: LeagueRequest) -> HttpResponseBase:
+    return zip_download(request.league)
+
+
+@league_page(Role.ORGANISER)
+def export_sheet(request: LeagueRequest, sheet: str) -> HttpResponse:
+    columns = kind_of(sheet).columns
+    return downloads.download(request, f"{request.league.slug}-{sheet}", columns, ROWS[sheet](request.league))

@@ -1,0 +1,124 @@
+"""An organiser of another league tries this league's ids: under their own league's address, and with their token."""
+
+import re
+from functools import cache
+from urllib.parse import urlsplit
+from uuid import uuid4
+
+import pytest
+from django.db import transaction
+from django.test import Client
+from django.urls import resolve, reverse
+from django.urls.converters import UUIDConverter
+from drf_spectacular.generators import SchemaGenerator
+
+from games.engine.bots.simulate import simulate
+from games.leagues.models import League, Token
+from games.leagues.roles import Role
+from games.store.service.callers import COMMAND_LINE
+from games.store.service.starting import store_record
+from tests.addresses.walk import address, all_patterns, all_rules
+
+RULES = all_rules()
+PATTERNS = {each.name: each.pattern for each in all_patterns()}
+SCOPED = [name for name, pattern in PATTERNS.items() if {"league", "game"} & set(pattern.converters)]
+
+
+def object_ids(name):
+    converters = PATTERNS[name].converters
+    return [part for part, kind in converters.items() if isinstance(kind, UUIDConverter) and part != "game"]
+
+
+@cache
+def schema():
+    return SchemaGenerator().get_schema(public=True)
+
+
+def least(shape):
+    """The smallest value of a shape, so that a call gets past reading its body and on to finding its object."""
+    if "$ref" in shape:
+        return least(schema()["components"]["schemas"][shape["$ref"].rpartition("/")[2]])
+    if "anyOf" in shape:
+        return least(shape["anyOf"][0])
+    if "enum" in shape:
+        return shape["enum"][0]
+    if shape.get("type") == "object":
+        return {name: least(shape["properties"][name]) for name in shape.get("required", [])}
+    if shape.get("type") == "array":
+        return [least(shape["items"]) for _ in range(shape.get("minItems", 0))]
+    text = {"uuid": str(uuid4()), "date": "2027-01-02"}.get(shape.get("format"), "text")
+    return {"string": text, "boolean": True}.get(shape.get("type"), shape.get("minimum", 0))
+
+
+def ask(client, name, method, url):
+    call = schema()["paths"].get("/" + re.sub(r"<\w+:(\w+)>", r"{\1}", str(PATTERNS[name])), {}).get(method, {})
+    shape = call.get("requestBody", {}).get("content", {}).get("application/json")
+    body = {"data": least(shape["schema"]), "content_type": "application/json"} if shape else {}
+    with transaction.atomic():
+        response = getattr(client, method)(url, headers={"Idempotency-Key": "k"}, **body)
+        transaction.set_rollback(True)
+    return response
+
+
+@pytest.fixture
+def elsewhere(world):
+    return League.objects.get(slug="elsewhere")
+
+
+@pytest.fixture
+def their_token(elsewhere):
+    return Client(headers={"Authorization": f"Token {Token.issue(elsewhere, Role.ORGANISER)}"})
+
+
+@pytest.mark.parametrize("name", [name for name in SCOPED if object_ids(name)])
+def test_an_id_from_one_league_finds_nothing_in_another(world, elsewhere, their_token, name):
+    parts = resolve(urlsplit(address(name, RULES[name], world)).path).captured_kwargs
+    if "league" in parts:
+        parts["league"] = elsewhere.slug
+    if "game" in parts:
+        parts["game"] = store_record(elsewhere, COMMAND_LINE, simulate(1, tube_size=20)).uuid
+    for client in [world.club.client("outsider"), *([their_token] if name.startswith("api-") else [])]:
+        for method in RULES[name].methods:
+            assert ask(client, name, method, reverse(name, kwargs=parts)).status_code == 404, method
+
+
+@pytest.mark.parametrize("name", [name for name in SCOPED if name.startswith("api-")])
+def test_a_token_cannot_tell_another_private_league_from_none(world, their_token, name):
+    url = address(name, RULES[name], world)
+    parts = resolve(urlsplit(url).path).captured_kwargs
+    nowhere = reverse(name, kwargs=parts | ({"league": "nowhere"} if "league" in parts else {"game": uuid4()}))
+    for method in RULES[name].methods:
+        real, unreal = (ask(their_token, name, method, each) for each in (url, nowhere))
+        assert (real.status_code, real.content) == (404, unreal.content), method
+
+
+@pytest.mark.parametrize("name", [name for name in SCOPED if "get" in RULES[name].methods and not object_ids(name)])
+def test_no_list_search_or_filter_reaches_another_league(world, elsewhere, name):
+    hidden = world.game.seats.first().player
+    world.league.players.filter(pk=hidden.pk).update(name="Hidden Person", search_name="hidden person")
+    parts = resolve(urlsplit(address(name, RULES[name], world)).path).captured_kwargs
+    game = store_record(elsewhere, COMMAND_LINE, simulate(1, tube_size=20))
+    parts |= {part: own for part, own in {"league": elsewhere.slug, "game": game.uuid}.items() if part in parts}
+    searches = {"q": "hidden", "search": "hidden"}
+    filters = dict.fromkeys(("player", "opponent", "a", "b", "into", "duplicate"), hidden.pk) | {
+        "game": world.game.uuid
+    }
+    for query in ({}, searches, filters):
+        response = world.club.client("outsider").get(reverse(name, kwargs=parts), query)
+        assert response.status_code < 500
+        assert not re.search(b"Hidden Person|Milk Cap Club", response.getvalue())
+
+
+@pytest.mark.parametrize(
+    ("call", "body"),
+    [
+        ("merges", lambda theirs, own: {"duplicate": theirs, "into": own}),
+        ("merges", lambda theirs, own: {"duplicate": own, "into": theirs}),
+        ("claims", lambda theirs, own: {"player": theirs}),
+        ("invitations", lambda theirs, own: {"role": "player", "player": theirs}),
+    ],
+)
+def test_an_id_in_a_body_finds_nothing_either(world, elsewhere, call, body):
+    given = body(world.game.seats.first().player_id, elsewhere.players.create(name="Own").pk)
+    answer = world.club.client("outsider").post(f"/api/v1/leagues/elsewhere/{call}/", given, "application/json")
+    assert answer.status_code == 404

@@ -1,0 +1,59 @@
+"""schemathesis on every call, as an organiser and against real objects. SCHEMATHESIS_EXAMPLES sets how long."""
+
+import os
+import re
+
+import pytest
+import schemathesis
+from django.core.signals import request_finished, request_started
+from django.core.wsgi import get_wsgi_application
+from django.db import close_old_connections, transaction
+from django.urls import resolve
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from schemathesis.specs.openapi.checks import ignored_auth, positive_data_acceptance
+
+from games.leagues.models import Token
+from games.leagues.roles import Role
+from tests.addresses.walk import address, all_patterns, all_rules
+
+EXAMPLES = int(os.environ.get("SCHEMATHESIS_EXAMPLES", 6))
+RULES = all_rules()
+CALLS = [
+    (pattern.name, method)
+    for pattern in all_patterns()
+    if hasattr(pattern.callback, "cls")
+    for method in RULES[pattern.name].methods
+]
+# A well-formed move may still be illegal, and a public league is read with no token.
+NOT_APPLICABLE = [positive_data_acceptance, ignored_auth]
+
+
+@pytest.fixture(scope="module")
+def schema():
+    # As Django's test client does, or each request would end the test's transaction.
+    for signal in request_started, request_finished:
+        signal.disconnect(close_old_connections)
+    yield schemathesis.openapi.from_wsgi("/api/v1/schema/", get_wsgi_application())
+    for signal in request_started, request_finished:
+        signal.connect(close_old_connections)
+
+
+@pytest.mark.parametrize(("name", "method"), CALLS)
+def test_a_call_keeps_to_the_schema(schema, world, name, method):
+    match = resolve(address(name, RULES[name], world).partition("?")[0])
+    operation = schema["/" + re.sub(r"<(?:\w+:)?(\w+)>", r"{\1}", match.route)][method]
+    headers = {"Authorization": f"Token {Token.issue(world.league, Role.ORGANISER)}", "Accept-Encoding": "identity"}
+    modes = [operation.as_strategy(generation_mode=schemathesis.GenerationMode.POSITIVE)]
+    if operation.body or operation.query:
+        modes.append(operation.as_strategy(generation_mode=schemathesis.GenerationMode.NEGATIVE))
+
+    @settings(max_examples=EXAMPLES)
+    @given(st.one_of(modes))
+    def keeps_to_it(case):
+        case.path_parameters = {part: str(value) for part, value in match.kwargs.items()}
+        with transaction.atomic():
+            case.call_and_validate(headers=headers, excluded_checks=NOT_APPLICABLE)
+            transaction.set_rollback(True)
+
+    keeps_to_it()

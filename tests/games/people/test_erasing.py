@@ -1,0 +1,163 @@
+import subprocess
+from pathlib import Path
+
+import msgspec
+import pytest
+from django.db import connection
+from msgspec import structs
+
+from games.access import links
+from games.engine.bots.simulate import simulate
+from games.engine.log.entries import Actor
+from games.engine.rejections import Rejected
+from games.engine.rules.moves import Penalty, SeatRepair, SetTable, Slam
+from games.engine.rules.record import Record
+from games.leagues.models import Account, Membership, Token
+from games.leagues.names import mentions, searchable
+from games.leagues.roles import Role
+from games.people import claims, erasing, merging, players
+from games.people.invitations import invite
+from games.people.traces import traces_of
+from games.store.log.stored import export_log, read_log
+from games.store.projector.rebuild import differences
+from games.store.service import rulings, scoring
+from replays.actors import labels
+from replays.rulings.edits import CorrectSetup, InsertMove, Sitter
+from slamopolis.commands.statistics import bring_up_to_date
+from slamopolis.transfer.outbound.files import Export
+from tests.replays.disputing import ADAS, rule, short_game
+
+TRACES = ("quill", "xanthippe", "xq@example")
+
+
+def record_of_hers(name):
+    """A record that uses her name as her id too."""
+    text = msgspec.json.encode(record := simulate(1, tube_size=20))
+    text = text.replace(f'"{record.names[0]}"'.encode(), f'"{name}"'.encode())
+    return msgspec.json.decode(text.replace(f'"{record.ids[0]}"'.encode(), b'"xanthippe"'), type=Record)
+
+
+def penalise(club, game, reason):
+    winner = game.player_ids[game.seats.filter(rank=1).first().position]
+    rulings.override(game, club.request(game, "referee"), Penalty(winner, 1), reason)
+
+
+def whole_database():
+    with connection.cursor() as cursor:
+        for table in connection.introspection.table_names():
+            cursor.execute(f'SELECT * FROM "{table}"')
+            yield (
+                table,
+                searchable(str([[bytes(c) if isinstance(c, memoryview) else c for c in row] for row in cursor])),
+            )
+
+
+def test_an_erased_name_is_nowhere_and_every_log_still_verifies(transactional_db, club):
+    league, organiser = club.league, club.client("organiser")
+    own, as_alias = club.store(record_of_hers("Xanthippe Quill")), club.start(["X. Quill", "Bo"])
+    others = club.store(simulate(2, tube_size=20, players=2))
+    unseated = club.start(["Xanthippe Quill", "Bo"])
+    rule(club, unseated, CorrectSetup([Sitter("p1", "Cy"), Sitter("p2", "Bo")], 30))
+    person, alias = (league.players.get(name=name) for name in ("Xanthippe Quill", "X. Quill"))
+    merging.merge(league, alias.pk, person.pk)
+    invite(league, club.caller("organiser"), Role.PLAYER, player=person.pk, label="for Quill")
+    claims.link_account(
+        players.change_player(league, person.pk, "Xan Quill", "xq@example.org"), club.accounts["player"]
+    )
+    Membership.objects.create(league_id=league.pk + 1, account=club.accounts["player"], role=Role.PLAYER)
+    person.tubes.create(name="Quill's best", key="k")
+    penalise(club, own, "Xanthippe nudged the stack")
+    penalise(club, own, "The table was bumped")
+    penalise(club, others, "As XANTHIPPE  QUÍLL saw it")
+    Token.issue(league, Role.PLAYER, "Xan Quill's script")
+    links.issue(as_alias, club.caller("organiser"), "x. quill")
+    links.issue_watch(league, club.caller("organiser"), "For Xan Quill")
+    bring_up_to_date(league)
+    results = list(own.seats.values_list("rank", "circle"))
+
+    page = f"/leagues/club/players/{person.pk}/erase/"
+    assert "nothing was erased" in organiser.post(page, {"name": "Bo"}).text
+    assert "Erased player" in organiser.post(page, {"name": "xan quill"}, follow=True).text
+
+    assert [table for table, text in whole_database() if any(trace in text for trace in TRACES)] == []
+    if connection.vendor == "sqlite":
+        file = Path(connection.settings_dict["NAME"])
+        # In another process: closing one of these files here would drop SQLite's locks on it.
+        assert subprocess.run(["grep", "-q", "Quill", *file.parent.glob(f"{file.name}*")]).returncode == 1
+    files = [name + content.decode() for name, content in Export(league)]
+    assert len(files) > 8 and not any(trace in searchable(text) for text in files for trace in TRACES)
+    for game in league.games.all():
+        assert read_log(export_log(game)).log.hashes[-1] == game.head
+        assert differences(game.pk) == []
+    assert own.seals.filter(text="The table was bumped") and as_alias.seals.filter(text="Bo")
+    assert list(own.seats.values_list("rank", "circle")) == results
+    assert [each.league.slug for each in club.accounts["player"].memberships.all()] == ["elsewhere"]
+
+
+def test_someone_who_shares_part_of_the_name_keeps_theirs(club):
+    game = club.store(simulate(1, tube_size=20))
+    penalise(club, game, "Late")
+    other = game.seats.first().name
+    erasing.erase(club.league, players.add_player(club.league, other.split()[0] + ".").pk)
+    first = game.seats.last().player
+    players.change_player(club.league, first.pk, f"{other} Junior")
+    erasing.erase(club.league, first.pk)
+    assert {seal.text for seal in game.seals.all()} >= {other, "Late"}
+
+
+def test_their_user_name_leaves_the_audit_trail(club):
+    game, account = club.start(), club.accounts["scorekeeper"]
+    claims.link_account(ada := club.league.players.get(name="Ada"), account)
+    assert club.api("organiser").post(f"/api/v1/leagues/club/players/{ada.pk}/erasure/").json()["erased"]
+    assert "scorekeeper" not in str(labels(game, club.caller("referee"), [Actor("account", account.pk)]))
+    assert Account.objects.filter(pk=account.pk)
+
+
+def test_the_page_links_to_what_is_named_after_them(club):
+    ada, bo = (players.add_player(club.league, name) for name in ("Ada Quill", "Bo"))
+    ada.tubes.create(name="Ada’s own", key="a")
+    bo.tubes.create(name="From Ada", key="b")
+    club.league.kaps.create(name="QUILL", key="q", attack=1, defense=1)
+    for name in ("The Ada Quill Cup", "Adamant Cup"):
+        club.league.seasons.create(name=name, starts_on="2027-01-01")
+    left, organiser = traces_of(ada).things, club.client("organiser")
+    assert [each.name for each in left] == ["The Ada Quill Cup", "QUILL", "From Ada"]
+    page = organiser.get(f"/leagues/club/players/{ada.pk}/erase/").text
+    assert all(each.address in page and each.name in organiser.get(each.address).text for each in left)
+
+
+def test_the_organiser_is_told_of_exactly_the_games_whose_logs_keep_the_name(club):
+    def played(**kap):
+        slam = Slam("p1", [structs.replace(ADAS[0], **kap)])
+        return club.store(structs.replace(short_game(), moves=[slam]))
+
+    club.start(["Xanthippe Quill", "Bo"])
+    person = players.change_player(club.league, club.league.players.get(name="Xanthippe Quill").pk, "Xan Doe")
+    undone = played(name="<b>QUÍLL</b>’s best")
+    scoring.undo(undone, club.request(undone, "scorekeeper"))
+    found = club.start()
+    rule(club, found, InsertMove(SetTable("p1", [SeatRepair("p1", boards={"Xan’s board": 1})])))
+    kept = [undone, found, played(id="xanthippe-1"), played(kind="action", statement="Ask Doe"), played(name="XanDoe")]
+    for name in ("Quilled", "Brick"):
+        played(name=name)
+    addresses = [game.get_absolute_url() for game in kept]
+
+    page = club.client("organiser").get(f"/leagues/club/players/{person.pk}/erase/?in-games").text
+    assert "Their name may stay in 5 games" in page and "&lt;b&gt;QUÍLL" in page
+    assert all(address in page for address in addresses)
+    left = club.api("organiser").post(f"/api/v1/leagues/club/players/{person.pk}/erasure/").json()["left"]
+    assert [each["address"] for each in left["games"]] == addresses
+
+
+def test_the_only_organiser_cannot_be_erased(club):
+    claims.link_account(ada := players.add_player(club.league, "Ada"), club.accounts["organiser"])
+    with pytest.raises(Rejected, match="only organiser"):
+        erasing.erase(club.league, ada.pk)
+
+
+@pytest.mark.parametrize(
+    ("text", "name", "found"),
+    [("Bo's slam", "bo", True), ("the board", "Bo", False), ("ZOE  q", "Zoë Q", True), ("是王伟的", "王伟", True)],
+)
+def test_what_counts_as_a_mention(text, name, found):
+    assert mentions(text, [name]) == found

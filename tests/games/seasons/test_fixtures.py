@@ -1,0 +1,156 @@
+"""Giving a fixture its game, from the desk and from a table's code."""
+
+from concurrent.futures import ThreadPoolExecutor
+from datetime import timedelta
+from threading import Barrier
+
+import pytest
+from django.db import connection
+from django.test import Client
+from django.urls import reverse
+from django.utils import timezone
+
+from games.access import links
+from games.catalogue import tubes
+from games.catalogue.models import Tube
+from games.engine.rejections import Rejected
+from games.engine.rules.moves import Concede
+from games.leagues.roles import Role
+from games.seasons import codes, playing
+from games.seasons.board import State, find_fixture
+from games.seasons.models import TableCode
+from games.store.log import store
+from games.store.log.models import Game
+from games.store.projector.reading import names
+
+
+@pytest.fixture
+def fixture(desk):
+    desk.schedule("swiss", 4, tube_size=20)
+    return desk.match("Ada", "Cy").fixture
+
+
+def test_one_tap_starts_the_game_with_the_toss_winner_first_and_a_second_tap_opens_it(desk, fixture):
+    client, url = desk.club.client("scorekeeper"), reverse("fixture-start", args=["club", fixture.pk])
+    first = client.post(url, {"first": desk.id("Cy")})
+    assert client.post(url, {"first": desk.id("Ada")}).url == first.url
+    game = Game.objects.get()
+    assert (names(game), game.tube_size) == (["Cy", "Ada"], 20)
+    with pytest.raises(Rejected, match="still in play"):
+        desk.end()
+
+    desk.club.play(game, Concede(player="p1"))
+    assert desk.points()[0] == ("Ada", 3)
+
+
+def test_a_fixtures_players_bring_their_registered_tubes(desk, fixture):
+    brick = desk.league.kaps.create(name="Brick", attack=3, defense=2)
+    tubes.save(Tube(player_id=desk.id("Ada")), "Lucky", {brick: 20})
+    game = playing.start(fixture, desk.caller)
+    assert [each.name for each in game.tubes.all()] == ["Lucky"]
+
+
+@pytest.mark.django_db(transaction=True)
+def test_phones_that_tap_at_once_get_the_same_game(desk, fixture):
+    together = Barrier(4)
+
+    def tap(_):
+        try:
+            mine = find_fixture(desk.league, fixture.pk)
+            together.wait()
+            return playing.start(mine, desk.caller).uuid
+        finally:
+            connection.close()
+
+    with ThreadPoolExecutor(4) as pool:
+        assert set(pool.map(tap, range(4))) == {Game.objects.get().uuid}
+
+
+def test_a_void_game_frees_its_fixture(desk, fixture):
+    game = playing.start(fixture, desk.caller)
+    desk.void(game)
+    assert desk.match("Ada", "Cy").state == State.READY
+    assert playing.start(fixture, desk.caller) != game
+
+
+def test_an_existing_game_counts_for_one_fixture_between_its_own_players(desk, fixture):
+    game, other = desk.friendly(Cy=9, Ada=5), desk.friendly(Cy=9, Bo=5)
+    assert playing.candidates(desk.match("Ada", "Cy")) == [game]
+    with pytest.raises(Rejected, match="not between"):
+        playing.attach(fixture, desk.caller, other)
+    playing.attach(fixture, desk.caller, game)
+    assert desk.points()[0] == ("Cy", 3)
+
+    desk.schedule("swiss", 4, name="Autumn")
+    with pytest.raises(Rejected, match="another fixture"):
+        playing.attach(desk.match("Ada", "Cy").fixture, desk.caller, game)
+    with pytest.raises(Rejected, match="organiser role"):
+        playing.detach(fixture, desk.club.caller("referee"))
+    playing.detach(fixture, desk.caller)
+    playing.attach(desk.match("Ada", "Cy").fixture, desk.caller, game)
+    assert desk.points()[0] == ("Cy", 3)
+
+
+def test_a_hidden_live_game_is_not_given_away_by_its_fixture(desk, fixture):
+    desk.league.hide_live = True
+    desk.league.save()
+    game = playing.start(fixture, desk.caller)
+    pages = [reverse(name, args=["club", fixture.pk]) for name in ("fixture", "api-fixture")]
+    for url in [*pages, reverse("season-rounds", args=["club", desk.season.pk])]:
+        assert str(game.uuid) not in desk.club.client("player").get(url).text
+        assert str(game.uuid) in desk.club.client("scorekeeper").get(url).text
+
+
+@pytest.fixture
+def path(desk, fixture):
+    return codes.issue(desk.season, desk.caller, 1)[0].path
+
+
+def can_score(phone, game):
+    game.refresh_from_db()
+    body, key = {"version": game.version, "move": {"move": "call_time"}}, {"Idempotency-Key": str(game.version)}
+    answer = phone.post(reverse("api-moves", args=[game.uuid]), body, content_type="application/json", headers=key)
+    return answer.status_code in (201, 422)
+
+
+def test_a_table_code_starts_and_scores_that_game_and_nothing_else(desk, path):
+    phone, second = Client(), Client()
+    assert "Who won the toss?" in phone.get(path).text
+    assert not Game.objects.exists()
+    assert phone.post(path, {"first": desk.id("Cy")}).url == second.post(path).url
+    game = Game.objects.get()
+    assert can_score(phone, game)
+    assert can_score(second, game)
+    assert store.entries(game, 1, 1)[0].actor.id == game.scoring_links.get().pk
+    assert path.split("/")[-2] not in str(list(TableCode.objects.values()))
+
+    assert not can_score(phone, playing.start(desk.match("Bo", "Di").fixture, desk.caller))
+    assert phone.get(desk.season.get_absolute_url()).status_code == 302
+
+
+def test_revoking_a_rounds_codes_shuts_out_the_phones_that_used_them(desk, path):
+    phone = Client()
+    phone.post(path)
+    codes.revoke(desk.season, desk.caller, 1)
+    assert not can_score(phone, Game.objects.get())
+    assert phone.get(path).status_code == 404
+
+
+def test_a_code_does_not_renew_a_scoring_link_that_was_revoked(desk, path):
+    Client().post(path)
+    links.revoke(Game.objects.get().scoring_links.all())
+    assert Client().post(path).status_code == 404
+
+
+@pytest.mark.parametrize("cause", ["expiry", "archive", "demotion"])
+def test_a_code_stops_working(desk, path, cause):
+    assert Client().get(path).status_code == 200
+    if cause == "expiry":
+        TableCode.objects.update(expires_at=timezone.now() - timedelta(seconds=1))
+    elif cause == "archive":
+        desk.league.archived = True
+        desk.league.save()
+    else:
+        desk.league.memberships.filter(role=Role.ORGANISER).update(role=Role.PLAYER)
+    assert Client().post(path).status_code == 404
+    assert not Game.objects.exists()

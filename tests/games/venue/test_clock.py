@@ -1,0 +1,120 @@
+from datetime import timedelta
+
+import pytest
+from django.urls import reverse
+from django.utils import timezone
+
+from games.engine.rejections import Stale
+from games.engine.rules.moves import CallTime, Concede, EndTurn, Slam
+from games.leagues.models import League
+from games.store.log import store
+from games.store.log.models import Game
+from games.store.projector import heads
+from games.store.service import scoring
+from games.store.service.append import Request
+from games.venue import clocks
+from games.venue.models import Clock
+from games.venue.tasks import call_time_when_due
+
+JSON = "application/json"
+MISS = Slam("p1", [])
+
+
+@pytest.fixture
+def wait(monkeypatch):
+    now = [timezone.now()]
+    monkeypatch.setattr(timezone, "now", lambda: now[0])
+
+    def pass_time(seconds):
+        now[0] += timedelta(seconds=seconds)
+        call_time_when_due()
+
+    return pass_time
+
+
+@pytest.fixture
+def timed(club, game, wait):
+    clocks.set_to(game, club.caller(), 1)
+    clocks.run(game, club.caller(), True)
+    return game
+
+
+def writers():
+    return [entry.actor.kind for entry in store.entries(Game.objects.get(), 2)]
+
+
+def test_a_clock_runs_only_between_start_and_pause(club, game, wait):
+    api, url = club.api(), reverse("api-clock", args=[game.uuid])
+    assert api.patch(url, {"running": True}, JSON).json()["code"] == "no_clock"
+    api.post(url, {"minutes": 1}, JSON)
+    for running, seconds, left in [(False, 500, 60), (True, 10, 50), (True, 10, 40), (False, 500, 40), (True, 39, 1)]:
+        api.patch(url, {"running": running}, JSON)
+        wait(seconds)
+        assert api.get(url).json()["clock"] == {"minutes": 1, "seconds_left": left, "running": running}
+    assert writers() == []
+    wait(1)
+    assert writers() == ["clock"] and heads.peek(Game.objects.get()).time_called
+
+
+def test_it_calls_once_and_not_again_after_an_undo(club, timed, wait):
+    wait(60)
+    clocks.call_time(timed.pk)
+    timed.refresh_from_db()
+    scoring.undo(timed, club.request(timed))
+    clocks.run(timed, club.caller(), True)
+    wait(60)
+    assert writers() == ["clock", "account"] and not heads.peek(timed).time_called
+    clocks.set_to(timed, club.caller(), 2)
+    clocks.run(timed, club.caller(), True)
+    wait(120)
+    assert writers() == ["clock", "account", "clock"]
+
+
+@pytest.mark.parametrize("loaded_before_the_call", [True, False])
+def test_the_scorekeepers_next_move_is_kept_and_its_retry_known(club, timed, wait, loaded_before_the_call):
+    request = club.request(timed, key="tap")
+    wait(60)
+    game = timed if loaded_before_the_call else Game.objects.get()
+    assert scoring.record_moves(game, request, [MISS]).version == 3
+    assert scoring.record_moves(Game.objects.get(), request, [MISS]).repeated
+    assert writers() == ["clock", "account"]
+
+
+def test_whoever_missed_more_than_the_clock_or_wants_an_undo_is_still_stale(club, timed, wait):
+    club.play(timed, MISS)
+    wait(60)
+    with pytest.raises(Stale):
+        scoring.record_moves(Game.objects.get(), Request(club.caller(), 1), [EndTurn("p1")])
+    with pytest.raises(Stale):
+        scoring.undo(Game.objects.get(), Request(club.caller(), 2))
+
+
+def test_a_move_that_gets_in_first_only_delays_the_call(club, timed, wait, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr(clocks, "Request", lambda caller, version: Request(caller, version - 1))
+        wait(60)
+    assert writers() == []
+    wait(0)
+    assert writers() == ["clock"]
+
+
+@pytest.mark.parametrize("already", [CallTime(), Concede("p1"), "archived"])
+def test_it_stops_quietly_when_there_is_nothing_to_call(club, timed, wait, already):
+    League.objects.update(archived=True) if already == "archived" else club.play(timed, already)
+    wait(60)
+    assert "clock" not in writers() and clocks.due() == []
+
+
+def test_a_pause_after_the_last_second_does_not_stop_the_call(club, timed):
+    Clock.objects.update(ends_at=timezone.now())
+    clocks.run(timed, club.caller(), False)
+    assert clocks.due() == [timed.pk]
+
+
+def test_its_page_sets_and_removes_it(game, holder):
+    url = reverse("clock", args=[game.uuid])
+    assert holder.post(url, {"minutes": 601}).context["form"].errors
+    holder.post(url, {"minutes": 45})
+    assert clocks.of(game).left == 2700
+    holder.post(url, {"remove": ""})
+    assert clocks.of(game) is None

@@ -1,8 +1,0 @@
-import pytest
-
-from tests.seasons.desk import Desk
-
-
-@pytest.fixture
-def desk(club):
-    return Desk(club)
