@@ -4,10 +4,9 @@ from functools import lru_cache
 
 from msgspec import Raw, Struct, json
 
-from games.catalogue.naming import later_names, with_names
-from games.engine.display.scene import Scene, changed_kaps, scene
-from games.engine.rules.evolve import fold
-from games.engine.rules.narration import sentence
+from games.catalogue.naming import later_names
+from games.engine.display.narrator import narrate
+from games.engine.display.scene import Scene, scene
 from games.store.log import sql
 from games.store.log.models import Game
 from games.store.projector import reading, tables
@@ -51,10 +50,9 @@ def state(game: Game, version: str) -> Live:
 @lru_cache(64)
 def _encoded_play(game: Game, head: str, names: tuple[str, ...], kap_names: tuple[tuple[str, str], ...]) -> bytes:
     """Every spectator asks within the same second, so it is made once for all of them. `head` keeps it current."""
-    table, steps = tables.stretch(game, max(game.moves - LATEST_MOVES, 0), game.moves)
-    later, latest, changed = dict(kap_names), [], list[str]()
-    for step in steps:
-        latest.append(sentence(with_names(table, later), step.events, names))
-        changed = changed_kaps(step.events) or changed
-        fold(table, step.events)
-    return json.encode(Play(scene(with_names(table, later), names), changed, latest))
+    start, latest, changed = max(game.moves - LATEST_MOVES, 0), [], list[str]()
+    table, steps = tables.stretch(game, start, game.moves)
+    for move in narrate(table, steps, names, dict(kap_names), start):
+        latest.append(move.sentence)
+        changed = move.changed or changed
+    return json.encode(Play(scene(table, names), changed, latest))
