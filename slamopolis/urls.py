@@ -24,6 +24,7 @@ urlpatterns = [
     path("", include("games.catalogue.urls")),
     path("", include("games.seasons.urls")),
     path("", include("slamopolis.transfer.urls")),
+    path("", include("slamopolis.erasure.views")),
     path("", include("replays.urls")),
     path("", include("analytics.urls")),
 ]

@@ -154,4 +154,4 @@ def _load_names(league: League, listed: list[NameData], games: dict[UUID, int]) 
         results_changed.send(Game, league=league, games=changed)
 
 
-sections.register("kaps", CatalogueData | None, dump, load)  # type: ignore[arg-type]
+SECTION = sections.Section("kaps", CatalogueData | None, dump, sections.in_one_step(load))  # type: ignore[arg-type]

@@ -8,4 +8,3 @@ class SeasonsConfig(AppConfig):
 
     def ready(self) -> None:
         import_module("games.seasons.receivers")
-        import_module("games.seasons.section")

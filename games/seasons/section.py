@@ -132,4 +132,4 @@ def _load_draw(season: Season, data: SeasonData) -> None:
     bracket.advance(season)
 
 
-sections.register("seasons", SeasonsData, dump, load)
+SECTION = sections.Section("seasons", SeasonsData, dump, sections.in_one_step(load))

@@ -1,8 +1,6 @@
 from django.db import models
-from django.dispatch import receiver
 
 from games.leagues.models import Account, League
-from games.leagues.signals import erasing
 
 
 class ErasedAccount(models.Model):
@@ -13,9 +11,3 @@ class ErasedAccount(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["account", "league"], name="erased_once_from_a_league")]
-
-
-@receiver(erasing)
-def stop_naming(league: League, account: Account | None, **_: object) -> None:
-    if account:
-        ErasedAccount.objects.get_or_create(league=league, account=account)

@@ -7,5 +7,4 @@ class DisputesConfig(AppConfig):
     name = "replays.disputes"
 
     def ready(self) -> None:
-        for registering in ("disputing", "erasure", "travel"):
-            import_module(f"{self.name}.{registering}")
+        import_module("replays.disputes.disputing")

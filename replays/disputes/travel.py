@@ -116,4 +116,4 @@ def _loaded(data: RemarkData, players: set[UUID]) -> dict[str, Any]:
     return {field: getattr(data, field) for field in _COPIED} | {"player_id": player}
 
 
-sections.register("disputes", list[DisputeData], dump, load)
+SECTION = sections.Section("disputes", list[DisputeData], dump, sections.in_one_step(load))

@@ -8,4 +8,3 @@ class ReceiptsConfig(AppConfig):
 
     def ready(self) -> None:
         import_module("replays.receipts.hooks")
-        import_module("replays.receipts.section")

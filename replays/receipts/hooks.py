@@ -1,12 +1,11 @@
 """What sign-offs do when something happens elsewhere."""
 
-from collections.abc import Iterable
 from uuid import UUID
 
 from django.dispatch import receiver
 
-from games.leagues.models import League, Player
-from games.leagues.signals import erasing, stepping_down
+from games.leagues.models import League
+from games.leagues.signals import stepping_down
 from games.store.log.models import Game
 from games.store.projector.signals import results_changed
 from replays.protection import protect, protects
@@ -24,12 +23,6 @@ def release_voided(games: list[int], **_: object) -> None:
     if len(games) == 1:  # several are an import of new games
         for game in Game.objects.filter(pk=games[0], protected__gt=0):
             protect(game)
-
-
-@receiver(erasing)
-def drop_links(players: Iterable[Player], **_: object) -> None:
-    """Sign-offs and receipts stay, as they hold no name."""
-    SignOffLink.objects.filter(player__in=players).delete()
 
 
 @receiver(stepping_down)

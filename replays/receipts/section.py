@@ -88,4 +88,4 @@ def _store(league: League, rows: list[SignOff]) -> None:
     league.games.filter(sign_offs__entries=F("version"), protected__lt=F("moves")).update(protected=F("moves"))
 
 
-sections.register_prepared("sign-offs", list[SignOffData], dump, prepare)
+SECTION = sections.Section("sign-offs", list[SignOffData], dump, prepare)

@@ -2,15 +2,21 @@
 
 import re
 from hashlib import sha256
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 from uuid import UUID
 
 from msgspec import Meta, Raw, Struct
 
+from games.catalogue.section import SECTION as KAPS
 from games.engine.rules.options import Options
 from games.leagues.names import MAX_NAME
+from games.leagues.sections import Section
 from games.people.leagues import time_zones
+from games.seasons.section import SECTION as SEASONS
+from replays.disputes.travel import SECTION as DISPUTES
+from replays.receipts.section import SECTION as SIGN_OFFS
 
+SECTIONS: dict[str, Section[Any]] = {each.name: each for each in (DISPUTES, KAPS, SEASONS, SIGN_OFFS)}
 LEAGUE_FILE = "league.json"
 FOLDERS = ("records", "logs", "sections", "files", "sheets")
 MAX_PLAYERS = 20_000

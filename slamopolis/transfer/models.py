@@ -1,9 +1,14 @@
+import shutil
+from functools import partial
 from pathlib import Path
+from typing import Any
 from uuid import uuid4
 
 import msgspec
 from django.conf import settings
-from django.db import models
+from django.db import models, transaction
+from django.db.models.signals import post_delete
+from django.dispatch import receiver
 from django.urls import reverse
 
 from games.leagues.models import League
@@ -53,3 +58,9 @@ class ImportJob(models.Model):
     @property
     def report(self) -> ImportReport | None:
         return msgspec.convert(self.findings, ImportReport) if self.findings else None
+
+
+@receiver(post_delete, sender=ImportJob)
+def remove_files(instance: ImportJob, **_: Any) -> None:
+    """They hold names."""
+    transaction.on_commit(partial(shutil.rmtree, instance.folder, ignore_errors=True))

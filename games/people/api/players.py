@@ -1,21 +1,20 @@
-"""Players, and their claims, merges and erasure."""
+"""Players, and their claims and merges."""
 
 from datetime import datetime
 from typing import Annotated
 from uuid import UUID
 
 from django.shortcuts import get_object_or_404
-from msgspec import UNSET, Meta, Struct, UnsetType, structs
+from msgspec import UNSET, Meta, Struct, UnsetType
 
 from games.api.endpoints import Endpoint, Paged, Paging, operation
 from games.leagues.emails import MAX_EMAIL
 from games.leagues.models import Player
 from games.leagues.roles import Role
-from games.people import claims, erasing, merging, players
+from games.people import claims, merging, players
 from games.people.api.access import Label
 from games.people.api.leagues import Name
 from games.people.models import Claim
-from games.people.traces import Traces, traces_of
 from games.store.service.callers import Caller
 
 Email = Annotated[str, Meta(max_length=MAX_EMAIL)]
@@ -33,12 +32,6 @@ class PlayerShown(PlayerNamed):
     erased: bool
     email: str | UnsetType = UNSET
     account: UUID | UnsetType | None = UNSET
-
-
-class PlayerErased(PlayerShown, kw_only=True):
-    """`left` is where their name may still be."""
-
-    left: Traces
 
 
 class PlayerSearch(Paging):
@@ -93,7 +86,7 @@ def _named(player: Player) -> PlayerNamed:
     return PlayerNamed(player.id, player.name)
 
 
-def _player(person: Player, caller: Caller) -> PlayerShown:
+def player_shown(person: Player, caller: Caller) -> PlayerShown:
     shown = PlayerShown(person.id, person.name, [_named(alias) for alias in person.aliases.all()], person.erased)
     if caller.may_organise:
         shown.email, shown.account = players.email_of(person), person.account_id
@@ -113,24 +106,24 @@ class Players(Endpoint):
     def get(self, query: PlayerSearch) -> Paged[PlayerShown]:
         """The league's players by name, leaving out the erased. `search` finds aliases too."""
         found = players.search_people(self.league, query.search)
-        return self.paged(found, query, lambda person: _player(person, self.caller), "search_name", "id")
+        return self.paged(found, query, lambda person: player_shown(person, self.caller), "search_name", "id")
 
     @operation(Role.ORGANISER, body=PlayerWanted, answer=PlayerShown, status=201, name="players_create")
     def post(self, body: PlayerWanted) -> PlayerShown:
         """Add a player."""
-        return _player(players.add_player(self.league, body.name, body.email), self.caller)
+        return player_shown(players.add_player(self.league, body.name, body.email), self.caller)
 
 
 class OnePlayer(Endpoint):
     @operation(answer=PlayerShown, name="player_read")
     def get(self, player: UUID) -> PlayerShown:
         """One player. An alias's id gives the player whom it was merged into."""
-        return _player(get_object_or_404(self.league.players, pk=player).person, self.caller)
+        return player_shown(get_object_or_404(self.league.players, pk=player).person, self.caller)
 
     @operation(Role.ORGANISER, body=PlayerChanges, answer=PlayerShown, name="player_change")
     def patch(self, player: UUID, body: PlayerChanges) -> PlayerShown:
         """Rename a player, or change their e-mail address."""
-        return _player(players.change_player(self.league, player, body.name, body.email), self.caller)
+        return player_shown(players.change_player(self.league, player, body.name, body.email), self.caller)
 
 
 class PlayerAccount(Endpoint):
@@ -138,14 +131,6 @@ class PlayerAccount(Endpoint):
     def delete(self, player: UUID) -> None:
         """Unlink a player from their account, which stays a member."""
         claims.unlink_account(self.league, player)
-
-
-class Erasure(Endpoint):
-    @operation(Role.ORGANISER, answer=PlayerErased, name="player_erase")
-    def post(self, player: UUID) -> PlayerErased:
-        """Erase a person from the league for good. Their games stay, and every log still verifies."""
-        left = traces_of(players.person_in(self.league, player))
-        return PlayerErased(**structs.asdict(_player(erasing.erase(self.league, player), self.caller)), left=left)
 
 
 class Claims(Endpoint):

@@ -1,4 +1,4 @@
-"""Merging, unmerging and erasing players."""
+"""Merging and unmerging players."""
 
 from uuid import UUID
 
@@ -11,12 +11,9 @@ from django.views.decorators.http import require_POST
 from games.access.pages import LeagueRequest, league_page
 from games.access.refusals import refusal_as_message, refusal_on
 from games.common.paging import page_of
-from games.engine.rejections import Rejected
-from games.leagues.names import MAX_NAME, name_key
 from games.leagues.roles import Role
-from games.people import erasing, merging
-from games.people.players import people_of, person_in
-from games.people.traces import traces_of
+from games.people import merging
+from games.people.players import people_of
 
 
 class MergeForm(forms.Form):
@@ -25,12 +22,6 @@ class MergeForm(forms.Form):
         people = people_of(request.league).order_by("search_name")
         for name, label in (("duplicate", "The duplicate"), ("into", "The name to keep")):
             self.fields[name] = forms.ModelChoiceField(people, label=label, empty_label="Choose a player")
-
-
-class EraseForm(forms.Form):
-    name = forms.CharField(
-        label="Type their name to confirm", max_length=MAX_NAME, widget=forms.TextInput({"autocomplete": "off"})
-    )
 
 
 @league_page(Role.ORGANISER)
@@ -51,19 +42,3 @@ def unmerge(request: LeagueRequest, player: UUID) -> HttpResponse:
     with refusal_as_message(request):
         messages.success(request, f"{merging.unmerge(request.league, player)} is a separate player again.")
     return redirect("merges", request.league.slug)
-
-
-@league_page(Role.ORGANISER)
-def erase(request: LeagueRequest, player: UUID) -> HttpResponse:
-    person, form = person_in(request.league, player), EraseForm(request.POST or None)
-    if form.is_valid():
-        with refusal_on(form):
-            if name_key(form.cleaned_data["name"]) != person.key:
-                raise Rejected("not_confirmed", "That is not their name, so nothing was erased.", field="name")
-            messages.success(request, f"Erased. Their games now show “{erasing.erase(request.league, player)}”.")
-            if person.account_id == request.caller.account:
-                return redirect("home")
-            return redirect("players", request.league.slug)
-    searched = "in-games" in request.GET
-    context = {"form": form, "player": person, "traces": traces_of(person, searched), "searched": searched}
-    return render(request, "people/erase.html", context)

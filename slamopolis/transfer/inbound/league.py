@@ -9,7 +9,6 @@ import msgspec
 from django.db import DataError, IntegrityError
 
 from games.engine.rejections import Rejected
-from games.leagues import sections
 from games.leagues.models import League, Player
 from games.leagues.names import tidy
 from games.leagues.sections import Section, Unloadable
@@ -97,13 +96,13 @@ def note_missing_games(intake: Intake, file: LeagueFile) -> None:
 
 def read_section(source: Source) -> tuple[Section[Any], Any]:
     file = _decoded(source.read(layout.MAX_SECTION_BYTES), SectionFile)
-    if not (section := sections.registered().get(file.section)):
+    if not (section := layout.SECTIONS.get(file.section)):
         raise BadFile(f"holds a section, {quoted(file.section)}, that this version of Slamopolis does not know")
     return section, _decoded(bytes(file.data), section.shape)
 
 
 def take_sections(intake: Intake, found: list[tuple[Source, Section[Any], Any]], files: Attachments) -> None:
-    order = list(sections.registered())
+    order = list(layout.SECTIONS)
     if found and intake.writing:
         files.prepare()
     for source, section, data in sorted(found, key=lambda each: order.index(each[1].name)):

@@ -14,7 +14,6 @@ from django.utils.http import content_disposition_header
 
 from games.common.downloads import as_csv
 from games.engine.rules.record import write_record
-from games.leagues import sections
 from games.leagues.models import League
 from games.store.log.models import Game
 from games.store.log.stored import export_log
@@ -68,7 +67,7 @@ class Export:
                 yield from _game_files(game, layout.game_stem(numbers[game.pk], game.uuid))
 
     def _sections(self) -> Iterator[File]:
-        for name, section in sections.registered().items():
+        for name, section in layout.SECTIONS.items():
             data = msgspec.Raw(msgspec.json.encode(section.dump(self.league, self._attachments)))
             yield f"sections/{name}.json", _readable(SectionFile("slamopolis-section/1", name, data))
 

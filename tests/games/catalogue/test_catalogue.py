@@ -7,8 +7,8 @@ from django.urls import reverse
 from games.catalogue import kaps, tubes
 from games.catalogue.models import Tube
 from games.leagues.models import League, Player
-from games.leagues.signals import erasing
 from games.venue.starting import start_with_tubes
+from slamopolis.erasure import erasing
 from tests.support.kaps import add_kap, add_tube, picture
 
 JSON = "application/json"
@@ -121,7 +121,7 @@ def test_a_merged_players_tubes_are_the_persons(club):
 def test_erasing_a_player_removes_their_tubes_names(club):
     tube = add_tube(club.league, "Ada", {"Brick": 10}, "Ada’s best")
     game = start_with_tubes(club.league, club.caller(), ["Ada", "Bo"], 10)
-    erasing.send(League, league=club.league, players=[tube.player], names=["Ada"], account=None)
+    erasing.erase(club.league, tube.player.pk)
     assert not Tube.objects.exists() and "Ada" not in game.tubes.get().name
 
 

@@ -1,10 +1,10 @@
 """Seasons follow the merging of duplicate players, and its undoing."""
 
-from games.people.erasing import erase
 from games.people.merging import merge, unmerge
 from games.seasons import playing
 from games.seasons.board import State, card_of
 from games.store.projector.reading import names
+from slamopolis.erasure.erasing import erase
 from tests.games.seasons.desk import NAMES, pairs
 
 

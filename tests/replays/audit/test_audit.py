@@ -14,12 +14,12 @@ from games.engine.rules.record import read_record
 from games.leagues.models import Player, Token
 from games.leagues.roles import Role
 from games.leagues.roster import Roster
-from games.leagues.signals import erasing
 from games.store.log.stored import export_log, read_log
 from games.store.service import drafts, rulings, scoring
 from games.store.service.append import Request
 from games.store.service.batch import store_one
 from games.store.service.callers import Caller
+from slamopolis.erasure import erasing
 from tests.support.forgery import entries_of, resigned
 
 
@@ -122,7 +122,7 @@ def test_a_former_member_is_still_named_but_an_erased_one_is_not(club, game):
     referee = club.accounts["referee"]
     referee.memberships.all().delete()
     assert undoer() == "referee"
-    erasing.send(Player, league=club.league, players=[], names=["Cy"], account=referee)
+    erasing.erase(club.league, club.league.players.create(name="Cy", account=referee).pk)
     assert undoer() == f"Account {referee.pk.hex[:4]}"
 
 

@@ -14,11 +14,11 @@ from games.engine.log.entries import Placed
 from games.engine.rejections import Rejected
 from games.engine.rules import moves as m
 from games.leagues.models import League, Membership, Player
-from games.people.erasing import erase
 from games.store.service import scoring, starting
 from replays.disputes import disputing
 from replays.rulings import edits as e
 from replays.rulings.models import DraftRuling
+from slamopolis.erasure.erasing import erase
 from tests.replays.disputing import PHOTO, jpeg, rule, seat, short_game
 
 

@@ -17,13 +17,13 @@ from games.engine.rules.moves import Forfeit
 from games.leagues import sections
 from games.leagues.models import Player, Token
 from games.leagues.roles import Role
-from games.leagues.signals import erasing
 from games.store.log import keys
 from games.store.service import rulings, scoring
 from games.store.service.append import Plan
 from replays.receipts import section, signing_off
 from replays.receipts.models import SignOff, SignOffLink
 from slamopolis.cli import main
+from slamopolis.erasure import erasing
 
 RECORD = simulate(1, tube_size=20)
 
@@ -143,7 +143,7 @@ def test_a_link_is_refused_for_an_account_holder_and_ends_when_replaced_expired_
     SignOffLink.objects.update(expires_at=timezone.now() - timedelta(seconds=1))
     assert client.get(link).status_code == 404
     link, player = new_link(club, game), Player.objects.get(name=RECORD.names[1])
-    erasing.send(Player, league=club.league, players=[player], names=[player.name], account=None)
+    erasing.erase(club.league, player.pk)
     assert client.get(link).status_code == 404
 
 

@@ -9,10 +9,11 @@ from games.engine.rejections import Rejected
 from games.engine.rules.moves import Penalty
 from games.engine.rules.record import write_record
 from games.leagues.models import Player, accounts_behind
-from games.people import claims, erasing, merging, players
+from games.people import claims, merging, players
 from games.store.log.stored import export_log
 from games.store.service.callers import COMMAND_LINE
 from replays.rulings import edits as e
+from slamopolis.erasure import erasing
 from slamopolis.transfer.inbound.importing import Wishes, run_import
 from slamopolis.transfer.inbound.sources import Given
 from tests.replays.disputing import rule, seat, short_game

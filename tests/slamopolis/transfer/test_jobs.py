@@ -11,8 +11,8 @@ from django.utils import timezone
 
 from games.engine.log.entries import Actor
 from games.leagues.models import Player
-from games.people import erasing
 from games.store.log import store
+from slamopolis.erasure import erasing
 from slamopolis.transfer import jobs, tasks
 from slamopolis.transfer.inbound import sources
 from slamopolis.transfer.inbound.importing import turn

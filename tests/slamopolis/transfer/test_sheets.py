@@ -4,8 +4,8 @@ import pytest
 
 from games.leagues.likeness import alike
 from games.leagues.models import Player
-from games.people import erasing
 from games.store.service.callers import COMMAND_LINE
+from slamopolis.erasure import erasing
 from slamopolis.transfer.inbound.importing import Wishes, run_import
 from slamopolis.transfer.inbound.sources import Given
 from tests.slamopolis.transfer.samples import (

@@ -19,11 +19,13 @@ from games.engine.rules.record import write_record
 from games.leagues import sections
 from games.leagues.models import Account, League, Player
 from games.leagues.roles import Role
-from games.people import erasing, merging
+from games.people import merging
 from replays.disputes import disputing
 from replays.receipts import signing_off
 from replays.rulings.edits import ChangeMove, VoidGame
 from slamopolis.cli import main
+from slamopolis.erasure import erasing
+from slamopolis.transfer import layout
 from slamopolis.transfer.outbound.files import zip_download
 from tests.replays.disputing import PHOTO, STRONG_BRICK, rule, seat, short_game
 from tests.slamopolis.transfer.samples import KAPS, RESULTS, ROSTER, TUBES, messages, nothing_written
@@ -176,7 +178,7 @@ def test_the_zip_streams_and_holds_neither_games_nor_photos(club, monkeypatch, d
     def dump(league, files):
         return [files.add(os.urandom(2**18), ".jpg") for _ in range(64)]
 
-    monkeypatch.setitem(sections._SECTIONS, "photos", sections.Section("photos", list[str], dump, None, 0))
+    monkeypatch.setitem(layout.SECTIONS, "photos", sections.Section("photos", list[str], dump, None))
     list(zip_download(club.league))  # loads what any export needs
     tracemalloc.start()
     try:

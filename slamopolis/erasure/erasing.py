@@ -2,16 +2,18 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from typing import Any
 from uuid import UUID
 
 from django.db import connection, transaction
 from django.db.models import Q, QuerySet
 
 from games.access.models import ScoringLink
+from games.catalogue.models import BroughtTube, Tube
+from games.common import pictures
 from games.engine.log.entries import Seated, Setup, decode_entry
 from games.leagues.models import League, Player
-from games.leagues.names import mentions, name_key, with_parts
-from games.leagues.signals import erasing
+from games.leagues.names import folded, mentions, name_key, with_parts
 from games.people.leagues import locked
 from games.people.members import remove_member
 from games.people.merging import seats_of
@@ -20,6 +22,12 @@ from games.store.log.models import Game, Seal, StoredEntry
 from games.store.projector import projection
 from games.store.projector.rebuild import sealed_texts
 from games.store.projector.signals import league_changed
+from replays.audit.models import ErasedAccount
+from replays.disputes.models import Comment, Dispute
+from replays.receipts.models import SignOffLink
+from replays.rulings.models import DraftRuling
+
+ERASED = "[erased]"
 
 
 @transaction.atomic
@@ -32,7 +40,14 @@ def erase(league: League, player: UUID) -> Player:
     names = names_of(person)
     _unseal_seats(person)
     _unseal_reasons(league, person, names)
-    erasing.send(League, league=league, players=players, names=sorted(names), account=account)
+    _erase_disputes(person, names)
+    _delete_draft_rulings(person, names)
+    Tube.objects.filter(player__in=players).delete()
+    BroughtTube.objects.filter(player__in=players).update(name="A registered tube")
+    SignOffLink.objects.filter(player__in=players).delete()  # sign-offs and receipts hold no name
+    league.imports.all().delete()  # their files and reports do
+    if account:
+        ErasedAccount.objects.get_or_create(league=league, account=account)
     league.claims.filter(player__in=players).delete()
     league.invitations.filter(player__in=players).delete()
     _clear_labels(league, names)
@@ -107,11 +122,39 @@ def _is_reason(seal: Seal) -> bool:
     return any(each and each.reason == seal.digest for each in corrections)
 
 
+def _erase_disputes(person: Player, names: set[str]) -> None:
+    """Their claims, comments and photos go, and so does whatever others wrote that names them."""
+    theirs = Q(player__in=rows_of(person)) | (Q(author=person.account_id) if person.account_id else Q())
+    disputes = Dispute.objects.filter(league=person.league)
+    comments = Comment.objects.filter(dispute__league=person.league)
+    for photo in comments.filter(theirs).values_list("photo", flat=True):
+        pictures.remove(photo)
+    comments.filter(theirs).update(photo="")
+    for remarks, game in (disputes, "game"), (comments, "dispute__game"):
+        remarks.filter(theirs).update(author=None, player=None, name="", text=ERASED)
+        _mentioning(remarks, "text", names).update(text=ERASED)
+        _mentioning(remarks, "name", names).update(name="")
+        # In their own games, part of the name is enough to tell who is meant.
+        in_own_games = remarks.filter(**{f"{game}__in": seats_of(person).values("game")})
+        _mentioning(in_own_games, "text", with_parts(names)).update(text=ERASED)
+
+
+def _delete_draft_rulings(person: Player, names: set[str]) -> None:
+    """A draft may hold the name as a player's, or as a record's id for them."""
+    for draft in DraftRuling.objects.filter(game__league=person.league):
+        named = any(f'"{folded(name)}"' in folded(draft.written) for name in names)
+        if named or draft.referee == person.account or seats_of(person).filter(game=draft.game_id).exists():
+            draft.delete()
+
+
+def _mentioning(rows: QuerySet[Any], field: str, names: set[str]) -> QuerySet[Any]:
+    return rows.filter(pk__in=[pk for pk, text in rows.values_list("pk", field) if text and mentions(text, names)])
+
+
 def _clear_labels(league: League, names: set[str]) -> None:
     scoring_links = ScoringLink.objects.filter(game__league=league)
     for labelled in (league.tokens.all(), league.invitations.all(), league.watch_links.all(), scoring_links):
-        labels = labelled.exclude(label="").values_list("pk", "label")
-        labelled.filter(pk__in=[pk for pk, label in labels if mentions(label, names)]).update(label="")
+        _mentioning(labelled, "label", names).update(label="")
 
 
 def _free_name(person: Player) -> str:

@@ -11,10 +11,10 @@ from games.engine.rules.events import BasestackSlammed, BoardBought, Event, Tabl
 from games.engine.rules.kaps import Kap
 from games.leagues.models import Player
 from games.leagues.names import mentions, with_parts
-from games.people.erasing import names_of
 from games.people.players import rows_of
 from games.store.log import changes
 from games.store.log.models import Game
+from slamopolis.erasure.erasing import names_of
 
 Names = Callable[[str], bool]
 

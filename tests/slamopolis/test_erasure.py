@@ -15,15 +15,16 @@ from games.engine.rules.record import Record
 from games.leagues.models import Account, Membership, Token
 from games.leagues.names import mentions, searchable
 from games.leagues.roles import Role
-from games.people import claims, erasing, merging, players
+from games.people import claims, merging, players
 from games.people.invitations import invite
-from games.people.traces import traces_of
 from games.store.log.stored import export_log, read_log
 from games.store.projector.rebuild import differences
 from games.store.service import rulings, scoring
 from replays.actors import labels
 from replays.rulings.edits import CorrectSetup, InsertMove, Sitter
 from slamopolis.commands.statistics import bring_up_to_date
+from slamopolis.erasure import erasing
+from slamopolis.erasure.traces import traces_of
 from slamopolis.transfer.outbound.files import Export
 from tests.replays.disputing import ADAS, rule, short_game
 

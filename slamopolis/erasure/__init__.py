@@ -1,0 +1,1 @@
+"""Erasing a person from a league, which reaches into every feature."""
