@@ -5,7 +5,6 @@ from pathlib import Path
 
 import msgspec
 
-from games.leagues.sections import registered
 from slamopolis.transfer import layout
 from slamopolis.transfer.layout import LeagueFile
 from slamopolis.transfer.outbound.files import Export
@@ -45,7 +44,7 @@ def _is_ours(file: Path) -> bool:
         case "files":
             return layout.ATTACHMENT.fullmatch(file.name) is not None
         case "sections":
-            return file.suffix == ".json" and file.stem in registered()
+            return file.suffix == ".json" and file.stem in layout.SECTIONS
     return file.suffix == ".csv" and file.stem in KINDS
 
 
