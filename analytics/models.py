@@ -13,10 +13,10 @@ _LOOSE: dict[str, Any] = {"on_delete": models.CASCADE, "db_constraint": False, "
 NOTHING = -1  # the generation that is shown when the earlier one cannot be read
 
 
-class Ledger(models.Model):
+class StatsState(models.Model):
     """Where a league's statistics stand, and the row that their writers lock.
 
-    Starting afresh fills a new generation of cells, while pages go on reading the one that is `shown`. That one
+    Starting afresh fills a new generation of rollups, while pages go on reading the one that is `shown`. That one
     stays the sum of the `Counted` rows, whichever generation they are of.
     """
 
@@ -46,7 +46,7 @@ class Pending(models.Model):
         indexes = [models.Index(fields=["league", "due", "game"], name="pending_by_due")]
 
 
-class Cell(models.Model):
+class Rollup(models.Model):
     """The sum of one player's games in one period at one table size, perhaps only those with one opponent.
 
     An empty `player`, `opponent` or `period` means all. A period is `2026`, `2026-01` or `2026-01-31`.
@@ -71,7 +71,7 @@ RECORDS = ("circle", "margin", "comeback", "haul", "moves")
 
 
 class Counted(models.Model):
-    """A finished game as it was added to the cells, so that it can be taken out again."""
+    """A finished game as it was added to the rollups, so that it can be taken out again."""
 
     game = models.OneToOneField(Game, primary_key=True, **_LOOSE)
     league = models.ForeignKey(League, **_LOOSE)
@@ -93,7 +93,7 @@ class Counted(models.Model):
     haul_player = models.CharField(max_length=32)
     moves = models.IntegerField()
 
-    story = models.BinaryField()
+    facts = models.BinaryField()
 
     class Meta:
         indexes = [

@@ -4,7 +4,7 @@ import time
 
 from celery import shared_task
 
-from analytics.models import Ledger
+from analytics.models import StatsState
 from analytics.pipeline import pending
 from analytics.pipeline.work import step
 from games.common.background import one_at_a_time, sweeper
@@ -17,8 +17,8 @@ TURN = 0.5  # seconds of steps, after which other leagues and other tasks have t
 def call_for_statistics() -> None:
     for league in pending.leagues_due():
         now = time.time()
-        ledger = Ledger.objects.filter(pk=pending.ledger_of(league).pk, called_until__lte=now)
-        if ledger.update(called_until=now + CALL_LASTS):
+        state = StatsState.objects.filter(pk=pending.state_of(league).pk, called_until__lte=now)
+        if state.update(called_until=now + CALL_LASTS):
             update_statistics.delay(league)
 
 
@@ -26,7 +26,7 @@ def call_for_statistics() -> None:
 def update_statistics(league: int) -> None:
     with one_at_a_time:
         # From here the sweep may call again, which is how a large job spreads over every idle worker.
-        Ledger.objects.filter(pk=league).update(called_until=0)
+        StatsState.objects.filter(pk=league).update(called_until=0)
         until = time.monotonic() + TURN
         while step(league) and time.monotonic() < until:
             pass

@@ -3,9 +3,9 @@ from uuid import UUID
 from msgspec import Struct
 
 from analytics.chances.model import LABEL
-from analytics.facts.story import CERTAIN, turning_points
+from analytics.facts.game import CERTAIN, turning_points
 from analytics.facts.tally import box_score
-from analytics.reading.game import game_story, rating_changes
+from analytics.reading.game import game_stats, rating_changes
 from games.api.endpoints import Endpoint, operation
 from games.engine.rules.table import Box
 from games.store.projector import reading
@@ -47,9 +47,9 @@ class Chances(Endpoint):
     @operation(answer=GameChances, name="game_chances")
     def get(self) -> GameChances:
         """Each player's chance of winning at the start and after every move, and the turning points."""
-        story = game_story(self.game).story
-        curve = [[each / CERTAIN for each in row] for row in story.chances]
-        swings = [TurningPoint(move, seat, a / CERTAIN, b / CERTAIN) for move, seat, a, b in turning_points(story)]
+        facts = game_stats(self.game).facts
+        curve = [[each / CERTAIN for each in row] for row in facts.chances]
+        swings = [TurningPoint(move, seat, a / CERTAIN, b / CERTAIN) for move, seat, a, b in turning_points(facts)]
         return GameChances(self.game.version, LABEL, curve, swings)
 
 
@@ -57,7 +57,7 @@ class Statistics(Endpoint):
     @operation(answer=GameStatistics, name="game_statistics")
     def get(self) -> GameStatistics:
         """Each player's box score, and what the game did to their rating."""
-        told, people = game_story(self.game), [player.person for player in reading.players(self.game)]
+        told, people = game_stats(self.game), [player.person for player in reading.players(self.game)]
         tallies = told.tallies(len(people))
         seats = [
             SeatStatistics(person.pk, person.name, Box(**box_score(tally)))

@@ -1,13 +1,13 @@
 from uuid import UUID
 
 from analytics.api import shapes
-from analytics.facts.kinds import ATTACKER, DEFENDER
-from analytics.pipeline.cells import EVERYONE
+from analytics.facts.tally import ATTACKER, DEFENDER
+from analytics.pipeline.rollups import EVERYONE
 from analytics.ratings.progress import Streaks
 from analytics.reading import behind, games, history, records, rivals, totals
-from analytics.reading.books import Books, Scope
 from analytics.reading.insights import dimensions_of, insight, why_not
 from analytics.reading.kaps import curves_of, kap_records
+from analytics.reading.league import LeagueStats, Scope
 from analytics.reading.measures import GLOSSARY, MEASURES, PLAYER_MEASURES
 from analytics.reading.summary import LeagueTotals, league_totals, player_totals
 from games.api.endpoints import Endpoint, operation
@@ -16,7 +16,7 @@ from games.engine.rejections import Rejected
 
 class Filtered(Endpoint):
     def scope(self, query: shapes.StatisticsFilters) -> Scope:
-        return Books(self.league).scope(query.season, query.opponent, query.size, query.since, query.until)
+        return LeagueStats(self.league).scope(query.season, query.opponent, query.size, query.since, query.until)
 
 
 def _id(player: str | None) -> UUID | None:
@@ -58,8 +58,8 @@ class OnePlayer(Filtered):
     def get(self, query: shapes.StatisticsFilters, player: UUID) -> shapes.PlayerStatistics:
         """Every measure of one player, with their rating over time and their meetings with each opponent."""
         scope = self.scope(query)
-        books, who = scope.books, scope.books.person(player)
-        tally, streaks = totals.total(scope, who, "rivals"), books.progress.streaks.get(who, Streaks())
+        stats, who = scope.stats, scope.stats.person(player)
+        tally, streaks = totals.total(scope, who, "rivals"), stats.progress.streaks.get(who, Streaks())
         met, comeback = rivals.meetings(tally), records.best(scope, "comeback", who)
         ratings = [(day, each[who]) for day, each in history.history(scope) if who in each]
         return shapes.PlayerStatistics(
@@ -71,13 +71,13 @@ class OnePlayer(Filtered):
             longest_streak=streaks.longest,
             rivals=[
                 shapes.RivalMeetings(
-                    UUID(other), books.name(other), *each[1:], books.progress.ladder.chance(who, other)
+                    UUID(other), stats.name(other), *each[1:], stats.progress.ladder.chance(who, other)
                 )
                 for other, each in met.items()
             ],
             nemesis=_id(rivals.nemesis(met)),
             comeback=_record(comeback) if comeback else None,
-            behind=books.backlog.behind,
+            behind=stats.backlog.behind,
         )
 
 
@@ -87,7 +87,7 @@ class Kaps(Filtered):
         """The league's Kaps, or one player's, the most played first."""
         scope = self.scope(query)
         every = kap_records(totals.total(scope, EVERYONE, "kaps"))
-        curves, who = curves_of(every.values()), scope.books.person(query.player)
+        curves, who = curves_of(every.values()), scope.stats.person(query.player)
         kaps = list((kap_records(totals.total(scope, who, "kaps")) if who else every).values())
         results = [
             shapes.KapStatistics(
@@ -97,7 +97,7 @@ class Kaps(Filtered):
             )
             for kap in kaps[query.offset : query.offset + query.limit]
         ]
-        return shapes.KapsStatistics(len(kaps), results, scope.books.backlog.behind)
+        return shapes.KapsStatistics(len(kaps), results, scope.stats.backlog.behind)
 
 
 class Insights(Filtered):
@@ -109,9 +109,9 @@ class Insights(Filtered):
             raise Rejected("no_such_dimension", reason)
         slices = [
             shapes.InsightSlice(each.label, each.figure, {name: str(value) for name, value in each.narrower.items()})
-            for each in insight(scope, scope.books.person(query.player), measure, query.by)
+            for each in insight(scope, scope.stats.person(query.player), measure, query.by)
         ]
-        return shapes.Insight(slices, scope.books.backlog.behind)
+        return shapes.Insight(slices, scope.stats.backlog.behind)
 
 
 class Behind(Filtered):

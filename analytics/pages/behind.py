@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 from uuid import UUID
 
-from analytics.facts.kinds import SPLITS
+from analytics.facts.tally import SPLITS
 from analytics.pages.forms import Evidence
 from analytics.pages.panels import Links, Tile, replay
 from analytics.pages.showing import Dashboard, filtered

@@ -16,24 +16,24 @@ from games.access.pages import LeagueRequest
 
 @filtered("Compare", Comparison)
 def compare(request: LeagueRequest, links: Links, player: UUID | None, other: UUID | None) -> Dashboard:
-    scope, books = links.scope, links.scope.books
-    one, two = books.person(player), books.person(other)
+    scope, stats = links.scope, links.scope.stats
+    one, two = stats.person(player), stats.person(other)
     if not one or not two or one == two:
         return Dashboard(
             "Compare",
             empty=("Choose two players", "See how they have done against each other, and where each is stronger."),
         )
     tallies = {who: totals.total(scope, who) for who in (one, two)}
-    title = f"{books.name(one)} v {books.name(two)}"
+    title = f"{stats.name(one)} v {stats.name(two)}"
     if not any(tally.games for tally in tallies.values()):
         return Dashboard(title)
     ratings, ahead = history.ratings_at_end(scope), MEASURES["ahead"]
     met = rivals.meetings(totals.total(replace(scope, opponent=two), one, "rivals")).get(two, Meetings())
     meetings = links.figure(ahead, met.figure, one, opponent=UUID(two))
     note = f"ahead in {meetings.text}, {meetings.note}" if met.pairs else "they have not met"
-    forecast = share(books.progress.ladder.chance(one, two))._replace(note=f"for {books.name(one)}")
+    forecast = share(stats.progress.ladder.chance(one, two))._replace(note=f"for {stats.name(one)}")
     tiles = [
-        *(Tile(books.name(who), "rating", rating_entry(ratings[who], links.player(who).link)) for who in tallies),
+        *(Tile(stats.name(who), "rating", rating_entry(ratings[who], links.player(who).link)) for who in tallies),
         Tile("Ahead–level–behind", "ahead", meetings._replace(text=str(met), note=note)),
         Tile("Chance to finish ahead", "forecast", forecast),
     ]

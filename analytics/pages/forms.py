@@ -3,8 +3,8 @@ from uuid import UUID
 
 from django import forms
 
-from analytics.reading.books import Books
 from analytics.reading.insights import DIMENSIONS, why_not
+from analytics.reading.league import LeagueStats
 from analytics.reading.measures import MEASURES, PLAYER_MEASURES
 
 FILTERS = ("season", "opponent", "size", "since", "until")
@@ -36,14 +36,14 @@ class Filters(forms.Form):
     since = _day("From")
     until = _day("To")
 
-    def __init__(self, data: Any, books: Books) -> None:
+    def __init__(self, data: Any, stats: LeagueStats) -> None:
         super().__init__(data, label_suffix="")
-        people = sorted(((UUID(each), books.name(each)) for each in books.ratings), key=lambda each: each[1].casefold())
+        people = sorted(((UUID(each), stats.name(each)) for each in stats.ratings), key=lambda each: each[1].casefold())
         for name, empty in {"opponent": "Anyone", **self.nobody}.items():
             self.fields[name].widget.choices = [("", empty), *people]
         self.fields["season"].widget.choices = [
             ("", "All time"),
-            *((pk, each.name) for pk, each in books.seasons.items()),
+            *((pk, each.name) for pk, each in stats.seasons.items()),
         ]
 
     def clean(self) -> None:
@@ -89,14 +89,14 @@ class Question(Filters):
     measure = forms.ChoiceField(required=False, choices=[(key, each.name) for key, each in PLAYER_MEASURES.items()])
     by = forms.ChoiceField(required=False, choices=list(DIMENSIONS.items()))
 
-    def __init__(self, data: Any, books: Books) -> None:
+    def __init__(self, data: Any, stats: LeagueStats) -> None:
         """Choosing another measure is never an error: if it lacks the dimension, it is shown by one that it has."""
         chosen = {"measure": "flip_rate"} | {name: value for name, value in data.dict().items() if value}
         if measure := PLAYER_MEASURES.get(chosen["measure"]):
             usual = "stack" if "stack" in measure.splits else "opponent"
             if chosen.setdefault("by", usual) in DIMENSIONS and (reason := why_not(measure, chosen["by"])):
                 chosen["by"], self.notice = usual, reason
-        super().__init__(chosen, books)
+        super().__init__(chosen, stats)
 
 
 class Evidence(Filters):

@@ -6,14 +6,14 @@ from math import ceil
 from django.http import HttpResponse
 
 from analytics.chances.model import LABEL
-from analytics.facts.story import CERTAIN, Story, Swing, turning_points
+from analytics.facts.game import CERTAIN, GameFacts, Swing, turning_points
 from analytics.facts.tally import Tally, box_score
 from analytics.pages import charts
 from analytics.pages.panels import Column, Entry, Panel, heading, plain, replay
 from analytics.pages.showing import Dashboard, show
 from analytics.pages.wording import interval_of, signed, value_of
 from analytics.reading.figures import Figure
-from analytics.reading.game import game_story, rating_changes
+from analytics.reading.game import game_stats, rating_changes
 from analytics.reading.measures import MEASURES, Measure
 from games.access.pages import GameRequest, game_page
 from games.catalogue.naming import later_names, with_names
@@ -30,12 +30,12 @@ COUNTS = {"base_slams": "Basestack slams", "battle_slams": "Battlestack slams"}
 @game_page()
 def game(request: GameRequest) -> HttpResponse:
     game, names = request.game, reading.names(request.game)
-    told = game_story(game)
-    panels = [_box_score(game, names, told.story, told.tallies(len(names)), rating_changes(game, told, request.caller))]
-    if len(told.story.chances) > 1:
-        swings = turning_points(told.story)
-        step = 1 if wants_download(request) else ceil((len(told.story.chances) - 1) / MOST_MOVES)
-        panels = [_chances(game, names, told.story, swings, step), _turning_points(game, names, swings), *panels]
+    told = game_stats(game)
+    panels = [_box_score(game, names, told.facts, told.tallies(len(names)), rating_changes(game, told, request.caller))]
+    if len(told.facts.chances) > 1:
+        swings = turning_points(told.facts)
+        step = 1 if wants_download(request) else ceil((len(told.facts.chances) - 1) / MOST_MOVES)
+        panels = [_chances(game, names, told.facts, swings, step), _turning_points(game, names, swings), *panels]
     uncounted = {
         Status.PLAYING: "This game is still in play, so it does not count towards the league's figures yet.",
         Status.VOID: "This game is void, so it does not count towards the league's figures.",
@@ -49,11 +49,11 @@ def _percent(chance: int) -> str:
     return f"{chance / CERTAIN:.0%}"
 
 
-def _chances(game: Game, names: Sequence[str], story: Story, swings: Sequence[Swing], step: int) -> Panel:
+def _chances(game: Game, names: Sequence[str], facts: GameFacts, swings: Sequence[Swing], step: int) -> Panel:
     """After every `step`th move, on each side of the turning points, and at the end."""
-    last = len(story.chances) - 1
+    last = len(facts.chances) - 1
     moves = sorted({*range(0, last, step), *(swing.move - back for swing in swings for back in (0, 1)), last})
-    curve = [story.chances[move] for move in moves]
+    curve = [facts.chances[move] for move in moves]
     lines = [
         charts.line(
             seat,
@@ -107,15 +107,15 @@ def _rate(measure: Measure, figure: Figure) -> Entry:
 
 
 def _box_score(
-    game: Game, names: Sequence[str], story: Story, tallies: Sequence[Tally], ratings: Sequence[tuple[float, float]]
+    game: Game, names: Sequence[str], facts: GameFacts, tallies: Sequence[Tally], ratings: Sequence[tuple[float, float]]
 ) -> Panel:
     def count(value: int | None) -> Entry:
         return Entry("–" if value is None else f"{value:,}", [value, None])
 
     rows = []
-    if story.result:
-        rows.append([plain("Rank"), *(count(placed.rank) for placed in story.result)])
-        rows.append([plain("Winner's Circle"), *(count(placed.circle) for placed in story.result)])
+    if facts.result:
+        rows.append([plain("Rank"), *(count(placed.rank) for placed in facts.result)])
+        rows.append([plain("Winner's Circle"), *(count(placed.circle) for placed in facts.result)])
     if len(ratings) == len(names):
         changes = (
             Entry(signed(after - before), [round(after - before, 1), None], note=f"to {after:.0f}")

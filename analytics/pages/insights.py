@@ -5,7 +5,7 @@ from uuid import UUID
 from analytics.pages.forms import Question
 from analytics.pages.panels import Links, sliced
 from analytics.pages.showing import Dashboard, filtered
-from analytics.pipeline.cells import EVERYONE
+from analytics.pipeline.rollups import EVERYONE
 from analytics.reading.insights import DIMENSIONS, MOST_MONTHS, insight
 from analytics.reading.measures import GLOSSARY, MEASURES
 from games.access.pages import LeagueRequest
@@ -23,7 +23,7 @@ QUESTIONS = {
 @filtered("Insights", Question)
 def insights(request: LeagueRequest, links: Links, player: UUID | None, measure: str, by: str) -> Dashboard:
     scope, chosen = links.scope, MEASURES[measure]
-    who = scope.books.person(player)
+    who = scope.stats.person(player)
     slices = {each: insight(scope, each, chosen, by) for each in dict.fromkeys((who, EVERYONE))}
     title = f"{chosen.name} by {DIMENSIONS[by].lower()}"
     panel = sliced(links, "insight", title, chosen, DIMENSIONS[by], slices, upright=by in ("stack", "month"))

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from analytics.facts.kinds import ATTACKER, DEFENDER, SPLITS
+from analytics.facts.tally import ATTACKER, DEFENDER, SPLITS
 from analytics.pages import charts
 from analytics.pages.charts import Series, axis, scatter, words
 from analytics.pages.forms import KapOrder
@@ -21,7 +21,7 @@ from analytics.pages.panels import (
 )
 from analytics.pages.showing import Dashboard, filtered
 from analytics.pages.wording import counted, signed
-from analytics.pipeline.cells import EVERYONE
+from analytics.pipeline.rollups import EVERYONE
 from analytics.reading import totals
 from analytics.reading.figures import Figure
 from analytics.reading.kaps import ROLE_MEASURES, Curve, KapRecord, curves_of, kap_records

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from datetime import date
 
-from analytics.facts.story import CERTAIN
+from analytics.facts.game import CERTAIN
 from analytics.facts.tally import Tally, summed, summed_by
 from analytics.pages import league_charts, over_time
 from analytics.pages.panels import (
@@ -45,14 +45,14 @@ RECORD_NAMES = {
 @filtered("Statistics")
 def dashboard(request: LeagueRequest, links: Links) -> Dashboard:
     scope = links.scope
-    cells = totals.read(scope, lambda key: (key.player, key.size), totals.EACH, ("counts", "rivals"))
-    if not cells:
+    rollups = totals.read(scope, lambda key: (key.player, key.size), totals.EACH, ("counts", "rivals"))
+    if not rollups:
         return Dashboard("Statistics")
-    players = summed_by((player, tally) for (player, _), tally in cells.items())
-    sizes = summed_by((size, tally) for (_, size), tally in cells.items())
+    players = summed_by((player, tally) for (player, _), tally in rollups.items())
+    sizes = summed_by((size, tally) for (_, size), tally in rollups.items())
     ratings = history.ratings_at_end(scope)
     ranked = sorted(
-        players, key=lambda player: (ratings[player].provisional, -ratings[player].value, scope.books.name(player))
+        players, key=lambda player: (ratings[player].provisional, -ratings[player].value, scope.stats.name(player))
     )
     players = {player: players[player] for player in ranked}
     timeline = over_time.Timeline(scope)
@@ -71,7 +71,7 @@ def dashboard(request: LeagueRequest, links: Links) -> Dashboard:
 
 
 def _tiles(links: Links, sizes: dict[int, Tally], league: Tally, players: int) -> Iterator[Tile]:
-    progress = links.scope.books.progress
+    progress = links.scope.stats.progress
     count = sum(totals.games_of(tally.games, size, links.scope) for size, tally in sizes.items())
     yield Tile("Games", "games", plain(count, links.games(), f"among {counted(players, 'player')}"))
     yield Tile(
@@ -143,7 +143,7 @@ def _records(links: Links) -> Panel:
         ]
         for best in records.records(links.scope)
     ]
-    streaks = links.scope.books.progress.streaks
+    streaks = links.scope.stats.progress.streaks
     holder = min(
         streaks, key=lambda player: (-streaks[player].longest, streaks[player].last_day or date.max), default=None
     )
@@ -161,7 +161,7 @@ def _records(links: Links) -> Panel:
 
 
 def streak_entry(links: Links, player: str) -> Entry:
-    streaks = links.scope.books.progress.streaks[player]
+    streaks = links.scope.stats.progress.streaks[player]
     if not streaks.last_day:
         return plain("None")
     link = Links(links.scope, {}).games(player=player, since=streaks.first_day, until=streaks.last_day)

@@ -3,8 +3,7 @@
 from itertools import combinations
 from uuid import UUID
 
-from analytics.facts.kinds import SPLITS, WHOLE_WIN
-from analytics.facts.tally import Tally
+from analytics.facts.tally import SPLITS, WHOLE_WIN, Tally
 from analytics.pages import charts
 from analytics.pages.charts import Chart, Series, chart, labelled, scatter, words
 from analytics.pages.panels import Column, Entry, Links, Panel, column_of, heading, plain, share

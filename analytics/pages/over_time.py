@@ -13,8 +13,8 @@ from analytics.pages.charts import axis, chart, words
 from analytics.pages.panels import RATING_PARTS, Column, Entry, Links, Panel, heading, plain, rating_entry
 from analytics.ratings.ladder import AVERAGE, Rating
 from analytics.reading import history, periods, totals
-from analytics.reading.books import Scope
 from analytics.reading.insights import days_of
+from analytics.reading.league import Scope
 from games.seasons.keeping import standings_over_time
 from games.seasons.models import Season
 from games.seasons.ranking.tally import Points
@@ -28,10 +28,10 @@ class Timeline:
 
     def __init__(self, scope: Scope) -> None:
         within, length = totals.timeline(scope)
-        self.cells = totals.read(
+        self.rollups = totals.read(
             scope, lambda key: (key.period[:length], key.player, key.size), totals.EACH, within=within
         )
-        self.periods = sorted({period for period, _, _ in self.cells})
+        self.periods = sorted({period for period, _, _ in self.rollups})
         self.labels = [periods.label(period) for period in self.periods]
 
 
@@ -47,7 +47,7 @@ def standings(links: Links, timeline: Timeline) -> Panel:
         return _season_table(links, season)
     worth = season.points if season else Points()
     gained: dict[str, dict[str, int]] = defaultdict(lambda: dict.fromkeys(timeline.periods, 0))
-    for (period, player, _), tally in timeline.cells.items():
+    for (period, player, _), tally in timeline.rollups.items():
         gained[player][period] += _points(tally, worth)
     points = {player: [tenths / 10 for tenths in accumulate(some.values())] for player, some in gained.items()}
     leaders = sorted(points, key=lambda player: (-points[player][-1], links.whose(player)))
@@ -81,7 +81,7 @@ def _race(links: Links, labels: list[str], points: dict[str, list[float]], how: 
 
 def activity(links: Links, timeline: Timeline) -> Panel:
     seats: dict[int, dict[str, int]] = defaultdict(lambda: dict.fromkeys(timeline.periods, 0))
-    for (period, _, size), tally in timeline.cells.items():
+    for (period, _, size), tally in timeline.rollups.items():
         seats[size][period] += tally.games
     games = {
         size: [totals.games_of(count, size, links.scope) for count in seats[size].values()] for size in sorted(seats)

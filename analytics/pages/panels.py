@@ -13,10 +13,10 @@ from analytics.facts.tally import Tally
 from analytics.pages.charts import Chart, Series, intervals
 from analytics.pages.wording import describe, value_of
 from analytics.ratings.ladder import Rating
-from analytics.reading.books import Scope
 from analytics.reading.figures import NO_FIGURE, Figure
 from analytics.reading.insights import Slice
 from analytics.reading.kaps import KapRecord
+from analytics.reading.league import Scope
 from analytics.reading.measures import Measure
 from games.common.downloads import Cell
 
@@ -104,27 +104,27 @@ class Links:
 
     def __init__(self, scope: Scope, filters: dict[str, object]) -> None:
         self.scope, self.filters = scope, filters
-        self._games = reverse("games-behind", args=[scope.books.league.slug])
+        self._games = reverse("games-behind", args=[scope.stats.league.slug])
 
     def query(self, **more: object) -> str:
         query = urlencode({name: value for name, value in (self.filters | more).items() if value})
         return f"?{query}" if query else ""
 
     def page(self, name: str, *args: object, **more: object) -> str:
-        return reverse(name, args=[self.scope.books.league.slug, *args]) + self.query(**more)
+        return reverse(name, args=[self.scope.stats.league.slug, *args]) + self.query(**more)
 
     def games(self, measure: str = "", player: str = "", **narrower: Any) -> str:
         return self._games + self.query(measure=measure, player=player and UUID(player), **narrower)
 
     def whose(self, player: str) -> str:
-        return self.scope.books.name(player) if player else "Whole league"
+        return self.scope.stats.name(player) if player else "Whole league"
 
     def tile(self, measure: Measure, tally: Tally, player: str = "") -> Tile:
         return Tile(measure.name, measure.key, self.figure(measure, measure.of(tally), player))
 
     def player(self, player: str, note: str = "") -> Entry:
         kept = {"opponent": None} if player == self.scope.opponent else {}
-        return plain(self.scope.books.name(player), self.page("player-stats", UUID(player), **kept), note)
+        return plain(self.scope.stats.name(player), self.page("player-stats", UUID(player), **kept), note)
 
     def kap(self, kap: KapRecord) -> Entry:
         return plain(kap.name, self.page("kap-stats", kap.id), "{}/{}".format(*kap.points))

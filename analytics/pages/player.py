@@ -22,7 +22,7 @@ from analytics.pages.panels import (
 from analytics.pages.showing import Dashboard, filtered
 from analytics.pages.side_by_side import side_by_side
 from analytics.pages.wording import counted
-from analytics.pipeline.cells import EVERYONE
+from analytics.pipeline.rollups import EVERYONE
 from analytics.reading import games, history, kaps, records, rivals, totals
 from analytics.reading.measures import FEWEST_FOR_A_KAP, MEASURES
 from analytics.reading.rivals import Meetings
@@ -34,8 +34,8 @@ BEST_KAPS = 6
 @filtered("Player")
 def player(request: LeagueRequest, links: Links, player: UUID) -> Dashboard:
     scope = links.scope
-    who = scope.books.person(player)
-    name, own = scope.books.name(who), totals.total(scope, who, "kaps", "rivals")
+    who = scope.stats.person(player)
+    name, own = scope.stats.name(who), totals.total(scope, who, "kaps", "rivals")
     page = Dashboard(name, template="analytics/player.html", extra={"player": UUID(who)})
     if not own.games:
         return page
@@ -67,7 +67,7 @@ def _standing(links: Links, who: str, own: Tally) -> Iterator[Tile]:
         "Won–drew–lost", "games", record_entry(own, links.games(player=who))._replace(note=counted(own.games, "game"))
     )
     yield links.tile(wins, own, who)
-    if streaks := scope.books.progress.streaks.get(who):
+    if streaks := scope.stats.progress.streaks.get(who):
         now = counted(streaks.current, "win") if streaks.current > 0 else counted(-streaks.current, "loss", "losses")
         link = Links(scope, {}).games(player=who, since=streaks.since)
         yield Tile(
@@ -85,7 +85,7 @@ def _rivalries(links: Links, who: str, met: dict[str, Meetings]) -> Iterator[Til
             how = f"lost to them in {each.behind}" if each.behind > each.ahead else f"beat them in {each.ahead}"
             note = f"{how} of {each.pairs} meetings"
             yield Tile(
-                title, "nemesis", plain(links.scope.books.name(other), _comparison(links, who, other), note), words=True
+                title, "nemesis", plain(links.scope.stats.name(other), _comparison(links, who, other), note), words=True
             )
 
 
@@ -116,12 +116,12 @@ def _best_kaps(links: Links, who: str, own: Tally) -> Panel:
 
 
 def _opponents(links: Links, who: str, met: dict[str, Meetings]) -> Panel:
-    ahead, books = MEASURES["ahead"], links.scope.books
+    ahead, stats = MEASURES["ahead"], links.scope.stats
     rows = [
         [
-            plain(books.name(other), _comparison(links, who, other), str(each)),
+            plain(stats.name(other), _comparison(links, who, other), str(each)),
             links.figure(ahead, each.figure, who, opponent=UUID(other)),
-            share(books.progress.ladder.chance(who, other)),
+            share(stats.progress.ladder.chance(who, other)),
         ]
         for other, each in met.items()
     ]

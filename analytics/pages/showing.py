@@ -10,7 +10,7 @@ from django.shortcuts import render
 
 from analytics.pages.forms import Filters
 from analytics.pages.panels import Links, Panel, Tile
-from analytics.reading.books import Books
+from analytics.reading.league import LeagueStats
 from games.access.pages import LeagueRequest, league_page
 from games.common.downloads import download, wants_download
 
@@ -52,14 +52,14 @@ def filtered(
         @league_page()
         @wraps(build)
         def view(request: LeagueRequest, **path: object) -> HttpResponse:
-            books = Books(request.league)
-            form = form_class(request.GET, books)
+            stats = LeagueStats(request.league)
+            form = form_class(request.GET, stats)
             if not form.is_valid():
                 refused = Dashboard(title, empty=("Those choices cannot be used", "Change them above, and try again."))
-                return show(request, refused, 400, form=form, books=books)
-            links = Links(books.scope(**form.filters), form.filters)
+                return show(request, refused, 400, form=form, stats=stats)
+            links = Links(stats.scope(**form.filters), form.filters)
             chosen = {name: value for name, value in form.cleaned_data.items() if name not in Filters.base_fields}
-            return show(request, build(request, links, **path, **chosen), form=form, books=books, query=links.query())
+            return show(request, build(request, links, **path, **chosen), form=form, stats=stats, query=links.query())
 
         return view
 

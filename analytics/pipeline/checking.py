@@ -5,8 +5,8 @@ from collections import defaultdict
 from msgspec import DecodeError, msgpack
 
 from analytics.facts.tally import Keyed, Tally
-from analytics.models import Appearance, Cell, Counted, Ledger, Pending
-from analytics.pipeline import cells, pending
+from analytics.models import Appearance, Counted, Pending, Rollup, StatsState
+from analytics.pipeline import pending, rollups
 from analytics.pipeline.counting import Counter
 from analytics.pipeline.method import METHOD
 from analytics.pipeline.rating import Result, results
@@ -18,9 +18,9 @@ _FIELDS = [field.attname for field in Counted._meta.concrete_fields if field.nam
 
 
 def _settled(league: int) -> int | None:
-    """The ledger's revision, if no work is under way on the league as a whole."""
-    ledger = Ledger.objects.filter(pk=league).first() or Ledger(revision=0, wanted=0, shown=0, method=METHOD)
-    return ledger.revision if ledger.wanted == ledger.shown and ledger.method == METHOD else None
+    """The state's revision, if no work is under way on the league as a whole."""
+    state = StatsState.objects.filter(pk=league).first() or StatsState(revision=0, wanted=0, shown=0, method=METHOD)
+    return state.revision if state.wanted == state.shown and state.method == METHOD else None
 
 
 def differences(pk: int) -> list[str]:
@@ -38,28 +38,28 @@ def differences(pk: int) -> list[str]:
 
 def league_differences(league: int) -> list[str]:
     """Whether the totals and ratings are those of the counted games. A league that is catching up is not judged."""
-    revision, ledger = _settled(league), Ledger.objects.filter(pk=league, rated=True).first()
-    if revision is None or not ledger:
+    revision, state = _settled(league), StatsState.objects.filter(pk=league, rated=True).first()
+    if revision is None or not state:
         return []
     try:
-        wrong = [name for name, holds in (("totals", totals_hold), ("ratings", _ratings_hold)) if not holds(ledger)]
+        wrong = [name for name, holds in (("totals", totals_hold), ("ratings", _ratings_hold)) if not holds(state)]
     except DecodeError:
         wrong = ["totals"]
     return wrong if revision == _settled(league) else []
 
 
-def totals_hold(ledger: Ledger) -> bool:
-    """Whether the cells that are shown are the sum of the counted games."""
-    counted = Counted.objects.filter(league=ledger.pk)
-    # A cell is linear in its games, so a weighted sum of its counters stands for it, and memory stays small.
-    expected: dict[cells.Key, int] = defaultdict(int)
+def totals_hold(state: StatsState) -> bool:
+    """Whether the rollups that are shown are the sum of the counted games."""
+    counted = Counted.objects.filter(league=state.pk)
+    # A rollup is linear in its games, so a weighted sum of its counters stands for it, and memory stays small.
+    expected: dict[rollups.Key, int] = defaultdict(int)
     for some in chunks(list(counted.values_list("pk", flat=True)), pending.BATCH):
-        shares = (share for game in Counted.objects.filter(pk__in=some) for share in cells.shares(game))
-        for key, tally in cells.changes(shares).items():
+        shares = (share for game in Counted.objects.filter(pk__in=some) for share in rollups.shares(game))
+        for key, tally in rollups.changes(shares).items():
             expected[key] += _checksum(tally)
-    if Cell.objects.filter(league=ledger.pk, generation=ledger.shown).count() != len(expected):
+    if Rollup.objects.filter(league=state.pk, generation=state.shown).count() != len(expected):
         return False
-    return {key: _checksum(tally) for key, tally in cells.stored(ledger.pk, ledger.shown, expected)} == expected
+    return {key: _checksum(tally) for key, tally in rollups.stored(state.pk, state.shown, expected)} == expected
 
 
 def _checksum(tally: Tally) -> int:
@@ -67,8 +67,8 @@ def _checksum(tally: Tally) -> int:
     return sum(hash((key, index)) * count for key, row in rows.items() for index, count in enumerate(row) if count)
 
 
-def _ratings_hold(ledger: Ledger) -> bool:
+def _ratings_hold(state: StatsState) -> bool:
     progress = Progress()
-    for result in map(Result._make, results(ledger.pk).iterator()):
+    for result in map(Result._make, results(state.pk).iterator()):
         progress.play(result.places, result.day)
-    return msgpack.encode(progress) == (ledger.progress or msgpack.encode(Progress()))
+    return msgpack.encode(progress) == (state.progress or msgpack.encode(Progress()))

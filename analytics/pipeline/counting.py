@@ -4,7 +4,7 @@ from datetime import UTC, date, datetime
 
 from msgspec import msgpack
 
-from analytics.facts.story import CERTAIN, Story, low_point, story_of
+from analytics.facts.game import CERTAIN, GameFacts, facts_of, low_point
 from analytics.models import Counted
 from games.catalogue.naming import later_names
 from games.leagues.models import League
@@ -30,8 +30,8 @@ class Counter:
         if game.status != Status.FINISHED:
             return None
         line = tables.line(game)
-        story = story_of(line, later_names(game))
-        if line.void or not story.result:
+        facts = facts_of(line, later_names(game))
+        if line.void or not facts.result:
             return None
         players = [self.merged.get(seated.player, seated.player).hex for seated in line.setup.players]
         return Counted(
@@ -41,20 +41,20 @@ class Counter:
             played_at=line.setup.played_at,
             day=day_of(line.setup.played_at, self.league),
             size=len(players),
-            places=[[player, placed.rank] for player, placed in zip(players, story.result, strict=True)],
+            places=[[player, placed.rank] for player, placed in zip(players, facts.result, strict=True)],
             moves=len(line.steps),
-            story=msgpack.encode(story),
-            **_winners_records(story, players),
-            **_largest_haul(story, players),
+            facts=msgpack.encode(facts),
+            **_winners_records(facts, players),
+            **_largest_haul(facts, players),
         )
 
 
-def _winners_records(story: Story, players: list[str]) -> dict[str, object]:
-    assert story.result
-    (seat, first), (_, second), *_ = sorted(enumerate(story.result), key=lambda each: each[1].rank)
+def _winners_records(facts: GameFacts, players: list[str]) -> dict[str, object]:
+    assert facts.result
+    (seat, first), (_, second), *_ = sorted(enumerate(facts.result), key=lambda each: each[1].rank)
     if first.rank == second.rank:
         return {"winner": "", "circle": 0, "margin": 0, "comeback": 0, "comeback_move": 0}
-    lowest, move = low_point(story, seat) or (CERTAIN, 0)
+    lowest, move = low_point(facts, seat) or (CERTAIN, 0)
     circle = first.circle or 0
     margin = circle - second.circle if second.circle is not None else 0
     return {
@@ -66,7 +66,9 @@ def _winners_records(story: Story, players: list[str]) -> dict[str, object]:
     }
 
 
-def _largest_haul(story: Story, players: list[str]) -> dict[str, object]:
-    hauls = [(seen.values[3], -seen.move, seen.seat) for seen in story.seen if seen.kind in ("attack", "defense")]
+def _largest_haul(facts: GameFacts, players: list[str]) -> dict[str, object]:
+    hauls = [
+        (seen.values[3], -seen.move, seen.seat) for seen in facts.observations if seen.kind in ("attack", "defense")
+    ]
     net, earliest, seat = max(hauls, default=(0, 0, 0))
     return {"haul": net, "haul_move": -earliest, "haul_player": players[seat]}

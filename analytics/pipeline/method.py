@@ -3,7 +3,7 @@
 from hashlib import sha256
 
 from analytics.chances.model import WEIGHTS
-from analytics.facts.kinds import KAP_FIELDS, KINDS
+from analytics.facts.tally import KAP_FIELDS, KINDS
 from analytics.ratings.ladder import GUESSES
 
 REVISION = 3  # raise it when a counter's meaning changes and its name does not

@@ -8,7 +8,7 @@ from typing import Any
 from django.db import connection, transaction
 from django.db.models import QuerySet
 
-from analytics.models import NOTHING, Ledger, Pending
+from analytics.models import NOTHING, Pending, StatsState
 from analytics.pipeline.method import METHOD
 from analytics.pipeline.writes import Writes
 from games.leagues.models import League
@@ -27,17 +27,17 @@ DO UPDATE SET stamp = excluded.stamp, error = '', repair = analytics_pending.rep
 _NOTE_ONE = _NOTE.format("VALUES (%s, %s, %s, %s, FALSE)")
 _NOTE_ALL = _NOTE.format("SELECT id, league_id, %s, %s, %s FROM log_game WHERE league_id = %s AND NOT staged")
 _AFRESH = """
-INSERT INTO analytics_ledger (league_id, method, wanted, repair) VALUES (%s, %s, 1, %s) ON CONFLICT (league_id)
-DO UPDATE SET wanted = analytics_ledger.wanted + 1, repair = analytics_ledger.repair OR excluded.repair,
-    revision = analytics_ledger.revision + 1
+INSERT INTO analytics_statsstate (league_id, method, wanted, repair) VALUES (%s, %s, 1, %s) ON CONFLICT (league_id)
+DO UPDATE SET wanted = analytics_statsstate.wanted + 1, repair = analytics_statsstate.repair OR excluded.repair,
+    revision = analytics_statsstate.revision + 1
 """
 _DUE = """
-SELECT league.id FROM leagues_league AS league LEFT JOIN analytics_ledger AS ledger ON ledger.league_id = league.id
-WHERE COALESCE(ledger.called_until, 0) <= %s AND (
-    ledger.wanted > ledger.building OR ledger.method <> %s
+SELECT league.id FROM leagues_league AS league LEFT JOIN analytics_statsstate AS state ON state.league_id = league.id
+WHERE COALESCE(state.called_until, 0) <= %s AND (
+    state.wanted > state.building OR state.method <> %s
     OR EXISTS (SELECT 1 FROM analytics_pending WHERE league_id = league.id AND due <= %s)
-    OR EXISTS (SELECT 1 FROM analytics_cell WHERE league_id = league.id AND generation < ledger.shown)
-    OR (NOT ledger.rated OR ledger.shown <> ledger.building)
+    OR EXISTS (SELECT 1 FROM analytics_rollup WHERE league_id = league.id AND generation < state.shown)
+    OR (NOT state.rated OR state.shown <> state.building)
         AND NOT EXISTS (SELECT 1 FROM analytics_pending WHERE league_id = league.id AND error = '')
 )
 """
@@ -55,24 +55,24 @@ def start_afresh(league: League, repair: bool = False, **signal: Any) -> None:
         cursor.execute(_AFRESH, [league.pk, METHOD, repair])
 
 
-def ledger_of(league: int) -> Ledger:
-    return Ledger.objects.defer("progress").get_or_create(league_id=league, defaults={"method": METHOD})[0]
+def state_of(league: int) -> StatsState:
+    return StatsState.objects.defer("progress").get_or_create(league_id=league, defaults={"method": METHOD})[0]
 
 
-def begin_generation(ledger: Ledger) -> None:
-    writes = Writes(ledger)
-    writes.run(_NOTE_ALL, [randbits(62), IN_TURN, ledger.repair, ledger.pk])
-    generation = max(ledger.wanted, ledger.building + 1)
+def begin_generation(state: StatsState) -> None:
+    writes = Writes(state)
+    writes.run(_NOTE_ALL, [randbits(62), IN_TURN, state.repair, state.pk])
+    generation = max(state.wanted, state.building + 1)
     # What was counted by another method cannot be read, so there is nothing to show meanwhile.
-    unreadable = {"shown": NOTHING, "progress": None} if ledger.method != METHOD else {}
+    unreadable = {"shown": NOTHING, "progress": None} if state.method != METHOD else {}
     writes.commit(wanted=generation, building=generation, method=METHOD, repair=False, **unreadable)
 
 
-def show_generation(ledger: Ledger) -> None:
+def show_generation(state: StatsState) -> None:
     """Shows the generation that was being built, and has the league rated again from its first game."""
-    writes = Writes(ledger)
-    writes.run("DELETE FROM analytics_checkpoint WHERE league_id = %s", [ledger.pk])
-    writes.commit(shown=ledger.building, rated=False)
+    writes = Writes(state)
+    writes.run("DELETE FROM analytics_checkpoint WHERE league_id = %s", [state.pk])
+    writes.commit(shown=state.building, rated=False)
 
 
 def leagues_due() -> list[int]:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from django.db.models import Q, QuerySet
 from msgspec import msgpack
 
-from analytics.models import Checkpoint, Counted, Ledger, RatedDay, RatedGame
+from analytics.models import Checkpoint, Counted, RatedDay, RatedGame, StatsState
 from analytics.pipeline.writes import Writes
 from analytics.ratings.ladder import Places
 from analytics.ratings.progress import Progress, read_progress
@@ -31,23 +31,23 @@ def results(league: int) -> QuerySet[Counted, tuple[int, datetime, date, Places]
     return Counted.objects.filter(league=league).order_by("played_at", "game_id").values_list(*Result._fields)
 
 
-def rate_some(ledger: Ledger) -> None:
-    start = Checkpoint.objects.filter(league=ledger.pk).order_by("-games").first()
-    progress, later = Progress(), results(ledger.pk)
+def rate_some(state: StatsState) -> None:
+    start = Checkpoint.objects.filter(league=state.pk).order_by("-games").first()
+    progress, later = Progress(), results(state.pk)
     if start:
         progress = read_progress(start.progress)
         later = later.filter(Q(played_at__gt=start.played_at) | Q(game__gt=start.game), played_at__gte=start.played_at)
     games = [Result(*row) for row in later[:GAMES_AT_ONCE]]
-    writes = Writes(ledger)
+    writes = Writes(state)
     _rate(writes, progress, games)
     if len(games) == GAMES_AT_ONCE:
         return writes.commit()
-    writes.run("DELETE FROM analytics_ratedday WHERE league_id = %s AND number > %s", [ledger.pk, progress.days])
+    writes.run("DELETE FROM analytics_ratedday WHERE league_id = %s AND number > %s", [state.pk, progress.days])
     return writes.commit(rated=True, progress=msgpack.encode(progress))
 
 
 def _rate(writes: Writes, progress: Progress, games: list[Result]) -> None:
-    league, end = writes.ledger.pk, progress.games + len(games)
+    league, end = writes.state.pk, progress.games + len(games)
     days, rated, checkpoints = [], [], []
     for game, played_at, day, places in games:
         if progress.last_day not in (None, day):
@@ -55,8 +55,8 @@ def _rate(writes: Writes, progress: Progress, games: list[Result]) -> None:
         rated.append(RatedGame(game_id=game, ratings=progress.play(places, day)))
         done = progress.games
         if done == end or done % FAR == 0 or (done % NEAR == 0 and done >= end - RECENT):
-            state = msgpack.encode(progress)
-            checkpoints.append(Checkpoint(league_id=league, games=done, played_at=played_at, game=game, progress=state))
+            saved = msgpack.encode(progress)
+            checkpoints.append(Checkpoint(league_id=league, games=done, played_at=played_at, game=game, progress=saved))
     if progress.last_day:
         days.append(_close_day(league, progress))
     if games:

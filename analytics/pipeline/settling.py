@@ -1,4 +1,4 @@
-"""Takes a batch of pending games into the statistics: each game's old row out of the cells, and its new row in."""
+"""Takes a batch of pending games into the statistics: each game's old row out of the rollups, and its new row in."""
 
 import logging
 import time
@@ -9,10 +9,10 @@ from typing import NamedTuple
 from django.db import InterfaceError, OperationalError, connection
 
 from analytics.models import NOTHING, Appearance, Counted, Pending, RatedGame
-from analytics.pipeline import cells
+from analytics.pipeline import rollups
 from analytics.pipeline.counting import Counter
 from analytics.pipeline.method import METHOD
-from analytics.pipeline.pending import RETRY_FAILED_AFTER, begin_generation, ledger_of
+from analytics.pipeline.pending import RETRY_FAILED_AFTER, begin_generation, state_of
 from analytics.pipeline.writes import Overtaken, Writes
 from games.store.log.models import Game
 from games.store.projector.rebuild import rebuild_game
@@ -29,7 +29,7 @@ _UNRATE = "DELETE FROM analytics_checkpoint WHERE league_id = %s AND (played_at,
 class Outcome(NamedTuple):
     pending: Pending
     counted: Counted | None
-    shares: Sequence[cells.Share] = ()
+    shares: Sequence[rollups.Share] = ()
     error: str = ""
 
 
@@ -50,7 +50,7 @@ def _count(counter: Counter, pending: Pending, game: Game | None) -> Outcome:
             log.warning("Game %s differed from its log, and was put right: %s", game.uuid, ", ".join(wrong))
             game.refresh_from_db()
         counted = counter.count(game)
-        return Outcome(pending, counted, cells.shares(counted) if counted else ())
+        return Outcome(pending, counted, rollups.shares(counted) if counted else ())
     except (OperationalError, InterfaceError):
         raise  # the database's fault, not the game's
     except Exception as error:
@@ -59,26 +59,26 @@ def _count(counter: Counter, pending: Pending, game: Game | None) -> Outcome:
 
 
 def _store(league: int, outcomes: list[Outcome]) -> None:
-    ledger = ledger_of(league)  # read first: if all that follows is not of one moment, the commit fails
+    state = state_of(league)  # read first: if all that follows is not of one moment, the commit fails
     stamps = dict(Pending.objects.filter(pk__in=[each.pending.pk for each in outcomes]).values_list("pk", "stamp"))
     outcomes = [each for each in outcomes if stamps.get(each.pending.pk) == each.pending.stamp]
-    if not outcomes or ledger.method != METHOD:
+    if not outcomes or state.method != METHOD:
         return None
     games = [each.pending.pk for each in outcomes]
     added = [each.counted for each in outcomes if each.counted]
     before = list(Counted.objects.filter(pk__in=games))
-    removed = [game for game in before if game.generation == ledger.building]
+    removed = [game for game in before if game.generation == state.building]
     for game in added:
-        game.generation = ledger.building
+        game.generation = state.building
 
-    writes = Writes(ledger)
+    writes = Writes(state)
     _close(writes, outcomes)
     try:
-        cells.plan(writes, ledger.building, [share for each in outcomes for share in each.shares], removed)
+        rollups.plan(writes, state.building, [share for each in outcomes for share in each.shares], removed)
     except UNREADABLE as error:
         log.error("League %s has stored statistics that cannot be read, and starts afresh: %r", league, error)
-        return begin_generation(ledger)
-    if ledger.shown not in (ledger.building, NOTHING):
+        return begin_generation(state)
+    if state.shown not in (state.building, NOTHING):
         with suppress(*UNREADABLE):  # the new generation mends it
             _keep_shown(writes, outcomes, before)
     uncounted = [each.pending.pk for each in outcomes if not each.counted]
@@ -88,18 +88,18 @@ def _store(league: int, outcomes: list[Outcome]) -> None:
     writes.put_objects(Counted, added)
     writes.put_objects(Appearance, [row for game in added for row in _appearances(game)])
     unrated = _unrate(writes, added, before)
-    return writes.commit(rated=ledger.rated and not unrated)
+    return writes.commit(rated=state.rated and not unrated)
 
 
 def _keep_shown(writes: Writes, outcomes: list[Outcome], before: list[Counted]) -> None:
-    """A game that changes during a rebuild changes the cells that pages are reading meanwhile."""
+    """A game that changes during a rebuild changes the rollups that pages are reading meanwhile."""
     now, then = (
-        {game.pk: (game.day, game.places, bytes(game.story)) for game in games if game}
+        {game.pk: (game.day, game.places, bytes(game.facts)) for game in games if game}
         for games in ([each.counted for each in outcomes], before)
     )
     changed = {game for game in now | then if now.get(game) != then.get(game)}
     shares = [share for each in outcomes if each.pending.pk in changed for share in each.shares]
-    cells.plan(writes, writes.ledger.shown, shares, [game for game in before if game.pk in changed])
+    rollups.plan(writes, writes.state.shown, shares, [game for game in before if game.pk in changed])
 
 
 def _appearances(game: Counted) -> list[Appearance]:
@@ -126,5 +126,5 @@ def _unrate(writes: Writes, added: list[Counted], removed: list[Counted]) -> boo
     if now == before:
         return False
     played_at, game, *_ = min(now ^ before)
-    writes.run(_UNRATE, [writes.ledger.pk, connection.ops.adapt_datetimefield_value(played_at), game])
+    writes.run(_UNRATE, [writes.state.pk, connection.ops.adapt_datetimefield_value(played_at), game])
     return True

@@ -6,7 +6,7 @@ from contextlib import suppress
 from django.db.models import Min
 
 from analytics.models import NOTHING
-from analytics.pipeline import cells, pending
+from analytics.pipeline import pending, rollups
 from analytics.pipeline.method import METHOD
 from analytics.pipeline.rating import rate_some
 from analytics.pipeline.settling import UNREADABLE, settle
@@ -16,10 +16,10 @@ from games.leagues.models import League
 
 def step(league: int, patient: bool = True) -> bool:
     """Says whether there was anything to do. Unless `patient`, it also takes games that others hold a lease on."""
-    ledger = pending.ledger_of(league)
+    state = pending.state_of(league)
     with suppress(Overtaken):
-        if ledger.wanted > ledger.building or ledger.method != METHOD:
-            pending.begin_generation(ledger)
+        if state.wanted > state.building or state.method != METHOD:
+            pending.begin_generation(state)
         elif batch := pending.claim(league):
             settle(league, batch)
             if batch[0].due == pending.AT_ONCE:
@@ -28,21 +28,21 @@ def step(league: int, patient: bool = True) -> bool:
             if patient:
                 return False
             settle(league, leased)
-        elif ledger.shown != ledger.building:
-            pending.show_generation(ledger)
-        elif not ledger.rated:
-            rate_some(ledger)
+        elif state.shown != state.building:
+            pending.show_generation(state)
+        elif not state.rated:
+            rate_some(state)
         else:
-            return cells.drop_old_generation(ledger)
+            return rollups.drop_old_generation(state)
     return True
 
 
 def _rate_meanwhile(league: int) -> None:
     """Ratings wait until no game is pending, but those of a game from the tables do not wait for a long job."""
-    ledger, waiting = pending.ledger_of(league), pending.waiting(league)
-    if not ledger.rated and ledger.shown != NOTHING and waiting.aggregate(due=Min("due"))["due"] == pending.IN_TURN:
+    state, waiting = pending.state_of(league), pending.waiting(league)
+    if not state.rated and state.shown != NOTHING and waiting.aggregate(due=Min("due"))["due"] == pending.IN_TURN:
         with suppress(*UNREADABLE):  # a rebuild ends by dropping the checkpoints
-            rate_some(ledger)
+            rate_some(state)
 
 
 def catching_up(league: League) -> Iterator[int]:

@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 from django.db import connection, transaction
 from django.db.models import Model
 
-from analytics.models import Ledger
+from analytics.models import StatsState
 
 T = TypeVar("T")
 
@@ -40,8 +40,8 @@ def marks(count: int) -> str:
 class Writes:
     """Few, long statements: with SQLite each one lets go of the GIL, which another thread may be slow to give back."""
 
-    def __init__(self, ledger: Ledger) -> None:
-        self.ledger = ledger
+    def __init__(self, state: StatsState) -> None:
+        self.state = state
         self._statements: list[tuple[str, Sequence[Any], int | None]] = []
 
     def run(self, sql: str, params: Sequence[Any], rows: int | None = None) -> None:
@@ -74,10 +74,12 @@ class Writes:
             self.run(f"DELETE FROM {model._meta.db_table} WHERE game_id IN {marks(len(games))}", games)
 
     def commit(self, **changes: object) -> None:
-        """Also makes these changes to the ledger."""
+        """Also makes these changes to the state."""
         settings = "".join(f", {name} = %s" for name in changes)
-        lock = f"UPDATE analytics_ledger SET revision = revision + 1{settings} WHERE league_id = %s AND revision = %s"
-        statements = [(lock, [*changes.values(), self.ledger.pk, self.ledger.revision], 1), *self._statements]
+        lock = (
+            f"UPDATE analytics_statsstate SET revision = revision + 1{settings} WHERE league_id = %s AND revision = %s"
+        )
+        statements = [(lock, [*changes.values(), self.state.pk, self.state.revision], 1), *self._statements]
         with transaction.atomic(), connection.cursor() as cursor:
             for sql, params, rows in statements:
                 cursor.execute(sql, params)

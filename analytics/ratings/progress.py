@@ -4,7 +4,7 @@ from datetime import date
 
 from msgspec import Struct, field, msgpack
 
-from analytics.facts.observing import outcome
+from analytics.facts.game import outcome
 from analytics.ratings.ladder import Ladder, Places
 
 

@@ -7,16 +7,14 @@ from uuid import UUID
 from django.db.models import OuterRef, Subquery
 from django.http import Http404
 
-from analytics.facts.kinds import KINDS, Part
-from analytics.facts.observing import kap_identity, read_kap_key
-from analytics.facts.story import read_observations
-from analytics.facts.tally import Observation
+from analytics.facts.game import kap_identity, read_kap_key, read_observations
+from analytics.facts.tally import KINDS, Observation, Part
 from analytics.models import Counted
-from analytics.pipeline.cells import EVERYONE
-from analytics.reading.books import Scope
+from analytics.pipeline.rollups import EVERYONE
 from analytics.reading.games import latest
 from analytics.reading.insights import part_named
 from analytics.reading.kaps import kap_counts
+from analytics.reading.league import Scope
 from analytics.reading.measures import Measure
 from games.store.log.models import Game, Status
 from games.store.projector.reading import with_seats
@@ -38,7 +36,7 @@ def asked_for(scope: Scope, measure: Measure, player: UUID | None, part: str, ka
     named = part_named(measure, part)
     if part and not named:
         raise Http404("That measure has no such part.")
-    return Asked(measure, scope.books.person(player), named, kap)
+    return Asked(measure, scope.stats.person(player), named, kap)
 
 
 class Instance(NamedTuple):
@@ -57,11 +55,11 @@ class Behind(NamedTuple):
 
 def behind(scope: Scope, asked: Asked, before: UUID | None = None) -> Behind:
     """One query, which is read no further than the page needs."""
-    if not scope.books.readable:
+    if not scope.stats.readable:
         return Behind({}, None)
     counted = Counted.objects.filter(pk=OuterRef("game"))
-    places, story = (Subquery(counted.values(column)) for column in ("places", "story"))
-    rows = latest(scope, asked.player, before).values_list("game", "game__uuid", places, story)[: GAMES_SEARCHED + 1]
+    places, facts = (Subquery(counted.values(column)) for column in ("places", "facts"))
+    rows = latest(scope, asked.player, before).values_list("game", "game__uuid", places, facts)[: GAMES_SEARCHED + 1]
     found: dict[int, list[Instance]] = {}
     last = None
     for searched, (game, uuid, seats, told) in enumerate(rows.iterator(GAMES_A_PAGE + 1)):

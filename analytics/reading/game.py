@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 from django.db.models import Exists
 
-from analytics.facts.story import Story, read_story, story_of
+from analytics.facts.game import GameFacts, facts_of, read_facts
 from analytics.facts.tally import Tally, tally_of
-from analytics.models import NOTHING, Counted, Ledger, RatedGame
+from analytics.models import NOTHING, Counted, RatedGame, StatsState
 from analytics.pipeline.method import METHOD
 from games.access.lookup import sees_league
 from games.catalogue.naming import later_names
@@ -15,24 +15,24 @@ from games.store.projector import tables
 from games.store.service.callers import Caller
 
 
-class GameStory(NamedTuple):
-    story: Story
+class GameStats(NamedTuple):
+    facts: GameFacts
     counted: bool  # whether this version of the game is in the league's figures
 
     def tallies(self, seats: int) -> list[Tally]:
-        return [tally_of(seen for seen in self.story.seen if seen.seat == seat) for seat in range(seats)]
+        return [tally_of(seen for seen in self.facts.observations if seen.seat == seat) for seat in range(seats)]
 
 
-def game_story(game: Game) -> GameStory:
+def game_stats(game: Game) -> GameStats:
     """A game that is in play, void or not yet counted has nothing stored, so it is read from its log."""
     current = Counted.objects.filter(pk=game.pk, version=game.version)
-    ledger = Ledger.objects.filter(pk=game.league_id, method=METHOD).exclude(shown=NOTHING)
-    if stored := current.filter(Exists(ledger)).values_list("story", flat=True).first():
-        return GameStory(read_story(stored), True)
-    return GameStory(story_of(tables.line(game, game.version), later_names(game)), False)
+    state = StatsState.objects.filter(pk=game.league_id, method=METHOD).exclude(shown=NOTHING)
+    if stored := current.filter(Exists(state)).values_list("facts", flat=True).first():
+        return GameStats(read_facts(stored), True)
+    return GameStats(facts_of(tables.line(game, game.version), later_names(game)), False)
 
 
-def rating_changes(game: Game, told: GameStory, caller: Caller) -> list[tuple[float, float]]:
+def rating_changes(game: Game, told: GameStats, caller: Caller) -> list[tuple[float, float]]:
     """Each seat's rating before the game and after it. Ratings are the league's, which a link does not open."""
     if not told.counted or not sees_league(caller, game.league):
         return []

@@ -7,9 +7,9 @@ from uuid import UUID
 from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.http import Http404
 
-from analytics.facts.observing import outcome
+from analytics.facts.game import outcome
 from analytics.models import Appearance, Counted, RatedGame
-from analytics.reading.books import Scope
+from analytics.reading.league import Scope
 from analytics.reading.measures import FORM_GAMES
 
 
@@ -24,13 +24,13 @@ def at_tables(rows: QuerySet[Any], scope: Scope) -> QuerySet[Any]:
 
 def latest(scope: Scope, player: str, before: UUID | None = None) -> QuerySet[Any]:
     """Rows that each have a `game`."""
-    rows: QuerySet[Any] = Counted.objects.filter(league=scope.books.league)
+    rows: QuerySet[Any] = Counted.objects.filter(league=scope.stats.league)
     if player and player == scope.opponent:
         return rows.none()
     if anchor := player or scope.opponent:
         rows = Appearance.objects.filter(player=anchor)
     if before:
-        if not (last := scope.books.league.games.filter(uuid=before).first()):
+        if not (last := scope.stats.league.games.filter(uuid=before).first()):
             raise Http404("That page of the list does not exist.")
         rows = rows.filter(Q(played_at__lt=last.played_at) | Q(game__lt=last.pk), played_at__lte=last.played_at)
     return at_tables(rows.filter(scope.at_times()), scope).order_by("-played_at", "-game_id")
@@ -56,6 +56,6 @@ def form(scope: Scope, player: str) -> list[FormGame]:
             word = ("Win", "Draw", "Loss")[outcome([rank for _, rank in places], seat).index(1)]
             change = next((after - before for before, after in ratings.get(game, [])[seat:]), None)
             found.append(
-                FormGame(uuid, day, word, [scope.books.name(each) for each, _ in places if each != player], change)
+                FormGame(uuid, day, word, [scope.stats.name(each) for each, _ in places if each != player], change)
             )
     return found

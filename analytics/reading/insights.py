@@ -5,11 +5,10 @@ from datetime import date
 from typing import Any, NamedTuple
 from uuid import UUID
 
-from analytics.facts.kinds import KINDS, SPLITS, Part
-from analytics.facts.tally import Tally
+from analytics.facts.tally import KINDS, SPLITS, Part, Tally
 from analytics.reading import periods, totals
-from analytics.reading.books import Scope
 from analytics.reading.figures import Figure
+from analytics.reading.league import Scope
 from analytics.reading.measures import Measure
 
 MOST_MONTHS = 36
@@ -76,14 +75,14 @@ def insight(scope: Scope, player: str, measure: Measure, dimension: str) -> list
 
 def _by_opponent(scope: Scope, player: str, measure: Measure) -> list[Slice]:
     slices = [
-        Slice(scope.books.name(opponent), measure.of(tally), {"opponent": UUID(opponent)})
+        Slice(scope.stats.name(opponent), measure.of(tally), {"opponent": UUID(opponent)})
         for opponent, tally in totals.by_opponent(scope, player).items()
     ]
     return sorted(slices, key=lambda each: (-(each.figure.value or 0), each.label))
 
 
 def _by_month(scope: Scope, player: str, measure: Measure) -> list[Slice]:
-    since, until = scope.since or date.min, min(scope.until or date.max, scope.books.progress.last_day or date.min)
+    since, until = scope.since or date.min, min(scope.until or date.max, scope.stats.progress.last_day or date.min)
     year, month = divmod(max(until.year * 12 + until.month - MOST_MONTHS, 12), 12)
     recent = replace(scope, since=max(since, date(year, month + 1, 1)))
     months = totals.read(scope, lambda key: key.period[:7], player, within=recent.periods(periods.MONTH))

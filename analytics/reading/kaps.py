@@ -5,9 +5,8 @@ from collections.abc import Iterable, Sequence
 from math import exp
 from typing import NamedTuple
 
-from analytics.facts.kinds import ATTACKER, DEFENDER, KAP_FIELDS
-from analytics.facts.observing import kap_identity, read_kap_key
-from analytics.facts.tally import Tally
+from analytics.facts.game import kap_identity, read_kap_key
+from analytics.facts.tally import ATTACKER, DEFENDER, KAP_FIELDS, Tally
 from analytics.reading.figures import Figure
 from analytics.reading.measures import FEWEST_FOR_A_KAP, MEASURES
 

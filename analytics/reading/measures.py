@@ -3,9 +3,8 @@
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from analytics.facts.kinds import ATTACKER, DEFENDER, KINDS, Part
-from analytics.facts.story import SMALLEST_SWING, TURNING_POINTS
-from analytics.facts.tally import Tally
+from analytics.facts.game import SMALLEST_SWING, TURNING_POINTS
+from analytics.facts.tally import ATTACKER, DEFENDER, KINDS, Part, Tally
 from analytics.ratings.ladder import AVERAGE, SETTLED_DEVIATION, SETTLED_GAMES
 from analytics.reading import figures
 from analytics.reading.figures import Figure

@@ -3,7 +3,7 @@
 from calendar import monthrange
 from datetime import date, timedelta
 
-from analytics.pipeline.cells import periods_of
+from analytics.pipeline.rollups import periods_of
 
 DAY, MONTH, YEAR = range(3)
 

@@ -7,9 +7,9 @@ from uuid import UUID
 from django.db.models import Q
 
 from analytics.models import RECORDS, Counted
-from analytics.pipeline.cells import EVERYONE
-from analytics.reading.books import Scope
+from analytics.pipeline.rollups import EVERYONE
 from analytics.reading.games import at_tables
+from analytics.reading.league import Scope
 
 
 class Best(NamedTuple):
@@ -23,7 +23,7 @@ class Best(NamedTuple):
 
 def best(scope: Scope, record: str, winner: str = EVERYONE) -> Best | None:
     # Narrowed by `day`, which has no index, so that the database walks down from the best game and stops at a match.
-    whose = Q(winner=winner) if winner else Q(league=scope.books.league)
+    whose = Q(winner=winner) if winner else Q(league=scope.stats.league)
     rows = at_tables(Counted.objects.filter(whose, scope.on_days(), **{f"{record}__gt": 0}), scope)
     holder = "haul_player" if record == "haul" else "winner"
     if scope.opponent and record != "moves":  # a game's length is not its winner's doing

@@ -7,7 +7,7 @@ from msgspec import UNSET, Struct, UnsetType
 from analytics.facts.tally import Tally, box_score
 from analytics.ratings.ladder import Rating
 from analytics.reading import history, totals
-from analytics.reading.books import Scope
+from analytics.reading.league import Scope
 from games.engine.rules.table import Box
 
 
@@ -40,7 +40,7 @@ def player_totals(scope: Scope, player: str, tally: Tally, rating: Rating) -> Pl
     counts = tally.of("result")
     return PlayerTotals(
         UUID(player),
-        scope.books.name(player),
+        scope.stats.name(player),
         games=counts["games"],
         wins=counts["wins"],
         draws=counts["draws"],
@@ -55,15 +55,15 @@ def player_totals(scope: Scope, player: str, tally: Tally, rating: Rating) -> Pl
 
 def league_totals(scope: Scope, with_chances: bool = False) -> LeagueTotals:
     """The players who have finished a game, the highest rated first."""
-    books, ratings = scope.books, history.ratings_at_end(scope)
+    stats, ratings = scope.stats, history.ratings_at_end(scope)
     players = [
         player_totals(scope, player, tally, ratings[player]) for player, tally in totals.by_player(scope).items()
     ]
     players.sort(key=lambda player: (-player.rating, player.name))
     for player in players if with_chances else ():
         player.chances = {
-            other.name: round(books.progress.ladder.chance(player.id.hex, other.id.hex), 9)
+            other.name: round(stats.progress.ladder.chance(player.id.hex, other.id.hex), 9)
             for other in players
             if other is not player
         }
-    return LeagueTotals(players, books.backlog.behind, books.backlog.failed)
+    return LeagueTotals(players, stats.backlog.behind, stats.backlog.failed)

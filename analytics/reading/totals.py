@@ -1,4 +1,4 @@
-"""Sums cells. What a query costs depends on the players and periods that it spans, never on the number of games."""
+"""Sums rollups. What a query costs depends on the players and periods that it spans, never on the number of games."""
 
 from collections import defaultdict
 from collections.abc import Callable, Collection, Sequence
@@ -9,10 +9,10 @@ from msgspec import Raw, msgpack
 
 from analytics.facts.tally import K, Keyed, Tally, add_keyed
 from analytics.models import RatedDay
-from analytics.pipeline.cells import EVERYONE, Key, read_counts, read_keyed
+from analytics.pipeline.rollups import EVERYONE, Key, read_counts, read_keyed
 from analytics.pipeline.writes import marks
 from analytics.reading import periods
-from analytics.reading.books import Scope
+from analytics.reading.league import Scope
 from games.store.log.sql import fetch
 
 Column = Literal["counts", "kaps", "rivals"]
@@ -23,9 +23,9 @@ MOST_DAYS, MOST_MONTHS = 20, 24
 _read_packed = msgpack.Decoder(dict[str, Raw]).decode
 
 # The generation is read in the same statement, so that it cannot be dropped in between.
-_CELLS = """
-SELECT period, opponent, player, size, {columns} FROM analytics_cell
-WHERE league_id = %s AND generation = (SELECT shown FROM analytics_ledger WHERE league_id = %s) AND {conditions}
+_ROLLUPS = """
+SELECT period, opponent, player, size, {columns} FROM analytics_rollup
+WHERE league_id = %s AND generation = (SELECT shown FROM analytics_statsstate WHERE league_id = %s) AND {conditions}
 """
 
 
@@ -52,10 +52,10 @@ def read(
             conditions.append(f"{column} <> %s" if wanted == EACH else f"{column} = %s")
             params.append(EVERYONE if wanted == EACH else wanted)
     groups: dict[K, list[Sequence[bytes]]] = defaultdict(list)
-    if within and scope.books.readable:
+    if within and scope.stats.readable:
         sql, league = (
-            _CELLS.format(columns=", ".join(columns), conditions=" AND ".join(conditions)),
-            scope.books.league.pk,
+            _ROLLUPS.format(columns=", ".join(columns), conditions=" AND ".join(conditions)),
+            scope.stats.league.pk,
         )
         for row in fetch(sql, [league, league, *params]):
             groups[group(Key(*row[:4]))].append(row[4:])
@@ -92,11 +92,11 @@ def by_opponent(scope: Scope, player: str) -> dict[str, Tally]:
 
 def timeline(scope: Scope) -> tuple[list[str], int]:
     """The periods to read for a chart over time, and how many of their first characters name a point on it."""
-    played = RatedDay.objects.filter(scope.on_days(), league=scope.books.league).order_by("day")
+    played = RatedDay.objects.filter(scope.on_days(), league=scope.stats.league).order_by("day")
     days: list[date] = list(played.values_list("day", flat=True)[: MOST_DAYS + 1])
     if len(days) <= MOST_DAYS:
         return [day.isoformat() for day in days], len("2026-01-31")
-    last = min(scope.until or date.max, scope.books.progress.last_day or days[-1])
+    last = min(scope.until or date.max, scope.stats.progress.last_day or days[-1])
     if (last.year - days[0].year) * 12 + last.month - days[0].month < MOST_MONTHS:
         return scope.periods(periods.MONTH), len("2026-01")
     return scope.periods(periods.YEAR), len("2026")

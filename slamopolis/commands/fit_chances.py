@@ -2,7 +2,7 @@ import click
 import msgspec
 
 from analytics.chances import fitting
-from analytics.chances.features import NAMES, features
+from analytics.chances.model import NAMES, features
 from slamopolis.commands.support import progress
 
 

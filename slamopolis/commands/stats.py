@@ -4,7 +4,7 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from analytics.reading.books import Books, Scope
+from analytics.reading.league import LeagueStats, Scope
 from analytics.reading.summary import LeagueTotals, league_totals
 from slamopolis.commands.leagues import league_named
 from slamopolis.commands.statistics import bring_up_to_date, report_failures
@@ -18,7 +18,7 @@ def command(slug: str, as_json: bool, chances: bool) -> None:
     """Bring LEAGUE's statistics up to date, and print them."""
     league = league_named(slug)
     bring_up_to_date(league)
-    totals = league_totals(Scope(Books(league)), chances)
+    totals = league_totals(Scope(LeagueStats(league)), chances)
     if as_json:
         click.echo(msgspec.json.encode(totals))
     else:

@@ -4,10 +4,10 @@ from datetime import UTC, datetime, timedelta
 
 from django.db import transaction
 
-from analytics.models import Appearance, Cell, Counted, Ledger, RatedDay, RatedGame
+from analytics.models import Appearance, Counted, RatedDay, RatedGame, Rollup, StatsState
 from analytics.pipeline.pending import start_afresh
 from analytics.pipeline.work import catch_up
-from analytics.reading.books import Books, Scope
+from analytics.reading.league import LeagueStats, Scope
 from analytics.reading.summary import league_totals
 from games.engine.log.entries import Placed
 from games.leagues.models import League
@@ -48,7 +48,7 @@ def merge(league, alias, person):
 
 def totals(league, chances=False, **filters):
     catch_up(league)
-    return {player.name: player for player in league_totals(Scope(Books(league), **filters), chances).players}
+    return {player.name: player for player in league_totals(Scope(LeagueStats(league), **filters), chances).players}
 
 
 def rebuild(league):
@@ -63,5 +63,5 @@ def everything_stored():
         names = [field.attname for field in model._meta.concrete_fields if field.name != "generation"]
         return sorted(model.objects.values_list(*names))
 
-    stored = {model.__name__: rows(model) for model in (Cell, Counted, Appearance, RatedDay, RatedGame)}
-    return stored | {"progress": list(Ledger.objects.order_by("pk").values_list("progress", flat=True))}
+    stored = {model.__name__: rows(model) for model in (Rollup, Counted, Appearance, RatedDay, RatedGame)}
+    return stored | {"progress": list(StatsState.objects.order_by("pk").values_list("progress", flat=True))}

@@ -103,7 +103,7 @@ def test_figures_equal_a_rebuild_and_the_sums_of_check(club, seed, monkeypatch):
                 continue
             for _ in range(rng.choice([0, 1, 2, 20])):
                 step(league.pk)
-            assert checking.totals_hold(pending.ledger_of(league.pk))
+            assert checking.totals_hold(pending.state_of(league.pk))
         catch_up(league)
         kept_up = everything_stored()
         assert checking.league_differences(league.pk) == []

@@ -10,15 +10,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 from msgspec import structs
 
-from analytics.facts.kinds import ATTACKER, KINDS
-from analytics.facts.observing import kap_identity
-from analytics.facts.story import Story, low_point, turning_points
-from analytics.facts.tally import Observation, Tally, tally_of
+from analytics.facts.game import GameFacts, kap_identity, low_point, turning_points
+from analytics.facts.tally import ATTACKER, KINDS, Observation, Tally, tally_of
 from analytics.pipeline.work import catch_up
 from analytics.reading import behind, figures, games, history, periods, rivals, totals
-from analytics.reading.books import Books, Scope
 from analytics.reading.insights import dimensions_of, insight, split
 from analytics.reading.kaps import curves_of, kap_records
+from analytics.reading.league import LeagueStats, Scope
 from analytics.reading.measures import GLOSSARY, MEASURES, PLAYER_MEASURES
 from analytics.reading.records import records as records_within
 from games.catalogue.naming import name_kaps
@@ -69,8 +67,8 @@ def test_the_flip_rates_interval_holds_when_kaps_flip_together():
 
 
 def test_filters_pick_the_same_games_as_a_search_would(league, records):
-    books, rng = Books(league), Random(1)
-    ids = {name: player for player, name in books.names.items()}
+    stats, rng = LeagueStats(league), Random(1)
+    ids = {name: player for player, name in stats.names.items()}
     for _ in range(40):
         since, until = sorted(START.date() + timedelta(rng.randrange(-10, 70)) for _ in range(2))
         size, opponent = rng.choice([None, 2, 3]), rng.choice(["", *ids])
@@ -93,7 +91,7 @@ def test_the_leagues_clock_decides_the_day(club):
     result(club.league, {"Ada": 1, "Bo": 2})  # 19:00 on the 20th in UTC
     day = {"since": date(2025, 12, 21), "until": date(2025, 12, 21)}
     assert support.totals(club.league, **day) and not support.totals(club.league, until=date(2025, 12, 20))
-    assert games.latest(Scope(Books(club.league), **day), "").exists()
+    assert games.latest(Scope(LeagueStats(club.league), **day), "").exists()
 
 
 def test_games_at_the_ends_of_the_calendar_count(club):
@@ -103,13 +101,13 @@ def test_games_at_the_ends_of_the_calendar_count(club):
         result(club.league, {"Ada": 1, "Bo": 2}, (moment - START) / timedelta(1))
     assert support.totals(club.league)["Ada"].games == 2
     assert support.totals(club.league, since=date(2, 2, 2), until=date.max)["Ada"].games == 1
-    assert len(insight(Scope(Books(club.league)), "", MEASURES["win_rate"], "month")) == 1
+    assert len(insight(Scope(LeagueStats(club.league)), "", MEASURES["win_rate"], "month")) == 1
 
 
 def test_every_figure_is_the_sum_of_the_moves_listed_behind_it(league):
-    books = Books(league)
-    one, other, *_ = books.ratings
-    for scope in (Scope(books), Scope(books, opponent=other, since=date(2025, 12, 24))):
+    stats = LeagueStats(league)
+    one, other, *_ = stats.ratings
+    for scope in (Scope(stats), Scope(stats, opponent=other, since=date(2025, 12, 24))):
         for player in ("", one):
             tally = totals.total(scope, player)
             for measure in PLAYER_MEASURES.values():
@@ -124,7 +122,7 @@ def test_the_list_behind_a_figure_pages_through_games_of_one_moment(club, monkey
     monkeypatch.setattr(behind, "GAMES_A_PAGE", 2)
     stored = [result(club.league, {"Ada": 1, "Bo": 2}).pk for _ in range(7)]
     catch_up(club.league)
-    scope, asked = Scope(Books(club.league)), behind.Asked(MEASURES["win_rate"])
+    scope, asked = Scope(LeagueStats(club.league)), behind.Asked(MEASURES["win_rate"])
     pages = [behind.behind(scope, asked)]
     while pages[-1].more:
         pages.append(behind.behind(scope, asked, pages[-1].more))
@@ -132,8 +130,8 @@ def test_the_list_behind_a_figure_pages_through_games_of_one_moment(club, monkey
 
 
 def test_the_parts_of_a_split_add_up_to_the_whole(league):
-    scope = Scope(Books(league))
-    player = next(iter(scope.books.ratings))
+    scope = Scope(LeagueStats(league))
+    player = next(iter(scope.stats.ratings))
     tally = totals.total(scope, player)
     for measure in PLAYER_MEASURES.values():
         for name in measure.splits:
@@ -147,7 +145,10 @@ def test_the_parts_of_a_split_add_up_to_the_whole(league):
 
 
 def test_boards_slammers_and_kaps_are_counted_from_the_moves(league, records):
-    tally, moves = totals.total(Scope(Books(league)), "", "kaps"), [move for record in records for move in record.moves]
+    tally, moves = (
+        totals.total(Scope(LeagueStats(league)), "", "kaps"),
+        [move for record in records for move in record.moves],
+    )
     boards = [len(move.pay) for move in moves if isinstance(move, BuyBoard)]
     plays = [play for move in moves if isinstance(move, Confront) for play in (move.attacker, move.defender)]
     slammers = [len(play.slammer.pay) for play in plays if play.slammer]
@@ -165,7 +166,7 @@ def test_a_grand_slammer_decides_only_what_would_not_have_been_won_without_it(le
                 own, other = event.totals if event.winner == "attacker" else event.totals[::-1]
                 slammer = getattr(event, event.winner).slammer
                 decided += bool(slammer) and own - slammer.bonus <= other
-    assert totals.total(Scope(Books(league))).of("slammer")["decisive"] == decided > 0
+    assert totals.total(Scope(LeagueStats(league))).of("slammer")["decisive"] == decided > 0
 
 
 def test_a_kap_named_later_is_counted_under_that_name(club, records):
@@ -180,7 +181,7 @@ def test_a_kap_named_later_is_counted_under_that_name(club, records):
 
     def names():
         catch_up(club.league)
-        return {each.name for each in kap_records(totals.total(Scope(Books(club.league)), "", "kaps")).values()}
+        return {each.name for each in kap_records(totals.total(Scope(LeagueStats(club.league)), "", "kaps")).values()}
 
     unnamed = f"Unnamed {kap.attack}/{kap.defense}"
     assert unnamed in names()
@@ -213,9 +214,9 @@ def test_a_nemesis_needs_several_meetings_and_the_surest_wins():
 
 
 def test_turning_points_and_the_low_point():
-    story = Story(None, [], [[500, 500], [480, 520], [100, 900], [130, 870], [1000, 0]])
-    assert turning_points(story) == [(2, 1, 520, 900), (4, 0, 130, 1000)]
-    assert low_point(story, 0) == (100, 2) and low_point(Story(None, [], [[500, 500], [1000, 0]]), 0) is None
+    facts = GameFacts(None, [], [[500, 500], [480, 520], [100, 900], [130, 870], [1000, 0]])
+    assert turning_points(facts) == [(2, 1, 520, 900), (4, 0, 130, 1000)]
+    assert low_point(facts, 0) == (100, 2) and low_point(GameFacts(None, [], [[500, 500], [1000, 0]]), 0) is None
 
 
 def test_a_record_passes_on_when_its_game_is_void(club):
@@ -224,8 +225,8 @@ def test_a_record_passes_on_when_its_game_is_void(club):
 
     def held():
         catch_up(club.league)
-        books = Books(club.league)
-        return {each.record: (books.name(each.player), each.value) for each in records_within(Scope(books))}
+        stats = LeagueStats(club.league)
+        return {each.record: (stats.name(each.player), each.value) for each in records_within(Scope(stats))}
 
     assert held() == {"circle": ("Ada", 30), "margin": ("Ada", 28)}
     support.void(club, best)
@@ -234,7 +235,7 @@ def test_a_record_passes_on_when_its_game_is_void(club):
 
 def test_the_rating_graph_is_bounded_and_ends_at_the_rating_shown(league, monkeypatch):
     monkeypatch.setattr(history, "MOST_POINTS", 4)
-    for scope in (Scope(Books(league)), Scope(Books(league), until=date(2026, 1, 22))):
+    for scope in (Scope(LeagueStats(league)), Scope(LeagueStats(league), until=date(2026, 1, 22))):
         points = history.history(scope)
         assert (len(points), points[0][0], points[-1][1]) == (4, START.date(), history.ratings_at_end(scope))
 

@@ -17,7 +17,7 @@ from msgspec import structs
 from openpyxl import load_workbook
 from plotly.graph_objects import Figure
 
-from analytics.facts.observing import kap_identity
+from analytics.facts.game import kap_identity
 from analytics.pages import game as game_page
 from analytics.pipeline.work import catch_up
 from analytics.reading import behind

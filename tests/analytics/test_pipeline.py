@@ -10,12 +10,12 @@ from django.test.utils import CaptureQueriesContext
 from msgspec import structs
 
 from analytics import tasks
-from analytics.models import Cell, Counted, Ledger, Pending
+from analytics.models import Counted, Pending, Rollup, StatsState
 from analytics.pipeline import checking, counting, pending, rating
 from analytics.pipeline.settling import settle
 from analytics.pipeline.work import catch_up, step
 from analytics.pipeline.writes import halving
-from analytics.reading.books import Books, Scope
+from analytics.reading.league import LeagueStats, Scope
 from analytics.reading.summary import league_totals
 from games.store.log.models import Game, StoredEntry
 from games.store.projector.models import Seat
@@ -24,7 +24,7 @@ from tests.analytics.support import everything_stored, fill, merge, rebuild, res
 
 
 def shown(league):
-    return league_totals(Scope(Books(league)))
+    return league_totals(Scope(LeagueStats(league)))
 
 
 def test_a_batch_settled_twice_counts_once(club, records):
@@ -103,7 +103,7 @@ def test_the_old_figures_stay_readable_through_a_rebuild(league, monkeypatch):
         steps += 1
         assert shown(league).players == before
     assert steps > 4 and not shown(league).behind
-    assert Cell.objects.values("generation").distinct().count() == 1
+    assert Rollup.objects.values("generation").distinct().count() == 1
 
 
 def test_a_game_that_finishes_during_a_rebuild_shows_at_the_next_step(club, league, records, monkeypatch):
@@ -115,13 +115,13 @@ def test_a_game_that_finishes_during_a_rebuild_shows_at_the_next_step(club, leag
     step(league.pk)
     scoring.undo(game, club.request(game), game.moves - 1)
     step(league.pk)
-    assert Books(league).progress.games == len(records)
+    assert LeagueStats(league).progress.games == len(records)
     game.refresh_from_db()
     scoring.redo(game, club.request(game))
     step(league.pk)
     meanwhile = shown(league)
     assert meanwhile.behind and pending.waiting(league.pk).count() == len(records) - 2
-    assert Books(league).progress.games == len(records) + 1
+    assert LeagueStats(league).progress.games == len(records) + 1
     assert meanwhile.players == list(totals(league).values())
 
 
@@ -145,10 +145,10 @@ def test_statements_come_in_few_lengths():
 
 def test_a_rebuild_mends_whatever_was_damaged(league):
     sound, game = everything_stored(), league.games.first()
-    Cell.objects.filter(period="2026").update(counts=Cell.objects.filter(period="").first().counts)
-    Ledger.objects.update(progress=b"\x90")
+    Rollup.objects.filter(period="2026").update(counts=Rollup.objects.filter(period="").first().counts)
+    StatsState.objects.update(progress=b"\x90")
     assert checking.league_differences(league.pk) == ["totals", "ratings"]
-    Counted.objects.filter(pk=game.pk).update(story=b"rubbish")
+    Counted.objects.filter(pk=game.pk).update(facts=b"rubbish")
     assert checking.differences(game.pk) == ["statistics"] and checking.league_differences(league.pk) == ["totals"]
     Seat.objects.update(rank=9)
     Game.objects.filter(pk=game.pk).update(status="void")
@@ -158,7 +158,7 @@ def test_a_rebuild_mends_whatever_was_damaged(league):
 
 def test_a_damaged_row_does_not_block_the_league(club, league):
     game = league.games.first()
-    Counted.objects.filter(pk=game.pk).update(story=b"rubbish")
+    Counted.objects.filter(pk=game.pk).update(facts=b"rubbish")
     void(club, game)
     catch_up(league)
     assert Counted.objects.count() == 11 and checking.league_differences(league.pk) == []
@@ -194,7 +194,7 @@ def test_a_database_that_is_away_is_not_blamed_on_the_game(club, records, monkey
 
 def test_a_league_counted_by_another_method_starts_afresh(club, league):
     before = shown(league).players
-    Ledger.objects.update(method="older")
+    StatsState.objects.update(method="older")
     assert (shown(league).players, shown(league).behind, pending.leagues_due()) == ([], True, [league.pk])
     step(league.pk)
     assert club.client("player").get("/leagues/club/statistics/").status_code == 200
@@ -208,7 +208,7 @@ def test_unfinished_void_and_reopened_games_never_count(club, records):
     game = club.store(records[0])
     assert set(totals(club.league)) == set(records[0].names)
     scoring.undo(game, club.request(game), game.moves - 1)
-    assert totals(club.league) == {} and not Cell.objects.exists()
+    assert totals(club.league) == {} and not Rollup.objects.exists()
 
 
 def test_a_merge_pools_two_players_and_can_be_undone(club):

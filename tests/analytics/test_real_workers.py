@@ -36,7 +36,7 @@ def test_stats_equals_the_sums_of_check_before_and_after_a_rebuild(installation,
     printed = installation.run("stats", "club", "--json", "--chances").stdout
     assert {each["name"]: each["box"] for each in json.loads(printed)["players"]} == expected
 
-    query(installation, "DELETE FROM analytics_cell")
+    query(installation, "DELETE FROM analytics_rollup")
     rebuilt = installation.run("rebuild")
     assert (rebuilt.stdout, "12 games" in rebuilt.stderr) == ("", True)
     assert installation.run("stats", "club", "--json", "--chances").stdout == printed

@@ -20,10 +20,10 @@ from django.test import Client
 from django.test.utils import CaptureQueriesContext
 from msgspec import structs
 
-from analytics.facts.observing import kap_identity
+from analytics.facts.game import kap_identity
 from analytics.pipeline.pending import start_afresh
 from analytics.pipeline.work import catch_up
-from analytics.reading.books import Books
+from analytics.reading.league import LeagueStats
 from games.engine.bots.simulate import SEASON_END, season
 from games.leagues.models import League, Token
 from games.leagues.roles import Role
@@ -176,7 +176,7 @@ def time_to_show(report, scorer, label):
 
     def games():
         totals = sum(player["games"] for player in scorer.statistics()["players"])
-        return totals, Books(scorer.league).progress.games
+        return totals, LeagueStats(scorer.league).progress.games
 
     waits = []
     for record in LATER:

@@ -1,4 +1,4 @@
-from analytics.facts.observing import kap_identity
+from analytics.facts.game import kap_identity
 from analytics.pages.plotly_js import VERSION
 from analytics.pipeline.work import catch_up
 from games.store.projector import tables

@@ -1,8 +1,7 @@
 import pytest
 
 from analytics.chances import fitting
-from analytics.chances.features import features
-from analytics.chances.model import WEIGHTS, chances
+from analytics.chances.model import WEIGHTS, chances, features
 from games.engine.bots.simulate import season
 from games.engine.rules.decide import play
 from games.engine.rules.moves import Concede

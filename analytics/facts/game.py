@@ -1,20 +1,26 @@
-"""Watches a game's events go by, and notes each thing that counts."""
+"""One pass over a game's moves: each thing that counts, and each player's chance of winning after each move."""
 
 from collections.abc import Callable, Mapping, Sequence
 from functools import lru_cache
-from typing import Any
+from heapq import nlargest
+from itertools import pairwise
+from operator import sub
+from typing import Any, NamedTuple
 
-from msgspec import UNSET
+from msgspec import UNSET, Raw, Struct, msgpack
 
-from analytics.facts.kinds import ATTACKER, DEFENDER, LARGE_STACK, WHOLE_WIN
-from analytics.facts.tally import Observation
+from analytics.chances.model import chances
+from analytics.facts.tally import ATTACKER, DEFENDER, LARGE_STACK, WHOLE_WIN, Observation
 from games.engine.log.entries import Placed
+from games.engine.log.line import Line, new_table
 from games.engine.rules import events as e
+from games.engine.rules.evolve import evolve
 from games.engine.rules.kaps import BASESTACK, Kap
 from games.engine.rules.moves import Play
 from games.engine.rules.table import Table
 from games.leagues.names import name_key, tidy
 from games.seasons.ranking.tally import outcome as season_outcome
+from games.store.projector.projection import result_of
 
 
 @lru_cache(4096)
@@ -33,12 +39,12 @@ def read_kap_key(key: str) -> tuple[int, int, str]:
     return int(attack), int(defense), name
 
 
-class Observer:
+class Collector:
     """Call `see` with each event before the table evolves by it."""
 
     def __init__(self, table: Table, moves: int, later_names: Mapping[str, str]) -> None:
         self.table, self.moves, self.later_names = table, moves, later_names
-        self.seen: list[Observation] = []
+        self.observations: list[Observation] = []
         self.move = self.phase = 0
         self._flipped: set[tuple[int, str]] = set()
 
@@ -48,7 +54,7 @@ class Observer:
             watch(self, event)
 
     def _note(self, kind: str, seat: int, foe: int, values: tuple[int, ...], *parts: int) -> None:
-        self.seen.append(Observation(kind, self.move, seat, foe, tuple(map(int, values)), (self.phase, *parts)))
+        self.observations.append(Observation(kind, self.move, seat, foe, tuple(map(int, values)), (self.phase, *parts)))
 
     def _kap_keys(self, kap: Kap) -> tuple[str, str]:
         return _keys(kap.attack, kap.defense, kap.name or self.later_names.get(kap.id, ""))
@@ -57,7 +63,7 @@ class Observer:
         for key, identity in map(self._kap_keys, kaps):
             first = int((seat, identity) not in self._flipped)
             self._flipped.add((seat, identity))
-            self.seen.append(Observation("kap", self.move, seat, seat, (1, first, 0, 0, 0, 0), (), key))
+            self.observations.append(Observation("kap", self.move, seat, seat, (1, first, 0, 0, 0, 0), (), key))
 
     def _sides(self) -> tuple[int, int]:
         assert self.table.battle
@@ -101,7 +107,7 @@ class Observer:
         self._note("confront", seat, foe, (1, won, event.winner is None), role)
         values = (0, 0, 1, int(won), 0, 0) if role == ATTACKER else (0, 0, 0, 0, 1, int(won))
         keys = {identity: key for key, identity in (self._kap_keys(self.table.kaps[kap]) for kap in play.shown)}
-        self.seen += [Observation("kap", self.move, seat, foe, values, (), key) for key in keys.values()]
+        self.observations += [Observation("kap", self.move, seat, foe, values, (), key) for key in keys.values()]
         for term in event.attack if role == ATTACKER else event.defense:
             if term.kind in ("board", "slammer"):
                 decisive = won and self._needed(event, role, term.points)
@@ -119,13 +125,13 @@ class Observer:
         return margin < 0 or (margin == 0 and not (role == DEFENDER and self.table.options.ties == "defender"))
 
 
-_WATCHED: dict[type, Callable[[Observer, Any], None]] = {
-    e.BasestackSlammed: Observer.basestack_slammed,
-    e.BattlestackSlammed: Observer.battlestack_slammed,
-    e.BoardBought: Observer.board_bought,
-    e.BattleEnded: Observer.battle_ended,
-    e.Confronted: Observer.confronted,
-    e.TableSet: Observer.table_set,
+_WATCHED: dict[type, Callable[[Collector, Any], None]] = {
+    e.BasestackSlammed: Collector.basestack_slammed,
+    e.BattlestackSlammed: Collector.battlestack_slammed,
+    e.BoardBought: Collector.board_bought,
+    e.BattleEnded: Collector.battle_ended,
+    e.Confronted: Collector.confronted,
+    e.TableSet: Collector.table_set,
 }
 
 
@@ -143,7 +149,7 @@ def outcome(ranks: Sequence[int], seat: int) -> tuple[int, int, int]:
     return int(place == "win"), int(place == "draw"), int(place not in ("win", "draw"))
 
 
-def observe_result(result: Sequence[Placed], moves: int) -> list[Observation]:
+def result_observations(result: Sequence[Placed], moves: int) -> list[Observation]:
     ranks, seen = [placed.rank for placed in result], []
     for seat, placed in enumerate(result):
         score = int(placed.circle is not None), *_with_square(placed.circle or 0)
@@ -157,7 +163,7 @@ def observe_result(result: Sequence[Placed], moves: int) -> list[Observation]:
     return seen
 
 
-def observe_ending(table: Table, moves: int) -> list[Observation]:
+def ending_observations(table: Table, moves: int) -> list[Observation]:
     """Only a game with moves says who went first, and who attacked."""
     assert table.ranks
     attacks, seen = [seat.box.attacks for seat in table.seats], []
@@ -167,3 +173,71 @@ def observe_ending(table: Table, moves: int) -> list[Observation]:
         values = (1, outcome(table.ranks, seat)[0], par)
         seen.append(Observation("played", moves, seat, seat, values, (seat, aggression)))
     return seen
+
+
+CERTAIN = 1000  # chances are kept in thousandths
+TURNING_POINTS = 5
+SMALLEST_SWING = 50
+
+
+class GameFacts(Struct, array_like=True):
+    """`chances` has a row for the start and one for each move, or none if only the result is known."""
+
+    result: list[Placed] | None
+    observations: list[Observation]
+    chances: list[list[int]]
+
+
+class _Observed(Struct, array_like=True):
+    """The start of a facts, for readers that need not unpack its chances."""
+
+    result: Raw
+    observations: list[Observation]
+
+
+read_facts = msgpack.Decoder(GameFacts).decode
+_read_observed = msgpack.Decoder(_Observed).decode
+
+
+def read_observations(facts: bytes | memoryview) -> list[Observation]:
+    return _read_observed(facts).observations
+
+
+class Swing(NamedTuple):
+    move: int
+    seat: int
+    before: int
+    after: int
+
+
+def facts_of(line: Line, later_names: Mapping[str, str]) -> GameFacts:
+    if line.result:
+        return GameFacts(line.result, result_observations(line.result, 0), [])
+    table, moves = new_table(line.setup), len(line.steps)
+    collector, curve = Collector(table, moves, later_names), [chances(table)]
+    for move, step in enumerate(line.steps, 1):
+        for event in step.events:
+            collector.see(move, event)
+            evolve(table, event)
+        curve.append(chances(table))
+    if result := result_of(table):
+        collector.observations += result_observations(result, moves) + ending_observations(table, moves)
+    return GameFacts(result, collector.observations, [[round(chance * CERTAIN) for chance in row] for row in curve])
+
+
+def turning_points(facts: GameFacts) -> list[Swing]:
+    """The moves that raised someone's chance the most, in playing order."""
+    gains = [max(map(sub, after, before)) for before, after in pairwise(facts.chances)]
+    swings = []
+    for index in sorted(nlargest(TURNING_POINTS, range(len(gains)), key=gains.__getitem__)):
+        if gains[index] >= SMALLEST_SWING:
+            before, after = facts.chances[index : index + 2]
+            seat = list(map(sub, after, before)).index(gains[index])
+            swings.append(Swing(index + 1, seat, before[seat], after[seat]))
+    return swings
+
+
+def low_point(facts: GameFacts, seat: int) -> tuple[int, int] | None:
+    """The seat's lowest chance and the move that left it there, if that was below where they started."""
+    lowest = min(((row[seat], move) for move, row in enumerate(facts.chances)), default=None)
+    return lowest if lowest and lowest[1] else None

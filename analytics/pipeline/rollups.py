@@ -1,4 +1,4 @@
-"""Adds games to the cells that they belong in, and takes them out again."""
+"""Adds games to the rollups that they belong in, and takes them out again."""
 
 from collections.abc import Iterable, Iterator
 from datetime import date
@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from msgspec import msgpack
 
-from analytics.facts.story import read_observations
+from analytics.facts.game import read_observations
 from analytics.facts.tally import Keyed, Tally, add_keyed, summed, summed_by
-from analytics.models import Cell, Counted, Ledger
+from analytics.models import Counted, Rollup, StatsState
 from analytics.pipeline.writes import Writes, halving, marks
 from games.store.log.sql import fetch
 
@@ -19,9 +19,9 @@ KEYS_AT_ONCE = 256
 read_counts = msgpack.Decoder(list[int]).decode
 read_keyed = msgpack.Decoder(Keyed).decode
 
-# A join, so that each cell is looked up by its whole key.
+# A join, so that each rollup is looked up by its whole key.
 _STORED = """
-SELECT period, opponent, player, size, counts, kaps, rivals FROM (VALUES {}) AS wanted CROSS JOIN analytics_cell
+SELECT period, opponent, player, size, counts, kaps, rivals FROM (VALUES {}) AS wanted CROSS JOIN analytics_rollup
 WHERE league_id = %s AND generation = %s AND period = column1 AND opponent = column2 AND player = column3
     AND size = column4
 """
@@ -44,7 +44,7 @@ def _tallies(game: Counted) -> Iterator[tuple[str, str, Tally]]:
     players = [player for player, _ in game.places]
     against = [[Tally() for _ in players] for _ in players]
     rivals: list[Keyed] = [{} for _ in players]
-    for seen in read_observations(game.story):
+    for seen in read_observations(game.facts):
         against[seen.seat][seen.foe].note(seen)
         if seen.kind == "pair" and players[seen.foe] != players[seen.seat]:
             add_keyed(rivals[seen.seat], {players[seen.foe]: list(seen.values)})
@@ -63,7 +63,7 @@ Share = tuple[tuple[date, str, str, int], Tally]
 
 
 def shares(game: Counted) -> list[Share]:
-    """What the game adds to the cells of its day."""
+    """What the game adds to the rollups of its day."""
     return [((game.day, opponent, player, game.size), tally) for opponent, player, tally in _tallies(game)]
 
 
@@ -88,30 +88,30 @@ def _packed(keyed: Keyed) -> bytes:
 
 
 def plan(writes: Writes, generation: int, added: Iterable[Share], removed: Iterable[Counted]) -> None:
-    """The stored bytes depend only on which games are in a cell, not on how they came to be there."""
+    """The stored bytes depend only on which games are in a rollup, not on how they came to be there."""
     taken_out = [(key, tally.negated()) for game in removed for key, tally in shares(game)]
-    league, cells = writes.ledger.pk, changes([*added, *taken_out])
-    for key, tally in stored(league, generation, cells):
-        cells[key].add(tally)
+    league, rollups = writes.state.pk, changes([*added, *taken_out])
+    for key, tally in stored(league, generation, rollups):
+        rollups[key].add(tally)
     rows = []
-    for key, tally in cells.items():
+    for key, tally in rollups.items():
         where = (league, generation, *key)
         if tally.games > 0:
             rows.append((*where, msgpack.encode(tally.counts), _packed(tally.rivals), _packed(tally.kaps)))
         else:
             columns = "league_id, generation, period, opponent, player, size"
-            writes.run(f"DELETE FROM analytics_cell WHERE ({columns}) = {marks(len(where))}", where)
-    writes.put(Cell, rows)
+            writes.run(f"DELETE FROM analytics_rollup WHERE ({columns}) = {marks(len(where))}", where)
+    writes.put(Rollup, rows)
 
 
-def drop_old_generation(ledger: Ledger) -> bool:
-    """Drops a few cells that are no longer shown, and says whether there were any."""
-    old = Cell.objects.filter(league=ledger.pk, generation__lt=ledger.shown)
+def drop_old_generation(state: StatsState) -> bool:
+    """Drops a few rollups that are no longer shown, and says whether there were any."""
+    old = Rollup.objects.filter(league=state.pk, generation__lt=state.shown)
     order = ("generation", "period", "opponent", "player", "size")
     if not (some := list(old.order_by(*order).values_list(*order)[: 2 * KEYS_AT_ONCE])):
         return False
-    writes = Writes(ledger)
-    sql = f"DELETE FROM analytics_cell WHERE league_id = %s AND ({', '.join(order)}) <= {marks(len(order))}"
-    writes.run(sql, [ledger.pk, *some[-1]])
+    writes = Writes(state)
+    sql = f"DELETE FROM analytics_rollup WHERE league_id = %s AND ({', '.join(order)}) <= {marks(len(order))}"
+    writes.run(sql, [state.pk, *some[-1]])
     writes.commit()
     return True

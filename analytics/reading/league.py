@@ -9,11 +9,11 @@ from uuid import UUID
 from django.db.models import Q
 from django.http import Http404
 
-from analytics.models import Ledger, Pending
-from analytics.pipeline.cells import ALL_TIME, EVERYONE
+from analytics.models import Pending, StatsState
 from analytics.pipeline.counting import EARLIEST, LATEST
 from analytics.pipeline.method import METHOD
 from analytics.pipeline.pending import failed
+from analytics.pipeline.rollups import ALL_TIME, EVERYONE
 from analytics.ratings.ladder import Rating
 from analytics.ratings.progress import Progress, read_progress
 from analytics.reading import periods
@@ -31,14 +31,14 @@ class Backlog(NamedTuple):
     failed: int
 
 
-class Books:
+class LeagueStats:
     """Players are known by the hex of their id."""
 
     def __init__(self, league: League) -> None:
         self.league = league
-        self.ledger = Ledger.objects.filter(pk=league.pk).first()
-        self.readable = bool(self.ledger and self.ledger.method == METHOD)
-        stored = self.ledger.progress if self.ledger and self.readable else None
+        self.state = StatsState.objects.filter(pk=league.pk).first()
+        self.readable = bool(self.state and self.state.method == METHOD)
+        stored = self.state.progress if self.state and self.readable else None
         self.progress = read_progress(stored) if stored else Progress()
 
     @cached_property
@@ -89,10 +89,10 @@ class Books:
     @cached_property
     def backlog(self) -> Backlog:
         [(pending, left_out)] = fetch(_BACKLOG, [self.league.pk])
-        ledger = self.ledger
-        afresh = bool(ledger and (ledger.wanted != ledger.shown or not self.readable))
+        state = self.state
+        afresh = bool(state and (state.wanted != state.shown or not self.readable))
         return Backlog(
-            afresh or pending > left_out or bool(ledger and not ledger.rated), afresh, pending - left_out, left_out
+            afresh or pending > left_out or bool(state and not state.rated), afresh, pending - left_out, left_out
         )
 
     def failures(self) -> list[Pending]:
@@ -103,7 +103,7 @@ class Books:
 class Scope:
     """Days are the league's own, and both ends count."""
 
-    books: Books
+    stats: LeagueStats
     opponent: str = EVERYONE
     size: int | None = None
     since: date | None = None
@@ -111,7 +111,7 @@ class Scope:
     season: Season | None = None
 
     def periods(self, coarsest: int | None = None) -> list[str]:
-        first, last = self.books.progress.first_day, self.books.progress.last_day
+        first, last = self.stats.progress.first_day, self.stats.progress.last_day
         since, until = self.since or date.min, self.until or date.max
         if coarsest is None and since <= (first or date.min) and until >= (last or date.max):
             return [ALL_TIME]
@@ -124,7 +124,7 @@ class Scope:
 
     def at_times(self) -> Q:
         """The same days, as a range that an index on `played_at` serves."""
-        within, zone = Q(), self.books.league.zone
+        within, zone = Q(), self.stats.league.zone
         if self.since and self.since > EARLIEST.date():
             within &= Q(played_at__gte=datetime.combine(min(self.since, LATEST.date()), time.min, zone))
         if self.until and self.until < LATEST.date():
