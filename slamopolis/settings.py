@@ -116,7 +116,7 @@ TEMPLATES = [
             "builtins": [
                 "django.templatetags.static",
                 "django.contrib.humanize.templatetags.humanize",
-                "games.lobby.templatetags.site",
+                "games.access.templatetags.site",
             ],
             "context_processors": [
                 "django.template.context_processors.request",

@@ -2,6 +2,8 @@ from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.urls import include, path
 from django.views.defaults import page_not_found
 
+from slamopolis import overview
+
 
 def healthz(request: HttpRequest) -> HttpResponse:
     return HttpResponse("ok\n", content_type="text/plain")
@@ -16,6 +18,9 @@ def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
 handler404 = not_found
 urlpatterns = [
     path("healthz", healthz, name="healthz"),
+    path("", overview.home, name="home"),
+    path("leagues/<slug:league>/", overview.league, name="league"),
+    path("leagues/<slug:league>/games/", overview.games, name="games"),
     path("api/v1/", include("games.api.urls")),
     path("", include("games.scoring.urls")),
     path("", include("games.venue.urls")),

@@ -1,11 +1,8 @@
 from django.urls import path
 
-from games.lobby import api, new_games, views
+from games.lobby import api, new_games
 
 urlpatterns = [
-    path("", views.home, name="home"),
-    path("leagues/<slug:league>/", views.league, name="league"),
-    path("leagues/<slug:league>/games/", views.games, name="games"),
     path("leagues/<slug:league>/games/new/", new_games.new_game, name="new-game"),
     path("leagues/<slug:league>/games/new/look-up/", new_games.look_up, name="new-game-look-up"),
     path("games/<uuid:game>/rematch/", new_games.rematch, name="rematch"),

@@ -1,3 +1,5 @@
+"""The front page, a league's overview and its list of games. They lead into every feature."""
+
 from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
@@ -16,7 +18,7 @@ def home(request: HttpRequest) -> HttpResponse:
     leagues = League.objects.order_by("archived", "name")
     mine = leagues.filter(own)
     others = leagues.filter(public=True, archived=False).exclude(pk__in=mine)
-    return render(request, "lobby/home.html", {"mine": mine, "others": others})
+    return render(request, "overview/home.html", {"mine": mine, "others": others})
 
 
 @league_page()
@@ -33,10 +35,10 @@ def league(request: LeagueRequest) -> HttpResponse:
         "disputed": league.games.filter(disputed=True).count() if caller.may_referee else 0,
         "claims": league.claims.filter(refused=False).count() if caller.may_organise else 0,
     }
-    return render(request, "lobby/league.html", context)
+    return render(request, "overview/league.html", context)
 
 
 @league_page()
 def games(request: LeagueRequest) -> HttpResponse:
     page = page_of(request, with_seats(visible_games(request.caller, request.league)), "-played_at", "-id")
-    return render(request, "lobby/games.html", {"page": page})
+    return render(request, "overview/games.html", {"page": page})
