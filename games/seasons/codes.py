@@ -19,9 +19,9 @@ from games.leagues.models import Membership
 from games.leagues.roles import Role
 from games.leagues.secrets import digest_of, new_secret
 from games.seasons import keeping, playing
-from games.seasons.board import Match, card_of
 from games.seasons.changing import changing, require
 from games.seasons.models import Season, TableCode
+from games.seasons.schedule import Match, find_round
 from games.store.service.callers import Caller
 
 MORNING_AFTER = time(6)
@@ -39,13 +39,13 @@ class Slip(NamedTuple):
 def issue(season: Season, caller: Caller, number: int) -> list[Slip]:
     """A code for each table that has still to finish. Those of earlier sheets go on working."""
     with changing(season, caller):
-        card = card_of(season, number)
+        card = find_round(season, number)
         tables = [match for match in card.matches if not match.settled]
         if not tables:
             raise Rejected("round_finished", "Every table of this round has finished, so there is nothing to print.")
         if working().filter(fixture=tables[0].fixture).count() >= MAX_SHEETS:
             raise Rejected("too_many_sheets", f"A round may have {MAX_SHEETS} sheets at once. Revoke its codes first.")
-        morning = datetime.combine(card.round.night + timedelta(1), MORNING_AFTER, season.league.zone)
+        morning = datetime.combine(card.night + timedelta(1), MORNING_AFTER, season.league.zone)
         until = max(morning, links.in_hours(links.USUAL_HOURS))
         return [_slip(match, caller, until) for match in tables]
 
@@ -69,7 +69,7 @@ def revoke(season: Season, caller: Caller, number: int) -> None:
     require(caller, season.league)
     with transaction.atomic():
         keeping.lock(season)
-        codes = TableCode.objects.filter(fixture__round=card_of(season, number).round)
+        codes = TableCode.objects.filter(fixture__round=find_round(season, number).row)
         links.revoke(ScoringLink.objects.filter(table_codes__in=codes))
         codes.delete()
 

@@ -11,10 +11,10 @@ from django.db.models import QuerySet, TextField
 from django.db.models.functions import Cast
 from msgspec import Struct
 
-from games.seasons.board import PERSON, Card, State, cards, entrants_of
 from games.seasons.models import Season
 from games.seasons.ranking.places import Place, rank
 from games.seasons.ranking.tally import Finish, Tally
+from games.seasons.schedule import PERSON, DrawnRound, State, entrants_of, rounds_of
 from games.store.log.models import Game, Status
 from games.store.projector.models import Seat
 
@@ -85,14 +85,14 @@ class Counting:
     def __init__(self, season: Season, with_history: bool = False) -> None:
         self.season, self.with_history = season, with_history
         self.history: list[Moment] = []
-        self.cards = cards(season) if season.scheduled else []
+        self.rounds = rounds_of(season) if season.scheduled else []
         self._games = 0
         self._tally = Tally(season.points, [entrant.person.pk for entrant in entrants_of(season)])
         if season.scheduled:
             self._add_rounds()
         else:
             self._add_nights()
-        self.count = Count(self._places(), self._games, [_progress(card) for card in self.cards])
+        self.count = Count(self._places(), self._games, [_progress(round) for round in self.rounds])
 
     def _places(self) -> list[Place]:
         return rank(self._tally.records, self.season.tie_breaks)
@@ -113,43 +113,43 @@ class Counting:
             self._note(f"{day.day} {day:%b %Y}", day, number, len(nights))
 
     def _add_rounds(self) -> None:
-        counted = list(_under_way(self.cards))
-        for number, card in enumerate(counted, 1):
-            self._add_round(card)
-            self._note(card.name, card.round.night, number, len(counted))
+        counted = list(_under_way(self.rounds))
+        for number, round in enumerate(counted, 1):
+            self._add_round(round)
+            self._note(round.name, round.night, number, len(counted))
 
-    def _add_round(self, card: Card) -> None:
-        for match in card.matches:
+    def _add_round(self, round: DrawnRound) -> None:
+        for match in round.matches:
             if match.state == State.PLAYED:
                 self._games += self._tally.add_game(match.finishes)
-            elif match.state == State.WALKOVER or (match.state == State.BYE and len(match.chairs) == 1):
+            elif match.state == State.WALKOVER or (match.state == State.BYE and len(match.seats) == 1):
                 self._tally.add(match.present[0].person.pk, match.state.value)
                 for person in match.people - {match.present[0].person.pk}:
                     self._tally.add(person, "forfeit")
         if self.season.is_knockout:
-            self._add_reached(card)
+            self._add_reached(round)
 
-    def _add_reached(self, card: Card) -> None:
+    def _add_reached(self, round: DrawnRound) -> None:
         """By who sits in the next round, which after a late correction may not be who won this one."""
-        number = card.round.number
-        if number < len(self.cards):
-            through = {person for match in self.cards[number].matches for person in match.people}
+        number = round.number
+        if number < len(self.rounds):
+            through = {person for match in self.rounds[number].matches for person in match.people}
         else:
-            through = {match.winner.person.pk for match in card.matches if match.winner}
-        for person in (person for match in card.matches for person in match.people):
+            through = {match.winner.person.pk for match in round.matches if match.winner}
+        for person in (person for match in round.matches for person in match.people):
             self._tally.records[person].reached = number + (person in through)
 
 
-def _under_way(rounds: list[Card]) -> Iterator[Card]:
+def _under_way(rounds: list[DrawnRound]) -> Iterator[DrawnRound]:
     """A bye or a walkover is not counted before its round has a result, or has been reached with nothing to play."""
     reached = True
-    for card in rounds:
-        reached = reached and card.complete
-        if reached or any(match.state == State.PLAYED for match in card.matches):
-            yield card
+    for round in rounds:
+        reached = reached and round.complete
+        if reached or any(match.state == State.PLAYED for match in round.matches):
+            yield round
 
 
-def _progress(card: Card) -> Progress:
-    tables = [match for match in card.matches if match.state != State.BYE]
+def _progress(round: DrawnRound) -> Progress:
+    tables = [match for match in round.matches if match.state != State.BYE]
     settled = sum(match.settled for match in tables)
-    return Progress(card.round.number, card.name, card.round.night, len(tables), settled)
+    return Progress(round.number, round.name, round.night, len(tables), settled)

@@ -8,13 +8,13 @@ from uuid import UUID
 from django.shortcuts import get_object_or_404
 
 from games.engine.rejections import Rejected
-from games.seasons.board import Card, card_of, entrants_of, last_begun, one_each
 from games.seasons.changing import changing
 from games.seasons.counting import Counting
-from games.seasons.models import FIRST_DAY, LAST_DAY, MAX_SWISS_ROUNDS, Chair, Entrant, Fixture, Round, Season
+from games.seasons.models import FIRST_DAY, LAST_DAY, MAX_SWISS_ROUNDS, Entrant, Fixture, FixtureSeat, Round, Season
 from games.seasons.pairing.knockout import first_round
 from games.seasons.pairing.round_robin import round_robin
 from games.seasons.pairing.swiss import swiss_round
+from games.seasons.schedule import DrawnRound, entrants_of, find_round, last_begun, one_each
 from games.seasons.storing import drawn_in, remove_rounds, store
 from games.store.service.callers import Caller
 
@@ -74,7 +74,7 @@ def _standing_for(season: Season) -> dict[UUID, Entrant]:
 
 def _pair_swiss(season: Season, field: list[Entrant], number: int) -> Tables | None:
     counting = Counting(season)
-    rounds, most = counting.cards, season.swiss_rounds or MAX_SWISS_ROUNDS
+    rounds, most = counting.rounds, season.swiss_rounds or MAX_SWISS_ROUNDS
     if number != len(rounds) + 1 or len(field) < 2:
         return None
     if number > most:
@@ -83,13 +83,13 @@ def _pair_swiss(season: Season, field: list[Entrant], number: int) -> Tables | N
         raise Rejected("round_unfinished", f"Round {len(rounds)} needs a result or an absence at every table first.")
     entrants = {entrant.person.pk: entrant for entrant in field}
     points = {place.player: place.points for place in counting.count.places if place.player in entrants}
-    tables = swiss_round(points, [list(_sat_together(card)) for card in rounds], season.table_size, number == most)
+    tables = swiss_round(points, [list(_sat_together(round)) for round in rounds], season.table_size, number == most)
     return [[entrants[person] for person in table] for table in tables]
 
 
-def _sat_together(card: Card) -> Iterable[list[UUID]]:
+def _sat_together(round: DrawnRound) -> Iterable[list[UUID]]:
     """Those of a walkover have not met, and its winner has had a round off."""
-    for match in card.matches:
+    for match in round.matches:
         people = [finish.player for finish in match.finishes] if match.game else [e.person.pk for e in match.present]
         yield list(set(people))
 
@@ -153,14 +153,14 @@ def swap(season: Season, caller: Caller, number: int, one: UUID, other: UUID) ->
     with changing(season, caller):
         if not may_swap(season, number):
             raise Rejected("fixed_draw", "Players can change places only in a Swiss round or a knockout’s first round.")
-        free = [match for match in card_of(season, number).matches if not match.game]
-        chairs = {chair.entrant.person.pk: chair for match in free for chair in match.chairs}
-        if one == other or not {one, other} <= chairs.keys():
+        free = [match for match in find_round(season, number).matches if not match.game]
+        seats = {seat.entrant.person.pk: seat for match in free for seat in match.seats}
+        if one == other or not {one, other} <= seats.keys():
             raise Rejected("cannot_swap", "Choose two players of this round whose games have not been started.")
-        first, second = chairs[one], chairs[other]
+        first, second = seats[one], seats[other]
         first.fixture_id, second.fixture_id = second.fixture_id, first.fixture_id
         first.position, second.position = second.position, first.position
-        Chair.objects.bulk_update([first, second], ["fixture", "position"])
+        FixtureSeat.objects.bulk_update([first, second], ["fixture", "position"])
 
 
 def may_swap(season: Season, number: int) -> bool:

@@ -9,10 +9,10 @@ from django.http import Http404
 from games.engine.rejections import Rejected
 from games.leagues.models import Player
 from games.leagues.roster import BadNames, Roster
-from games.seasons.board import Match, State, cards, entrants_of, last_begun
 from games.seasons.changing import changing
 from games.seasons.drawing import draw_whole
-from games.seasons.models import MAX_ENTRANTS, Chair, Entrant, Season
+from games.seasons.models import MAX_ENTRANTS, Entrant, FixtureSeat, Season
+from games.seasons.schedule import Match, State, entrants_of, last_begun, rounds_of
 from games.store.service.callers import Caller
 
 
@@ -49,11 +49,13 @@ def _players(season: Season, names: Sequence[str]) -> list[Player]:
 
 def _fit_in(season: Season, late: list[Entrant]) -> None:
     if season.is_swiss:
-        rounds = cards(season)
+        rounds = rounds_of(season)
         byes = [] if rounds[-1].complete else _byes(rounds[-1].matches)
     elif season.is_knockout and last_begun(season):
-        rounds = cards(season)
-        played_on = [feeder for card in rounds[1:] for match in card.matches if match.game for feeder in match.feeders]
+        rounds = rounds_of(season)
+        played_on = [
+            feeder for round in rounds[1:] for match in round.matches if match.game for feeder in match.feeders
+        ]
         byes = _byes([match for match in rounds[0].matches if match not in played_on])
         if len(byes) < len(late):
             raise Rejected(
@@ -64,14 +66,14 @@ def _fit_in(season: Season, late: list[Entrant]) -> None:
         draw_whole(season)
         return
     for entrant, match in zip(late, byes, strict=False):
-        position = 1 - match.chairs[0].position if match.chairs[0].position < 2 else 0
-        match.fixture.chairs.create(round=match.fixture.round, entrant=entrant, position=position)
+        position = 1 - match.seats[0].position if match.seats[0].position < 2 else 0
+        match.fixture.seats.create(round=match.fixture.round, entrant=entrant, position=position)
 
 
 def _byes(matches: list[Match]) -> list[Match]:
     """The worst seed's first."""
-    byes = [match for match in matches if match.state == State.BYE and len(match.chairs) == 1]
-    return sorted(byes, key=lambda match: -match.chairs[0].entrant.seed)
+    byes = [match for match in matches if match.state == State.BYE and len(match.seats) == 1]
+    return sorted(byes, key=lambda match: -match.seats[0].entrant.seed)
 
 
 def withdraw(season: Season, caller: Caller, player: UUID) -> None:
@@ -92,10 +94,10 @@ def reinstate(season: Season, caller: Caller, player: UUID) -> None:
     with changing(season, caller):
         theirs = _entrants_for(season, player).filter(withdrawn=True)
         if season.is_swiss or season.is_knockout:
-            rounds = cards(season)
+            rounds = rounds_of(season)
             now = len(rounds) if season.is_swiss else last_begun(season)
-            missed = [match.fixture for card in rounds[: max(now - 1, 0)] for match in card.matches if not match.game]
-            Chair.objects.filter(entrant__in=theirs, fixture__in=missed).update(absent=True)
+            missed = [match.fixture for round in rounds[: max(now - 1, 0)] for match in round.matches if not match.game]
+            FixtureSeat.objects.filter(entrant__in=theirs, fixture__in=missed).update(absent=True)
         theirs.update(withdrawn=False)
 
 

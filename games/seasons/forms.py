@@ -10,10 +10,10 @@ from django.utils.text import capfirst
 from games.engine.rules.table import SEAT_IDS
 from games.leagues.models import League, Player
 from games.leagues.names import MAX_NAME
-from games.seasons.board import PERSON
 from games.seasons.models import MAX_ENTRANTS, Season
 from games.seasons.ranking.measures import TIE_BREAKS
 from games.seasons.results import Result
+from games.seasons.schedule import PERSON
 from games.seasons.shapes import SeasonSettings
 from games.store.service.results import MAX_SCORE
 

@@ -164,7 +164,7 @@ class Round(models.Model):
 
 
 class Fixture(models.Model):
-    """One table of a round. With a single chair it is a bye. `board.Match` says where it stands."""
+    """One table of a round. With a single seat it is a bye. `schedule.Match` says where it stands."""
 
     id = models.UUIDField(primary_key=True, default=uuid4, editable=False)
     round = models.ForeignKey(Round, models.CASCADE, related_name="fixtures")
@@ -180,18 +180,18 @@ class Fixture(models.Model):
         constraints = [models.UniqueConstraint(fields=["round", "table"], name="one_fixture_to_a_table")]
 
 
-class Chair(models.Model):
+class FixtureSeat(models.Model):
     """An entrant's place at a fixture."""
 
-    fixture = models.ForeignKey(Fixture, models.CASCADE, related_name="chairs")
-    round = models.ForeignKey(Round, models.CASCADE, related_name="chairs")
-    entrant = models.ForeignKey(Entrant, models.CASCADE, related_name="chairs")
+    fixture = models.ForeignKey(Fixture, models.CASCADE, related_name="seats")
+    round = models.ForeignKey(Round, models.CASCADE, related_name="seats")
+    entrant = models.ForeignKey(Entrant, models.CASCADE, related_name="seats")
     position = models.PositiveSmallIntegerField()
     absent = models.BooleanField(default=False)
 
     class Meta:
         ordering = ["position"]
-        constraints = [models.UniqueConstraint(fields=["round", "entrant"], name="one_chair_in_a_round")]
+        constraints = [models.UniqueConstraint(fields=["round", "entrant"], name="one_seat_in_a_round")]
 
 
 class TableCode(models.Model):

@@ -12,11 +12,11 @@ from games.engine.rejections import Rejected
 from games.leagues.models import League
 from games.leagues.names import tidy
 from games.seasons import entries, keeping
-from games.seasons.board import State, cards
 from games.seasons.changing import changing, require
 from games.seasons.counting import games_of
 from games.seasons.models import ENDS_TOO_SOON, Season
 from games.seasons.ranking.measures import TIE_BREAKS
+from games.seasons.schedule import State, rounds_of
 from games.seasons.storing import remove_rounds
 from games.store.service.callers import Caller
 
@@ -75,8 +75,8 @@ def _save(season: Season) -> None:
 def end_season(season: Season, caller: Caller) -> None:
     """Fixtures that nobody played stay unplayed. The season's dates close on its last game, or today if it is open."""
     with changing(season, caller, even_ended=True):
-        rounds = cards(season)
-        if any(match.state == State.PLAYING for card in rounds for match in card.matches):
+        rounds = rounds_of(season)
+        if any(match.state == State.PLAYING for round in rounds for match in round.matches):
             raise Rejected("game_in_play", "One of the season’s games is still in play.")
         if season.is_knockout and not (rounds and rounds[-1].complete):
             raise Rejected("final_undecided", "A knockout ends when its final is decided.")

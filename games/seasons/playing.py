@@ -8,10 +8,10 @@ from games.access import links
 from games.access.models import ScoringLink
 from games.engine.rejections import Rejected
 from games.leagues.roles import Role
-from games.seasons.board import Match, State, match_of
 from games.seasons.changing import changing
 from games.seasons.models import Fixture
 from games.seasons.results import Result, enter_result
+from games.seasons.schedule import Match, State, match_of
 from games.store.log.models import Game, Status
 from games.store.projector.models import Seat
 from games.store.projector.reading import players, with_seats
@@ -81,9 +81,9 @@ def mark_absent(fixture: Fixture, caller: Caller, player: UUID, absent: bool = T
         match = match_of(fixture)
         if match.game:
             raise Rejected("fixture_not_ready", _NOT_READY[match.state])
-        if not (chairs := [chair.pk for chair in match.chairs if chair.entrant.person.pk == player]):
+        if not (seats := [seat.pk for seat in match.seats if seat.entrant.person.pk == player]):
             raise Rejected("not_at_table", "That player is not in this fixture.")
-        fixture.chairs.filter(pk__in=chairs).update(absent=absent)
+        fixture.seats.filter(pk__in=seats).update(absent=absent)
 
 
 def candidates(match: Match, most: int = 8) -> list[Game]:

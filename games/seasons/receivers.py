@@ -9,8 +9,8 @@ from django.dispatch import receiver
 
 from games.leagues.models import League
 from games.seasons import bracket, drawing, keeping
-from games.seasons.board import entrants_of, last_begun, one_each
-from games.seasons.models import FIRST_DAY, LAST_DAY, Chair, Format, Season
+from games.seasons.models import FIRST_DAY, LAST_DAY, FixtureSeat, Format, Season
+from games.seasons.schedule import entrants_of, last_begun, one_each
 from games.store.log.models import Game
 from games.store.projector.signals import league_changed, results_changed
 
@@ -44,12 +44,12 @@ def follow_players(league: League, **_: Any) -> None:
 
 def _drawn_for_others(season: Season) -> bool:
     """Whether a merge has put someone in the draw twice, or undoing one has left someone out of it."""
-    people, chairs = len(one_each(entrants_of(season))), Chair.objects.filter(round__season=season)
-    if not chairs.exists():
+    people, seats = len(one_each(entrants_of(season))), FixtureSeat.objects.filter(round__season=season)
+    if not seats.exists():
         return False
     if season.is_knockout:
-        return chairs.filter(round__number=1).count() != people and not last_begun(season)
-    return chairs.count() != season.legs * people * (people - 1)
+        return seats.filter(round__number=1).count() != people and not last_begun(season)
+    return seats.count() != season.legs * people * (people - 1)
 
 
 def _follow(season: Season) -> None:

@@ -13,9 +13,9 @@ from games.leagues.models import League
 from games.leagues.names import tidy
 from games.leagues.sections import Unloadable
 from games.seasons import bracket
-from games.seasons.board import Match, cards, entrants_of
-from games.seasons.models import FIRST_DAY, LAST_DAY, MAX_ENTRANTS, Chair, Entrant, Fixture, Season
+from games.seasons.models import FIRST_DAY, LAST_DAY, MAX_ENTRANTS, Entrant, Fixture, FixtureSeat, Season
 from games.seasons.organising import MAX_SEASONS, add_season
+from games.seasons.schedule import Match, entrants_of, rounds_of
 from games.seasons.shapes import SeasonSettings, fields_from, settings_of
 
 MAX_ROUNDS = 2000
@@ -26,15 +26,15 @@ class EntrantData(Struct):
     withdrawn: bool
 
 
-class ChairData(Struct):
+class SeatData(Struct):
     player: UUID
     position: Annotated[int, Meta(ge=0, le=3)]
     absent: bool
 
 
-class FixtureData(Struct):
+class FixtureData(Struct, rename={"seats": "chairs"}):
     table: Annotated[int, Meta(ge=1, le=MAX_ENTRANTS)]
-    chairs: Annotated[list[ChairData], Meta(max_length=4)]
+    seats: Annotated[list[SeatData], Meta(max_length=4)]
     game: UUID | None
     displaced: UUID | None
 
@@ -64,15 +64,15 @@ def dump(league: League, _files: object) -> SeasonsData:
 
 def _dump_season(season: Season) -> SeasonData:
     entrants = [EntrantData(entrant.player_id, entrant.withdrawn) for entrant in entrants_of(season)]
-    rounds = [RoundData(card.round.night, [_dump_match(match) for match in card.matches]) for card in cards(season)]
+    rounds = [RoundData(round.night, [_dump_match(match) for match in round.matches]) for round in rounds_of(season)]
     return SeasonData(season.pk, SeasonSettings(**settings_of(season)), season.ended, entrants, rounds)
 
 
 def _dump_match(match: Match) -> FixtureData:
-    chairs = [ChairData(chair.entrant.player_id, chair.position, chair.absent) for chair in match.chairs]
+    seats = [SeatData(seat.entrant.player_id, seat.position, seat.absent) for seat in match.seats]
     game, displaced = match.fixture.game, match.fixture.displaced
     return FixtureData(
-        match.fixture.table, chairs, game.uuid if game else None, displaced.player_id if displaced else None
+        match.fixture.table, seats, game.uuid if game else None, displaced.player_id if displaced else None
     )
 
 
@@ -98,7 +98,7 @@ def _check(season: Season, rounds: list[RoundData]) -> None:
     if not all(FIRST_DAY <= each.night <= LAST_DAY for each in rounds) or (rounds and not season.scheduled):
         raise Rejected("bad_season", "its rounds do not fit its format or the calendar.")
     tables = [len(each.fixtures) for each in reversed(rounds)]
-    positions = {chair.position for each in rounds for fixture in each.fixtures for chair in fixture.chairs}
+    positions = {seat.position for each in rounds for fixture in each.fixtures for seat in fixture.seats}
     if season.is_knockout and (tables != [2**step for step in range(len(rounds))] or positions - {0, 1}):
         raise Rejected("bad_season", "its rounds are not a knockout bracket.")
 
@@ -124,10 +124,12 @@ def _load_draw(season: Season, data: SeasonData) -> None:
             )
             for one in each.fixtures
         )
-        Chair.objects.bulk_create(
-            Chair(fixture=fixture, round=made, entrant=entrants[one.player], position=one.position, absent=one.absent)
+        FixtureSeat.objects.bulk_create(
+            FixtureSeat(
+                fixture=fixture, round=made, entrant=entrants[one.player], position=one.position, absent=one.absent
+            )
             for fixture, given in zip(fixtures, each.fixtures, strict=True)
-            for one in given.chairs
+            for one in given.seats
         )
     bracket.advance(season)
 

@@ -4,8 +4,8 @@ from collections.abc import Callable
 from datetime import date
 
 from games.seasons import drawing, playing
-from games.seasons.board import State, card_of
 from games.seasons.models import Season
+from games.seasons.schedule import State, find_round
 from games.store.log.models import Game
 from games.store.service.callers import Caller
 
@@ -18,8 +18,8 @@ def play_rounds(season: Season, caller: Caller, play: MakeGame, rounds: int) -> 
     for number in range(1, rounds + 1):
         if number == 1 or season.is_swiss:
             drawing.draw(season, caller, number)
-        card = card_of(season, number)
-        for match in card.matches:
+        round = find_round(season, number)
+        for match in round.matches:
             names = [entrant.person.name for entrant in match.present]
-            if match.state == State.READY and (game := play(names, card.round.night)):
+            if match.state == State.READY and (game := play(names, round.night)):
                 playing.attach(match.fixture, caller, game)

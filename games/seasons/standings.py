@@ -4,13 +4,13 @@ from collections import Counter
 from dataclasses import dataclass
 from uuid import UUID
 
-from games.seasons.board import PERSON, entrants_of
 from games.seasons.counting import Count, games_of, results_of
 from games.seasons.keeping import count_of
 from games.seasons.models import Season
 from games.seasons.ranking.places import Place
 from games.seasons.ranking.reasons import explain, in_doubt
 from games.seasons.ranking.tally import Tally
+from games.seasons.schedule import PERSON, entrants_of
 from games.store.log.models import Game, Status
 from games.store.projector.models import Seat
 

@@ -13,10 +13,11 @@ from django.db import connection
 from django.db.models import QuerySet, TextField
 from django.db.models.functions import Cast
 
-from games.seasons.models import Chair, Fixture, Round, TableCode
+from games.seasons.models import Fixture, FixtureSeat, Round, TableCode
 
 _FIXTURE = 'INSERT INTO seasons_fixture (id, round_id, "table", waiting) VALUES (%s, %s, %s, %s)'
-_CHAIR = "INSERT INTO seasons_chair (fixture_id, round_id, entrant_id, position, absent) VALUES (%s, %s, %s, %s, FALSE)"
+_SEAT = """INSERT INTO seasons_fixtureseat (fixture_id, round_id, entrant_id, position, absent)
+    VALUES (%s, %s, %s, %s, FALSE)"""
 
 
 class Drawn(NamedTuple):
@@ -28,7 +29,9 @@ class Drawn(NamedTuple):
 
 def drawn_in(rounds: QuerySet[Round]) -> list[Drawn]:
     seated = defaultdict[str, set[int]](set)
-    for fixture, entrant in Chair.objects.filter(round__in=rounds).values_list(Cast("fixture", TextField()), "entrant"):
+    for fixture, entrant in FixtureSeat.objects.filter(round__in=rounds).values_list(
+        Cast("fixture", TextField()), "entrant"
+    ):
         seated[fixture].add(entrant)
     fixtures = Fixture.objects.filter(round__in=rounds).order_by()
     rows = fixtures.values_list(Cast("id", TextField()), "round", "table")
@@ -38,17 +41,17 @@ def drawn_in(rounds: QuerySet[Round]) -> list[Drawn]:
 def store(rounds: Sequence[Round], plan: Sequence[Sequence[Sequence[int]]], old: Sequence[Drawn] = ()) -> None:
     """`plan` has each round's tables of entrants. A fixture of `old` that is in it keeps its table and its codes."""
     before = {(each.round, each.entrants): each for each in old}
-    fixtures, chairs = [], []
+    fixtures, seats = [], []
     for each, tables in zip(rounds, plan, strict=True):
         kept = [before.pop((each.pk, frozenset(table)), None) for table in tables]
         numbers = filterfalse({fixture.table for fixture in kept if fixture}.__contains__, count(1))
         for table in (table for table, fixture in zip(tables, kept, strict=True) if not fixture):
             fixtures.append((id := uuid4().hex, each.pk, next(numbers), not table))
-            chairs += [(id, each.pk, entrant, position) for position, entrant in enumerate(table)]
+            seats += [(id, each.pk, entrant, position) for position, entrant in enumerate(table)]
     _remove([fixture.id for fixture in before.values()])
     with connection.cursor() as cursor:
         cursor.executemany(_FIXTURE, fixtures)
-        cursor.executemany(_CHAIR, chairs)
+        cursor.executemany(_SEAT, seats)
 
 
 def remove_rounds(rounds: QuerySet[Round]) -> None:
@@ -59,5 +62,5 @@ def remove_rounds(rounds: QuerySet[Round]) -> None:
 def _remove(fixtures: Collection[str]) -> None:
     TableCode.objects.filter(fixture__in=[UUID(id) for id in fixtures]).delete()
     with connection.cursor() as cursor:
-        cursor.executemany("DELETE FROM seasons_chair WHERE fixture_id = %s", [(id,) for id in fixtures])
+        cursor.executemany("DELETE FROM seasons_fixtureseat WHERE fixture_id = %s", [(id,) for id in fixtures])
         cursor.executemany("DELETE FROM seasons_fixture WHERE id = %s", [(id,) for id in fixtures])

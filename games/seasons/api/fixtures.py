@@ -15,9 +15,9 @@ from games.api.games import GameCreated
 from games.leagues.roles import Role
 from games.seasons import playing
 from games.seasons.api.rounds import RoundNumber
-from games.seasons.board import Line, Match, State, find_fixture, find_season, match_of, matches
-from games.seasons.models import MAX_ENTRANTS, Chair, Fixture
+from games.seasons.models import MAX_ENTRANTS, Fixture, FixtureSeat
 from games.seasons.results import Result, enter_result
+from games.seasons.schedule import Line, Match, State, find_fixture, find_season, match_of, matches
 from games.seasons.shapes import Name
 from games.store.service.results import MAX_SCORE
 
@@ -108,7 +108,7 @@ class Fixtures(FixtureEndpoint):
             fixtures = fixtures.filter(round__night=query.night)
         if query.player:
             theirs = Q(entrant__player=query.player) | Q(entrant__player__merged_into=query.player)
-            fixtures = fixtures.filter(pk__in=Chair.objects.filter(theirs, round__season=found).values("fixture"))
+            fixtures = fixtures.filter(pk__in=FixtureSeat.objects.filter(theirs, round__season=found).values("fixture"))
         order = Cast("round__number", IntegerField()) * MAX_ENTRANTS + F("table")
         page = self.paged(fixtures.annotate(order=order), query, lambda fixture: fixture.pk, "order")
         listed = matches(found, Fixture.objects.filter(pk__in=page.results))

@@ -10,8 +10,8 @@ from games.access.network import absolute_url
 from games.api.endpoints import Endpoint, Paged, Paging, operation
 from games.leagues.roles import Role
 from games.seasons import codes, drawing
-from games.seasons.board import find_season
 from games.seasons.models import Round
+from games.seasons.schedule import find_season
 
 RoundNumber = Annotated[int, Meta(ge=1, le=10_000)]
 

@@ -11,9 +11,9 @@ from rest_framework.utils.urls import replace_query_param
 from games.api.endpoints import Endpoint, Paged, Paging, operation
 from games.leagues.roles import Role
 from games.seasons import entries, organising
-from games.seasons.board import find_season
 from games.seasons.keeping import standings_over_time
 from games.seasons.models import MAX_ENTRANTS, Entrant, Season
+from games.seasons.schedule import find_season
 from games.seasons.shapes import FormatName, Name, SeasonSettings, fields_from, settings_of
 from games.seasons.standings import Row, standings
 

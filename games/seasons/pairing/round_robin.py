@@ -13,7 +13,7 @@ def round_robin(
     """The rounds that give each pair `legs` games, less the tables that are `settled` already.
 
     The circle takes up after `rounds_gone`. A late entrant to an odd field is last in `players`, which is where the
-    empty chair was, so everyone else's fixtures stay in their rounds.
+    empty seat was, so everyone else's fixtures stay in their rounds.
     """
     met = Counter(frozenset(table) for table in settled)
     circle = _circle(players)

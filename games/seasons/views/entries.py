@@ -12,10 +12,10 @@ from games.access.refusals import refusal_as_message, refusal_on
 from games.common.downloads import download, wants_download
 from games.leagues.roles import Role
 from games.seasons import entries
-from games.seasons.board import entrants_of, find_season, one_each
 from games.seasons.forms import EntryForm
 from games.seasons.keeping import count_of
 from games.seasons.models import Entrant, Season
+from games.seasons.schedule import entrants_of, find_season, one_each
 from games.seasons.views.acting import posted_id
 
 

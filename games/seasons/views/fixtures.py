@@ -15,10 +15,10 @@ from games.access.pages import LeagueRequest, league_page
 from games.access.refusals import refusal_as_message, refusal_on
 from games.leagues.roles import Role
 from games.seasons import codes, playing
-from games.seasons.board import Match, State, find_fixture, match_of
 from games.seasons.forms import ResultForm, roll
 from games.seasons.models import Fixture
 from games.seasons.results import enter_result
+from games.seasons.schedule import Match, State, find_fixture, match_of
 from games.seasons.views.acting import posted_id, toss_winner
 
 

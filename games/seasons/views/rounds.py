@@ -17,10 +17,10 @@ from games.common.qr import qr_image
 from games.engine.rejections import Rejected
 from games.leagues.roles import Role
 from games.seasons import codes, drawing
-from games.seasons.board import Card, card_of, cards, entrants_of, find_season, one_each
 from games.seasons.forms import NightForm
 from games.seasons.keeping import count_of
 from games.seasons.models import Season
+from games.seasons.schedule import DrawnRound, entrants_of, find_round, find_season, one_each, rounds_of
 from games.seasons.views.acting import posted_id
 
 FIXTURE_COLUMNS = ("round", "night", "table", "state", "player", "absent", "score", "rank")
@@ -36,33 +36,33 @@ def rounds(request: LeagueRequest, season: UUID, number: int | None = None) -> H
     context = {"season": found, "count": count, "sees_live": sees_live(request.caller, request.league)}
     if number is None and not count.rounds:
         return render(request, "seasons/no_rounds.html", context)
-    card = card_of(found, count.current.number if number is None else number)
-    return render(request, "seasons/round.html", context | _round_context(found, card, len(count.rounds)))
+    round = find_round(found, count.current.number if number is None else number)
+    return render(request, "seasons/round.html", context | _round_context(found, round, len(count.rounds)))
 
 
-def _round_context(season: Season, card: Card, drawn: int) -> dict[str, object]:
-    number, last = card.round.number, card.round.number == drawn
-    seated = {person for match in card.matches for person in match.people}
+def _round_context(season: Season, round: DrawnRound, drawn: int) -> dict[str, object]:
+    number, last = round.number, round.number == drawn
+    seated = {person for match in round.matches for person in match.people}
     active = [] if season.is_knockout else one_each(each for each in entrants_of(season) if not each.withdrawn)
-    free = [chair.entrant.person for match in card.matches if not match.game for chair in match.chairs]
+    free = [seat.entrant.person for match in round.matches if not match.game for seat in match.seats]
     return {
-        "card": card,
+        "round": round,
         "resting": [entrant.person.name for entrant in active if entrant.person.pk not in seated],
-        "bracket": cards(season) if season.is_knockout else None,
-        "night_form": NightForm(initial={"night": card.round.night}),
-        "swappable": free if drawing.may_swap(season, number) and not card.complete else [],
+        "bracket": rounds_of(season) if season.is_knockout else None,
+        "night_form": NightForm(initial={"night": round.night}),
+        "swappable": free if drawing.may_swap(season, number) and not round.complete else [],
         "next_number": number + 1 if season.is_swiss and last and number < (season.swiss_rounds or number + 1) else 0,
-        "may_take_back": not card.begun and (last if season.is_swiss else number == 1),
-        "has_codes": codes.working().filter(fixture__round=card.round).exists(),
+        "may_take_back": not round.begun and (last if season.is_swiss else number == 1),
+        "has_codes": codes.working().filter(fixture__round=round.row).exists(),
     }
 
 
 def _cells(season: Season) -> Iterator[list[Cell]]:
-    for card in cards(season):
-        for match in card.matches:
+    for round in rounds_of(season):
+        for match in round.matches:
             for entrant, absent, finish, _ in match.lines:
                 yield [
-                    *(card.round.number, card.round.night, match.fixture.table, match.state.label, entrant.person.name),
+                    *(round.number, round.night, match.fixture.table, match.state.label, entrant.person.name),
                     *("yes" if absent else "", finish.circle if finish else None, finish.rank if finish else None),
                 ]
 
@@ -105,6 +105,6 @@ def sheet(request: LeagueRequest, season: UUID, number: int) -> HttpResponse:
         slips = codes.issue(found, request.caller, number)
         urls = [absolute_url(request, slip.path) for slip in slips]
         images = [qr_image(url, "QR code that opens this table") for url in urls]
-        context = {"season": found, "card": card_of(found, number), "reaches": reaches_other_devices(request)}
+        context = {"season": found, "round": find_round(found, number), "reaches": reaches_other_devices(request)}
         return render(request, "seasons/sheet.html", context | {"slips": list(zip(slips, urls, images, strict=True))})
     return redirect("season-round", request.league.slug, season, number)

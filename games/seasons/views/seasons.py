@@ -14,10 +14,10 @@ from games.common.downloads import Cell, download, wants_download
 from games.common.paging import page_of
 from games.leagues.roles import Role
 from games.seasons import organising
-from games.seasons.board import cards, find_season
 from games.seasons.forms import SeasonForm
 from games.seasons.models import Format, Season
 from games.seasons.ranking.measures import TIE_BREAKS
+from games.seasons.schedule import find_season, rounds_of
 from games.seasons.standings import Standings, standings
 
 STANDINGS_COLUMNS = (
@@ -37,12 +37,12 @@ def season(request: LeagueRequest, season: UUID) -> HttpResponse:
     table = standings(found := find_season(request.league, season))
     if wants_download(request):
         return download(request, f"{found.name} standings", STANDINGS_COLUMNS, _cells(table))
-    bracket = cards(found) if found.is_knockout else []
+    bracket = rounds_of(found) if found.is_knockout else []
     context = {
         "season": found,
         "table": table,
         "tie_breaks": [TIE_BREAKS[name] for name in found.tie_breaks],
-        "clashing": [match for card in bracket for match in card.matches if match.clashes],
+        "clashing": [match for round in bracket for match in round.matches if match.clashes],
     }
     return render(request, "seasons/standings.html", context)
 

@@ -4,8 +4,8 @@ from collections import Counter
 from datetime import date
 
 from games.seasons import drawing, entries, keeping, organising, playing
-from games.seasons.board import State, card_of, cards
 from games.seasons.results import Result, enter_result
+from games.seasons.schedule import State, find_round, rounds_of
 from games.seasons.standings import standings
 from games.store.service import rulings
 from games.store.service.append import Plan
@@ -16,11 +16,11 @@ START = date(2025, 3, 4)
 
 
 def names_of(match):
-    return [chair.entrant.person.name for chair in match.chairs]
+    return [seat.entrant.person.name for seat in match.seats]
 
 
 def pairs(season):
-    return Counter(frozenset(names_of(match)) for card in cards(season) for match in card.matches)
+    return Counter(frozenset(names_of(match)) for round in rounds_of(season) for match in round.matches)
 
 
 class Desk:
@@ -54,11 +54,11 @@ class Desk:
         entries.reinstate(self.season, self.caller, self.id(name))
 
     def tables(self, number):
-        return [names_of(match) for match in card_of(self.season, number).matches]
+        return [names_of(match) for match in find_round(self.season, number).matches]
 
     def match(self, *names):
         """The latest fixture with exactly these players."""
-        return [m for card in cards(self.season) for m in card.matches if set(names_of(m)) == set(names)][-1]
+        return [m for round in rounds_of(self.season) for m in round.matches if set(names_of(m)) == set(names)][-1]
 
     def record(self, **scores):
         result = Result(list(scores), list(scores.values()), [None] * len(scores))
@@ -66,7 +66,7 @@ class Desk:
 
     def play_round(self, number):
         """The earlier name in the alphabet wins."""
-        for match in card_of(self.season, number).matches:
+        for match in find_round(self.season, number).matches:
             if match.state == State.READY:
                 names = sorted(entrant.person.name for entrant in match.present)
                 result = Result(names, [20 - 5 * at for at in range(len(names))], [None] * len(names))

@@ -17,8 +17,8 @@ from games.engine.rejections import Rejected
 from games.engine.rules.moves import Concede
 from games.leagues.roles import Role
 from games.seasons import codes, playing
-from games.seasons.board import State, find_fixture
 from games.seasons.models import TableCode
+from games.seasons.schedule import State, find_fixture
 from games.store.log import store
 from games.store.log.models import Game
 from games.store.projector.reading import names

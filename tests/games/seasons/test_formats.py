@@ -8,21 +8,21 @@ import pytest
 
 from games.engine.rejections import Rejected
 from games.seasons import drawing, entries, playing
-from games.seasons.board import State, card_of, cards
 from games.seasons.models import Fixture
+from games.seasons.schedule import State, find_round, rounds_of
 from games.seasons.simulating import play_rounds
 from tests.games.seasons.desk import NAMES, pairs
 
 
 def test_seven_players_get_seven_rounds_over_their_match_nights(desk):
     season = desk.schedule("round_robin", 7, rounds_per_night=3, days_between_nights=14, ends_on=date(2025, 3, 5))
-    assert [card.round.night.day for card in cards(season)] == [4, 4, 4, 18, 18, 18, 1]
+    assert [round.night.day for round in rounds_of(season)] == [4, 4, 4, 18, 18, 18, 1]
     assert season.ends_on == date(2025, 4, 1)
     desk.draw()
     assert list(pairs(season).values()) == [1] * 21
 
     drawing.move_night(season, desk.caller, 4, date(2025, 3, 25), later_too=True)
-    assert [card.round.night.day for card in cards(season)] == [4, 4, 4, 25, 25, 25, 8]
+    assert [round.night.day for round in rounds_of(season)] == [4, 4, 4, 25, 25, 25, 8]
 
 
 def test_a_drop_out_keeps_their_results_and_gives_walkovers_as_the_rounds_come(desk):
@@ -101,7 +101,7 @@ def test_coming_back_to_a_swiss_does_not_reopen_the_rounds_that_were_missed(desk
     desk.play_round(1)
     desk.draw(2)
     desk.reinstate("Ada")
-    assert card_of(season, 1).matches[0].state == State.WALKOVER
+    assert find_round(season, 1).matches[0].state == State.WALKOVER
 
 
 def test_a_knockout_moves_winners_on_and_crowns_the_last(desk):
@@ -196,14 +196,14 @@ def test_any_season_can_be_played_to_its_king_whatever_happens_on_the_way(desk, 
             desk.enter("Late")
         if number == 2:
             desk.withdraw(f"P{chance.randrange(count)}")
-        games = [match.game for match in card_of(season, number).matches if match.game]
+        games = [match.game for match in find_round(season, number).matches if match.game]
         if games and chance.random() < 0.5:
             desk.void(chance.choice(games))
             play_rounds(season, desk.caller, play, number)
     desk.end()
 
-    played = [match for card in cards(season) for match in card.matches if match.state == State.PLAYED]
-    assert all(card.complete for card in cards(season))
+    played = [match for round in rounds_of(season) for match in round.matches if match.state == State.PLAYED]
+    assert all(round.complete for round in rounds_of(season))
     assert sum(row.played for row in desk.standings().rows) == sum(len(match.finishes) for match in played)
     assert desk.kings()
     if size == 2:

@@ -2,7 +2,7 @@
 
 from games.people.merging import merge, unmerge
 from games.seasons import playing
-from games.seasons.board import State, card_of
+from games.seasons.schedule import State, find_round
 from games.store.projector.reading import names
 from slamopolis.erasure.erasing import erase
 from tests.games.seasons.desk import NAMES, pairs
@@ -42,7 +42,7 @@ def test_a_knockout_player_who_meets_their_own_duplicate_goes_through(desk):
     season = desk.schedule("knockout", ["Ada", "Ada L", "Bo", "Cy"])
     desk.play_round(1)
     merge(desk.league, desk.id("Ada L"), desk.id("Ada"))
-    assert card_of(season, 2).matches[0].state == State.BYE
+    assert find_round(season, 2).matches[0].state == State.BYE
     desk.end()
     assert desk.kings() == ["Ada"]
 

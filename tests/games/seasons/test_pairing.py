@@ -43,7 +43,7 @@ def test_late_entrants_to_a_round_robin_meet_everyone_and_nobody_meets_too_often
     assert len(rest) <= legs * (count + late)
 
 
-def test_a_late_entrant_to_an_odd_field_takes_the_empty_chair():
+def test_a_late_entrant_to_an_odd_field_takes_the_empty_seat():
     first = round_robin(range(7))
     rest = round_robin(range(8), 1, first[0] + first[1], 2)
     assert all(set(old) < set(new) for old, new in zip(first[2:], rest, strict=False))

@@ -5,7 +5,7 @@ import pytest
 from games.leagues.models import League
 from games.leagues.sections import Unloadable
 from games.seasons import playing, section
-from games.seasons.board import cards
+from games.seasons.schedule import rounds_of
 from games.seasons.standings import standings
 from slamopolis.transfer.outbound.files import Export
 from slamopolis.transfer.outbound.folder import write_folder
@@ -29,7 +29,7 @@ def picture(league):
     return [
         (
             (season.pk, season.name, season.over, standings(season).rows),
-            [(names_of(match), match.state, match.notes) for card in cards(season) for match in card.matches],
+            [(names_of(match), match.state, match.notes) for round in rounds_of(season) for match in round.matches],
         )
         for season in league.seasons.all()
     ]

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from datetime import date
 from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple
@@ -16,7 +17,7 @@ from django.shortcuts import get_object_or_404
 from django.urls import reverse
 
 from games.leagues.models import League
-from games.seasons.models import Chair, Entrant, Fixture, OnTie, Round, Season
+from games.seasons.models import Entrant, Fixture, FixtureSeat, OnTie, Round, Season
 from games.seasons.pairing.knockout import stage_name
 from games.seasons.ranking.tally import Finish, distinct
 from games.store.log.models import Game, Status
@@ -50,31 +51,31 @@ class Match:
 
     season: Season
     fixture: Fixture
-    chairs: list[Chair]
+    seats: list[FixtureSeat]
     finishes: list[Finish]
     feeders: list["Match"] = field(default_factory=list)
 
     def get_absolute_url(self) -> str:
         return reverse("fixture", args=[self.season.league.slug, self.fixture.pk])
 
-    def reseat(self, chairs: list[Chair]) -> None:
-        self.chairs = chairs
+    def reseat(self, seats: list[FixtureSeat]) -> None:
+        self.seats = seats
         for worked_out in ("people", "present", "leaders", "lapse", "state"):
             self.__dict__.pop(worked_out, None)
 
     @cached_property
     def people(self) -> set[UUID]:
-        return {chair.entrant.person.pk for chair in self.chairs}
+        return {seat.entrant.person.pk for seat in self.seats}
 
     @cached_property
     def present(self) -> list[Entrant]:
-        here = [chair.entrant for chair in self.chairs if not chair.absent and not chair.entrant.withdrawn]
+        here = [seat.entrant for seat in self.seats if not seat.absent and not seat.entrant.withdrawn]
         return one_each(here)
 
     @cached_property
     def leaders(self) -> list[Entrant]:
         best = {finish.player for finish in self.finishes if finish.rank == 1}
-        return one_each(chair.entrant for chair in self.chairs if chair.entrant.person.pk in best)
+        return one_each(seat.entrant for seat in self.seats if seat.entrant.person.pk in best)
 
     @cached_property
     def lapse(self) -> str:
@@ -119,7 +120,7 @@ class Match:
         finishes = {finish.player: finish for finish in distinct(self.finishes)} if self.game else {}
         winners = [self.winner] if self.season.is_knockout else self.leaders if self.game else []
         lines = []
-        for entrant in (chair.entrant for chair in self.chairs):
+        for entrant in (seat.entrant for seat in self.seats):
             finish = finishes.get(entrant.person.pk)
             absent = not finish if self.game else entrant not in self.present
             lines.append(Line(entrant, absent, finish if finish and finish.rank else None, entrant in winners))
@@ -138,24 +139,32 @@ class Match:
     def clashes(self) -> list[str]:
         """A knockout game that was begun before a correction to an earlier one is not thrown away unasked."""
         return [
-            f"{chair.entrant.person} played here, but after a correction "
+            f"{seat.entrant.person} played here, but after a correction "
             f"{f'{winner.person} is the winner' if winner else 'there is no winner'} of their earlier fixture. "
             "This game stands unless it is voided or taken off the fixture."
-            for chair in (self.chairs if self.feeders and self.game else ())
-            if (winner := self.feeders[chair.position].winner) != chair.entrant
+            for seat in (self.seats if self.feeders and self.game else ())
+            if (winner := self.feeders[seat.position].winner) != seat.entrant
         ]
 
 
 @dataclass
-class Card:
+class DrawnRound:
     """A round and its matches."""
 
-    round: Round
+    row: Round
     matches: list[Match]
 
     @property
+    def number(self) -> int:
+        return self.row.number
+
+    @property
+    def night(self) -> date:
+        return self.row.night
+
+    @property
     def name(self) -> str:
-        return stage_name(len(self.matches)) if self.round.season.is_knockout else f"Round {self.round.number}"
+        return stage_name(len(self.matches)) if self.row.season.is_knockout else f"Round {self.number}"
 
     @property
     def begun(self) -> bool:
@@ -178,11 +187,11 @@ def entrants_of(season: Season) -> list[Entrant]:
     return list(season.entrants.select_related("player__merged_into"))
 
 
-def cards(season: Season) -> list[Card]:
+def rounds_of(season: Season) -> list[DrawnRound]:
     """Every round, in five queries."""
-    found = {each.pk: Card(each, []) for each in season.rounds.all()}
+    found = {each.pk: DrawnRound(each, []) for each in season.rounds.all()}
     for match in _read(season, Fixture.objects.filter(round__in=list(found))):
-        match.fixture.round = found[match.fixture.round_id].round
+        match.fixture.round = found[match.fixture.round_id].row
         found[match.fixture.round_id].matches.append(match)
     if season.is_knockout:
         for earlier, later in pairwise(found.values()):
@@ -197,7 +206,7 @@ def matches(season: Season, fixtures: QuerySet[Fixture]) -> list[Match]:
         return _read(season, fixtures.select_related("round"))
     # A knockout's fixtures depend on the round before, and are few.
     wanted = set(fixtures.values_list("pk", flat=True))
-    return [match for card in cards(season) for match in card.matches if match.fixture.pk in wanted]
+    return [match for round in rounds_of(season) for match in round.matches if match.fixture.pk in wanted]
 
 
 def last_begun(season: Season) -> int:
@@ -206,9 +215,9 @@ def last_begun(season: Season) -> int:
     return max((match.fixture.round.number for match in with_games if match.game), default=0)
 
 
-def card_of(season: Season, number: int) -> Card:
+def find_round(season: Season, number: int) -> DrawnRound:
     found = get_object_or_404(season.rounds, number=number)
-    return Card(found, matches(season, found.fixtures.all()))
+    return DrawnRound(found, matches(season, found.fixtures.all()))
 
 
 def match_of(fixture: Fixture) -> Match:
@@ -229,19 +238,19 @@ def find_fixture(league: League, fixture: UUID) -> Fixture:
 
 def _read(season: Season, fixtures: QuerySet[Fixture]) -> list[Match]:
     rows = list(fixtures.select_related("game").order_by("round__number", "table"))
-    seated, finishes = list(Chair.objects.filter(fixture__in=fixtures)), _finishes(fixtures)
+    seated, finishes = list(FixtureSeat.objects.filter(fixture__in=fixtures)), _finishes(fixtures)
     entrants = {entrant.pk: entrant for entrant in entrants_of(season)}
-    chairs = defaultdict(list)
-    for chair in seated:
+    seats = defaultdict(list)
+    for seat in seated:
         # Another request may have removed an entrant between these queries.
-        if chair.entrant_id in entrants:
-            chair.entrant = entrants[chair.entrant_id]
-            chairs[chair.fixture_id].append(chair)
+        if seat.entrant_id in entrants:
+            seat.entrant = entrants[seat.entrant_id]
+            seats[seat.fixture_id].append(seat)
     for fixture in rows:
         fixture.displaced = entrants.get(fixture.displaced_id or 0)
         if fixture.game:
             fixture.game.league = season.league
-    return [Match(season, fixture, chairs[fixture.pk], finishes[fixture.game_id]) for fixture in rows]
+    return [Match(season, fixture, seats[fixture.pk], finishes[fixture.game_id]) for fixture in rows]
 
 
 def _finishes(fixtures: QuerySet[Fixture]) -> dict[int | None, list[Finish]]:
