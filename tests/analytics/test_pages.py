@@ -26,7 +26,7 @@ from analytics.reading.measures import MEASURES, PLAYER_MEASURES
 from games.seasons.keeping import standings_over_time
 from games.seasons.models import Season
 from tests.analytics.support import fill, merge, result, totals, void
-from tests.games.seasons.desk import Desk
+from tests.games.seasons.organiser import Organiser
 
 PAGES = "/leagues/club/statistics/"
 CALLS = f"/api/v1{PAGES}"
@@ -301,10 +301,10 @@ def test_a_game_in_play_has_chances_after_each_move(club, records):
 
 
 def test_a_season_with_fixtures_shows_its_own_table_by_round(club):
-    desk = Desk(club)
-    season = desk.schedule("round_robin", 4)
-    desk.play_round(1)
-    desk.play_round(2)
+    organiser = Organiser(club)
+    season = organiser.schedule("round_robin", 4)
+    organiser.play_round(1)
+    organiser.play_round(2)
     catch_up(club.league)
     leader, *_ = table(club.client("player"), f"{PAGES}?season={season.pk}", "standings")
     assert (leader["Round 1"], leader["Round 2"]) == ("3.0", "6.0")

@@ -1,8 +1,8 @@
 import pytest
 
-from tests.games.seasons.desk import Desk
+from tests.games.seasons.organiser import Organiser
 
 
 @pytest.fixture
-def desk(club):
-    return Desk(club)
+def organiser(club):
+    return Organiser(club)

@@ -4,7 +4,7 @@ import pytest
 from django.test import Client
 
 from games.store.log.models import Game
-from tests.games.seasons.desk import NAMES
+from tests.games.seasons.organiser import NAMES
 
 LEAGUE = "/api/v1/leagues/club"
 SPRING = {"name": "Spring", "starts_on": "2025-03-04", "format": "round_robin"}
@@ -97,18 +97,18 @@ def test_bad_settings_are_refused_with_their_cause(call, change, cause):
 
 
 @pytest.mark.parametrize("number", [0, 9, 10**30])
-def test_a_round_that_does_not_exist_is_not_found(call, desk, number):
-    season = desk.schedule("swiss", 2)
+def test_a_round_that_does_not_exist_is_not_found(call, organiser, number):
+    season = organiser.schedule("swiss", 2)
     call("delete", f"/seasons/{season.pk}/rounds/{number}/", status=404)
     call("post", f"/seasons/{season.pk}/rounds/{number}/codes/", status=404)
     assert season.rounds.count() == 1
 
 
-def test_an_archived_league_and_another_leagues_organiser_change_nothing(call, desk):
-    season, outsider = desk.schedule("swiss", 2), desk.club.client("outsider")
-    for path in (f"seasons/{season.pk}/", f"fixtures/{desk.match('Ada', 'Bo').fixture.pk}/"):
+def test_an_archived_league_and_another_leagues_organiser_change_nothing(call, organiser):
+    season, outsider = organiser.schedule("swiss", 2), organiser.club.client("outsider")
+    for path in (f"seasons/{season.pk}/", f"fixtures/{organiser.match('Ada', 'Bo').fixture.pk}/"):
         assert outsider.get(f"/api/v1/leagues/elsewhere/{path}").status_code == 404
-    desk.league.archived = True
-    desk.league.save()
+    organiser.league.archived = True
+    organiser.league.save()
     call("delete", f"/seasons/{season.pk}/", status=403)
     call("post", f"/seasons/{season.pk}/end/", status=403)

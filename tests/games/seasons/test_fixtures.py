@@ -1,4 +1,4 @@
-"""Giving a fixture its game, from the desk and from a table's code."""
+"""Giving a fixture its game, by a scorekeeper and from a table's code."""
 
 from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
@@ -25,40 +25,40 @@ from games.store.projector.reading import names
 
 
 @pytest.fixture
-def fixture(desk):
-    desk.schedule("swiss", 4, tube_size=20)
-    return desk.match("Ada", "Cy").fixture
+def fixture(organiser):
+    organiser.schedule("swiss", 4, tube_size=20)
+    return organiser.match("Ada", "Cy").fixture
 
 
-def test_one_tap_starts_the_game_with_the_toss_winner_first_and_a_second_tap_opens_it(desk, fixture):
-    client, url = desk.club.client("scorekeeper"), reverse("fixture-start", args=["club", fixture.pk])
-    first = client.post(url, {"first": desk.id("Cy")})
-    assert client.post(url, {"first": desk.id("Ada")}).url == first.url
+def test_one_tap_starts_the_game_with_the_toss_winner_first_and_a_second_tap_opens_it(organiser, fixture):
+    client, url = organiser.club.client("scorekeeper"), reverse("fixture-start", args=["club", fixture.pk])
+    first = client.post(url, {"first": organiser.id("Cy")})
+    assert client.post(url, {"first": organiser.id("Ada")}).url == first.url
     game = Game.objects.get()
     assert (names(game), game.tube_size) == (["Cy", "Ada"], 20)
     with pytest.raises(Rejected, match="still in play"):
-        desk.end()
+        organiser.end()
 
-    desk.club.play(game, Concede(player="p1"))
-    assert desk.points()[0] == ("Ada", 3)
+    organiser.club.play(game, Concede(player="p1"))
+    assert organiser.points()[0] == ("Ada", 3)
 
 
-def test_a_fixtures_players_bring_their_registered_tubes(desk, fixture):
-    brick = desk.league.kaps.create(name="Brick", attack=3, defense=2)
-    tubes.save(Tube(player_id=desk.id("Ada")), "Lucky", {brick: 20})
-    game = playing.start(fixture, desk.caller)
+def test_a_fixtures_players_bring_their_registered_tubes(organiser, fixture):
+    brick = organiser.league.kaps.create(name="Brick", attack=3, defense=2)
+    tubes.save(Tube(player_id=organiser.id("Ada")), "Lucky", {brick: 20})
+    game = playing.start(fixture, organiser.caller)
     assert [each.name for each in game.tubes.all()] == ["Lucky"]
 
 
 @pytest.mark.django_db(transaction=True)
-def test_phones_that_tap_at_once_get_the_same_game(desk, fixture):
+def test_phones_that_tap_at_once_get_the_same_game(organiser, fixture):
     together = Barrier(4)
 
     def tap(_):
         try:
-            mine = find_fixture(desk.league, fixture.pk)
+            mine = find_fixture(organiser.league, fixture.pk)
             together.wait()
-            return playing.start(mine, desk.caller).uuid
+            return playing.start(mine, organiser.caller).uuid
         finally:
             connection.close()
 
@@ -66,44 +66,44 @@ def test_phones_that_tap_at_once_get_the_same_game(desk, fixture):
         assert set(pool.map(tap, range(4))) == {Game.objects.get().uuid}
 
 
-def test_a_void_game_frees_its_fixture(desk, fixture):
-    game = playing.start(fixture, desk.caller)
-    desk.void(game)
-    assert desk.match("Ada", "Cy").state == State.READY
-    assert playing.start(fixture, desk.caller) != game
+def test_a_void_game_frees_its_fixture(organiser, fixture):
+    game = playing.start(fixture, organiser.caller)
+    organiser.void(game)
+    assert organiser.match("Ada", "Cy").state == State.READY
+    assert playing.start(fixture, organiser.caller) != game
 
 
-def test_an_existing_game_counts_for_one_fixture_between_its_own_players(desk, fixture):
-    game, other = desk.friendly(Cy=9, Ada=5), desk.friendly(Cy=9, Bo=5)
-    assert playing.candidates(desk.match("Ada", "Cy")) == [game]
+def test_an_existing_game_counts_for_one_fixture_between_its_own_players(organiser, fixture):
+    game, other = organiser.friendly(Cy=9, Ada=5), organiser.friendly(Cy=9, Bo=5)
+    assert playing.candidates(organiser.match("Ada", "Cy")) == [game]
     with pytest.raises(Rejected, match="not between"):
-        playing.attach(fixture, desk.caller, other)
-    playing.attach(fixture, desk.caller, game)
-    assert desk.points()[0] == ("Cy", 3)
+        playing.attach(fixture, organiser.caller, other)
+    playing.attach(fixture, organiser.caller, game)
+    assert organiser.points()[0] == ("Cy", 3)
 
-    desk.schedule("swiss", 4, name="Autumn")
+    organiser.schedule("swiss", 4, name="Autumn")
     with pytest.raises(Rejected, match="another fixture"):
-        playing.attach(desk.match("Ada", "Cy").fixture, desk.caller, game)
+        playing.attach(organiser.match("Ada", "Cy").fixture, organiser.caller, game)
     with pytest.raises(Rejected, match="organiser role"):
-        playing.detach(fixture, desk.club.caller("referee"))
-    playing.detach(fixture, desk.caller)
-    playing.attach(desk.match("Ada", "Cy").fixture, desk.caller, game)
-    assert desk.points()[0] == ("Cy", 3)
+        playing.detach(fixture, organiser.club.caller("referee"))
+    playing.detach(fixture, organiser.caller)
+    playing.attach(organiser.match("Ada", "Cy").fixture, organiser.caller, game)
+    assert organiser.points()[0] == ("Cy", 3)
 
 
-def test_a_hidden_live_game_is_not_given_away_by_its_fixture(desk, fixture):
-    desk.league.hide_live = True
-    desk.league.save()
-    game = playing.start(fixture, desk.caller)
+def test_a_hidden_live_game_is_not_given_away_by_its_fixture(organiser, fixture):
+    organiser.league.hide_live = True
+    organiser.league.save()
+    game = playing.start(fixture, organiser.caller)
     pages = [reverse(name, args=["club", fixture.pk]) for name in ("fixture", "api-fixture")]
-    for url in [*pages, reverse("season-rounds", args=["club", desk.season.pk])]:
-        assert str(game.uuid) not in desk.club.client("player").get(url).text
-        assert str(game.uuid) in desk.club.client("scorekeeper").get(url).text
+    for url in [*pages, reverse("season-rounds", args=["club", organiser.season.pk])]:
+        assert str(game.uuid) not in organiser.club.client("player").get(url).text
+        assert str(game.uuid) in organiser.club.client("scorekeeper").get(url).text
 
 
 @pytest.fixture
-def path(desk, fixture):
-    return codes.issue(desk.season, desk.caller, 1)[0].path
+def path(organiser, fixture):
+    return codes.issue(organiser.season, organiser.caller, 1)[0].path
 
 
 def can_score(phone, game):
@@ -113,44 +113,44 @@ def can_score(phone, game):
     return answer.status_code in (201, 422)
 
 
-def test_a_table_code_starts_and_scores_that_game_and_nothing_else(desk, path):
+def test_a_table_code_starts_and_scores_that_game_and_nothing_else(organiser, path):
     phone, second = Client(), Client()
     assert "Who won the toss?" in phone.get(path).text
     assert not Game.objects.exists()
-    assert phone.post(path, {"first": desk.id("Cy")}).url == second.post(path).url
+    assert phone.post(path, {"first": organiser.id("Cy")}).url == second.post(path).url
     game = Game.objects.get()
     assert can_score(phone, game)
     assert can_score(second, game)
     assert store.entries(game, 1, 1)[0].actor.id == game.scoring_links.get().pk
     assert path.split("/")[-2] not in str(list(TableCode.objects.values()))
 
-    assert not can_score(phone, playing.start(desk.match("Bo", "Di").fixture, desk.caller))
-    assert phone.get(desk.season.get_absolute_url()).status_code == 302
+    assert not can_score(phone, playing.start(organiser.match("Bo", "Di").fixture, organiser.caller))
+    assert phone.get(organiser.season.get_absolute_url()).status_code == 302
 
 
-def test_revoking_a_rounds_codes_shuts_out_the_phones_that_used_them(desk, path):
+def test_revoking_a_rounds_codes_shuts_out_the_phones_that_used_them(organiser, path):
     phone = Client()
     phone.post(path)
-    codes.revoke(desk.season, desk.caller, 1)
+    codes.revoke(organiser.season, organiser.caller, 1)
     assert not can_score(phone, Game.objects.get())
     assert phone.get(path).status_code == 404
 
 
-def test_a_code_does_not_renew_a_scoring_link_that_was_revoked(desk, path):
+def test_a_code_does_not_renew_a_scoring_link_that_was_revoked(organiser, path):
     Client().post(path)
     links.revoke(Game.objects.get().scoring_links.all())
     assert Client().post(path).status_code == 404
 
 
 @pytest.mark.parametrize("cause", ["expiry", "archive", "demotion"])
-def test_a_code_stops_working(desk, path, cause):
+def test_a_code_stops_working(organiser, path, cause):
     assert Client().get(path).status_code == 200
     if cause == "expiry":
         TableCode.objects.update(expires_at=timezone.now() - timedelta(seconds=1))
     elif cause == "archive":
-        desk.league.archived = True
-        desk.league.save()
+        organiser.league.archived = True
+        organiser.league.save()
     else:
-        desk.league.memberships.filter(role=Role.ORGANISER).update(role=Role.PLAYER)
+        organiser.league.memberships.filter(role=Role.ORGANISER).update(role=Role.PLAYER)
     assert Client().post(path).status_code == 404
     assert not Game.objects.exists()

@@ -5,7 +5,7 @@ from datetime import date
 from playwright.sync_api import expect
 
 from tests.games.scoring.scorekeeper import UNHURRIED
-from tests.games.seasons.desk import NAMES
+from tests.games.seasons.organiser import NAMES
 from tests.support.browser import scrolls_sideways, serious_findings
 from tests.support.cast import PASSWORD
 

@@ -8,12 +8,12 @@ from django.urls import reverse
 from openpyxl import load_workbook
 
 from games.seasons.models import Season, TableCode
-from tests.games.seasons.desk import NAMES
+from tests.games.seasons.organiser import NAMES
 
 
 @pytest.fixture
-def post(desk):
-    client = desk.club.client("organiser")
+def post(organiser):
+    client = organiser.club.client("organiser")
 
     def send(name, /, *parts, **fields):
         answer = client.post(reverse(name, args=["club", *parts]), fields, follow=True)
@@ -27,9 +27,9 @@ def seeds(season):
     return [entrant.person.name for entrant in season.entrants.all()]
 
 
-def test_the_settings_form_saves_points_and_tie_breaks_and_explains_a_refusal(desk, post):
-    season = desk.schedule("swiss", 4)
-    form = desk.club.client("organiser").get(reverse("season-settings", args=["club", season.pk])).context["form"]
+def test_the_settings_form_saves_points_and_tie_breaks_and_explains_a_refusal(organiser, post):
+    season = organiser.schedule("swiss", 4)
+    form = organiser.club.client("organiser").get(reverse("season-settings", args=["club", season.pk])).context["form"]
     fields = {field.name: field.value() for field in form if field.value() is not None}
     assert "before it starts" in post("season-settings", season.pk, **fields | {"ends_on": "2020-01-01"})
     assert "only once" in post("season-settings", season.pk, **fields | {"tie_break0": "wins"})
@@ -39,36 +39,36 @@ def test_the_settings_form_saves_points_and_tie_breaks_and_explains_a_refusal(de
     assert season.tie_breaks == ["kap_difference", "wins", "schedule"]
 
 
-def test_entering_and_seeding_players(desk, post):
-    last = desk.create("open", name="Last year")
-    desk.friendly(Cy=9, Bo=5)
-    season = desk.create("knockout")
-    post("season-enter", season.pk, players=[desk.id("Bo")], names="Ada\r\n\r\n cy \r\nADA")
+def test_entering_and_seeding_players(organiser, post):
+    last = organiser.create("open", name="Last year")
+    organiser.friendly(Cy=9, Bo=5)
+    season = organiser.create("knockout")
+    post("season-enter", season.pk, players=[organiser.id("Bo")], names="Ada\r\n\r\n cy \r\nADA")
     assert seeds(season) == ["Bo", "Ada", "Cy"]
-    post("season-players-change", season.pk, up=desk.id("Cy"))
+    post("season-players-change", season.pk, up=organiser.id("Cy"))
     assert seeds(season) == ["Bo", "Cy", "Ada"]
     post("season-players-change", season.pk, like=last.pk)
     assert seeds(season) == ["Cy", "Bo", "Ada"]
-    post("season-players-change", season.pk, withdraw=desk.id("Bo"))
+    post("season-players-change", season.pk, withdraw=organiser.id("Bo"))
     post("season-players-change", season.pk, like="")
     assert sorted(seeds(season)) == ["Ada", "Cy"]
     assert "128 players at most" in post("season-enter", season.pk, names="\n".join(map(str, range(127))))
 
 
-def test_a_swiss_night_from_the_rounds_page(desk, post):
-    season = desk.create("swiss", 4, swiss_rounds=2)
+def test_a_swiss_night_from_the_rounds_page(organiser, post):
+    season = organiser.create("swiss", 4, swiss_rounds=2)
     assert "Table 2" in post("round-draw", season.pk, 1)
-    post("round-change", season.pk, 1, do="swap", one=desk.id("Ada"), other=desk.id("Bo"))
+    post("round-change", season.pk, 1, do="swap", one=organiser.id("Ada"), other=organiser.id("Bo"))
     assert "Friday 7 March 2025" in post("round-change", season.pk, 1, night="2025-03-07")
     assert post("round-sheet", season.pk, 1).count('class="qr"') == 2
     post("round-change", season.pk, 1, do="revoke")
     assert not TableCode.objects.exists()
 
-    game, fixture = desk.friendly(Bo=9, Cy=5), desk.match("Bo", "Cy").fixture.pk
+    game, fixture = organiser.friendly(Bo=9, Cy=5), organiser.match("Bo", "Cy").fixture.pk
     assert "Take the game off" in post("fixture-change", fixture, attach=game.uuid)
-    assert "Spring, round 1" in desk.club.client("player").get(game.get_absolute_url()).text
+    assert "Spring, round 1" in organiser.club.client("player").get(game.get_absolute_url()).text
     assert "needs a result or an absence" in post("round-draw", season.pk, 2)
-    assert "Walkover" in post("fixture-change", desk.match("Ada", "Di").fixture.pk, absent=desk.id("Ada"))
+    assert "Walkover" in post("fixture-change", organiser.match("Ada", "Di").fixture.pk, absent=organiser.id("Ada"))
     assert "Round 2" in post("round-draw", season.pk, 2)
     assert "Draw round 2" in post("round-change", season.pk, 2, do="take_back")
     assert "King of Kaps" in post("season-end", season.pk)
@@ -84,10 +84,10 @@ def test_a_swiss_night_from_the_rounds_page(desk, post):
         ("season-rounds", ["Played", "=1+1", None, 9, 1]),
     ],
 )
-def test_every_table_downloads_with_names_as_text(desk, page, cells):
-    season = desk.schedule("round_robin", ["=1+1", NAMES[1]], name='"Spring"/2025')
-    desk.record(**{"=1+1": 9, "Bo": 5})
-    client, url = desk.club.client("player"), reverse(page, args=["club", season.pk])
+def test_every_table_downloads_with_names_as_text(organiser, page, cells):
+    season = organiser.schedule("round_robin", ["=1+1", NAMES[1]], name='"Spring"/2025')
+    organiser.record(**{"=1+1": 9, "Bo": 5})
+    client, url = organiser.club.client("player"), reverse(page, args=["club", season.pk])
     assert "?format=xlsx" in client.get(url).text
     _, first, _ = load_workbook(io.BytesIO(client.get(url, {"format": "xlsx"}).content)).active.rows
     assert [cell.value for cell in first][3 * (page == "season-rounds") :][: len(cells)] == cells

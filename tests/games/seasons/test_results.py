@@ -91,13 +91,13 @@ def test_the_form_names_the_fault_and_keeps_what_was_typed(club, changes, cause)
     assert not club.league.players.exists()
 
 
-def test_a_fixtures_result_is_stored_once_and_a_second_opinion_is_refused(desk):
-    desk.schedule("round_robin", 2)
+def test_a_fixtures_result_is_stored_once_and_a_second_opinion_is_refused(organiser):
+    organiser.schedule("round_robin", 2)
     client, url = (
-        desk.club.client("scorekeeper"),
-        reverse("fixture-result", args=["club", desk.match("Ada", "Bo").fixture.pk]),
+        organiser.club.client("scorekeeper"),
+        reverse("fixture-result", args=["club", organiser.match("Ada", "Bo").fixture.pk]),
     )
     form = {"name0": "Ada", "rank0": 2, "name1": "Bo", "rank1": 1, "day": "2025-03-04", "key": "once"}
     assert client.post(url, form).url == client.post(url, form).url
     assert "has a result already" in client.post(url, form | {"key": "other", "rank0": 1}).text
-    assert (Game.objects.count(), desk.points()) == (1, [("Bo", 3), ("Ada", 0)])
+    assert (Game.objects.count(), organiser.points()) == (1, [("Bo", 3), ("Ada", 0)])

@@ -17,96 +17,96 @@ from games.store.log.models import Game
 from games.store.projector.signals import league_changed
 from games.store.service.starting import store_result
 from slamopolis.cli import main
-from tests.games.seasons.desk import START
+from tests.games.seasons.organiser import START
 
 
-def test_an_open_season_takes_its_days_from_the_leagues_clock(desk):
-    desk.league.time_zone = "Australia/Melbourne"
-    desk.league.save()
-    desk.create("open", ends_on=START)
+def test_an_open_season_takes_its_days_from_the_leagues_clock(organiser):
+    organiser.league.time_zone = "Australia/Melbourne"
+    organiser.league.save()
+    organiser.create("open", ends_on=START)
     for winner, day, hour, minute in [("Ada", 3, 12, 59), ("Bo", 3, 13, 0), ("Cy", 4, 12, 59), ("Di", 4, 13, 0)]:
         when = datetime(2025, 3, day, hour, minute, tzinfo=UTC)
-        store_result(desk.league, desk.caller, [winner, "Ed"], [Placed(1, None), Placed(2, None)], when)
-        desk.standings()
-    assert desk.points() == [("Bo", 3), ("Cy", 3), ("Ed", 0)]
-    assert desk.kings() == ["Bo", "Cy"]
+        store_result(organiser.league, organiser.caller, [winner, "Ed"], [Placed(1, None), Placed(2, None)], when)
+        organiser.standings()
+    assert organiser.points() == [("Bo", 3), ("Cy", 3), ("Ed", 0)]
+    assert organiser.kings() == ["Bo", "Cy"]
 
-    desk.league.time_zone = "UTC"
-    desk.league.save()
-    league_changed.send(Game, league=desk.league)
-    assert desk.points() == [("Cy", 3), ("Di", 3), ("Ed", 0)]
+    organiser.league.time_zone = "UTC"
+    organiser.league.save()
+    league_changed.send(Game, league=organiser.league)
+    assert organiser.points() == [("Cy", 3), ("Di", 3), ("Ed", 0)]
 
 
 @pytest.mark.parametrize("format", ["open", "round_robin"])
-def test_a_correction_a_void_and_new_points_reach_the_table_and_the_king(desk, format):
-    desk.create(format, 0 if format == "open" else 2)
+def test_a_correction_a_void_and_new_points_reach_the_table_and_the_king(organiser, format):
+    organiser.create(format, 0 if format == "open" else 2)
     if format != "open":
-        desk.draw()
-    game = (desk.friendly if format == "open" else desk.record)(Ada=9, Bo=5)
-    assert desk.kings() == []
-    desk.end()
-    assert desk.kings() == ["Ada"]
-    desk.correct(game, 5, 9)
-    assert desk.kings() == ["Bo"]
-    desk.void(game)
-    assert desk.kings() == []
-    desk.void(game, False)
-    organising.change_season(desk.season, desk.caller, {"win_points": 2, "loss_points": 1})
-    assert desk.points() == [("Bo", 2), ("Ada", 1)]
+        organiser.draw()
+    game = (organiser.friendly if format == "open" else organiser.record)(Ada=9, Bo=5)
+    assert organiser.kings() == []
+    organiser.end()
+    assert organiser.kings() == ["Ada"]
+    organiser.correct(game, 5, 9)
+    assert organiser.kings() == ["Bo"]
+    organiser.void(game)
+    assert organiser.kings() == []
+    organiser.void(game, False)
+    organising.change_season(organiser.season, organiser.caller, {"win_points": 2, "loss_points": 1})
+    assert organiser.points() == [("Bo", 2), ("Ada", 1)]
 
 
-def test_a_scheduled_season_counts_only_its_fixtures(desk):
-    desk.schedule("round_robin", 2)
-    desk.friendly(Ada=1, Bo=2)
-    assert desk.points() == [("Ada", 0), ("Bo", 0)]
+def test_a_scheduled_season_counts_only_its_fixtures(organiser):
+    organiser.schedule("round_robin", 2)
+    organiser.friendly(Ada=1, Bo=2)
+    assert organiser.points() == [("Ada", 0), ("Bo", 0)]
 
 
-def test_a_dispute_marks_the_places_that_it_could_change_and_no_others(desk):
-    desk.create("open", tie_breaks=["kap_difference"])
+def test_a_dispute_marks_the_places_that_it_could_change_and_no_others(organiser):
+    organiser.create("open", tie_breaks=["kap_difference"])
     for _ in range(3):
-        desk.friendly(Ada=9, Bo=5)
-    game = desk.friendly(Cy=9, Di=5)
-    assert not any(row.provisional for row in desk.standings().rows)
+        organiser.friendly(Ada=9, Bo=5)
+    game = organiser.friendly(Cy=9, Di=5)
+    assert not any(row.provisional for row in organiser.standings().rows)
     Game.objects.filter(pk=game.pk).update(disputed=True)
-    assert {row.name for row in desk.standings().rows if row.provisional} == {"Bo", "Cy", "Di"}
+    assert {row.name for row in organiser.standings().rows if row.provisional} == {"Bo", "Cy", "Di"}
 
     Game.objects.update(disputed=False)
-    Game.objects.filter(pk=desk.friendly(START - timedelta(1), Cy=9, Di=5).pk).update(disputed=True)
-    assert not desk.standings().disputed
+    Game.objects.filter(pk=organiser.friendly(START - timedelta(1), Cy=9, Di=5).pk).update(disputed=True)
+    assert not organiser.standings().disputed
 
 
-def test_standings_over_time_go_by_round_or_by_night(desk):
-    season = desk.schedule("round_robin", 4)
-    desk.play_round(1)
-    desk.play_round(2)
+def test_standings_over_time_go_by_round_or_by_night(organiser):
+    season = organiser.schedule("round_robin", 4)
+    organiser.play_round(1)
+    organiser.play_round(2)
     for _ in ("counted by the reader", "kept by the worker"):
         moments = standings_over_time(season)
         assert [(each.label, each.positions[0].points) for each in moments] == [("Round 1", 3), ("Round 2", 6)]
         keeping.recount(season.pk)
 
-    season = desk.create("open", name="Long", ends_on=date(2025, 12, 31))
+    season = organiser.create("open", name="Long", ends_on=date(2025, 12, 31))
     for day in range(MOST_MOMENTS + 2):
-        desk.friendly(START + timedelta(day), Ada=2, Bo=1)
+        organiser.friendly(START + timedelta(day), Ada=2, Bo=1)
     moments = standings_over_time(season)
     assert len(moments) <= MOST_MOMENTS
     assert (moments[-1].label, moments[-1].positions[0].points) == ("4 May 2025", 3 * (MOST_MOMENTS + 2))
 
 
-def test_the_standings_page_reads_no_results_once_the_worker_has_counted(desk):
-    season = desk.create("open")
-    desk.friendly(Ada=9, Bo=5)
+def test_the_standings_page_reads_no_results_once_the_worker_has_counted(organiser):
+    season = organiser.create("open")
+    organiser.friendly(Ada=9, Bo=5)
     keeping.recount(season.pk)
     with CaptureQueriesContext(connection) as queries:
-        assert "3 points from 1 win" in desk.club.client("player").get(season.get_absolute_url()).text
+        assert "3 points from 1 win" in organiser.club.client("player").get(season.get_absolute_url()).text
     assert not [query for query in queries if "projector_seat" in query["sql"]]
 
 
-def test_a_large_season_shows_its_last_count_and_says_so_until_the_worker_catches_up(desk, monkeypatch):
+def test_a_large_season_shows_its_last_count_and_says_so_until_the_worker_catches_up(organiser, monkeypatch):
     monkeypatch.setattr(keeping, "MOST_COUNTED_ON_READ", 0)
-    season, client = desk.create("open"), desk.club.client("player")
-    desk.friendly(Ada=9, Bo=5)
+    season, client = organiser.create("open"), organiser.club.client("player")
+    organiser.friendly(Ada=9, Bo=5)
     keeping.recount(season.pk)
-    desk.friendly(Ada=9, Bo=5)
+    organiser.friendly(Ada=9, Bo=5)
     page = client.get(season.get_absolute_url()).text
     assert "still being counted" in page and "1 game counted" in page
     keeping.recount(season.pk)
@@ -114,53 +114,53 @@ def test_a_large_season_shows_its_last_count_and_says_so_until_the_worker_catche
     assert "still being counted" not in page and "2 games counted" in page
 
 
-def test_a_game_outside_a_season_does_not_have_it_counted_again(desk):
-    keeping.recount(desk.create("open", ends_on=START).pk)
-    desk.friendly(date(2025, 6, 1), Ada=9, Bo=5)
+def test_a_game_outside_a_season_does_not_have_it_counted_again(organiser):
+    keeping.recount(organiser.create("open", ends_on=START).pk)
+    organiser.friendly(date(2025, 6, 1), Ada=9, Bo=5)
     assert not Recount.objects.exists()
 
 
-def test_a_slow_worker_does_not_overwrite_a_later_count(desk, monkeypatch):
-    season, counting = desk.create("open"), keeping.Counting
+def test_a_slow_worker_does_not_overwrite_a_later_count(organiser, monkeypatch):
+    season, counting = organiser.create("open"), keeping.Counting
 
     def overtaken(*args, **kwargs):
         stale = counting(*args, **kwargs)
         monkeypatch.undo()
-        desk.friendly(Ada=9, Bo=5)
+        organiser.friendly(Ada=9, Bo=5)
         keeping.recount(season.pk)
         return stale
 
     monkeypatch.setattr(keeping, "Counting", overtaken)
     keeping.recount(season.pk)
     assert KeptCount.objects.exists()
-    assert desk.points() == [("Ada", 3), ("Bo", 0)]
+    assert organiser.points() == [("Ada", 3), ("Bo", 0)]
 
 
-def test_an_ended_season_takes_no_results_until_it_is_reopened(desk):
-    desk.schedule("round_robin", 3)
-    desk.play_round(1)
-    desk.end()
+def test_an_ended_season_takes_no_results_until_it_is_reopened(organiser):
+    organiser.schedule("round_robin", 3)
+    organiser.play_round(1)
+    organiser.end()
     with pytest.raises(Rejected, match="has ended"):
-        desk.play_round(2)
-    organising.reopen_season(desk.season, desk.caller)
-    desk.play_round(2)
-    assert desk.standings().count.games == 2
+        organiser.play_round(2)
+    organising.reopen_season(organiser.season, organiser.caller)
+    organiser.play_round(2)
+    assert organiser.standings().count.games == 2
 
 
-def test_verify_finds_a_wrong_kept_table(desk):
+def test_verify_finds_a_wrong_kept_table(organiser):
     def run(*arguments):
         return CliRunner().invoke(main, arguments, catch_exceptions=False)
 
-    desk.create("open")
-    desk.friendly(Ada=9, Bo=4)
-    desk.standings()
+    organiser.create("open")
+    organiser.friendly(Ada=9, Bo=4)
+    organiser.standings()
     earlier = KeptCount.objects.get()
-    desk.friendly(Ada=1, Bo=4)
+    organiser.friendly(Ada=1, Bo=4)
     assert run("verify", "--all").exit_code == 0, "a table that waits for the worker is no fault"
-    desk.standings()
+    organiser.standings()
     assert run("verify", "--all").exit_code == 0
     earlier.save()
     found = run("verify", "--all")
     assert (found.exit_code, "standings of Spring" in found.stderr) == (1, True)
-    keeping.note_change([desk.season.pk])
-    assert desk.points() == [("Ada", 3), ("Bo", 3)] and run("verify", "--all").exit_code == 0
+    keeping.note_change([organiser.season.pk])
+    assert organiser.points() == [("Ada", 3), ("Bo", 3)] and run("verify", "--all").exit_code == 0

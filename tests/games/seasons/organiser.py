@@ -1,4 +1,4 @@
-"""An organiser's desk: short ways to run a season by players' names."""
+"""Short ways to run a season by players' names."""
 
 from collections import Counter
 from datetime import date
@@ -23,7 +23,7 @@ def pairs(season):
     return Counter(frozenset(names_of(match)) for round in rounds_of(season) for match in round.matches)
 
 
-class Desk:
+class Organiser:
     def __init__(self, club):
         self.club, self.league, self.caller = club, club.league, club.caller("organiser")
 
