@@ -53,6 +53,10 @@ class Proposal:
         return [player for player in self.roster.new if player in self.ruled.players]
 
     @property
+    def changes_nothing(self) -> bool:
+        return self.plan == Plan(len(self.recorded.items), [])
+
+    @property
     def kind(self) -> RulingKind:
         """Named for the weightiest thing that it does."""
         was, now = self.recorded, self.ruled

@@ -69,6 +69,13 @@ class Script:
     def set_up_anew(self) -> bool:
         return self.setup != self.line.setup
 
+    @property
+    def ranked_by_score(self) -> bool:
+        """Whether it is a bare result whose ranks follow from its scores."""
+        scores = [each.circle for each in self.result or () if each.circle is not None]
+        ranks = [1 + sum(other > score for other in scores) for score in scores]
+        return bool(self.result) and ranks == [each.rank for each in self.result or ()]
+
     @cached_property
     def kept(self) -> int:
         """How many of the first moves stand as they are stored."""

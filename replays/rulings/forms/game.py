@@ -60,16 +60,12 @@ class ResultForm(forms.Form):
     def __init__(self, data: QueryDict | None, script: Script) -> None:
         super().__init__(data)
         result = script.result or []
-        circles = [each.circle for each in result if each.circle is not None]
-        by_score = [1 + sum(other > circle for other in circles) for circle in circles] == [
-            each.rank for each in result
-        ]
         for seat in range(len(PLACES)):
             score, rank = (result[seat].circle, result[seat].rank) if seat < len(result) else (None, None)
             self.fields[f"name{seat}"] = _name_field(f"Player {seat + 1}", seat, script.names)
             self.fields[f"score{seat}"] = number_field("Score", 0, MAX_SCORE, score, required=False)
             self.fields[f"rank{seat}"] = number_field(
-                "Rank", 1, len(PLACES), None if by_score else rank, required=False
+                "Rank", 1, len(PLACES), None if script.ranked_by_score else rank, required=False
             )
 
     def edit(self) -> e.Edit:

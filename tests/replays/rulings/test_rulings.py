@@ -7,6 +7,7 @@ import pytest
 from games.engine.log.entries import Placed
 from games.engine.rejections import Rejected
 from games.engine.rules import moves as m
+from games.engine.rules.kaps import Kap
 from games.leagues.models import Player
 from games.store.log import store
 from games.store.projector import reading, tables
@@ -15,6 +16,7 @@ from games.store.service.append import Request
 from replays.rulings import edits as e
 from replays.rulings.comparison import aligned
 from replays.rulings.history import rulings_of
+from replays.rulings.kinds import with_kap
 from replays.rulings.proposal import Proposal
 from replays.rulings.repairs import before_the_end, closing_passes, rejoining
 from replays.rulings.ruling import make_ruling
@@ -227,3 +229,47 @@ def test_versions_are_aligned_by_step(club, game):
         ("15", "Turns out differently", (14, 15)),
         ("16", "Removed", (15, 15)),
     ]
+
+
+def test_overturning_restores_one_kap_of_a_slam_whose_other_kap_was_corrected_later(club, game):
+    wrong_pebble = Kap("a9", "Pebble 9", 5, 5)
+    rule(club, game, BRICK)
+    rule(club, game, e.ChangeMove("2", with_kap(STRONG_BRICK, wrong_pebble)))
+    rule(club, game, e.Overturn(17))
+    assert (reading.record_of(game).moves[0], result(game)) == (with_kap(short_game().moves[0], wrong_pebble), RECORDED)
+
+
+def test_a_value_corrected_twice_keeps_the_later_one_until_both_are_overturned(club, game):
+    rule(club, game, BRICK)
+    rule(club, game, e.ChangeMove("2", with_kap(STRONG_BRICK, Kap("a1", "Brick", 9, 3))))
+    assert Proposal(game, game.version, [e.Overturn(17)]).changes_nothing
+    rule(club, game, e.Overturn(17))
+    assert not Proposal(game, game.version, [e.Overturn(18)]).changes_nothing
+    rule(club, game, e.Overturn(18))
+    assert reading.record_of(game).moves == short_game().moves
+
+
+def test_overturning_restores_one_placing_of_a_setting_of_the_table(club, game):
+    def losing(*kaps):
+        return m.SetTable("p2", [m.SeatRepair("p2", placings=[m.Placing(list(kaps), "trash")])] if kaps else [])
+
+    rule(club, game, e.InsertMove(losing(), "15"))
+    rule(club, game, e.ChangeMove("17", losing("b1")))
+    rule(club, game, e.ChangeMove("17", losing("b1", "b2")))
+    rule(club, game, e.Overturn(18))
+    assert reading.record_of(game).moves[13] == losing("b2")
+
+
+def test_overturning_restores_one_seat_one_score_or_the_tube_size(club):
+    game = club.start()
+    rule(club, game, seating(("p1", "Cy"), ("p2", "Bo"), tube_size=40))
+    rule(club, game, seating(("p1", "Cy"), ("p2", "Di"), tube_size=40))
+    rule(club, game, e.Overturn(2))
+    assert (reading.names(game), game.tube_size) == (["Ada", "Di"], 30)
+
+    when = datetime(2026, 5, 1, tzinfo=UTC)
+    game = starting.store_result(club.league, club.caller(), ["Ada", "Bo"], [Placed(2, 4), Placed(1, 8)], when)
+    for bos in 8, 7:
+        rule(club, game, e.CorrectResult([e.Finisher("Ada", 9), e.Finisher("Bo", bos)]))
+    rule(club, game, e.Overturn(2))
+    assert result(game) == [("Ada", 2, 4), ("Bo", 1, 7)]
