@@ -30,7 +30,9 @@ def review(request: GameRequest, desk: Desk) -> HttpResponse:
         desk = Desk(request)
     shown, disputes = preview(desk.proposal), list(open_disputes(game))
     touched = {each.step for each in shown.edited} | {each.step for each in shown.confrontations}
-    ticked = [each.id for each in disputes if each.step in touched or len(disputes) == 1]
+    if shown.before != shown.after:
+        touched.add("")  # a dispute of a bare result
+    ticked = [each.id for each in disputes if each.step in touched]
     confirming = request.method == "POST" and "carry_over" not in request.POST
     initial = {"version": desk.draft.version, "reason": request.POST.get("reason", "")}
     form = ConfirmForm(request.POST if confirming else None, disputes, ticked, initial=initial)
@@ -78,7 +80,8 @@ def stand(request: GameRequest, desk: Desk) -> HttpResponse:
     """It leaves any draft alone."""
     game = request.game
     disputes = list(open_disputes(game))
-    ticked = [each.id for each in disputes if str(each.id) == request.GET.get("dispute") or len(disputes) == 1]
+    asked = request.GET.get("dispute")
+    ticked = [each.id for each in disputes if (str(each.id) == asked if asked else len(disputes) == 1)]
     form = ConfirmForm(request.POST if request.method == "POST" else None, disputes, ticked)
     if _confirmed(request, form, []):
         return redirect("disputes", game.uuid)

@@ -225,3 +225,16 @@ def test_odd_addresses_and_buttons_are_answered(club, referee, asked):
             == 302
         )
     assert not DraftRuling.objects.exists()
+
+
+def test_only_a_dispute_whose_move_the_ruling_changes_is_ticked(club, referee):
+    dispute = disputing.open_dispute(referee.game, club.caller(), "12", "Wrong")
+    assert "settles" not in Filled(referee.client.get(referee.url("ruling-stand", dispute="another")).text).values
+    referee.fill(referee.url("ruling-move", kind="penalty"), player=token("p1"), count=2)
+    referee.confirm()
+    dispute.refresh_from_db()
+    assert (referee.game.version, dispute.state) == (17, "open")
+    referee.fill(referee.url("ruling-kap", kap="a1"), attack=8)
+    referee.confirm()
+    dispute.refresh_from_db()
+    assert (dispute.state, dispute.ruling) == ("ruled", 18)
