@@ -12,13 +12,13 @@ from games.engine.log.receipt import Receipt
 from games.leagues.roles import Role
 from games.store.log.keys import listed_keys
 from replays.receipts import signing_off
-from replays.receipts.models import SignOff
+from replays.receipts.models import SignOff, last_change
 
 SeatNumber = Annotated[int, Meta(ge=0, le=3)]
 
 
 class SignOffShown(Struct):
-    """It `stands` until the game gets another entry. `receipt`, saved as JSON, is what `slamopolis verify` reads."""
+    """It `stands` until a ruling changes the game. `receipt`, saved as JSON, is what `slamopolis verify` reads."""
 
     seat: int
     player: UUID | None
@@ -64,7 +64,7 @@ class SignOffs(Endpoint):
         """The game's sign-offs with their receipts, latest first, voided ones included."""
         rows = self.game.sign_offs.select_related("player__merged_into")
         if query.stands is not None:
-            rows = (rows.filter if query.stands else rows.exclude)(entries=self.game.version)
+            rows = (rows.filter if query.stands else rows.exclude)(entries__gte=last_change(self.game))
         if query.seat is not None:
             rows = rows.filter(seat=query.seat)
         return self.paged(rows, query, _shown, "-id")

@@ -8,9 +8,22 @@ from django.urls import reverse
 from games.engine.log.entries import Actor
 from games.engine.log.receipt import Receipt
 from games.leagues.models import Player
+from games.store.log import store
 from games.store.log.models import Game
 
 LINK_LIFE = timedelta(days=90)
+
+
+def last_change(game: Game) -> int:
+    """The number of the latest entry that changed the game, which letting it stand does not."""
+    number = game.version
+    while number > 1 and game.ruled_through == game.moves:
+        earlier, entry = store.entries(game, number - 1, number)
+        same_moves = not entry.steps and entry.after == earlier.after + len(earlier.steps)
+        if not same_moves or entry.setup or entry.result or entry.void is not None:
+            break
+        number -= 1
+    return number
 
 
 class Vouched(models.Model):
@@ -28,7 +41,7 @@ class Vouched(models.Model):
 
 
 class SignOff(Vouched):
-    """A player's confirmation of the result at one head. It stands while that is still the game's head.
+    """A player's confirmation of the result at one head. It stands until a ruling changes the game.
 
     The actor is the player's own account or, with `by_link`, whoever issued the link.
     """
@@ -51,9 +64,9 @@ class SignOff(Vouched):
     def signed(self) -> Receipt:
         return msgspec.json.decode(self.receipt, type=Receipt)
 
-    @property
+    @cached_property
     def stands(self) -> bool:
-        return self.entries == self.game.version
+        return self.entries == self.game.version or self.entries >= last_change(self.game)
 
     @property
     def name(self) -> str:

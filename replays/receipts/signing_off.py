@@ -19,7 +19,7 @@ from games.store.projector import tables
 from games.store.projector.models import Seat
 from games.store.service.callers import Caller
 from replays.protection import lock, protect
-from replays.receipts.models import LINK_LIFE, SignOff, SignOffLink
+from replays.receipts.models import LINK_LIFE, SignOff, SignOffLink, last_change
 
 
 @dataclass
@@ -43,7 +43,7 @@ def signatories(game: Game) -> list[Signatory]:
     seats = list(game.seats.select_related("player__merged_into"))
     accounts = [seat.player.person.account_id for seat in seats]
     members = set(game.league.memberships.filter(account__in=accounts).values_list("account", flat=True))
-    sign_offs = list(game.sign_offs.all())
+    sign_offs = list(game.sign_offs.order_by("-entries"))
     return [
         Signatory(
             seat,
@@ -88,7 +88,7 @@ def confirm_by_link(link: SignOffLink, version: int) -> SignOff:
 
 
 def _sign_off(game: Game, signatory: Signatory, version: int, actor: Actor, by_link: bool) -> SignOff:
-    if version != game.version:
+    if not last_change(game) <= version <= game.version:
         raise Stale(game.version)
     if rejection := bars_sign_off(game):
         raise rejection
@@ -97,9 +97,9 @@ def _sign_off(game: Game, signatory: Signatory, version: int, actor: Actor, by_l
     seat, now, result = signatory.seat, timezone.now().replace(microsecond=0), result_of(tables.line(game))
     if not result or [(each.rank, each.circle) for each in result] != list(game.seats.values_list("rank", "circle")):
         raise Rejected("result_differs", "The result shown is not the one in the game's log. Tell an organiser.")
-    receipt = Receipt(game=game.uuid, entries=version, head=game.head, result=result, seat=seat.position, at=now)
+    receipt = Receipt(game=game.uuid, entries=game.version, head=game.head, result=result, seat=seat.position, at=now)
     sign_off = game.sign_offs.create(
-        entries=version,
+        entries=game.version,
         seat=seat.position,
         player=seat.player,
         by_link=by_link,

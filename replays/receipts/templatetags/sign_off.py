@@ -1,10 +1,11 @@
 """What other apps' pages show of sign-offs."""
 
 from datetime import timedelta
+from itertools import islice
 from typing import Any
 
 from django import template
-from django.db.models import Exists, OuterRef, Q
+from django.db.models import Exists, OuterRef, Q, Subquery
 from django.utils import timezone
 
 from games.leagues.models import League
@@ -13,7 +14,7 @@ from games.store.log.models import Game, Status
 from games.store.projector.models import Seat
 from games.store.projector.reading import with_seats
 from games.store.service.callers import Caller
-from replays.receipts.models import SignOff
+from replays.receipts.models import SignOff, last_change
 from replays.receipts.signing_off import Signatory, bars_sign_off, signatories
 
 register = template.Library()
@@ -49,6 +50,8 @@ def games_to_confirm(league: League, caller: Caller) -> dict[str, Any]:
     seated = Seat.objects.filter(game=OuterRef("pk"), player__in=own)
     confirmed = SignOff.objects.filter(game=OuterRef("pk"), entries=OuterRef("version"), player__in=own)
     waiting = with_seats(finished.filter(Exists(seated), ~Exists(confirmed))).order_by("-played_at")
-    again = list(waiting.filter(pk__in=SignOff.objects.filter(player__in=own).values("game"))[:5])
-    recent = waiting.filter(played_at__gte=timezone.now() - ASKED_FOR).exclude(pk__in=[game.pk for game in again])
+    signed = SignOff.objects.filter(game=OuterRef("pk"), player__in=own).order_by("-entries").values("entries")[:1]
+    ruled_since = waiting.annotate(signed=Subquery(signed)).filter(signed__isnull=False)
+    again = list(islice((game for game in ruled_since if game.signed < last_change(game)), 5))
+    recent = waiting.filter(~Exists(signed), played_at__gte=timezone.now() - ASKED_FOR)
     return {"games": [(game, True) for game in again] + [(game, False) for game in recent[:3]]}

@@ -22,8 +22,10 @@ from games.store.service import rulings, scoring
 from games.store.service.append import Plan
 from replays.receipts import section, signing_off
 from replays.receipts.models import SignOff, SignOffLink
+from replays.rulings.edits import Overturn
 from slamopolis.cli import main
 from slamopolis.erasure import erasing
+from tests.replays.disputing import rule
 
 RECORD = simulate(1, tube_size=20)
 
@@ -195,3 +197,21 @@ def test_history_and_receipts_move_to_another_installation(club, game, installat
     assert first.read_bytes().splitlines()[:-1] == second.read_bytes().splitlines()[:-1]
     verdict = CliRunner().invoke(main, ["verify", str(second), str(tmp_path / "receipt.json")])
     assert (verdict.exit_code, len(set(re.findall(r"signed by (\w+)", verdict.stdout)))) == (0, 2)
+
+
+def test_a_sign_off_stands_through_rulings_that_change_nothing(club, game):
+    receipt, client, signed = confirm(club, game).context["sign_off"], club.client("player"), game.version
+    rule(club, game)
+    rule(club, game, Overturn(game.version))
+    assert "Voided" not in client.get(receipt.get_absolute_url()).text
+    assert "For you to confirm" not in client.get(club.league.get_absolute_url()).text
+    assert "is this result right" not in client.get(url("sign-offs", game)).text
+    [listed] = client.get(url("api-sign-offs", game), {"stands": "true"}).json()["results"]
+    assert listed["stands"] and confirm(club, game, version=signed).context["sign_off"] == receipt
+    with pytest.raises(NotAllowed):
+        scoring.undo(game, club.request(game, "referee"))
+
+    forfeit(club, game)
+    rule(club, game)
+    assert "Voided by a ruling" in client.get(receipt.get_absolute_url()).text
+    assert "Ruled on since you confirmed" in client.get(club.league.get_absolute_url()).text
