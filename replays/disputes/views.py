@@ -53,17 +53,19 @@ def new_dispute(request: GameRequest) -> HttpResponse:
             form.add_error(None, rejection.message)
     context: dict[str, object] = {"form": form, "party": Party(request.caller, game)}
     if game.moves:
-        number = _asked_move(request)
+        numbers = disputing.move_numbers(game)
+        number, steps = _asked_move(request, numbers), ["", *numbers, ""]
         step, moment, names = stored_moment(game, number, game.version)
         context |= {"number": number, "moment": moment, "names": names}
+        context |= {"earlier": steps[number - 1], "later": steps[number + 1]}
     return render(request, "disputes/new.html", context | {"step": step})
 
 
-def _asked_move(request: GameRequest) -> int:
+def _asked_move(request: GameRequest, numbers: dict[str, int]) -> int:
     """By step id, or by number, or else the latest."""
     last = request.game.moves
     if step := request.POST.get("step") or request.GET.get("step"):
-        if number := disputing.move_numbers(request.game).get(step):
+        if number := numbers.get(step):
             return number
         messages.warning(request, "That move is no longer in the game. Here is the latest one.")
     asked = request.GET.get("move", "")[:9]

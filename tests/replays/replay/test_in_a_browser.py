@@ -5,9 +5,11 @@ from msgspec import structs
 from playwright.sync_api import expect
 
 from games.engine.bots.simulate import simulate
-from games.engine.rules.moves import Attack, Confront, EndTurn, Slam
+from games.engine.rules.moves import Attack, Confront, EndTurn, SetTable, Slam
 from games.store.service import scoring
 from replays.replay.frames import WINDOW
+from replays.rulings.edits import InsertMove
+from tests.replays.disputing import rule
 from tests.support.browser import scrolls_sideways, serious_findings
 
 RECORD = simulate(1, tube_size=20)
@@ -57,7 +59,7 @@ def test_keys_buttons_chart_and_list_move_through_a_game_with_no_request(game, v
     expect(page.locator("#moves [aria-current]")).to_contain_text(page.locator("#words").inner_text())
     expect(page.locator("#moves [aria-current]")).to_be_in_viewport()
     expect(page.locator("#pin")).to_have_attribute("href", re.compile(rf"\?step={fights[0] + 1}$"))
-    expect(page).to_have_url(re.compile(rf"\?move={fights[0]}$"))
+    expect(page).to_have_url(re.compile(rf"\?step={fights[0] + 1}$"))
     assert not serious_findings(page)
 
     page.locator(f'#moves [data-move="{fights[0] - 1}"]').click()
@@ -127,3 +129,14 @@ def test_a_lost_connection_is_told_and_outlasted(club, live_server, visit):
     at(page, game.moves, of=game.moves)
     expect(page.locator("#table")).to_contain_text("King of Kaps")
     expect(page.locator("#moves [aria-current]")).to_be_in_viewport()
+
+
+def test_the_address_and_the_list_cite_a_move_by_its_id_through_a_ruling(club, visit):
+    game = club.store(structs.replace(RECORD, moves=RECORD.moves[:12]))
+    page = visit("player", f"{game.get_absolute_url()}?move=11")
+    expect(page).to_have_url(re.compile(r"\?step=12$"))
+    expect(page.locator("#moves [aria-current]")).to_have_attribute("href", "?step=12")
+    words = page.locator("#words").inner_text()
+    rule(club, game, InsertMove(SetTable("p1", []), "2"))
+    at(page, 12, of=13)
+    expect(page.locator("#words")).to_have_text(words)

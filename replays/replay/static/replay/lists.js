@@ -5,9 +5,9 @@ import { drawCap } from "../scoring/table.js";
 // Blocks off the screen are not laid out, which keeps a step quick in a list of thousands.
 const BLOCK = 32;
 
-function row(move, kind, ...content) {
+function row(move, step, kind, ...content) {
   const link = el("a", `move ${kind}`, el("span", "move-number", move), el("span", "", ...content));
-  link.href = `?move=${move}`;
+  link.href = `?step=${step}`;
   link.dataset.move = move;
   link.tabIndex = -1;
   return link;
@@ -34,11 +34,11 @@ export class MoveList {
     this.rows.length = keep * BLOCK;
     for (let start = keep * BLOCK; start < outline.length; start += BLOCK) {
       const block = el("div", "move-block");
-      outline.slice(start, start + BLOCK).forEach(({ turn, seat, kind, words }, offset) => {
+      outline.slice(start, start + BLOCK).forEach(({ step, turn, seat, kind, words }, offset) => {
         if (turn !== outline[start + offset - 1]?.turn) {
           block.append(el("div", "turn-head", drawCap(scene, seat), `Turn ${turn}: ${scene.seats[seat].name}`));
         }
-        this.rows.push(block.appendChild(row(start + offset + 1, kind, words)));
+        this.rows.push(block.appendChild(row(start + offset + 1, step, kind, words)));
       });
       this.element.append(block);
     }
@@ -46,7 +46,7 @@ export class MoveList {
   }
 
   drawStops(stops, outline) {
-    this.rows = stops.map((stop) => row(stop.move, "", el("strong", "", stop.place), el("span", "muted", outline[stop.move - 1]?.words)));
+    this.rows = stops.map((stop) => row(stop.move, stop.step, "", el("strong", "", stop.place), el("span", "muted", outline[stop.move - 1]?.words)));
     this.element.replaceChildren(...this.rows);
   }
 

@@ -18,6 +18,7 @@ const opening = JSON.parse(part("opening").textContent);
 const names = opening.frame.scene.seats.map((seat) => seat.name);
 const pinned = [...root.querySelectorAll("[data-pinned]")].map((link) => [link, link.getAttribute("href")]);
 let kapToFollow = new URLSearchParams(location.search).get("kap");
+let shown = null; // the query that names the move on the page
 let addressTimer = null;
 let chancesTimer = null;
 let chancesDue = 0;
@@ -66,7 +67,7 @@ function draw() {
   part("position").textContent = position;
   Object.assign(part("slider"), { max: moves, value: move, ariaValueText: position });
   part("words").textContent = (frame ?? reel.outline[move - 1])?.words ?? "";
-  pinLinks(frame ?? reel.outline[move - 1]);
+  citeMove((frame ?? reel.outline[move - 1])?.step);
   if (frame) {
     const onKap = (kap) => following.follow(kap.id === following.kap ? null : kap.id);
     drawTable(part("table"), frame.scene, { changed: frame.changed, selectable: drawnKaps(frame.scene), selected: [following.kap], onKap });
@@ -78,17 +79,19 @@ function draw() {
   following.show(move);
 }
 
-function pinLinks(shown) {
+/** By its id, which outlasts a ruling that renumbers the moves. The start has none. */
+function citeMove(step) {
+  shown = step ? { step } : { move: replay.move };
   for (const [link, base] of pinned) {
-    link.href = `${base}?${new URLSearchParams(shown?.step ? { step: shown.step } : { move: replay.move })}`;
-    link.hidden = "needsMove" in link.dataset && !shown?.step;
+    link.href = `${base}?${new URLSearchParams(shown)}`;
+    link.hidden = "needsMove" in link.dataset && !step;
   }
 }
 
 /** The end of a game in play has the plain address, so that a reload goes on following it. */
 function remember() {
-  const query = new URLSearchParams(replay.move === replay.moves ? {} : { move: replay.move });
-  if (following.kap !== null) query.set("kap", following.kap);
+  const query = new URLSearchParams(opening.status === "playing" && replay.move === replay.moves ? {} : shown);
+  if ((kapToFollow ?? following.kap) !== null) query.set("kap", kapToFollow ?? following.kap);
   history.replaceState(null, "", query.size ? `?${query}` : location.pathname);
 }
 
@@ -122,6 +125,7 @@ function outlined(answer) {
   if ((kapToFollow ?? following.kap) !== null) following.follow(kapToFollow ?? following.kap);
   kapToFollow = null;
   draw();
+  if (new URLSearchParams(location.search).has("move") || answer.version !== opening.version) rememberSoon();
   reel.want(replay.move);
   chancesTimer ??= setTimeout(() => drawChances().catch(console.warn), Math.max(chancesDue - Date.now(), 0));
 }
