@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import pytest
 from django.test import Client
 
+from games.engine.bots.simulate import simulate
 from games.engine.log.entries import Actor
 from games.engine.rules.moves import Move
 from games.engine.rules.record import Record
@@ -13,6 +14,7 @@ from games.leagues.roles import MEMBER_ROLES, Role
 from games.store.service import scoring, starting
 from games.store.service.append import Request
 from games.store.service.callers import Caller
+from tests.addresses.walk import World
 
 PASSWORD = "a long test password"
 
@@ -61,3 +63,10 @@ def club(db):
         Membership.objects.create(league=league, account=accounts[who], role=role)
     Membership.objects.create(league=other, account=accounts["outsider"], role=Role.ORGANISER)
     return Club(league, accounts)
+
+
+@pytest.fixture
+def world(club):
+    owner = club.accounts["owner"] = Account.objects.create_superuser("owner")
+    Membership.objects.create(league=club.league, account=owner, role=Role.ORGANISER)
+    return World(club, club.store(simulate(1, tube_size=20)))
