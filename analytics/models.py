@@ -81,42 +81,42 @@ class Counted(models.Model):
     day = models.DateField()
     size = models.SmallIntegerField()
     places = models.JSONField()  # each seat's player, after merges, and rank
+    facts = models.BinaryField()
 
-    # For the records. All but the last two are the winner's.
-    winner = models.CharField(max_length=32)
+    appearances: list["Appearance"]  # only on a row that has just been worked out
+
+    class Meta:
+        indexes = [models.Index(fields=["league", "played_at", "game"], name="counted_in_order")]
+
+
+class Appearance(models.Model):
+    """One player's part in a counted game: it finds their games in playing order, and the holders of records."""
+
+    pk = models.CompositePrimaryKey("game", "player")
+    game = models.ForeignKey(Game, **_LOOSE)
+    league = models.ForeignKey(League, **_LOOSE)
+    player = models.CharField(max_length=32)
+    played_at = models.DateTimeField()
+    day = models.DateField()
+    size = models.SmallIntegerField()
+
     circle = models.IntegerField()
-    margin = models.IntegerField()
+    margin = models.IntegerField()  # over the best of the others, for an outright winner
     comeback = models.IntegerField()  # thousandths by which their chance was, at its lowest, short of certain
     comeback_move = models.IntegerField()
     haul = models.IntegerField()
     haul_move = models.IntegerField()
-    haul_player = models.CharField(max_length=32)
-    moves = models.IntegerField()
-
-    facts = models.BinaryField()
+    moves = models.IntegerField()  # the game's length, for those in first place
 
     class Meta:
         indexes = [
-            models.Index(fields=["league", "played_at", "game"], name="counted_in_order"),
-            models.Index(fields=["winner", "-comeback", "played_at", "game"], name="comebacks_by_player"),
+            models.Index(fields=["player", "played_at", "game"], name="appearances_in_order"),
+            models.Index(fields=["player", "-comeback", "played_at", "game"], name="comebacks_by_player"),
             *(
                 models.Index(fields=["league", f"-{name}", "played_at", "game"], name=f"best_{name}")
                 for name in RECORDS
             ),
         ]
-
-
-class Appearance(models.Model):
-    """Finds a player's counted games in playing order."""
-
-    pk = models.CompositePrimaryKey("game", "player")
-    game = models.ForeignKey(Game, **_LOOSE)
-    player = models.CharField(max_length=32)
-    played_at = models.DateTimeField()
-    size = models.SmallIntegerField()
-
-    class Meta:
-        indexes = [models.Index(fields=["player", "played_at", "game"], name="appearances_in_order")]
 
 
 class Checkpoint(models.Model):
@@ -131,13 +131,13 @@ class Checkpoint(models.Model):
 
 
 class RatedDay(models.Model):
-    """Everyone's rating at the end of the league's `number`th day of play."""
+    """The ratings' model at the end of the league's `number`th day of play."""
 
     pk = models.CompositePrimaryKey("league", "number")
     league = models.ForeignKey(League, **_LOOSE)
     number = models.IntegerField()
     day = models.DateField()
-    ratings = models.BinaryField()
+    ladder = models.BinaryField()
 
     class Meta:
         indexes = [models.Index(fields=["league", "day"], name="ratings_by_day")]

@@ -24,7 +24,8 @@ def _id(player: str | None) -> UUID | None:
 
 
 def _record(best: records.Best) -> shapes.LeagueRecord:
-    return shapes.LeagueRecord(best.record, best.value, _id(best.player), best.game, best.day, best.move)
+    holder = best.players[0] if len(best.players) == 1 else None
+    return shapes.LeagueRecord(best.record, best.value, _id(holder), best.game.uuid, best.day, best.move)
 
 
 class Totals(Filtered):
@@ -61,18 +62,16 @@ class OnePlayer(Filtered):
         stats, who = scope.stats, scope.stats.person(player)
         tally, streaks = totals.total(scope, who, "rivals"), stats.progress.streaks.get(who, Streaks())
         met, comeback = rivals.meetings(tally), records.best(scope, "comeback", who)
-        ratings = [(day, each[who]) for day, each in history.history(scope) if who in each]
+        ratings = [(day, each[who]) for day, each in history.history(scope, [who])]
         return shapes.PlayerStatistics(
             totals=player_totals(scope, who, tally, history.ratings_at_end(scope)[who]),
             measures={key: measure.of(tally) for key, measure in PLAYER_MEASURES.items()},
             ratings=[shapes.RatingOnDay(day, round(each.value, 4), round(each.deviation, 4)) for day, each in ratings],
             form=[game.outcome.lower() for game in games.form(scope, who)],
-            streak=streaks.current,
-            longest_streak=streaks.longest,
+            streak=streaks.current.length,
+            longest_streak=streaks.longest.length,
             rivals=[
-                shapes.RivalMeetings(
-                    UUID(other), stats.name(other), *each[1:], stats.progress.ladder.chance(who, other)
-                )
+                shapes.RivalMeetings(UUID(other), stats.name(other), *each[1:], scope.ladder.chance(who, other))
                 for other, each in met.items()
             ],
             nemesis=_id(rivals.nemesis(met)),

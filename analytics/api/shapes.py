@@ -74,7 +74,10 @@ class RivalMeetings(Struct):
 
 
 class LeagueRecord(Struct):
-    """A comeback's value is in thousandths: how far the winner's lowest chance was short of certain."""
+    """A comeback's value is in thousandths: how far the winner's lowest chance was short of certain.
+
+    `player` is null where several share the record in that game.
+    """
 
     record: str
     value: int

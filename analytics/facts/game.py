@@ -181,11 +181,16 @@ SMALLEST_SWING = 50
 
 
 class GameFacts(Struct, array_like=True):
-    """`chances` has a row for the start and one for each move, or none if only the result is known."""
+    """`chances` has a row for the start and one for each move, or none if only the result is known.
+
+    `played` counts the moves before anything but play settled the game: a player leaving, or a ruling after the end.
+    """
 
     result: list[Placed] | None
     observations: list[Observation]
-    chances: list[list[int]]
+    move_ids: list[str] = []
+    chances: list[list[int]] = []
+    played: int = 0
 
 
 class _Observed(Struct, array_like=True):
@@ -212,17 +217,21 @@ class Swing(NamedTuple):
 
 def facts_of(line: Line, later_names: Mapping[str, str]) -> GameFacts:
     if line.result:
-        return GameFacts(line.result, result_observations(line.result, 0), [])
+        return GameFacts(line.result, result_observations(line.result, 0))
     table, moves = new_table(line.setup), len(line.steps)
     collector, curve = Collector(table, moves, later_names), [chances(table)]
+    played = None
     for move, step in enumerate(line.steps, 1):
         for event in step.events:
             collector.see(move, event)
             evolve(table, event)
         curve.append(chances(table))
+        if table.ending and played is None:
+            played = move - (table.ending in ("concession", "ruling"))
     if result := result_of(table):
         collector.observations += result_observations(result, moves) + ending_observations(table, moves)
-    return GameFacts(result, collector.observations, [[round(chance * CERTAIN) for chance in row] for row in curve])
+    rounded = [[round(chance * CERTAIN) for chance in row] for row in curve]
+    return GameFacts(result, collector.observations, [step.id for step in line.steps], rounded, played or 0)
 
 
 def turning_points(facts: GameFacts) -> list[Swing]:
@@ -238,6 +247,9 @@ def turning_points(facts: GameFacts) -> list[Swing]:
 
 
 def low_point(facts: GameFacts, seat: int) -> tuple[int, int] | None:
-    """The seat's lowest chance and the move that left it there, if that was below where they started."""
-    lowest = min(((row[seat], move) for move, row in enumerate(facts.chances)), default=None)
-    return lowest if lowest and lowest[1] else None
+    """The seat's lowest chance and the move that left it there, if play took them below their start and then ahead."""
+    curve = facts.chances[: facts.played + 1]
+    if not curve or any(chance >= curve[-1][seat] for other, chance in enumerate(curve[-1]) if other != seat):
+        return None
+    lowest, move = min((row[seat], move) for move, row in enumerate(curve))
+    return (lowest, move) if move else None

@@ -37,9 +37,17 @@ class Row(NamedTuple):
 
 @filtered("Games", Evidence)
 def games_behind(
-    request: LeagueRequest, links: Links, player: UUID | None, measure: str, part: str, kap: str, before: UUID | None
+    request: LeagueRequest,
+    links: Links,
+    player: UUID | None,
+    measure: str,
+    part: str,
+    kap: str,
+    streak: str,
+    before: UUID | None,
 ) -> Dashboard:
-    asked = behind.asked_for(links.scope, MEASURES[measure or "win_rate"], player, part, kap)
+    measure = "" if streak else measure
+    asked = behind.asked_for(links.scope, MEASURES[measure or "win_rate"], player, part, kap)._replace(streak=streak)
     found = behind.behind(links.scope, asked, before)
     listed = behind.still_finished(found)
     rows = [
@@ -48,7 +56,8 @@ def games_behind(
         if game in listed
     ]
     extra = {"rows": rows, "more": found.more, "searched": behind.GAMES_SEARCHED}
-    page = Dashboard("Games", lead=links.whose(asked.player), template="analytics/behind.html", extra=extra)
+    title = {"current": "Streak now", "longest": "Longest winning streak"}.get(streak, "Games")
+    page = Dashboard(title, lead=links.whose(asked.player), template="analytics/behind.html", extra=extra)
     if measure:
         chosen, (figure, about) = asked.measure, _figure(links, asked)
         page.title, page.lead = f"Games behind: {chosen.name}", " · ".join(filter(None, (page.lead, about)))
@@ -72,7 +81,8 @@ def _row(links: Links, asked: Asked, game: Game, instances: Sequence[Instance]) 
     text = f"{counted(total, 'Kap')} in {whole}" if measure.style == "mean" else f"{total:,} of {whole}"
     moves = [
         Move(each.move, links.whose(each.player), _share(measure, each), each.total > 0)
-        for each in (() if measure.kind in WHOLE_GAMES else instances)
+        for each in instances
+        if measure.kind not in WHOLE_GAMES and (each.total or measure.key != "kap_played")
     ]
     return Row(game, replay(game.uuid), text.replace("-", "−"), moves)
 

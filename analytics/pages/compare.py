@@ -31,7 +31,7 @@ def compare(request: LeagueRequest, links: Links, player: UUID | None, other: UU
     met = rivals.meetings(totals.total(replace(scope, opponent=two), one, "rivals")).get(two, Meetings())
     meetings = links.figure(ahead, met.figure, one, opponent=UUID(two))
     note = f"ahead in {meetings.text}, {meetings.note}" if met.pairs else "they have not met"
-    forecast = share(stats.progress.ladder.chance(one, two))._replace(note=f"for {stats.name(one)}")
+    forecast = share(scope.ladder.chance(one, two))._replace(note=f"for {stats.name(one)}")
     tiles = [
         *(Tile(stats.name(who), "rating", rating_entry(ratings[who], links.player(who).link)) for who in tallies),
         Tile("Ahead–level–behind", "ahead", meetings._replace(text=str(met), note=note)),

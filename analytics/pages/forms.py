@@ -106,4 +106,7 @@ class Evidence(Filters):
     measure = forms.ChoiceField(required=False, choices=[(key, key) for key in MEASURES], widget=forms.HiddenInput)
     part = forms.CharField(required=False, max_length=20, widget=forms.HiddenInput)
     kap = forms.SlugField(required=False, max_length=32, widget=forms.HiddenInput)
+    streak = forms.ChoiceField(
+        required=False, choices=[(each, each) for each in ("current", "longest")], widget=forms.HiddenInput
+    )
     before = forms.UUIDField(required=False, widget=forms.HiddenInput)

@@ -71,13 +71,13 @@ def dashboard(request: LeagueRequest, links: Links) -> Dashboard:
 
 
 def _tiles(links: Links, sizes: dict[int, Tally], league: Tally, players: int) -> Iterator[Tile]:
-    progress = links.scope.stats.progress
+    ladder = links.scope.ladder
     count = sum(totals.games_of(tally.games, size, links.scope) for size, tally in sizes.items())
     yield Tile("Games", "games", plain(count, links.games(), f"among {counted(players, 'player')}"))
     yield Tile(
         "Skill spread",
         "luck",
-        plain(f"±{progress.ladder.spread:.0f}", note=f"fitted to {counted(progress.games, 'game')}"),
+        plain(f"±{ladder.spread:.0f}", note=f"fitted to {counted(ladder.games, 'game')}"),
     )
     for measure in (MEASURES[key] for key in ("flip_rate", "chill_rate")):
         if measure.of(league).sample:
@@ -127,7 +127,7 @@ def _leaderboard(links: Links, players: dict[str, Tally], measure: Measure) -> P
 
 
 def best_entry(best: Best) -> Entry:
-    link, day = replay(best.game, best.move), plain(best.day).text
+    link, day = replay(best.game.uuid, best.move), plain(best.day).text
     if best.record == "comeback":
         lowest = 1 - best.value / CERTAIN
         return Entry(f"from {lowest:.1%}" if lowest >= 0.001 else "from under 0.1%", [round(lowest, 3)], link, day)
@@ -138,16 +138,20 @@ def _records(links: Links) -> Panel:
     rows = [
         [
             plain(RECORD_NAMES[best.record]),
-            links.player(best.player) if best.player else plain("A draw"),
+            links.player(best.players[0])
+            if len(best.players) == 1
+            else plain(" and ".join(sorted(map(links.whose, best.players)))),
             best_entry(best),
         ]
         for best in records.records(links.scope)
     ]
     streaks = links.scope.stats.progress.streaks
     holder = min(
-        streaks, key=lambda player: (-streaks[player].longest, streaks[player].last_day or date.max), default=None
+        streaks,
+        key=lambda player: (-streaks[player].longest.length, streaks[player].longest.day or date.max),
+        default=None,
     )
-    if holder and streaks[holder].longest and not links.filters:
+    if holder and streaks[holder].longest.length and not links.filters:
         rows.append([plain("Longest winning streak"), links.player(holder), streak_entry(links, holder)])
     columns = [heading("Record"), heading("Holder"), Column("Figure")]
     return Panel(
@@ -161,8 +165,8 @@ def _records(links: Links) -> Panel:
 
 
 def streak_entry(links: Links, player: str) -> Entry:
-    streaks = links.scope.stats.progress.streaks[player]
-    if not streaks.last_day:
+    longest = links.scope.stats.progress.streaks[player].longest
+    if not longest.day:
         return plain("None")
-    link = Links(links.scope, {}).games(player=player, since=streaks.first_day, until=streaks.last_day)
-    return Entry(counted(streaks.longest, "win"), [streaks.longest], link, f"to {plain(streaks.last_day).text}")
+    link = Links(links.scope, {}).games(player=player, streak="longest")
+    return Entry(counted(longest.length, "win"), [longest.length], link, f"to {plain(longest.day).text}")

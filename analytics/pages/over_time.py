@@ -117,7 +117,7 @@ def _bars(size: int, labels: Sequence[str], counts: list[int]) -> dict[str, Any]
 
 
 def rating_history(links: Links, players: Sequence[str]) -> Panel:
-    days = [(day, ratings) for day, ratings in history.history(links.scope) if any(each in ratings for each in players)]
+    days = history.history(links.scope, players)
     traces = [
         trace
         for style, who in enumerate(players)

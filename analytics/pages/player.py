@@ -68,12 +68,10 @@ def _standing(links: Links, who: str, own: Tally) -> Iterator[Tile]:
     )
     yield links.tile(wins, own, who)
     if streaks := scope.stats.progress.streaks.get(who):
-        now = counted(streaks.current, "win") if streaks.current > 0 else counted(-streaks.current, "loss", "losses")
-        link = Links(scope, {}).games(player=who, since=streaks.since)
+        length, link = streaks.current.length, Links(scope, {}).games(player=who, streak="current")
+        now = counted(length, "win") if length > 0 else counted(-length, "loss", "losses")
         yield Tile(
-            "Streak now",
-            "streak",
-            plain(now, link) if streaks.current else plain("None", note="the last game was a draw"),
+            "Streak now", "streak", plain(now, link) if length else plain("None", note="the last game was a draw")
         )
         yield Tile("Longest winning streak", "streak", streak_entry(links, who))
 
@@ -121,7 +119,7 @@ def _opponents(links: Links, who: str, met: dict[str, Meetings]) -> Panel:
         [
             plain(stats.name(other), _comparison(links, who, other), str(each)),
             links.figure(ahead, each.figure, who, opponent=UUID(other)),
-            share(stats.progress.ladder.chance(who, other)),
+            share(links.scope.ladder.chance(who, other)),
         ]
         for other, each in met.items()
     ]

@@ -28,12 +28,16 @@ def differences(pk: int) -> list[str]:
     league = Game.objects.get(pk=pk).league_id
     revision = _settled(league)
     stored = Counted.objects.filter(pk=pk).first()
-    players = set(Appearance.objects.filter(game=pk).values_list("player", flat=True))
+    appearances = list(Appearance.objects.filter(game=pk))
     fresh = Counter(league).count(Game.objects.get(pk=pk))
     if revision is None or Pending.objects.filter(pk=pk).exists() or revision != _settled(league):
         return []
     same = all(getattr(stored, name, None) == getattr(fresh, name, None) for name in _FIELDS)
-    return [] if same and players == set(dict(fresh.places) if fresh else ()) else ["statistics"]
+    return [] if same and _values(appearances) == _values(fresh.appearances if fresh else []) else ["statistics"]
+
+
+def _values(rows: list[Appearance]) -> set[tuple[object, ...]]:
+    return {tuple(getattr(row, field.attname) for field in Appearance._meta.concrete_fields) for row in rows}
 
 
 def league_differences(league: int) -> list[str]:
@@ -70,5 +74,5 @@ def _checksum(tally: Tally) -> int:
 def _ratings_hold(state: StatsState) -> bool:
     progress = Progress()
     for result in map(Result._make, results(state.pk).iterator()):
-        progress.play(result.places, result.day)
+        progress.play(result.game, result.places, result.day)
     return msgpack.encode(progress) == (state.progress or msgpack.encode(Progress()))

@@ -5,7 +5,7 @@ from datetime import UTC, date, datetime
 from msgspec import msgpack
 
 from analytics.facts.game import CERTAIN, GameFacts, facts_of, low_point
-from analytics.models import Counted
+from analytics.models import Appearance, Counted
 from games.catalogue.naming import later_names
 from games.leagues.models import League
 from games.store.log.models import Game, Status
@@ -34,7 +34,7 @@ class Counter:
         if line.void or not facts.result:
             return None
         players = [self.merged.get(seated.player, seated.player).hex for seated in line.setup.players]
-        return Counted(
+        counted = Counted(
             game_id=game.pk,
             league_id=game.league_id,
             version=game.version,
@@ -42,33 +42,29 @@ class Counter:
             day=day_of(line.setup.played_at, self.league),
             size=len(players),
             places=[[player, placed.rank] for player, placed in zip(players, facts.result, strict=True)],
-            moves=len(line.steps),
             facts=msgpack.encode(facts),
-            **_winners_records(facts, players),
-            **_largest_haul(facts, players),
         )
+        # Two seats that were merged into one player appear once, with the better rank.
+        seats = {players[seat]: seat for seat in sorted(range(len(players)), key=lambda at: -counted.places[at][1])}
+        same = {name: getattr(counted, name) for name in ("game_id", "league_id", "played_at", "day", "size")}
+        counted.appearances = [Appearance(player=who, **same, **_records(facts, seat)) for who, seat in seats.items()]
+        return counted
 
 
-def _winners_records(facts: GameFacts, players: list[str]) -> dict[str, object]:
+def _records(facts: GameFacts, seat: int) -> dict[str, int]:
     assert facts.result
-    (seat, first), (_, second), *_ = sorted(enumerate(facts.result), key=lambda each: each[1].rank)
-    if first.rank == second.rank:
-        return {"winner": "", "circle": 0, "margin": 0, "comeback": 0, "comeback_move": 0}
-    lowest, move = low_point(facts, seat) or (CERTAIN, 0)
-    circle = first.circle or 0
-    margin = circle - second.circle if second.circle is not None else 0
+    own = facts.result[seat]
+    rival = min((placed for at, placed in enumerate(facts.result) if at != seat), key=lambda placed: placed.rank)
+    won = own.rank < rival.rank
+    lowest, comeback_move = (low_point(facts, seat) if won else None) or (CERTAIN, 0)
+    fought = (each for each in facts.observations if each.kind in ("attack", "defense") and each.seat == seat)
+    haul, earliest = max(((each.values[3], -each.move) for each in fought), default=(0, 0))
     return {
-        "winner": players[seat],
-        "circle": circle,
-        "margin": margin,
+        "circle": own.circle or 0,
+        "margin": (own.circle or 0) - rival.circle if won and rival.circle is not None else 0,
         "comeback": CERTAIN - lowest,
-        "comeback_move": move,
+        "comeback_move": comeback_move,
+        "haul": haul,
+        "haul_move": -earliest,
+        "moves": len(facts.move_ids) if own.rank == 1 else 0,
     }
-
-
-def _largest_haul(facts: GameFacts, players: list[str]) -> dict[str, object]:
-    hauls = [
-        (seen.values[3], -seen.move, seen.seat) for seen in facts.observations if seen.kind in ("attack", "defense")
-    ]
-    net, earliest, seat = max(hauls, default=(0, 0, 0))
-    return {"haul": net, "haul_move": -earliest, "haul_player": players[seat]}

@@ -52,7 +52,7 @@ def _rate(writes: Writes, progress: Progress, games: list[Result]) -> None:
     for game, played_at, day, places in games:
         if progress.last_day not in (None, day):
             days.append(_close_day(league, progress))
-        rated.append(RatedGame(game_id=game, ratings=progress.play(places, day)))
+        rated.append(RatedGame(game_id=game, ratings=progress.play(game, places, day)))
         done = progress.games
         if done == end or done % FAR == 0 or (done % NEAR == 0 and done >= end - RECENT):
             saved = msgpack.encode(progress)
@@ -68,5 +68,5 @@ def _rate(writes: Writes, progress: Progress, games: list[Result]) -> None:
 
 def _close_day(league: int, progress: Progress) -> RatedDay:
     assert progress.last_day
-    ratings = msgpack.encode(progress.ladder.ratings())
-    return RatedDay(league_id=league, number=progress.days, day=progress.last_day, ratings=ratings)
+    ladder = msgpack.encode(progress.ladder)
+    return RatedDay(league_id=league, number=progress.days, day=progress.last_day, ladder=ladder)

@@ -86,7 +86,7 @@ def _store(league: int, outcomes: list[Outcome]) -> None:
     writes.drop_games(RatedGame, uncounted)
     writes.drop_games(Appearance, games)
     writes.put_objects(Counted, added)
-    writes.put_objects(Appearance, [row for game in added for row in _appearances(game)])
+    writes.put_objects(Appearance, [row for game in added for row in game.appearances])
     unrated = _unrate(writes, added, before)
     return writes.commit(rated=state.rated and not unrated)
 
@@ -100,11 +100,6 @@ def _keep_shown(writes: Writes, outcomes: list[Outcome], before: list[Counted]) 
     changed = {game for game in now | then if now.get(game) != then.get(game)}
     shares = [share for each in outcomes if each.pending.pk in changed for share in each.shares]
     rollups.plan(writes, writes.state.shown, shares, [game for game in before if game.pk in changed])
-
-
-def _appearances(game: Counted) -> list[Appearance]:
-    players = dict(game.places)
-    return [Appearance(game_id=game.pk, player=player, played_at=game.played_at, size=game.size) for player in players]
 
 
 def _close(writes: Writes, outcomes: list[Outcome]) -> None:

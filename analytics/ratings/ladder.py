@@ -79,6 +79,7 @@ def _log_odds(one: Skill, other: Skill) -> list[float]:
 class Ladder(Struct, array_like=True):
     skills: dict[str, Skill] = {}
     losses: list[float] = field(default_factory=lambda: [0.0] * len(GUESSES))
+    games: int = 0
 
     def weights(self) -> list[float]:
         best = min(self.losses)
@@ -95,6 +96,7 @@ class Ladder(Struct, array_like=True):
         return sum(weight / (1 + exp(-each)) for weight, each in zip(self.weights(), odds, strict=True))
 
     def ratings(self, players: Sequence[str] | None = None) -> dict[str, Rating]:
+        """Whoever has not played has a newcomer's rating."""
         weights = self.weights()
         return {player: _rating(self.skill(player), weights) for player in players or sorted(self.skills)}
 
@@ -114,6 +116,7 @@ class Ladder(Struct, array_like=True):
                 _rate(index, skills, ranks)
         for skill in skills:
             skill.games += 1
+        self.games += 1
 
     def _score(self, skills: list[Skill], ranks: list[float]) -> None:
         share = _evidence(len(skills))

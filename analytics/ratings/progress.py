@@ -13,32 +13,40 @@ def distinct(places: Places) -> Places:
     return sorted(dict(sorted(places, reverse=True)).items(), key=lambda place: place[1])
 
 
+class Streak(Struct, array_like=True, frozen=True):
+    """Wins in a row, or losses if `length` is negative: from the game `first` to the game `last`, played on `day`."""
+
+    length: int = 0
+    first: int = 0
+    last: int = 0
+    day: date | None = None
+
+
 class Streaks(Struct, array_like=True):
-    """`current` counts wins, or losses if it is negative. A draw ends either. The days are those of the longest."""
+    current: Streak = Streak()
+    longest: Streak = Streak()
 
-    current: int = 0
-    since: date | None = None
-    longest: int = 0
-    first_day: date | None = None
-    last_day: date | None = None
-
-    def extend(self, won: int, lost: int, day: date) -> None:
-        self.current = max(self.current, 0) + 1 if won else min(self.current, 0) - 1 if lost else 0
-        if abs(self.current) == 1:
-            self.since = day
-        if self.current > self.longest:
-            self.longest, self.first_day, self.last_day = self.current, self.since, day
+    def extend(self, won: int, lost: int, game: int, day: date) -> None:
+        """A draw ends either kind of streak."""
+        was = self.current
+        length = max(was.length, 0) + 1 if won else min(was.length, 0) - 1 if lost else 0
+        self.current = Streak(length, was.first if abs(length) > 1 else game, game, day)
+        if length > self.longest.length:
+            self.longest = self.current
 
 
 class Progress(Struct, array_like=True):
     ladder: Ladder = field(default_factory=Ladder)
     streaks: dict[str, Streaks] = {}
-    games: int = 0
     days: int = 0  # on which there was a game
     first_day: date | None = None
     last_day: date | None = None
 
-    def play(self, places: Places, day: date) -> list[tuple[float, float]]:
+    @property
+    def games(self) -> int:
+        return self.ladder.games
+
+    def play(self, game: int, places: Places, day: date) -> list[tuple[float, float]]:
         """Returns each seat's rating before the game and after it."""
         players, ranks = [player for player, _ in places], [rank for _, rank in places]
         ranked = distinct(places)
@@ -47,8 +55,7 @@ class Progress(Struct, array_like=True):
         after = self.ladder.ratings(players)
         for player, rank in ranked:
             won, _, lost = outcome(ranks, ranks.index(rank))
-            self.streaks.setdefault(player, Streaks()).extend(won, lost, day)
-        self.games += 1
+            self.streaks.setdefault(player, Streaks()).extend(won, lost, game, day)
         self.days += day != self.last_day
         self.first_day, self.last_day = self.first_day or day, day
         return [(before[player].value, after[player].value) for player in players]

@@ -11,7 +11,8 @@ from analytics.facts.game import kap_identity, read_kap_key, read_observations
 from analytics.facts.tally import KINDS, Observation, Part
 from analytics.models import Counted
 from analytics.pipeline.rollups import EVERYONE
-from analytics.reading.games import latest
+from analytics.ratings.progress import Streaks
+from analytics.reading.games import latest, within
 from analytics.reading.insights import part_named
 from analytics.reading.kaps import kap_counts
 from analytics.reading.league import Scope
@@ -30,6 +31,7 @@ class Asked(NamedTuple):
     player: str = EVERYONE
     part: Part | None = None
     kap: str = ""
+    streak: str = ""  # "current" or "longest"
 
 
 def asked_for(scope: Scope, measure: Measure, player: UUID | None, part: str, kap: str) -> Asked:
@@ -59,7 +61,10 @@ def behind(scope: Scope, asked: Asked, before: UUID | None = None) -> Behind:
         return Behind({}, None)
     counted = Counted.objects.filter(pk=OuterRef("game"))
     places, facts = (Subquery(counted.values(column)) for column in ("places", "facts"))
-    rows = latest(scope, asked.player, before).values_list("game", "game__uuid", places, facts)[: GAMES_SEARCHED + 1]
+    games = latest(scope, asked.player, before)
+    if asked.streak:
+        games = games.filter(within(getattr(scope.stats.progress.streaks.get(asked.player, Streaks()), asked.streak)))
+    rows = games.values_list("game", "game__uuid", places, facts)[: GAMES_SEARCHED + 1]
     found: dict[int, list[Instance]] = {}
     last = None
     for searched, (game, uuid, seats, told) in enumerate(rows.iterator(GAMES_A_PAGE + 1)):
@@ -80,7 +85,20 @@ def still_finished(found: Behind) -> dict[int, Game]:
 
 def _instances(scope: Scope, asked: Asked, players: Sequence[str], seen: Sequence[Observation]) -> list[Instance]:
     measure, found = asked.measure, []
-    for each in [each for each in seen if each.kind == measure.kind]:
+    observations = [each for each in seen if each.kind == measure.kind]
+    if measure.sample == "played":  # a game counts for those of its players who never flipped the Kap, too
+        flipped = {
+            each.seat for each in observations if each.values[1] and kap_identity(*read_kap_key(each.kap)) == asked.kap
+        }
+        found = [
+            Instance(each.move, players[each.seat], 0, 1)
+            for each in seen
+            if each.kind == "played"
+            and each.seat not in flipped
+            and players[each.seat] != scope.opponent
+            and asked.player in (EVERYONE, players[each.seat])
+        ]
+    for each in observations:
         player = players[each.seat]
         if asked.player not in (EVERYONE, player) or player == scope.opponent:
             continue
@@ -96,4 +114,4 @@ def _instances(scope: Scope, asked: Asked, players: Sequence[str], seen: Sequenc
             continue
         if counts[measure.sample]:
             found.append(Instance(each.move, player, counts[measure.hits], counts[measure.sample]))
-    return found
+    return sorted(found, key=lambda each: each.move)

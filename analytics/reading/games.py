@@ -4,11 +4,12 @@ from datetime import date
 from typing import Any, NamedTuple
 from uuid import UUID
 
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet, Subquery
 from django.http import Http404
 
 from analytics.facts.game import outcome
 from analytics.models import Appearance, Counted, RatedGame
+from analytics.ratings.progress import Streak
 from analytics.reading.league import Scope
 from analytics.reading.measures import FORM_GAMES
 
@@ -34,6 +35,16 @@ def latest(scope: Scope, player: str, before: UUID | None = None) -> QuerySet[An
             raise Http404("That page of the list does not exist.")
         rows = rows.filter(Q(played_at__lt=last.played_at) | Q(game__lt=last.pk), played_at__lte=last.played_at)
     return at_tables(rows.filter(scope.at_times()), scope).order_by("-played_at", "-game_id")
+
+
+def within(streak: Streak) -> Q:
+    """From its first game to its last, in playing order."""
+    first, last = (
+        Subquery(Counted.objects.filter(pk=game).values("played_at")) for game in (streak.first, streak.last)
+    )
+    starts = Q(played_at__gt=first) | Q(game__gte=streak.first)
+    ends = Q(played_at__lt=last) | Q(game__lte=streak.last)
+    return Q(starts, ends, played_at__gte=first, played_at__lte=last)
 
 
 class FormGame(NamedTuple):

@@ -8,18 +8,21 @@ from uuid import UUID
 
 from django.db.models import Q
 from django.http import Http404
+from msgspec import msgpack
 
-from analytics.models import Pending, StatsState
+from analytics.models import NOTHING, Pending, RatedDay, StatsState
 from analytics.pipeline.counting import EARLIEST, LATEST
 from analytics.pipeline.method import METHOD
 from analytics.pipeline.pending import failed
 from analytics.pipeline.rollups import ALL_TIME, EVERYONE
-from analytics.ratings.ladder import Rating
+from analytics.ratings.ladder import Ladder, Rating
 from analytics.ratings.progress import Progress, read_progress
 from analytics.reading import periods
 from games.leagues.models import League
 from games.seasons.models import Season
 from games.store.log.sql import fetch
+
+read_ladder = msgpack.Decoder(Ladder).decode
 
 _BACKLOG = "SELECT COUNT(*), COUNT(NULLIF(error, '')) FROM analytics_pending WHERE league_id = %s"
 
@@ -37,7 +40,7 @@ class LeagueStats:
     def __init__(self, league: League) -> None:
         self.league = league
         self.state = StatsState.objects.filter(pk=league.pk).first()
-        self.readable = bool(self.state and self.state.method == METHOD)
+        self.readable = bool(self.state and self.state.method == METHOD and self.state.shown != NOTHING)
         stored = self.state.progress if self.state and self.readable else None
         self.progress = read_progress(stored) if stored else Progress()
 
@@ -109,6 +112,15 @@ class Scope:
     since: date | None = None
     until: date | None = None
     season: Season | None = None
+
+    @cached_property
+    def ladder(self) -> Ladder:
+        """The ratings as they stood at the end of the last day chosen."""
+        progress = self.stats.progress
+        if not self.until or self.until >= (progress.last_day or date.min):
+            return progress.ladder
+        days = RatedDay.objects.filter(league=self.stats.league, day__lte=self.until).order_by("-day")
+        return next(map(read_ladder, days.values_list("ladder", flat=True)[:1]), Ladder())
 
     def periods(self, coarsest: int | None = None) -> list[str]:
         first, last = self.stats.progress.first_day, self.stats.progress.last_day

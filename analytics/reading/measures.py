@@ -120,7 +120,8 @@ _TERMS = [
          "up to the last date chosen, whatever the other filters."),
     Term("luck", "Skill spread", "How far a typical player is from average, in rating points, as fitted to this "
          "league's past games. Near zero, results are nearly all luck. As the fit changes, all ratings move a little."),
-    Term("forecast", "Chance to finish ahead", "From both players' ratings and their uncertainty, if they do not tie."),
+    Term("forecast", "Chance to finish ahead", "From both players' ratings and their uncertainty, if they do not "
+         "tie. Like them, it is as of the last date chosen."),
     Term("games", "Games", "Finished games. Void games, undone moves and practice never count."),
     Term("standings", "Standings over time", "Points so far at the end of each period, from every game within the "
          "filters: the season's own points, or 3 for a win and 1 for a draw. A season with fixtures, chosen with no "
@@ -137,7 +138,8 @@ _TERMS = [
          "to this league's games. It does not know who is playing."),
     Term("turning_point", "Turning point", f"One of the {TURNING_POINTS} moves that raised a player's chance of "
          f"winning most, by at least {SMALLEST_SWING // 10} percentage points."),
-    Term("comeback", "Comeback", "A win from the lowest chance of winning, by the model fitted to simulated games."),
+    Term("comeback", "Comeback", "A win from the lowest chance of winning, by the model fitted to simulated games. "
+         "Play must have put the winner ahead: a win that a concession or a ruling turned round is no comeback."),
     Term("records", "Records", "The best single games within the filters. Of equals, the earliest holds the record. A "
          "haul is the Kaps conquered in one Battlestack, less those conquered by the other side."),
     Term("leaders", "Leaderboard", "The best players by one measure, of those whose sample is large enough."),

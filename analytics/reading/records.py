@@ -2,36 +2,48 @@
 
 from datetime import date
 from typing import NamedTuple
-from uuid import UUID
 
 from django.db.models import Q
 
-from analytics.models import RECORDS, Counted
+from analytics.models import RECORDS, Appearance
 from analytics.pipeline.rollups import EVERYONE
 from analytics.reading.games import at_tables
 from analytics.reading.league import Scope
+from games.store.log.models import Game
+
+LARGEST_TABLE = 4
 
 
 class Best(NamedTuple):
+    """Several `players` may share a record in one game."""
+
     record: str
     value: int
-    player: str
-    game: UUID
+    players: list[str]
+    game: Game
     day: date
     move: int | None
 
 
-def best(scope: Scope, record: str, winner: str = EVERYONE) -> Best | None:
+def best(scope: Scope, record: str, player: str = EVERYONE) -> Best | None:
+    if not scope.stats.readable:
+        return None
     # Narrowed by `day`, which has no index, so that the database walks down from the best game and stops at a match.
-    whose = Q(winner=winner) if winner else Q(league=scope.stats.league)
-    rows = at_tables(Counted.objects.filter(whose, scope.on_days(), **{f"{record}__gt": 0}), scope)
-    holder = "haul_player" if record == "haul" else "winner"
+    whose = Q(player=player) if player else Q(league=scope.stats.league)
+    rows = at_tables(Appearance.objects.filter(whose, scope.on_days(), **{f"{record}__gt": 0}), scope)
     if scope.opponent and record != "moves":  # a game's length is not its winner's doing
-        rows = rows.exclude(**{holder: scope.opponent})
-    columns = [record, holder, "game__uuid", "day", *([f"{record}_move"] if record in ("comeback", "haul") else [])]
-    for value, player, game, day, *at in rows.order_by(f"-{record}", "played_at", "game_id").values_list(*columns)[:1]:
-        return Best(record, value, player, game, day, at[0] if at else None)
-    return None
+        rows = rows.exclude(player=scope.opponent)
+    top = list(rows.select_related("game").order_by(f"-{record}", "played_at", "game_id")[:LARGEST_TABLE])
+    if not top:
+        return None
+    value, game = getattr(top[0], record), top[0].game
+    equals = {
+        row.player: getattr(row, f"{record}_move", 0)
+        for row in top
+        if (getattr(row, record), row.game) == (value, game)
+    }
+    move = min(equals.values())
+    return Best(record, value, [each for each in equals if equals[each] == move], game, top[0].day, move or None)
 
 
 def records(scope: Scope) -> list[Best]:

@@ -12,7 +12,7 @@ from games.engine.rules.table import Box
 
 
 class PlayerTotals(Struct):
-    """`chances` is by name: the probability of finishing ahead of that player, as of the latest game."""
+    """`chances` is by name: the probability of finishing ahead of that player, as of the last day chosen."""
 
     id: UUID
     name: str
@@ -62,7 +62,7 @@ def league_totals(scope: Scope, with_chances: bool = False) -> LeagueTotals:
     players.sort(key=lambda player: (-player.rating, player.name))
     for player in players if with_chances else ():
         player.chances = {
-            other.name: round(stats.progress.ladder.chance(player.id.hex, other.id.hex), 9)
+            other.name: round(scope.ladder.chance(player.id.hex, other.id.hex), 9)
             for other in players
             if other is not player
         }

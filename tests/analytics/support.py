@@ -1,5 +1,7 @@
 """Ways to fill a league, change it, and read back all that is stored about it."""
 
+import csv
+import io
 from datetime import UTC, datetime, timedelta
 
 from django.db import transaction
@@ -19,6 +21,14 @@ from games.store.service.batch import Batch
 from games.store.service.callers import COMMAND_LINE
 
 START = datetime(2025, 12, 20, 19, tzinfo=UTC)
+PAGES = "/leagues/club/statistics/"
+CALLS = f"/api/v1{PAGES}"
+
+
+def table(client, address, key):
+    """One table of a page, as it is downloaded."""
+    answer = client.get(f"{address}&format=csv&table={key}")
+    return list(csv.DictReader(io.StringIO(answer.content.decode("utf-8-sig"))))
 
 
 def fill(league, records):

@@ -214,9 +214,9 @@ def test_a_nemesis_needs_several_meetings_and_the_surest_wins():
 
 
 def test_turning_points_and_the_low_point():
-    facts = GameFacts(None, [], [[500, 500], [480, 520], [100, 900], [130, 870], [1000, 0]])
+    facts = GameFacts(None, [], [], [[500, 500], [480, 520], [100, 900], [130, 870], [1000, 0]], 4)
     assert turning_points(facts) == [(2, 1, 520, 900), (4, 0, 130, 1000)]
-    assert low_point(facts, 0) == (100, 2) and low_point(GameFacts(None, [], [[500, 500], [1000, 0]]), 0) is None
+    assert low_point(facts, 0) == (100, 2) and low_point(GameFacts(None, [], [], [[500, 500], [1000, 0]], 1), 0) is None
 
 
 def test_a_record_passes_on_when_its_game_is_void(club):
@@ -226,7 +226,7 @@ def test_a_record_passes_on_when_its_game_is_void(club):
     def held():
         catch_up(club.league)
         stats = LeagueStats(club.league)
-        return {each.record: (stats.name(each.player), each.value) for each in records_within(Scope(stats))}
+        return {each.record: (stats.name(*each.players), each.value) for each in records_within(Scope(stats))}
 
     assert held() == {"circle": ("Ada", 30), "margin": ("Ada", 28)}
     support.void(club, best)
@@ -236,7 +236,7 @@ def test_a_record_passes_on_when_its_game_is_void(club):
 def test_the_rating_graph_is_bounded_and_ends_at_the_rating_shown(league, monkeypatch):
     monkeypatch.setattr(history, "MOST_POINTS", 4)
     for scope in (Scope(LeagueStats(league)), Scope(LeagueStats(league), until=date(2026, 1, 22))):
-        points = history.history(scope)
+        points = history.history(scope, list(scope.stats.names))
         assert (len(points), points[0][0], points[-1][1]) == (4, START.date(), history.ratings_at_end(scope))
 
 

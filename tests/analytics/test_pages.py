@@ -1,4 +1,3 @@
-import csv
 import gzip
 import io
 import json
@@ -25,11 +24,8 @@ from analytics.reading.insights import DIMENSIONS, dimensions_of
 from analytics.reading.measures import MEASURES, PLAYER_MEASURES
 from games.seasons.keeping import standings_over_time
 from games.seasons.models import Season
-from tests.analytics.support import fill, merge, result, totals, void
+from tests.analytics.support import CALLS, PAGES, fill, merge, result, table, totals, void
 from tests.games.seasons.organiser import Organiser
-
-PAGES = "/leagues/club/statistics/"
-CALLS = f"/api/v1{PAGES}"
 
 
 def addresses(league):
@@ -45,11 +41,6 @@ def addresses(league):
         f"{PAGES}games/?player={one}&measure=attack_success&part=phase-2",
         f"/games/{game.uuid}/statistics/?",
     ]
-
-
-def table(client, address, key):
-    answer = client.get(f"{address}&format=csv&table={key}")
-    return list(csv.DictReader(io.StringIO(answer.content.decode("utf-8-sig"))))
 
 
 def test_every_chart_is_valid_plotly_and_has_its_table_and_downloads(club, league):

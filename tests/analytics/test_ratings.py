@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from analytics.ratings.ladder import AVERAGE, Ladder
-from analytics.ratings.progress import Progress
+from analytics.ratings.progress import Progress, Streak
 from analytics.ratings.scoring import OURS, log_losses, simulated_results
 from tests.analytics.support import result, totals
 
@@ -83,8 +83,8 @@ def test_games_are_rated_in_playing_order_not_the_order_of_entry(club):
 def test_streaks_end_with_a_draw_or_the_other_result():
     progress, runs = Progress(), []
     for day, (own, other) in enumerate([(1, 2), (1, 2), (1, 1), (1, 2), (2, 1), (2, 1)], 1):
-        progress.play([("a", own), ("b", other)], date(2026, 1, day))
-        runs.append(progress.streaks["a"].current)
+        progress.play(day, [("a", own), ("b", other)], date(2026, 1, day))
+        runs.append(progress.streaks["a"].current.length)
     streaks = progress.streaks["a"]
     assert runs == [1, 2, 0, 1, -1, -2]
-    assert (streaks.longest, streaks.first_day.day, streaks.last_day.day, streaks.since.day) == (2, 1, 2, 5)
+    assert (streaks.longest, streaks.current) == (Streak(2, 1, 2, date(2026, 1, 2)), Streak(-2, 5, 6, date(2026, 1, 6)))
