@@ -12,7 +12,7 @@ from games.engine.bots.players import CAST, Bot, choose
 from games.engine.rules.decide import play
 from games.engine.rules.kaps import BASESTACK
 from games.engine.rules.moves import CallTime, Move
-from games.engine.rules.options import Options
+from games.engine.rules.options import LATEST, Options
 from games.engine.rules.record import Record, RecordPlayer
 from games.engine.rules.table import SEAT_IDS, Table
 
@@ -56,6 +56,7 @@ def simulate(
     ids = SEAT_IDS[: len(bots)]
     return Record(
         format="slamopolis/1",
+        rules=LATEST.version,
         played_at=played_at or UNSET,
         simulated=True,
         tube_size=tube_size,

@@ -35,7 +35,7 @@ class Setup(Struct, frozen=True, omit_defaults=True):
     played_at: datetime
     players: list[Seated]
     tube_size: int | None  # None for a game of which only the result is known
-    options: dict[str, bool | int | str]  # all of them, so that a later default changes no old game
+    options: dict[str, bool | int | str]  # all that there were; one added since takes its default
     simulated: bool = False
     origin: str | None = None  # a digest of what was imported, so that it is not imported twice
 

@@ -117,6 +117,7 @@ class History:
         if not self.entries:
             assert entry.setup
             self.line = Line(entry.setup)
+        require(not entry.setup or entry.setup.rules == self.line.setup.rules, "it changes the game's rules version")
         ruling = is_ruling(entry)
         dropped = self.line.steps[entry.after :]
         self._go_back(entry, dropped)

@@ -10,6 +10,7 @@ from games.engine.log.entries import Change, Placed, Setup, Step
 from games.engine.rules.events import GameEnded
 from games.engine.rules.evolve import fold
 from games.engine.rules.moves import Move
+from games.engine.rules.options import VERSIONS
 from games.engine.rules.readback import move_of
 from games.engine.rules.table import SEAT_IDS, Table
 
@@ -49,7 +50,7 @@ def line_of(changes: Sequence[Change]) -> Line:
 
 
 def new_table(setup: Setup, ids: Sequence[str] = SEAT_IDS) -> Table:
-    return Table.new(ids[: len(setup.players)], setup.tube_size or 0, setup.rule_options)
+    return Table.new(ids[: len(setup.players)], setup.tube_size or 0, setup.rule_options, VERSIONS[setup.rules])
 
 
 def folded(table: Table, steps: Iterable[Step]) -> Table:

@@ -6,8 +6,7 @@ from datetime import datetime
 import msgspec
 
 from games.engine.log.entries import LOG_FORMAT, Placed, Setup
-from games.engine.rules.events import RULES_VERSION
-from games.engine.rules.options import Options, TubeSize
+from games.engine.rules.options import FIRST_OPTIONS, VERSIONS, Options, TubeSize
 
 _DIGEST = re.compile("[0-9a-f]{64}")
 
@@ -29,12 +28,12 @@ def check_digest(digest: str) -> None:
 
 def check_setup(setup: Setup) -> None:
     require(setup.format == LOG_FORMAT, f"it is in log format {setup.format}, which this program does not know")
-    require(setup.rules == RULES_VERSION, f"it uses rules version {setup.rules}, which this program does not know")
+    require(setup.rules in VERSIONS, f"it uses rules version {setup.rules}, which this program does not know")
     check_time(setup.played_at)
     require(2 <= len(setup.players) <= 4, "a game has from two to four players")
     require(len({seated.player for seated in setup.players}) == len(setup.players), "it seats one player twice")
     require(len(setup.origin or "") <= 64 and "\0" not in (setup.origin or ""), "its origin is not a digest")
-    require(set(setup.options) == set(Options.__struct_fields__), "it does not state exactly the rulebook's options")
+    require(set(setup.options) >= FIRST_OPTIONS, "it does not state the rulebook's options")
     try:
         msgspec.convert((setup.options, setup.tube_size), tuple[Options, TubeSize | None])
     except msgspec.ValidationError as error:

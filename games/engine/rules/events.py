@@ -10,8 +10,6 @@ from msgspec import UNSET, Struct, UnsetType
 from games.engine.rules.kaps import Kap, Role
 from games.engine.rules.moves import AttackerPlay, DefenderPlay, NewStack, Placing, Statement
 
-RULES_VERSION = 1
-
 TermKind = Literal["kap", "slam", "board", "point", "action", "slammer", "statement"]
 Ending = Literal["played_out", "time", "concession", "ruling"]
 

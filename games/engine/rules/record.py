@@ -12,7 +12,7 @@ from msgspec import UNSET, Meta, Struct, UnsetType
 from games.engine.rules.decide import play
 from games.engine.rules.kaps import Id, Shape
 from games.engine.rules.moves import Move
-from games.engine.rules.options import Options, TubeSize
+from games.engine.rules.options import VERSIONS, Options, TubeSize
 from games.engine.rules.refusals import Refusal
 from games.engine.rules.table import Table
 
@@ -37,8 +37,9 @@ class RecordPlayer(Shape, frozen=True):
     name: Annotated[str, Meta(max_length=200)]
 
 
-class Record(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+class Record(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, omit_defaults=True):
     format: Literal["slamopolis/1"]
+    rules: int = 1
     played_at: datetime | UnsetType = UNSET
     simulated: bool | UnsetType = UNSET
     void: bool | UnsetType = UNSET
@@ -48,6 +49,8 @@ class Record(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     moves: Annotated[list[Move], Meta(max_length=MAX_MOVES)]
 
     def __post_init__(self) -> None:
+        if self.rules not in VERSIONS:
+            raise ValueError(f"This program does not know rules version {self.rules} - at `$.rules`")
         if len(set(self.ids)) < len(self.players):
             raise ValueError("Two players have the same id - at `$.players`")
         if "\0" in "".join(self.ids + self.names):
@@ -64,7 +67,7 @@ class Record(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
         return [player.name for player in self.players]
 
     def new_table(self) -> Table:
-        return Table.new(self.ids, self.tube_size, self.options or Options())
+        return Table.new(self.ids, self.tube_size, self.options or Options(), VERSIONS[self.rules])
 
 
 def decode(data: bytes, shape: type[T]) -> T:

@@ -7,7 +7,7 @@ from msgspec import Struct, field, msgpack, structs
 
 from games.engine.rules.events import Ending
 from games.engine.rules.kaps import BASESTACK, FILLED, Kap
-from games.engine.rules.options import Options
+from games.engine.rules.options import LATEST, Options, Rules
 
 SEAT_IDS = ("p1", "p2", "p3", "p4")
 
@@ -120,6 +120,7 @@ class Table(Struct):
     ids: Sequence[str]
     tube_size: int
     options: Options
+    rules: Rules
     seats: list[Seat]
     turn: Turn
     kaps: dict[str, Kap] = {}
@@ -134,14 +135,14 @@ class Table(Struct):
     ranks: list[int] | None = None
 
     @classmethod
-    def new(cls, ids: Sequence[str], tube_size: int, options: Options) -> Self:
-        return cls(list(ids), tube_size, options, [Seat(tube_size) for _ in ids], Turn(0))
+    def new(cls, ids: Sequence[str], tube_size: int, options: Options, rules: Rules = LATEST) -> Self:
+        return cls(list(ids), tube_size, options, rules, [Seat(tube_size) for _ in ids], Turn(0))
 
     def copy(self) -> "Table":
         # Kaps are frozen, so the copy can share them. They are most of a large table.
-        twin = unpack(msgpack.encode(structs.replace(self, kaps={}, owners={})))
-        twin.kaps, twin.owners = dict(self.kaps), dict(self.owners)
-        return twin
+        copy = unpack(msgpack.encode(structs.replace(self, kaps={}, owners={})))
+        copy.kaps, copy.owners = dict(self.kaps), dict(self.owners)
+        return copy
 
     @property
     def finished(self) -> bool:

@@ -47,6 +47,7 @@ def record_of(game: Game, line: Line | None = None) -> Record:
     options = line.setup.rule_options
     return Record(
         format="slamopolis/1",
+        rules=line.setup.rules,
         played_at=line.setup.played_at,
         simulated=line.setup.simulated or UNSET,
         void=line.void or UNSET,

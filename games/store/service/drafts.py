@@ -9,9 +9,8 @@ from msgspec import UNSET, structs
 from games.engine.log.entries import LOG_FORMAT, Correction, Entry, Placed, Seated, Setup, Step, decode_entries
 from games.engine.rejections import Illegal
 from games.engine.rules.decide import play
-from games.engine.rules.events import RULES_VERSION
 from games.engine.rules.moves import Override
-from games.engine.rules.options import Options
+from games.engine.rules.options import LATEST, Options
 from games.engine.rules.record import Record
 from games.engine.rules.refusals import Refusal
 from games.engine.rules.table import SEAT_IDS
@@ -58,7 +57,7 @@ def from_record(
     seats, seals = seated(players, record.ids)
     played_at, simulated = played_at_of(record, league) or now, bool(record.simulated) or league.simulated
     setup = Setup(
-        LOG_FORMAT, RULES_VERSION, played_at, seats, record.tube_size, structs.asdict(options), simulated, origin
+        LOG_FORMAT, record.rules, played_at, seats, record.tube_size, structs.asdict(options), simulated, origin
     )
     game = Game(league=league)
     projection.set_up(game, setup, {seal.digest: seal.text for seal in seals})
@@ -104,7 +103,7 @@ def from_result(
     """A game that nobody scored live."""
     seats, seals = seated(players)
     options = structs.asdict(league.options)
-    setup = Setup(LOG_FORMAT, RULES_VERSION, played_at.astimezone(UTC), seats, None, options, league.simulated, origin)
+    setup = Setup(LOG_FORMAT, LATEST.version, played_at.astimezone(UTC), seats, None, options, league.simulated, origin)
     game, actor = Game(league=league), caller.writing_to(league)
     entry = Entry(0, [], setup, result, game=game.uuid, number=1, at=datetime.now(UTC), actor=actor, previous=None)
     return from_log(league, [store.row_of(entry)], seals)

@@ -7,6 +7,7 @@ from django.db import IntegrityError
 
 from games.engine.log.entries import Placed
 from games.engine.rejections import Rejected
+from games.engine.rules.options import LATEST
 from games.engine.rules.record import Record, RecordPlayer
 from games.engine.rules.table import SEAT_IDS
 from games.leagues.models import League, Player
@@ -20,7 +21,7 @@ from games.store.service.callers import Caller
 def start_game(league: League, caller: Caller, names: Sequence[str], tube_size: int, origin: str | None = None) -> Game:
     """`names` are in playing order. A name that the league does not know becomes a new player."""
     players = [RecordPlayer(*each) for each in zip(SEAT_IDS, names, strict=False)]
-    record = Record(format="slamopolis/1", tube_size=tube_size, players=players, moves=[])
+    record = Record(format="slamopolis/1", rules=LATEST.version, tube_size=tube_size, players=players, moves=[])
     return store_record(league, caller, record, origin)
 
 

@@ -51,13 +51,16 @@ def origin_of(kind: str, *identity: object) -> str:
     return (kind + sha256(json.encode(identity)).hexdigest())[:64]
 
 
-def play_of(tube_size: int | None, options: Options, void: bool, ids: Sequence[str], moves: Sequence[Move]) -> str:
-    """A digest of what happened at the table, apart from when and to whom."""
-    return sha256(json.encode((tube_size, options, void, ids, moves))).hexdigest()
+def play_of(
+    rules: int, tube_size: int | None, options: Options, void: bool, ids: Sequence[str], moves: Sequence[Move]
+) -> str:
+    """A digest of what happened at the table, apart from when and to whom. Stored origins rest on these very bytes."""
+    play = tube_size, options.stated(), void, ids, moves
+    return sha256(json.encode(play if rules == 1 else (*play, rules))).hexdigest()
 
 
 def play_of_line(line: Line, ids: Sequence[str]) -> str:
-    return play_of(line.setup.tube_size, line.setup.rule_options, line.void, ids, line.moves(ids))
+    return play_of(line.setup.rules, line.setup.tube_size, line.setup.rule_options, line.void, ids, line.moves(ids))
 
 
 def seats_of(draft: Draft) -> list[HeldSeat]:

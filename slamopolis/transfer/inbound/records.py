@@ -25,7 +25,8 @@ def read(source: Source) -> Record:
 
 
 def play_of_record(record: Record) -> str:
-    return play_of(record.tube_size, record.options or Options(), bool(record.void), record.ids, record.moves)
+    options = record.options or Options()
+    return play_of(record.rules, record.tube_size, options, bool(record.void), record.ids, record.moves)
 
 
 def take(intake: Intake, source: Source) -> None:
