@@ -13,7 +13,7 @@ from django.db import DatabaseError, connection
 from django.db.backends.base.base import BaseDatabaseWrapper
 from django.db.migrations.executor import MigrationExecutor
 
-from games.store.log import schema
+from games.store.log import triggers
 from slamopolis import backups
 from slamopolis.commands.support import BadInput
 
@@ -40,7 +40,7 @@ def prepare() -> None:
         if behind:
             call_command("migrate", verbosity=0, interactive=False)
         elif connection.vendor == "sqlite":
-            schema.install()  # in case an upgrade was cut short after its last migration
+            triggers.install()  # in case an upgrade was cut short after its last migration
 
 
 def _back_up() -> Path:

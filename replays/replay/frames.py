@@ -12,7 +12,7 @@ from games.engine.rules.evolve import fold
 from games.engine.rules.kaps import Kap
 from games.engine.rules.narration import Arithmetic, arithmetic, sentence
 from games.engine.rules.table import Table
-from games.store.log import changes
+from games.store.log import store
 from games.store.log.models import Game
 from games.store.projector import reading, tables
 
@@ -96,7 +96,7 @@ def _changed(table: Table, step: Step) -> list[str]:
 
 def outline(game: Game, since: int = 0) -> ReplayOutline:
     """`since` is a version that the reader has already, so that following a game costs only its new moves."""
-    missed = changes.read(game, since + 1) if 0 < since < game.version else []
+    missed = store.changes(game, since + 1) if 0 < since < game.version else []
     kept = min((change.after for change in missed), default=game.moves if since == game.version else 0)
     names, (table, steps) = reading.names(game), stretch(game, kept, game.moves)
     known, moves = set(table.kaps), []

@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from games.store.log import changes
+from games.store.log import store
 from games.store.log.models import Game
 from games.store.projector import tables
 
@@ -24,7 +24,7 @@ def find_step(game: Game, step: str) -> Pin | None:
         return None
     written = [
         move
-        for change in changes.read(game, entry, entry)
+        for change in store.changes(game, entry, entry)
         for move, each in enumerate(change.steps, change.after + 1)
         if each.id == step
     ]

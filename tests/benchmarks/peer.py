@@ -1,4 +1,4 @@
-"""The same games and the same rules engine on the `eventsourcing` library.
+"""The same games and the same rules engine on the `eventsourcing` library, with a msgspec transcoder.
 
 One domain event holds one move's events, and snapshots are as frequent as the product's.
 """
@@ -10,7 +10,7 @@ import msgspec
 from django.db import connection
 from eventsourcing.application import Application
 from eventsourcing.domain import Aggregate
-from eventsourcing.persistence import Transcoder, Transcoding
+from eventsourcing.persistence import Transcoder
 
 from games.engine.rules.decide import decide
 from games.engine.rules.events import Event
@@ -43,19 +43,6 @@ class Game(Aggregate):
 
     def play(self, move):
         self.trigger_event(self.Moved, facts=Facts(decide(self.table, move)))
-
-
-class Whole(Transcoding):
-    """One transcoding for a whole structure, which is quicker than the usual one for each class."""
-
-    def __init__(self, shape):
-        self.type, self.name = shape, shape.__name__
-
-    def encode(self, obj):
-        return msgspec.to_builtins(obj, str_keys=True)
-
-    def decode(self, data):
-        return msgspec.convert(data, self.type, str_keys=True)
 
 
 class SnapshotState(msgspec.Struct):
@@ -94,10 +81,8 @@ class MsgspecTranscoder(Transcoder):
 class Peer(Application[UUID]):
     snapshotting_intervals = {Game: SNAPSHOT_EVERY}
 
-    def register_transcodings(self, transcoder):
-        super().register_transcodings(transcoder)
-        for shape in Facts, Table, Options:
-            transcoder.register(Whole(shape))
+    def construct_transcoder(self):
+        return MsgspecTranscoder()
 
     @staticmethod
     def checked(record):
@@ -127,7 +112,7 @@ class Peer(Application[UUID]):
             return cursor.fetchone()["size"]
 
 
-def open_peer(name, folder, *, fast_transcoder=False, cached=False):
+def open_peer(name, folder, *, cached=False):
     """On the product's database server, or in a SQLite file with the same journal and flushing: WAL, FULL."""
     database = connection.settings_dict
     if connection.vendor == "sqlite":
@@ -135,5 +120,4 @@ def open_peer(name, folder, *, fast_transcoder=False, cached=False):
     else:
         env = {f"POSTGRES_{key}": str(database[key]) for key in ("HOST", "PORT", "USER", "PASSWORD")}
         env |= {"PERSISTENCE_MODULE": "eventsourcing.postgres", "POSTGRES_DBNAME": database["NAME"]}
-    overrides = {"construct_transcoder": lambda self: MsgspecTranscoder()} if fast_transcoder else {}
-    return type(name, (Peer,), overrides)(env | (CACHED if cached else {}))
+    return type(name, (Peer,), {})(env | (CACHED if cached else {}))

@@ -79,10 +79,6 @@ class Change(Struct, omit_defaults=True, gc=False):
     void: bool | None = None
     correction: Correction | None = None
 
-    @property
-    def only_adds_moves(self) -> bool:
-        return bool(self.steps) and not (self.setup or self.correction or self.result) and self.void is None
-
 
 class Entry(Change, kw_only=True, omit_defaults=True, gc=False):
     game: UUID

@@ -96,9 +96,6 @@ class StoredEntry(models.Model):
     after = models.PositiveIntegerField()  # copied from the body, so that a read can skip later moves
     body = models.BinaryField()
     hash = models.CharField(max_length=64)
-    # Where in the body an entry that only adds moves has them, so that a read can skip the rest. Otherwise both are 0.
-    steps_at = models.PositiveIntegerField()
-    steps_size = models.PositiveIntegerField()
     key = models.CharField(max_length=32, null=True)  # noqa: DJ001 - NULL keeps imports out of the index
     request = models.CharField(max_length=32, null=True)  # noqa: DJ001
 

@@ -1,6 +1,6 @@
 """Quick ways to run the few queries that every move makes. Building one in the ORM costs more than running it."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 from typing import Any, Generic, TypeVar
 
@@ -11,11 +11,7 @@ from django.db.models import Model
 M = TypeVar("M", bound=Model)
 
 
-def for_each_vendor(write: Callable[[str], str]) -> dict[str, str]:
-    return {vendor: write(vendor) for vendor in ("sqlite", "postgresql")}
-
-
-def cursor(binary: bool = False) -> CursorWrapper:
+def cursor() -> CursorWrapper:
     """On PostgreSQL it binds parameters on the server, as Django's does not, so that statements get prepared."""
     connection = connections[DEFAULT_DB_ALIAS]
     if connection.vendor != "postgresql":
@@ -24,14 +20,13 @@ def cursor(binary: bool = False) -> CursorWrapper:
     connection.ensure_connection()
     psycopg: Any = connection.Database  # type: ignore[attr-defined]
     binding = psycopg.Cursor(connection.connection)
-    binding.format = psycopg.pq.Format.BINARY if binary else psycopg.pq.Format.TEXT
     return connection.make_debug_cursor(binding) if connection.queries_logged else connection.make_cursor(binding)
 
 
-def fetch(sql: str | Mapping[str, str], params: Sequence[Any] | Mapping[str, Any]) -> list[Any]:
+def fetch(sql: str, params: Sequence[Any] | Mapping[str, Any]) -> list[Any]:
     """For numbers, text and bytes. Other types come back as the driver gives them."""
-    with cursor(binary=True) as query:
-        query.execute(sql if isinstance(sql, str) else sql[query.db.vendor], params)
+    with cursor() as query:
+        query.execute(sql, params)
         return list(query.fetchall())
 
 

@@ -1,16 +1,29 @@
-"""Reads and writes entries."""
+"""Reads and writes entries. The SQL is written out, since the ORM would add a fifth to a move's request."""
 
 from collections.abc import Iterable
+from operator import itemgetter
 from typing import NamedTuple
 from uuid import UUID
 
-import msgspec
 from django.db import connection
+from msgspec import json
 
-from games.engine.log.entries import Entry, decode_entries, encode_entry, hash_of
-from games.store.log.changes import decode_steps
+from games.engine.log.entries import Change, Entry, decode_entries, encode_entry, hash_of
+from games.store.log import sql
 from games.store.log.models import Game
-from games.store.log.sql import Lookup, fetch
+
+EVERY_MOVE = 2**31 - 1
+
+_COLUMNS = 'log_entry (game_id, number, "after", body, hash, "key", request)'
+_INSERT = f"INSERT INTO {_COLUMNS} VALUES (%s, %s, %s, %s, %s, %s, %s)"
+_BODIES = 'SELECT body FROM log_entry WHERE game_id = %s AND number BETWEEN %s AND %s AND "after" < %s ORDER BY number'
+# `protected` is compared too, since a dispute or a sign-off changes what may be undone without adding an entry.
+_CLAIM_VERSION = """
+UPDATE log_game SET version = %s, head = %s, moves = %s, undone = %s WHERE id = %s AND version = %s AND protected = %s
+"""
+
+_by_uuid = sql.Lookup(Game, "uuid", "league")
+_decode_changes = json.Decoder(Change).decode_lines
 
 
 class Row(NamedTuple):
@@ -18,33 +31,18 @@ class Row(NamedTuple):
     after: int
     body: bytes
     hash: str
-    steps_at: int
-    steps_size: int
     key: str | None = None
     request: str | None = None
 
     def agrees_with(self, entry: Entry) -> bool:
         """Whether the columns that reads rely on are true of `entry`, which is the body decoded."""
-        if not isinstance(self.body, bytes) or (self.number, self.after) != (entry.number, entry.after):
-            return False
-        if not self.steps_size:
-            return True
-        try:
-            steps = decode_steps([self.body[self.steps_at : self.steps_at + self.steps_size]])
-        except (msgspec.DecodeError, TypeError):
-            return False
-        return entry.only_adds_moves and steps == entry.steps
+        return isinstance(self.body, bytes) and (self.number, self.after) == (entry.number, entry.after)
 
 
 def row_of(entry: Entry, key: str | None = None, request: str | None = None, body: bytes | None = None) -> Row:
     """`body` is given for an entry from elsewhere, whose bytes are kept however they are laid out."""
     body = body or encode_entry(entry)
-    steps = encode_entry(entry.steps)[1:-1] if entry.only_adds_moves else b""
-    at = body.find(steps)
-    return Row(entry.number, entry.after, body, hash_of(body), max(at, 0), len(steps) if at > 0 else 0, key, request)
-
-
-_by_uuid = Lookup(Game, "uuid", "league")
+    return Row(entry.number, entry.after, body, hash_of(body), key, request)
 
 
 def game(uuid: UUID) -> Game | None:
@@ -53,8 +51,15 @@ def game(uuid: UUID) -> Game | None:
     return None if not found or found.staged else found
 
 
-COLUMNS = 'log_entry (game_id, number, "after", body, hash, steps_at, steps_size, "key", request)'
-_INSERT = f"INSERT INTO {COLUMNS} VALUES (%s, %s, %s, %s, %s, %s, %s, %s, %s)"
+def insert(game: Game, row: Row) -> bool:
+    """Call in a transaction, with `game` as it is to be afterwards. False if it has changed since it was read."""
+    with sql.cursor() as cursor:
+        claim = row.number, row.hash, game.moves, game.undone, game.pk, row.number - 1, game.protected
+        cursor.execute(_CLAIM_VERSION, claim)
+        if not cursor.rowcount:
+            return False
+        cursor.execute(_INSERT, (game.pk, *row))
+    return True
 
 
 def insert_many(logs: Iterable[tuple[int, list[Row]]]) -> None:
@@ -64,25 +69,32 @@ def insert_many(logs: Iterable[tuple[int, list[Row]]]) -> None:
         if connection.vendor == "sqlite":
             cursor.executemany(_INSERT, rows)
             return
-        with connection.wrap_database_errors, cursor.copy(f"COPY {COLUMNS} FROM STDIN (FORMAT BINARY)") as copy:
-            copy.set_types(["int8", "int4", "int4", "bytea", "varchar", "int4", "int4", "varchar", "varchar"])
+        with connection.wrap_database_errors, cursor.copy(f"COPY {_COLUMNS} FROM STDIN") as copy:
             for row in rows:
                 copy.write_row(row)
 
 
+def bodies(game: Game, first: int = 1, last: int | None = None, before_move: int = EVERY_MOVE) -> bytes:
+    """An entry a line. Up to the version that `game` was loaded at, unless `last` says otherwise."""
+    found = sql.fetch(_BODIES, [game.pk, first, game.version if last is None else last, before_move])
+    return b"\n".join(map(itemgetter(0), found))
+
+
 def entries(game: Game, first: int = 1, last: int | None = None) -> list[Entry]:
-    """Up to the version that `game` was loaded at, unless `last` says otherwise, so that reads agree with it."""
-    query = "SELECT body FROM log_entry WHERE game_id = %s AND number BETWEEN %s AND %s ORDER BY number"
-    return decode_entries(body for (body,) in fetch(query, [game.pk, first, game.version if last is None else last]))
+    return decode_entries([bodies(game, first, last)])
+
+
+def changes(game: Game, first: int = 1, last: int | None = None, before_move: int = EVERY_MOVE) -> list[Change]:
+    """What the entries do, without who wrote them and when."""
+    return _decode_changes(bodies(game, first, last, before_move))
 
 
 def rows(game: Game) -> list[Row]:
     """The whole log as stored, whatever version the game's row claims."""
-    query = 'SELECT number, "after", body, hash, steps_at, steps_size FROM log_entry WHERE game_id = %s ORDER BY number'
-    return [Row(*row) for row in fetch(query, [game.pk])]
+    query = 'SELECT number, "after", body, hash FROM log_entry WHERE game_id = %s ORDER BY number'
+    return [Row(*row) for row in sql.fetch(query, [game.pk])]
 
 
 def keyed(game: Game, key: str) -> tuple[int, str] | None:
     """The number and request digest of the entry that was written under this idempotency key."""
-    found = fetch('SELECT number, request FROM log_entry WHERE game_id = %s AND "key" = %s', [game.pk, key])
-    return found[0] if found else None
+    return game.entries.filter(key=key).values_list("number", "request").first()  # type: ignore[return-value]

@@ -7,7 +7,6 @@ from games.engine.log.signing import sign
 from games.store.log import store
 from games.store.log.keys import signing_key
 from games.store.log.models import Game, Seal
-from games.store.log.sql import fetch
 
 
 class ReadLog(NamedTuple):
@@ -19,8 +18,7 @@ class ReadLog(NamedTuple):
 
 
 def texts_of(game: Game) -> dict[str, SealedText]:
-    seals = fetch("SELECT digest, salt, text FROM log_seal WHERE game_id = %s", [game.pk])
-    return {digest: SealedText(salt, text) for digest, salt, text in seals}
+    return {seal.digest: SealedText(seal.salt, seal.text) for seal in game.seals.all()}
 
 
 def body_of(row: store.Row) -> bytes:

@@ -1,4 +1,8 @@
-"""Makes the database itself refuse to change history."""
+"""Makes the database itself refuse to change history.
+
+The triggers are installed after every `migrate` and not in a migration: SQLite drops a table's triggers whenever Django
+alters it, and cannot rebuild a table while another's trigger names it.
+"""
 
 from django.db import connection
 
@@ -41,14 +45,17 @@ def _postgresql() -> list[str]:
     ]
 
 
-def install() -> None:
+def install(**_: object) -> None:
+    if "log_entry" not in connection.introspection.table_names():
+        return
     with connection.cursor() as cursor:
         for statement in _sqlite() if connection.vendor == "sqlite" else _postgresql():
             cursor.execute(statement)
 
 
-def remove() -> None:
-    if connection.vendor == "sqlite":
+def remove(plan: object = True, **_: object) -> None:
+    """`plan` is the migrations that are about to run."""
+    if plan and connection.vendor == "sqlite":
         with connection.cursor() as cursor:
             for name in [*(guard[0] for guard in _GUARDS), "entry_never_replaced"]:
                 cursor.execute(f"DROP TRIGGER IF EXISTS {name}")

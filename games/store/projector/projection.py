@@ -2,14 +2,17 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import TypeVar
 
 from games.engine.log.entries import Entry, Placed, Setup
 from games.engine.log.line import line_of, new_table
 from games.engine.rules.evolve import fold
 from games.engine.rules.table import SEAT_IDS, Table
-from games.store.log.models import Game, Status
+from games.store.log.models import Game, Seal, Status
 from games.store.projector.models import Seat, Snapshot
 from games.store.projector.tables import SNAPSHOT_EVERY, pack
+
+Part = TypeVar("Part", Seal, Seat, Snapshot)
 
 PROJECTED = (
     *("version", "head", "moves", "undone", "ruled_through", "status", "played_at", "ended_at"),
@@ -21,6 +24,12 @@ PROJECTED = (
 class Projection:
     seats: list[Seat] = field(default_factory=list)
     snapshots: list[Snapshot] = field(default_factory=list)
+
+
+def of_game(game: Game, parts: list[Part]) -> list[Part]:
+    for part in parts:
+        part.game = game
+    return parts
 
 
 def set_up(game: Game, setup: Setup, texts: Mapping[str, str]) -> None:

@@ -6,7 +6,8 @@ from games.engine.log.entries import Entry, decode_entries
 from games.store.log import store
 from games.store.log.models import Game
 from games.store.projector.models import Seat, Snapshot
-from games.store.projector.projection import PROJECTED, Projection, project
+from games.store.projector.projection import PROJECTED, Projection, of_game, project
+from games.store.projector.tables import SHAPE
 
 Read = tuple[list[Entry], str]  # a whole log, and its last hash
 
@@ -24,8 +25,11 @@ def _seat_facts(seats: list[Seat]) -> list[tuple[object, ...]]:
     return [(seat.position, seat.player_id, seat.rank, seat.circle) for seat in seats]
 
 
-def _snapshot_facts(snapshots: list[Snapshot]) -> list[tuple[object, ...]]:
-    return [(snapshot.moves, snapshot.entry, bytes(snapshot.state)) for snapshot in snapshots]
+def _same_snapshot(stored: Snapshot, fresh: Snapshot) -> bool:
+    """The state of one of another shape is never used, so it cannot be wrong."""
+    state = bytes(stored.state)
+    usable = state.startswith(SHAPE)
+    return (stored.moves, stored.entry) == (fresh.moves, fresh.entry) and (state == fresh.state or not usable)
 
 
 def _compare(game: Game, read: Read | None = None) -> tuple[Projection, list[str]]:
@@ -34,7 +38,8 @@ def _compare(game: Game, read: Read | None = None) -> tuple[Projection, list[str
     wrong = [name for name, value in stored.items() if value != getattr(game, name)]
     if _seat_facts(list(game.seats.all())) != _seat_facts(fresh.seats):
         wrong.append("seats")
-    if _snapshot_facts(list(game.snapshots.order_by("moves"))) != _snapshot_facts(fresh.snapshots):
+    snapshots = list(game.snapshots.order_by("moves"))
+    if len(snapshots) != len(fresh.snapshots) or not all(map(_same_snapshot, snapshots, fresh.snapshots)):
         wrong.append("snapshots")
     return fresh, wrong
 
@@ -63,9 +68,5 @@ def rebuild_game(pk: int) -> list[str]:
 def replace(game: Game, seats: list[Seat], snapshots: list[Snapshot], kept_moves: int) -> None:
     game.seats.all().delete()
     game.snapshots.filter(moves__gt=kept_moves).delete()
-    for seat in seats:
-        seat.game = game
-    for snapshot in snapshots:
-        snapshot.game = game
-    Seat.objects.bulk_create(seats)
-    Snapshot.objects.bulk_create(snapshots)
+    Seat.objects.bulk_create(of_game(game, seats))
+    Snapshot.objects.bulk_create(of_game(game, snapshots))

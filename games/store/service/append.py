@@ -1,14 +1,13 @@
 """Adds one entry to a stored game: check the version, decide, append, project."""
 
 from collections.abc import Callable, Sequence
-from contextlib import nullcontext
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from hashlib import sha256
 from typing import NamedTuple
 
 import msgspec
-from django.db import IntegrityError, connection, transaction
+from django.db import IntegrityError, transaction
 
 from games.engine.log.entries import Actor, Correction, Entry, Placed, Setup, Step, step_id
 from games.engine.log.history import MAX_ENTRIES
@@ -19,7 +18,7 @@ from games.engine.rules.moves import Move
 from games.engine.rules.record import MAX_MOVES
 from games.engine.rules.refusals import Refusal
 from games.engine.rules.table import Table
-from games.store.log import adding, sql, store
+from games.store.log import store
 from games.store.log.models import Game, Seal, Status
 from games.store.projector import heads, projection, reading, rebuild, tables
 from games.store.projector.models import Snapshot
@@ -148,26 +147,20 @@ def _commit(
     projection.advance(game, entry, table.finished or game.result_only)
     game.head = row.hash
     counts = not was_playing or game.status != Status.PLAYING
-    projects = counts or entry.correction
-    # Inside a caller's transaction, a savepoint keeps a refused key from spoiling it.
-    with transaction.atomic() if projects or snapshots or connection.in_atomic_block else nullcontext():
-        if not adding.add(game, row):
+    with transaction.atomic():
+        if not store.insert(game, row):
             raise Stale(game.version)
-        if projects:
+        if counts or entry.correction:
             _project_fully(game, entry, table, snapshots, seals)
-        else:
-            for snapshot in snapshots:
-                with sql.cursor() as cursor:
-                    cursor.execute(tables.INSERT, [game.pk, snapshot.moves, snapshot.entry, bytes(snapshot.state)])
+        elif snapshots:
+            Snapshot.objects.bulk_create(projection.of_game(game, snapshots))
         if counts:
             results_changed.send(Game, league=game.league, games=[game.pk])
 
 
 def _project_fully(game: Game, entry: Entry, table: Table, snapshots: list[Snapshot], seals: list[Seal]) -> None:
     game.save(update_fields=projection.PROJECTED)
-    for seal in seals:
-        seal.game = game
-    Seal.objects.bulk_create(seals)
+    Seal.objects.bulk_create(projection.of_game(game, seals))
     result = tables.line(game).result if game.result_only else projection.result_of(table)
     seats = projection.seats_of(game, entry.setup or tables.setup_of(game), result)
     rebuild.replace(game, seats, snapshots, kept_moves=entry.after)

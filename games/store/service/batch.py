@@ -15,8 +15,9 @@ from django.utils import timezone
 
 from games.leagues.roster import Roster
 from games.store.log import store
-from games.store.log.models import Game, Status, StoredEntry
-from games.store.projector import tables
+from games.store.log.models import Game, Seal, Status, StoredEntry
+from games.store.projector.models import Snapshot
+from games.store.projector.projection import of_game
 from games.store.projector.signals import results_changed
 from games.store.service.drafts import Draft
 
@@ -25,8 +26,8 @@ GAME_WEIGHT = 30  # a game's own rows cost about as much to write as this many e
 GAMES_AT_ONCE = 500
 ABANDONED_AFTER = timedelta(days=1)
 
+# Seats are written while publishing, when every move waits. `bulk_create` would make that wait much longer.
 _SEAT = "INSERT INTO projector_seat (game_id, position, player_id, rank, circle) VALUES (%s, %s, %s, %s, %s)"
-_SEAL = "INSERT INTO log_seal (game_id, digest, salt, text) VALUES (%s, %s, %s, %s)"
 
 
 class Batch:
@@ -75,11 +76,10 @@ class Batch:
             draft.game.staged = staged
         games = Game.with_staged.bulk_create(draft.game for draft in drafts)
         store.insert_many((draft.game.pk, draft.rows) for draft in drafts)
-        seals = [(draft.game.pk, seal.digest, seal.salt, seal.text) for draft in drafts for seal in draft.seals]
-        snapshots = [(d.game.pk, s.moves, s.entry, bytes(s.state)) for d in drafts for s in d.projection.snapshots]
-        with connection.cursor() as cursor:
-            cursor.executemany(_SEAL, seals)
-            cursor.executemany(tables.INSERT, snapshots)
+        Seal.objects.bulk_create(seal for draft in drafts for seal in of_game(draft.game, draft.seals))
+        Snapshot.objects.bulk_create(
+            snapshot for draft in drafts for snapshot in of_game(draft.game, draft.projection.snapshots)
+        )
         self._seats += [
             (draft.game.pk, seat.position, seat.player_id.hex, seat.rank, seat.circle)
             for draft in drafts

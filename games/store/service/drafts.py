@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from typing import Any
 
 from msgspec import UNSET, structs
 
@@ -63,27 +64,33 @@ def from_record(
     projection.set_up(game, setup, {seal.digest: seal.text for seal in seals})
     table = structs.replace(record, options=options).new_table()
 
-    # One entry is refilled for each move: this loop is the whole cost of a large import.
-    entry = Entry(0, setup=setup, game=game.uuid, number=1, at=now, actor=actor, previous=None)
-    rows, snapshots = [store.row_of(entry)], []
-    entry.setup = None
+    rows: list[store.Row] = []
+    snapshots = []
+
+    def write(after: int, steps: list[Step], **change: Any) -> Entry:
+        number, previous = len(rows) + 1, rows[-1].hash if rows else None
+        entry = Entry(after, steps, game=game.uuid, number=number, at=now, actor=actor, previous=previous, **change)
+        rows.append(store.row_of(entry))
+        return entry
+
+    entry = write(0, [], setup=setup)
     for moves, move in enumerate(record.moves, 1):
         try:
-            events = play(table, move)
+            steps = [Step(str(moves + 1), play(table, move))]
         except Refusal as refusal:
             raise Illegal(refusal, record.names, moves) from None
-        entry.after, entry.number, entry.previous = moves - 1, moves + 1, rows[-1].hash
-        entry.steps, entry.correction = [Step(str(moves + 1), events)], None
         if isinstance(move, Override):
             caller.require_referee(seating=players)
-            entry.correction, game.ruled_through = Correction(OVERRIDE_KINDS[type(move)]), moves
-        rows.append(store.row_of(entry))
+            entry, game.ruled_through = (
+                write(moves - 1, steps, correction=Correction(OVERRIDE_KINDS[type(move)])),
+                moves,
+            )
+        else:
+            entry = write(moves - 1, steps)
         snapshots += projection.snapshot_if_due(table, moves, entry.number)
     if record.void:
         caller.require_referee(seating=players)
-        entry.after, entry.number, entry.previous = len(record.moves), entry.number + 1, rows[-1].hash
-        entry.steps, entry.void, entry.correction = [], True, Correction("void")
-        rows.append(store.row_of(entry))
+        entry = write(len(record.moves), [], void=True, correction=Correction("void"))
 
     projection.advance(game, entry, table.finished)
     game.head = rows[-1].hash

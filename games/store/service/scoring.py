@@ -10,7 +10,6 @@ from games.engine.rejections import NotAllowed, Rejected
 from games.engine.rules.moves import Move, Override
 from games.engine.rules.readback import move_of
 from games.store.log import store
-from games.store.log.changes import EVERY_MOVE
 from games.store.log.models import Game, Status
 from games.store.projector import tables
 from games.store.service.append import Outcome, Plan, Request, append
@@ -52,7 +51,7 @@ def redo(game: Game, request: Request) -> Outcome:
         _require_open(game)
         if not game.undone:
             raise Rejected("nothing_to_redo", "There is no undone move to bring back.")
-        _, steps = tables.stretch(game, game.moves, EVERY_MOVE, version=_latest_undo(game) - 1)
+        _, steps = tables.stretch(game, game.moves, store.EVERY_MOVE, version=_latest_undo(game) - 1)
         return Plan(
             game.moves, [(step.id, move_of(step.events, game.player_ids)) for step in steps], Correction("redo")
         )

@@ -81,6 +81,9 @@ FORGERIES = {
     "redoes what was not undone": (-2, lambda entry: entry["steps"].pop()),
     "seats one player twice": (0, lambda entry: entry["setup"]["players"].append(entry["setup"]["players"][0])),
     "options or tube size": (0, lambda entry: entry["setup"].update(tube_size=10**9)),
+    "does not know": (0, lambda entry: entry["setup"].update(rules=99)),
+    "does not state the rulebook's options": (0, lambda entry: entry["setup"]["options"].pop("ties")),
+    "unknown field `jokers`": (0, lambda entry: entry["setup"]["options"].update(jokers=True)),
     "takes its result from them": (0, lambda entry: entry.update(result=[{"rank": 1, "circle": 1}] * 2)),
     "is not a ranking": (
         0,

@@ -10,6 +10,7 @@ from games.engine.rules.moves import Forfeit
 from games.store.log import keys
 from games.store.log.models import Game
 from games.store.log.stored import export_log
+from games.store.projector.tables import SHAPE
 from games.store.service import rulings, scoring
 from replays.receipts import signing_off
 from slamopolis.cli import main
@@ -119,11 +120,9 @@ DOCTORINGS = {
     "at entry 8: it is missing": lambda game: sql("DELETE FROM log_entry WHERE number > 7"),
     "at entry 1: it is missing": lambda game: sql("DELETE FROM log_entry"),
     "at entry 7: its row": lambda game: game.entries.filter(number=7).update(after=0),
-    "at entry 6: its row": lambda game: game.entries.filter(number=6).update(steps_at=0),
-    "at entry 5: its row": lambda game: game.entries.filter(number=5).update(steps_size=20),
     "not the one that was sealed": lambda game: game.seals.update(text="Someone else"),
     "(seats)": lambda game: game.seats.update(rank=1),
-    "(snapshots)": lambda game: game.snapshots.update(state=b"\xc0"),
+    "(snapshots)": lambda game: game.snapshots.update(state=SHAPE + b"\xc0"),
     "(moves)": lambda game: Game.objects.update(moves=3),
     "not as it was signed": lambda game: game.sign_offs.update(receipt="{}"),
     "does not agree with its receipt": lambda game: game.sign_offs.update(seat=1),

@@ -1,10 +1,15 @@
 import pytest
+from django.core.management import call_command
 from django.db import IntegrityError, connection, transaction
 
-from games.engine.rules.moves import Slam
+from games.engine.rules.kaps import Kap
+from games.engine.rules.moves import Slam, ToLine
 from games.engine.rules.record import Record, RecordPlayer
-from games.store.log import schema, store
+from games.store.log import sql, store, triggers
+from games.store.service import scoring
+from games.store.service.append import Request
 from slamopolis import database
+from tests.conftest import drop_log_triggers
 
 TAMPERING = {
     "any": [
@@ -18,14 +23,39 @@ TAMPERING = {
 }
 
 
-def test_the_database_refuses_to_change_history(club):
-    game = club.start()
-    club.play(game, Slam("p1", []))
+def assert_guarded(game):
     before = store.rows(game)
     for statement in TAMPERING["any"] + TAMPERING[connection.vendor]:
         with pytest.raises(IntegrityError, match="append-only"), transaction.atomic(), connection.cursor() as cursor:
             cursor.execute(statement)
     assert store.rows(game) == before
+
+
+def test_the_database_refuses_to_change_history(club):
+    game = club.start()
+    club.play(game, Slam("p1", []))
+    assert_guarded(game)
+
+
+def test_dropping_the_step_offsets_keeps_every_byte_and_trigger(transactional_db, club):
+    game = club.start()
+    scoring.record_moves(game, Request(club.caller(), 1, "a key"), [Slam("p1", [Kap("k", "Zoë 🥛", 1, 2)])])
+    columns = 'game_id, number, "after", body, hash, "key", request'
+    before = sql.fetch(f"SELECT {columns} FROM log_entry ORDER BY number", [])
+    drop_log_triggers()
+    game.entries.all().delete()
+    call_command("migrate", "log", "0001", verbosity=0)
+    with connection.cursor() as cursor:
+        cursor.executemany(
+            f"INSERT INTO log_entry ({columns}, steps_at, steps_size) VALUES ({'%s, ' * 7} 9, 9)", before
+        )
+
+    call_command("migrate", verbosity=0)
+
+    assert len(sql.fetch("SELECT * FROM log_entry", [])[0]) == len(before[0])
+    assert sql.fetch(f"SELECT {columns} FROM log_entry ORDER BY number", []) == before
+    assert_guarded(game)
+    assert club.play(game, ToLine("p1", ["k"])).version == 3
 
 
 def test_the_log_holds_no_names(club):
@@ -39,7 +69,7 @@ def test_the_log_holds_no_names(club):
 
 def test_an_upgrade_cut_short_after_its_last_migration_is_finished_at_the_next_start(club):
     game = club.start()
-    schema.remove(plan=["a migration"])
+    triggers.remove(plan=["a migration"])
     database.prepare()
 
     assert club.play(game, Slam("p1", [])).version == 2
