@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from uuid import UUID
 
+from games.access.models import Scope
 from games.engine.log.entries import Actor
 from games.leagues.models import Account
 from games.store.log.models import Game
@@ -26,9 +27,9 @@ def _names(game: Game, ids: list[UUID]) -> dict[Actor, str]:
     accounts = Account.objects.filter(pk__in=ids).exclude(erasures__league=game.league)
     if game.imported_signer:  # a log from outside can cite any id, and must not learn other leagues' people's names
         accounts = accounts.filter(memberships__league=game.league)
-    tokens = game.league.tokens.filter(pk__in=ids).exclude(label="")
+    tokens = game.league.grants.of(Scope.TOKEN).filter(pk__in=ids).exclude(label="")
     return {
         **{Actor("account", account.pk): account.username for account in accounts},
         **{Actor("token", token.pk): f"API token “{token.label}”" for token in tokens},
-        **{Actor("link", link.pk): f"Link: {link}" for link in game.scoring_links.filter(pk__in=ids)},
+        **{Actor("link", link.pk): f"Link: {link}" for link in game.grants.scoring_links().filter(pk__in=ids)},
     }

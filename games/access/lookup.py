@@ -5,9 +5,10 @@ from uuid import UUID
 from django.db.models import QuerySet
 from django.http import Http404, HttpRequest
 
-from games.access import links
+from games.access import grants
+from games.access.models import Grant, Scope
 from games.engine.log.entries import Actor
-from games.leagues.models import League, Token
+from games.leagues.models import League
 from games.leagues.roles import Role
 from games.store.log import sql, store
 from games.store.log.models import Game, Status
@@ -16,10 +17,10 @@ from games.store.service.callers import Caller
 _ROLE = "SELECT role FROM leagues_membership WHERE account_id = %s AND league_id = %s"
 
 
-def caller_in(league: League, request: HttpRequest, token: Token | None = None) -> Caller:
+def caller_in(league: League, request: HttpRequest, token: Grant | None = None) -> Caller:
     if token:
         role = Role(token.role) if token.league_id == league.pk else Role.VISITOR
-        return Caller(role, Actor("token", token.id), token.issued_by_id)
+        return Caller(role, token.actor, token.issued_by_id)
     if not request.user.is_authenticated:
         return Caller(Role.VISITOR)
     account = request.user.pk
@@ -28,28 +29,29 @@ def caller_in(league: League, request: HttpRequest, token: Token | None = None) 
 
 
 def find_league(
-    request: HttpRequest, slug: str, token: Token | None = None, watch: bool = False
+    request: HttpRequest, slug: str, token: Grant | None = None, watch: bool = False
 ) -> tuple[League, Caller]:
     """`watch` marks the few addresses that a watch link opens."""
     if league := League.objects.filter(slug=slug).first():
         caller = caller_in(league, request, token)
-        if sees_league(caller, league) or (watch and links.held_watch(request, league)):
+        if sees_league(caller, league) or (watch and grants.held(request, Scope.WATCH_LINK, league)):
             return league, caller
     raise Http404
 
 
 def find_game(
-    request: HttpRequest, uuid: UUID, token: Token | None = None, role: Role = Role.VISITOR, watch: bool = False
+    request: HttpRequest, uuid: UUID, token: Grant | None = None, role: Role = Role.VISITOR, watch: bool = False
 ) -> tuple[Game, Caller]:
     """`role` is what the address needs. A scoring link opens what anyone may see and what a scorekeeper may do,
     but not what is there for the league's members as such."""
     if game := store.game(uuid):
-        caller = caller_in(game.league, request, token)
-        if not (caller.may_score or token or role == Role.PLAYER) and (link := links.held(request, game)):
+        league, caller = game.league, caller_in(game.league, request, token)
+        may_use_link = not (caller.may_score or token or role == Role.PLAYER)
+        if may_use_link and (link := grants.held(request, Scope.SCORING_LINK, league, game)):
             return game, Caller(Role.SCOREKEEPER, Actor("link", link), caller.account, guest=not caller.is_member)
-        if sees_game(caller, game.league, game.status):
+        if sees_game(caller, league, game.status):
             return game, caller
-        if watch and not _hidden(caller, game.league, game.status) and links.held_watch(request, game.league):
+        if watch and not _hidden(caller, league, game.status) and grants.held(request, Scope.WATCH_LINK, league):
             return game, caller
     raise Http404
 

@@ -5,15 +5,15 @@ from rest_framework.authentication import SessionAuthentication, TokenAuthentica
 from rest_framework.exceptions import AuthenticationFailed
 from rest_framework.request import Request
 
-from games.leagues.models import Token
-from games.leagues.secrets import digest_of
+from games.access import grants
+from games.access.models import Grant, Scope
 
 
 class LeagueToken(TokenAuthentication):
     """A token stands for a role in one league, not for an account."""
 
-    def authenticate_credentials(self, key: str) -> tuple[AnonymousUser, Token]:
-        for token in Token.objects.filter(digest=digest_of(key), revoked_at=None):
+    def authenticate_credentials(self, key: str) -> tuple[AnonymousUser, Grant]:
+        if token := grants.find(Scope.TOKEN, key):
             return AnonymousUser(), token
         raise AuthenticationFailed("That token is unknown or has been revoked.")
 

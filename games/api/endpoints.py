@@ -15,13 +15,14 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from games.access.lookup import find_game, find_league
+from games.access.models import Grant
 from games.api.authentication import LeagueToken, SignedIn
 from games.api.errors import Problem
 from games.api.schema import parameters_of, schema_of
 from games.common.paging import page_of
 from games.engine.rejections import NotAllowed
 from games.engine.rules.record import Malformed, decode
-from games.leagues.models import League, Token
+from games.leagues.models import League
 from games.leagues.roles import Role
 from games.store.log.models import Game
 from games.store.service.callers import Caller
@@ -82,8 +83,8 @@ class Endpoint(APIView):
     caller: Caller
 
     @property
-    def token(self) -> Token | None:
-        return self.request.auth if isinstance(self.request.auth, Token) else None
+    def token(self) -> Grant | None:
+        return self.request.auth if isinstance(self.request.auth, Grant) else None
 
     @property
     def key(self) -> str:

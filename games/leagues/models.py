@@ -11,7 +11,6 @@ from django.urls import reverse
 from games.engine.rules.options import Options
 from games.leagues.names import MAX_NAME, name_key, searchable, tidy
 from games.leagues.roles import MEMBER_CHOICES, Role
-from games.leagues.secrets import digest_of, new_secret
 
 
 class Accounts(UserManager["Account"]):
@@ -147,26 +146,3 @@ def accounts_behind(players: Iterable[Player]) -> set[UUID]:
     people = [player.merged_into_id or player.pk for player in players]
     rows = Player.objects.filter(models.Q(pk__in=people) | models.Q(merged_into__in=people))
     return {account for pair in rows.values_list("account", "former_accounts") for account in pair if account}
-
-
-class Token(models.Model):
-    id = models.UUIDField(primary_key=True, default=uuid4, editable=False)
-    league = models.ForeignKey(League, models.CASCADE, related_name="tokens")
-    role = models.PositiveSmallIntegerField(choices=MEMBER_CHOICES)
-    label = models.CharField(max_length=MAX_NAME, blank=True)
-    digest = models.CharField(max_length=64, unique=True)
-    issued_by = models.ForeignKey(Account, models.SET_NULL, null=True, blank=True, related_name="+")
-    made_with = models.ForeignKey("self", models.CASCADE, null=True, blank=True, related_name="+")
-    created_at = models.DateTimeField(auto_now_add=True)
-    revoked_at = models.DateTimeField(null=True, blank=True)
-
-    @classmethod
-    def issue(cls, league: League, role: Role, label: str = "", by: Account | None = None) -> str:
-        return cls(league=league, role=role, label=label, issued_by=by).mint()
-
-    def mint(self) -> str:
-        """Saves the token, and gives its secret for the only time."""
-        secret = f"slam_{new_secret()}"
-        self.digest = digest_of(secret)
-        self.save()
-        return secret

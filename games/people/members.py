@@ -7,15 +7,12 @@ from django.db import transaction
 from django.db.models import OuterRef, QuerySet
 from django.db.models.functions import Lower
 from django.shortcuts import get_object_or_404
-from django.utils import timezone
 
-from games.access import links
-from games.access.models import ScoringLink
+from games.access import grants
 from games.engine.rejections import NotAllowed, Rejected
 from games.leagues.models import Account, League, Membership
 from games.leagues.names import containing
 from games.leagues.roles import Role
-from games.leagues.signals import stepping_down
 from games.people.leagues import locked
 
 
@@ -57,17 +54,12 @@ def delete_account(account: Account) -> None:
 
 
 def _member(league: League, account: UUID) -> Membership:
-    return get_object_or_404(locked(league).memberships, account=account)
+    return get_object_or_404(locked(league).memberships.select_for_update(), account=account)
 
 
 def _step_down(member: Membership) -> None:
     """Ends all that they handed out, or a link kept in a pocket would give the lost role back."""
-    league, now = member.league, timezone.now()
+    league = member.league
     if member.role == Role.ORGANISER and not league.memberships.filter(role=Role.ORGANISER).exclude(pk=member.pk):
         raise Rejected("last_organiser", "A league cannot lose its only organiser. Give someone else that role first.")
-    league.tokens.filter(issued_by=member.account_id, revoked_at=None).update(revoked_at=now)
-    league.invitations.filter(issued_by=member.account_id, revoked_at=None).update(revoked_at=now)
-    links.revoke(ScoringLink.objects.filter(issued_by=member.account_id, game__league=league))
-    links.revoke(league.watch_links.filter(issued_by=member.account_id))
-    tokens = league.tokens.filter(issued_by=member.account_id).values_list("pk", flat=True)
-    stepping_down.send(League, league=league, issuers=[member.account_id, *tokens])
+    grants.revoke(league.grants.filter(issued_by=member.account_id))

@@ -9,8 +9,8 @@ from django.db.models import F, Q
 from django.urls import reverse
 from django.utils import timezone
 
-from games.access.models import ScoringLink
-from games.leagues.models import Account, League, Player
+from games.access.models import Grant
+from games.leagues.models import League, Player
 from games.leagues.names import MAX_NAME
 from games.seasons.ranking.tally import Points
 from games.store.log.models import Game
@@ -195,13 +195,10 @@ class FixtureSeat(models.Model):
 
 
 class TableCode(models.Model):
-    """The QR code on a table's slip. It starts the fixture's game, and hands out a scoring link to it."""
+    """The fixture whose game a table code starts."""
 
+    grant = models.OneToOneField(Grant, models.CASCADE, related_name="table_code")
     fixture = models.ForeignKey(Fixture, models.CASCADE, related_name="codes")
-    digest = models.CharField(max_length=64, unique=True)
-    issued_by = models.ForeignKey(Account, models.CASCADE, null=True, blank=True, related_name="+")
-    expires_at = models.DateTimeField()
-    links = models.ManyToManyField(ScoringLink, related_name="table_codes")
 
 
 class KeptCount(models.Model):

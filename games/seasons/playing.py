@@ -4,8 +4,8 @@ from uuid import UUID
 
 from django.db import IntegrityError, transaction
 
-from games.access import links
-from games.access.models import ScoringLink
+from games.access import grants
+from games.access.models import Grant
 from games.engine.rejections import Rejected
 from games.leagues.roles import Role
 from games.seasons.changing import changing
@@ -71,7 +71,7 @@ def attach(fixture: Fixture, caller: Caller, game: Game) -> None:
 def detach(fixture: Fixture, caller: Caller) -> None:
     """The game stays in the league, but no longer counts in this season's table."""
     with changing(fixture.round.season, caller):
-        links.revoke(ScoringLink.objects.filter(table_codes__fixture=fixture))
+        grants.revoke(Grant.objects.filter(parent__table_code__fixture=fixture))
         Fixture.objects.filter(pk=fixture.pk).update(game=None)
 
 

@@ -4,12 +4,14 @@ from uuid import UUID
 
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.urls import reverse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 from msgspec import json, to_builtins
 
-from games.access import links
+from games.access import grants
 from games.access.lookup import find_league, sees_game, sees_league
+from games.access.models import Scope
 from games.access.network import absolute_url, reaches_other_devices
 from games.access.pages import GameRequest, LeagueRequest, game_page, league_page
 from games.common.qr import qr_image
@@ -58,8 +60,8 @@ def board_state(request: HttpRequest, league: str) -> HttpResponse:
 
 def _invitation(request: LeagueRequest, is_open: bool) -> dict[str, str] | None:
     """For another phone: this page's address if anyone may see it, or the watch link that this browser holds."""
-    link = None if is_open else links.held_watch(request, request.league)
+    link = None if is_open else grants.held(request, Scope.WATCH_LINK, request.league)
     if not (is_open or link) or not reaches_other_devices(request):
         return None
-    url = absolute_url(request, links.watch_path(link) if link else request.path)
+    url = absolute_url(request, reverse("watch-link", args=[grants.watch_secret(link)]) if link else request.path)
     return {"url": url, "qr": qr_image(url, "QR code for watching on a phone")}

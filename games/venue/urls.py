@@ -1,5 +1,6 @@
 from django.urls import path
 
+from games.access.models import Scope
 from games.venue import api, clock_page, link_api, link_pages, live_pages, polling, rules_page
 
 urlpatterns = [
@@ -12,10 +13,10 @@ urlpatterns = [
     path("rules/", rules_page.rules, name="rules"),
     path("leagues/<slug:league>/rules/", rules_page.league_rules, name="league-rules"),
     path("games/<uuid:game>/rules/", rules_page.game_rules, name="game-rules"),
-    path("link/score/<str:secret>/", link_pages.open_link, name="scoring-link"),
+    path("link/score/<str:secret>/", link_pages.open_link, {"scope": Scope.SCORING_LINK}, name="scoring-link"),
     path("games/<uuid:game>/links/", link_pages.game_links, name="scoring-links"),
     path("games/<uuid:game>/links/<uuid:link>/revoke/", link_pages.revoke_link, name="revoke-scoring-link"),
-    path("link/watch/<str:secret>/", link_pages.open_watch_link, name="watch-link"),
+    path("link/watch/<str:secret>/", link_pages.open_link, {"scope": Scope.WATCH_LINK}, name="watch-link"),
     path("leagues/<slug:league>/manage/watch-links/", link_pages.watch_links, name="watch-links"),
     path(
         "leagues/<slug:league>/manage/watch-links/<uuid:link>/revoke/",

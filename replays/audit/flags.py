@@ -7,6 +7,7 @@ from uuid import UUID
 
 from msgspec import Struct
 
+from games.access.models import Scope
 from games.catalogue.flags import outside_tube
 from games.engine.log.history import cited_seals, is_ruling
 from games.engine.log.line import Line
@@ -111,7 +112,9 @@ def _of_entries(game: Game, found: Examination) -> Iterator[tuple[str, list[Cite
 def _players_ids(game: Game) -> set[UUID]:
     """The ids under which its players write: their accounts, now or earlier, and the tokens that those issued."""
     accounts = accounts_behind(reading.players(game))
-    return accounts | set(game.league.tokens.filter(issued_by__in=accounts).values_list("pk", flat=True))
+    return accounts | set(
+        game.league.grants.of(Scope.TOKEN).filter(issued_by__in=accounts).values_list("pk", flat=True)
+    )
 
 
 def _of_moves(game: Game, line: Line) -> Iterator[tuple[str, list[Cited]]]:

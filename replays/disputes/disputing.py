@@ -123,6 +123,6 @@ def _signature(game: Game, caller: Caller) -> dict[str, Any]:
         player = game.league.players.filter(account=caller.account).first()
         name = Account.objects.get(pk=caller.account).get_username()
     else:
-        token = game.league.tokens.filter(id=author).first() if author else None
+        token = game.league.grants.filter(id=author).first() if author else None
         player, name = None, (token and token.label) or "An API token"
     return {"author": author, "player": player, "name": name, "version": game.version, "head": game.head}

@@ -26,30 +26,19 @@ def last_change(game: Game) -> int:
     return number
 
 
-class Vouched(models.Model):
-    """Cites who acted by kind and id, as an entry does, so that no name is kept here."""
-
-    actor_kind = models.CharField(max_length=8)
-    actor_id = models.UUIDField(null=True)
-
-    class Meta:
-        abstract = True
-
-    @property
-    def actor(self) -> Actor:
-        return msgspec.convert({"kind": self.actor_kind, "id": self.actor_id}, Actor)
-
-
-class SignOff(Vouched):
+class SignOff(models.Model):
     """A player's confirmation of the result at one head. It stands until a ruling changes the game.
 
-    The actor is the player's own account or, with `by_link`, whoever issued the link.
+    The actor is the player's own account or, with `by_link`, whoever issued the link. It is cited by kind and id,
+    as in an entry, so that no name is kept here.
     """
 
     game = models.ForeignKey(Game, models.CASCADE, related_name="sign_offs", db_index=False)
     entries = models.PositiveIntegerField()
     seat = models.PositiveSmallIntegerField()
     player = models.ForeignKey(Player, models.SET_NULL, null=True, related_name="sign_offs")
+    actor_kind = models.CharField(max_length=8)
+    actor_id = models.UUIDField(null=True)
     by_link = models.BooleanField()
     signed_at = models.DateTimeField()
     receipt = models.TextField()
@@ -59,6 +48,10 @@ class SignOff(Vouched):
 
     def get_absolute_url(self) -> str:
         return reverse("receipt", args=[self.game.uuid, self.entries, self.seat])
+
+    @property
+    def actor(self) -> Actor:
+        return msgspec.convert({"kind": self.actor_kind, "id": self.actor_id}, Actor)
 
     @cached_property
     def signed(self) -> Receipt:
@@ -71,15 +64,3 @@ class SignOff(Vouched):
     @property
     def name(self) -> str:
         return self.player.person.name if self.player else f"Player {self.seat + 1}"
-
-
-class SignOffLink(Vouched):
-    """Lets one player without an account confirm one game. The actor issued it. A new link replaces the old."""
-
-    game = models.ForeignKey(Game, models.CASCADE, related_name="sign_off_links", db_index=False)
-    player = models.ForeignKey(Player, models.CASCADE, related_name="sign_off_links")
-    digest = models.CharField(max_length=64, unique=True)
-    expires_at = models.DateTimeField()
-
-    class Meta:
-        constraints = [models.UniqueConstraint(fields=["game", "player"], name="one_sign_off_link_to_a_player")]

@@ -1,25 +1,36 @@
 """Confirming a result: who may, and what it writes. The pages and the API both come through here."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 from uuid import UUID
 
 from django.db import transaction
 from django.http import Http404
 from django.utils import timezone
 
+from games.access import grants
+from games.access.models import Grant, Scope
 from games.engine.log.entries import Actor
 from games.engine.log.receipt import Receipt, result_of, write_receipt
 from games.engine.log.signing import sign
 from games.engine.rejections import NotAllowed, Rejected, Stale
 from games.leagues.models import Player
-from games.leagues.secrets import digest_of, new_secret
+from games.leagues.roles import Role
 from games.store.log.keys import signing_key
 from games.store.log.models import Game, Status
 from games.store.projector import tables
 from games.store.projector.models import Seat
 from games.store.service.callers import Caller
 from replays.protection import lock, protect
-from replays.receipts.models import LINK_LIFE, SignOff, SignOffLink, last_change
+from replays.receipts.models import LINK_LIFE, SignOff, last_change
+
+
+class SignOffLink(NamedTuple):
+    """Lets one player without an account confirm one game."""
+
+    game: Game
+    player: Player
+    issuer: Actor
 
 
 @dataclass
@@ -84,7 +95,7 @@ def confirm_by_link(link: SignOffLink, version: int) -> SignOff:
         own = signatory_of(link.game, link.player)
         if not own or not own.takes_link:
             raise NotAllowed("link_spent", "This link can no longer confirm the game. Sign in, or ask an organiser.")
-        return _sign_off(link.game, own, version, link.actor, by_link=True)
+        return _sign_off(link.game, own, version, link.issuer, by_link=True)
 
 
 def _sign_off(game: Game, signatory: Signatory, version: int, actor: Actor, by_link: bool) -> SignOff:
@@ -112,24 +123,25 @@ def _sign_off(game: Game, signatory: Signatory, version: int, actor: Actor, by_l
     return sign_off
 
 
+@transaction.atomic
 def issue_link(game: Game, caller: Caller, seat: int) -> str:
-    """The link's secret, which is not kept."""
-    actor, secret = caller.writing_to(game.league), new_secret()
+    """The link's secret, which is not kept. The player's earlier link stops working."""
+    lock(game)
     if rejection := bars_sign_off(game):
         raise rejection
     if not (signatory := next((each for each in signatories(game) if each.seat.position == seat), None)):
         raise Http404
     if not signatory.takes_link:
         raise Rejected("no_link_needed", f"A link is only for a player without an account, not {signatory.seat.name}.")
-    facts = {"digest": digest_of(secret), "expires_at": timezone.now() + LINK_LIFE}
-    game.sign_off_links.update_or_create(
-        player=signatory.seat.player, defaults=facts | {"actor_kind": actor.kind, "actor_id": actor.id}
-    )
-    return secret
+    terms = {"scope": Scope.SIGN_OFF_LINK, "league": game.league, "game": game, "player": signatory.seat.player}
+    Grant.objects.filter(**terms).delete()
+    return grants.issue(Grant(**terms, expires_at=timezone.now() + LINK_LIFE), caller, Role.SCOREKEEPER)
 
 
 def find_link(secret: str) -> SignOffLink:
-    live = SignOffLink.objects.filter(digest=digest_of(secret), expires_at__gt=timezone.now())
-    if link := live.select_related("game__league", "player__merged_into").first():
-        return link
-    raise Http404("This link has expired or been replaced.")
+    link = grants.find(Scope.SIGN_OFF_LINK, secret)
+    if not (link and link.game and link.player):
+        raise Http404("This link has expired, or been replaced or revoked.")
+    return SignOffLink(
+        link.game, link.player, link.parent.actor if link.parent else Actor("account", link.issued_by_id)
+    )

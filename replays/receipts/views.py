@@ -17,7 +17,8 @@ from games.store.log.models import Game, Status
 from replays.actors import labels
 from replays.downloads import download, log_download
 from replays.receipts import signing_off
-from replays.receipts.models import LINK_LIFE, SignOff, SignOffLink
+from replays.receipts.models import LINK_LIFE, SignOff
+from replays.receipts.signing_off import SignOffLink
 
 
 @game_page()

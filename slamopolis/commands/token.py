@@ -1,7 +1,9 @@
 import click
 
-from games.leagues.models import Token
+from games.access import grants
+from games.access.models import Grant, Scope
 from games.leagues.roles import MEMBER_ROLES
+from games.store.service.callers import COMMAND_LINE
 from slamopolis.commands.leagues import league_named
 
 
@@ -11,4 +13,5 @@ from slamopolis.commands.leagues import league_named
 @click.option("--label", default="Made on the command line", help="What the league's list of tokens calls it.")
 def command(league: str, role: str, label: str) -> None:
     """Make an API token for LEAGUE and print it. It is stored hashed, so it cannot be shown again."""
-    click.echo(Token.issue(league_named(league), MEMBER_ROLES[role], label[:200]))
+    token = Grant(scope=Scope.TOKEN, league=league_named(league), role=MEMBER_ROLES[role], label=label)
+    click.echo(grants.issue(token, COMMAND_LINE))

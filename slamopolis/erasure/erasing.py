@@ -8,7 +8,6 @@ from uuid import UUID
 from django.db import connection, transaction
 from django.db.models import Q, QuerySet
 
-from games.access.models import ScoringLink
 from games.catalogue.models import BroughtTube, Tube
 from games.common import pictures
 from games.engine.log.entries import Seated, Setup, decode_entry
@@ -24,7 +23,6 @@ from games.store.projector.rebuild import sealed_texts
 from games.store.projector.signals import league_changed
 from replays.audit.models import ErasedAccount
 from replays.disputes.models import Comment, Dispute
-from replays.receipts.models import SignOffLink
 from replays.rulings.models import DraftRuling
 
 ERASED = "[erased]"
@@ -44,13 +42,12 @@ def erase(league: League, player: UUID) -> Player:
     _delete_draft_rulings(person, names)
     Tube.objects.filter(player__in=players).delete()
     BroughtTube.objects.filter(player__in=players).update(name="A registered tube")
-    SignOffLink.objects.filter(player__in=players).delete()  # sign-offs and receipts hold no name
     league.imports.all().delete()  # their files and reports do
     if account:
         ErasedAccount.objects.get_or_create(league=league, account=account)
     league.claims.filter(player__in=players).delete()
-    league.invitations.filter(player__in=players).delete()
-    _clear_labels(league, names)
+    league.grants.filter(player__in=players).delete()  # sign-offs and receipts stay, as they hold no name
+    _mentioning(league.grants.all(), "label", names).update(label="")
     name = _free_name(person)
     for each in players:
         each.name, each.email, each.account, each.erased = name, "", None, True
@@ -149,12 +146,6 @@ def _delete_draft_rulings(person: Player, names: set[str]) -> None:
 
 def _mentioning(rows: QuerySet[Any], field: str, names: set[str]) -> QuerySet[Any]:
     return rows.filter(pk__in=[pk for pk, text in rows.values_list("pk", field) if text and mentions(text, names)])
-
-
-def _clear_labels(league: League, names: set[str]) -> None:
-    scoring_links = ScoringLink.objects.filter(game__league=league)
-    for labelled in (league.tokens.all(), league.invitations.all(), league.watch_links.all(), scoring_links):
-        _mentioning(labelled, "label", names).update(label="")
 
 
 def _free_name(person: Player) -> str:

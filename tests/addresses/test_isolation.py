@@ -13,11 +13,12 @@ from django.urls.converters import UUIDConverter
 from drf_spectacular.generators import SchemaGenerator
 
 from games.engine.bots.simulate import simulate
-from games.leagues.models import League, Token
+from games.leagues.models import League
 from games.leagues.roles import Role
 from games.store.service.callers import COMMAND_LINE
 from games.store.service.starting import store_record
 from tests.addresses.walk import address, all_patterns, all_rules
+from tests.support.cast import new_token
 
 RULES = all_rules()
 PATTERNS = {each.name: each.pattern for each in all_patterns()}
@@ -67,7 +68,7 @@ def elsewhere(world):
 
 @pytest.fixture
 def their_token(elsewhere):
-    return Client(headers={"Authorization": f"Token {Token.issue(elsewhere, Role.ORGANISER)}"})
+    return Client(headers={"Authorization": f"Token {new_token(elsewhere, Role.ORGANISER)}"})
 
 
 @pytest.mark.parametrize("name", [name for name in SCOPED if object_ids(name)])

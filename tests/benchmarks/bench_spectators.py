@@ -18,8 +18,9 @@ from django.urls import reverse
 from msgspec import Struct, json, structs
 
 from games.engine.bots.simulate import simulate
-from games.leagues.models import League, Token
+from games.leagues.models import League
 from games.leagues.roles import Role
+from tests.support.cast import new_token
 from tests.support.club_server import serve_club
 from tests.support.timing import percentile
 
@@ -108,7 +109,7 @@ def test_spectators(transactional_db, club, installation, report, audience):
         {} if public else {"Cookie": f"sessionid={club.client('player').cookies['sessionid'].value}"}
         for _ in range(SPECTATORS)
     ]
-    port, token = urlsplit(serve_club(installation)).port, Token.issue(club.league, Role.SCOREKEEPER)
+    port, token = urlsplit(serve_club(installation)).port, new_token(club.league, Role.SCOREKEEPER)
     delays, took = asyncio.run(evening(port, game, record.moves[ALREADY_PLAYED:][:MOVES], token, cookies))
     share = sum(delay <= 1 for delay in delays) / len(delays)
     report(

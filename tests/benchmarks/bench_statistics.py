@@ -25,12 +25,13 @@ from analytics.pipeline.pending import start_afresh
 from analytics.pipeline.work import catch_up
 from analytics.reading.league import LeagueStats
 from games.engine.bots.simulate import SEASON_END, season
-from games.leagues.models import League, Token
+from games.leagues.models import League
 from games.leagues.roles import Role
 from games.seasons.models import Season
 from games.store.service.callers import COMMAND_LINE
 from games.store.service.starting import store_record
 from tests.analytics.support import fill
+from tests.support.cast import new_token
 from tests.support.installation import eventually
 from tests.support.timing import interleaved, measured, percentile
 
@@ -133,7 +134,7 @@ def rebuilds(report, installation):
 
 class Scorer:
     def __init__(self, url, league):
-        self.league, token = league, Token.issue(league, Role.SCOREKEEPER)
+        self.league, token = league, new_token(league, Role.SCOREKEEPER)
         self.connection, self.token = HTTPConnection(url.removeprefix("http://")), token
 
     def call(self, path, body=None):

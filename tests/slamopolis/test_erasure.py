@@ -6,13 +6,12 @@ import pytest
 from django.db import connection
 from msgspec import structs
 
-from games.access import links
 from games.engine.bots.simulate import simulate
 from games.engine.log.entries import Actor
 from games.engine.rejections import Rejected
 from games.engine.rules.moves import Penalty, SeatRepair, SetTable, Slam
 from games.engine.rules.record import Record
-from games.leagues.models import Account, Membership, Token
+from games.leagues.models import Account, Membership
 from games.leagues.names import mentions, searchable
 from games.leagues.roles import Role
 from games.people import claims, merging, players
@@ -20,6 +19,7 @@ from games.people.invitations import invite
 from games.store.log.stored import export_log, read_log
 from games.store.projector.rebuild import differences
 from games.store.service import rulings, scoring
+from games.venue import links
 from replays.actors import labels
 from replays.rulings.edits import CorrectSetup, InsertMove, Sitter
 from slamopolis.commands.statistics import bring_up_to_date
@@ -27,6 +27,7 @@ from slamopolis.erasure import erasing
 from slamopolis.erasure.traces import traces_of
 from slamopolis.transfer.outbound.files import Export
 from tests.replays.disputing import ADAS, rule, short_game
+from tests.support.cast import new_token
 
 TRACES = ("quill", "xanthippe", "xq@example")
 
@@ -70,9 +71,9 @@ def test_an_erased_name_is_nowhere_and_every_log_still_verifies(transactional_db
     penalise(club, own, "Xanthippe nudged the stack")
     penalise(club, own, "The table was bumped")
     penalise(club, others, "As XANTHIPPE  QUÍLL saw it")
-    Token.issue(league, Role.PLAYER, "Xan Quill's script")
-    links.issue(as_alias, club.caller("organiser"), "x. quill")
-    links.issue_watch(league, club.caller("organiser"), "For Xan Quill")
+    new_token(league, Role.PLAYER, "Xan Quill's script")
+    links.issue(as_alias.league, as_alias, club.caller("organiser"), "x. quill")
+    links.issue(league, None, club.caller("organiser"), "For Xan Quill")
     bring_up_to_date(league)
     results = list(own.seats.values_list("rank", "circle"))
 

@@ -5,18 +5,26 @@ from dataclasses import dataclass
 import pytest
 from django.test import Client
 
+from games.access import grants
+from games.access.models import Grant, Scope
 from games.engine.bots.simulate import simulate
 from games.engine.log.entries import Actor
 from games.engine.rules.moves import Move
 from games.engine.rules.record import Record
-from games.leagues.models import Account, League, Membership, Token
+from games.leagues.models import Account, League, Membership
 from games.leagues.roles import MEMBER_ROLES, Role
 from games.store.service import scoring, starting
 from games.store.service.append import Request
-from games.store.service.callers import Caller
+from games.store.service.callers import COMMAND_LINE, Caller
 from tests.addresses.walk import World
 
 PASSWORD = "a long test password"
+
+
+def new_token(league, role, label="", by=None):
+    """The secret of a token that the account `by` issues, or else the command line."""
+    caller = Caller(role, Actor("account", by.pk), by.pk) if by else COMMAND_LINE
+    return grants.issue(Grant(scope=Scope.TOKEN, league=league, role=role, label=label), caller)
 
 
 @dataclass
@@ -36,7 +44,7 @@ class Club:
         return client
 
     def api(self, role="scorekeeper"):
-        return Client(headers={"Authorization": f"Token {Token.issue(self.league, MEMBER_ROLES[role])}"})
+        return Client(headers={"Authorization": f"Token {new_token(self.league, MEMBER_ROLES[role])}"})
 
     def start(self, names=("Ada", "Bo"), tube_size=30):
         return starting.start_game(self.league, self.caller(), names, tube_size)

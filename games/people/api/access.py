@@ -7,13 +7,13 @@ from uuid import UUID
 from django.shortcuts import get_object_or_404
 from msgspec import Meta, Struct, structs
 
+from games.access import grants
+from games.access.models import Grant
 from games.access.network import absolute_url
 from games.api.endpoints import Endpoint, Paged, Paging, operation
-from games.leagues.models import Token
 from games.leagues.names import MAX_NAME
 from games.leagues.roles import MEMBER_ROLES, Role, RoleWord
 from games.people import invitations, members, tokens
-from games.people.models import Invitation
 
 Label = Annotated[str, Meta(max_length=MAX_NAME)]
 
@@ -86,14 +86,15 @@ def _member(member: Any) -> MemberShown:
     return MemberShown(member.account_id, member.account.username, Role(member.role).word, member.player_id)
 
 
-def _invitation(each: Invitation) -> InvitationShown:
+def _invitation(each: Grant) -> InvitationShown:
+    assert each.max_uses and each.expires_at
     role = Role(each.role).word
     return InvitationShown(
         each.id, role, each.label, each.player_id, each.state, each.uses, each.max_uses, each.expires_at
     )
 
 
-def _token(each: Token) -> TokenShown:
+def _token(each: Grant) -> TokenShown:
     return TokenShown(each.id, Role(each.role).word, each.label, each.issued_by_id, each.created_at, each.revoked_at)
 
 
@@ -126,9 +127,7 @@ class Invitations(Endpoint):
     @operation(Role.ORGANISER, query=GrantFilters, answer=Paged[InvitationShown], name="invitations_list")
     def get(self, query: GrantFilters) -> Paged[InvitationShown]:
         """The league's invitations, latest first, without their links."""
-        found = self.league.invitations.filter(**_in_role(query.role))
-        if query.working is not None:
-            found = found.filter(Invitation.working() if query.working else ~Invitation.working())
+        found = invitations.invitations_of(self.league).working(query.working).filter(**_in_role(query.role))
         return self.paged(found, query, _invitation, "-created_at")
 
     @operation(Role.ORGANISER, body=InvitationWanted, answer=InvitationMade, status=201, name="invitations_create")
@@ -144,16 +143,14 @@ class OneInvitation(Endpoint):
     @operation(Role.ORGANISER, status=204, name="invitation_revoke")
     def delete(self, invitation: UUID) -> None:
         """Revoke an invitation."""
-        invitations.revoke_invitation(self.league, invitation)
+        grants.revoke_one(invitations.invitations_of(self.league), invitation)
 
 
 class Tokens(Endpoint):
     @operation(Role.PLAYER, query=GrantFilters, answer=Paged[TokenShown], name="tokens_list")
     def get(self, query: GrantFilters) -> Paged[TokenShown]:
         """Every token for an organiser, and their own for anyone else, without the secrets."""
-        found = tokens.tokens_for(self.league, self.caller).filter(**_in_role(query.role))
-        if query.working is not None:
-            found = found.filter(revoked_at__isnull=query.working)
+        found = tokens.tokens_for(self.league, self.caller).working(query.working).filter(**_in_role(query.role))
         return self.paged(found, query, _token, "-created_at")
 
     @operation(Role.PLAYER, body=TokenWanted, answer=TokenMade, status=201, name="tokens_create")
@@ -166,5 +163,5 @@ class Tokens(Endpoint):
 class OneToken(Endpoint):
     @operation(Role.PLAYER, status=204, name="token_revoke")
     def delete(self, token: UUID) -> None:
-        """Revoke a token, and the tokens and invitations that were made with it."""
-        tokens.revoke_token(self.league, self.caller, token)
+        """Revoke a token, and every token, invitation, link and table code that was made with it."""
+        grants.revoke_one(tokens.tokens_for(self.league, self.caller), token)

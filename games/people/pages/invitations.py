@@ -9,6 +9,8 @@ from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
+from games.access import grants
+from games.access.models import Grant, Scope
 from games.access.network import asks_for_password
 from games.access.pages import LeagueRequest, league_page
 from games.access.refusals import refusal_as_message, refusal_on
@@ -17,17 +19,7 @@ from games.common.paging import page_of
 from games.leagues.models import League, Membership
 from games.leagues.names import MAX_NAME
 from games.leagues.roles import Role
-from games.people.invitations import (
-    MAX_DAYS,
-    MAX_USES,
-    USUAL_DAYS,
-    accept,
-    invitations_of,
-    invite,
-    opened_by,
-    revoke_invitation,
-)
-from games.people.models import Invitation
+from games.people.invitations import MAX_DAYS, MAX_USES, USUAL_DAYS, accept, invitations_of, invite
 from games.people.pages.signing_in import SignUpForm, sign_in_as, spent_link
 from games.people.pages.support import account_of, link_to_show, role_field
 from games.people.players import people_of
@@ -76,7 +68,7 @@ def new_invitation(request: LeagueRequest) -> HttpResponse:
 @league_page(Role.ORGANISER)
 @require_POST
 def revoke(request: LeagueRequest, invitation: UUID) -> HttpResponse:
-    revoke_invitation(request.league, invitation)
+    grants.revoke_one(invitations_of(request.league), invitation)
     messages.success(request, "Invitation revoked. Anyone who has already joined stays a member.")
     return redirect("invitations", request.league.slug)
 
@@ -84,7 +76,7 @@ def revoke(request: LeagueRequest, invitation: UUID) -> HttpResponse:
 @never_cache
 def open_invitation(request: HttpRequest, secret: str) -> HttpResponseBase:
     """Opening it changes nothing, so a chat app that previews the link does not use it up."""
-    if not (invitation := opened_by(secret)):
+    if not (invitation := grants.find(Scope.INVITATION, secret)):
         return spent_link(request, "The invitation has expired, been used or been revoked. Ask for a new one.")
     if not request.user.is_authenticated:
         return _sign_up(request, invitation)
@@ -96,7 +88,7 @@ def open_invitation(request: HttpRequest, secret: str) -> HttpResponseBase:
 
 
 @asks_for_password
-def _sign_up(request: HttpRequest, invitation: Invitation) -> HttpResponse:
+def _sign_up(request: HttpRequest, invitation: Grant) -> HttpResponse:
     form = SignUpForm(request.POST or None)
     if form.is_valid():
         with refusal_on(form):

@@ -8,6 +8,7 @@ from django.urls import reverse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
+from games.access import grants
 from games.access.network import absolute_url, asks_for_password
 from games.access.pages import LeagueRequest, league_page
 from games.access.refusals import refusal_on
@@ -15,7 +16,7 @@ from games.common.downloads import download, wants_download
 from games.common.paging import page_of
 from games.leagues.names import MAX_NAME
 from games.leagues.roles import MEMBER_CHOICES, Role
-from games.people.tokens import issue_token, revoke_token, tokens_for
+from games.people.tokens import issue_token, tokens_for
 
 
 class TokenForm(forms.Form):
@@ -49,6 +50,6 @@ def tokens(request: LeagueRequest) -> HttpResponse:
 @league_page(Role.PLAYER)
 @require_POST
 def revoke(request: LeagueRequest, token: UUID) -> HttpResponse:
-    revoke_token(request.league, request.caller, token)
-    messages.success(request, "Token revoked.")
+    grants.revoke_one(tokens_for(request.league, request.caller), token)
+    messages.success(request, "Token revoked, with the tokens and links that were made with it.")
     return redirect("tokens", request.league.slug)

@@ -1,4 +1,24 @@
+from typing import Any
+
 from django.db import migrations, models
+from django.utils import timezone
+
+SCOREKEEPER, ORGANISER = 2, 4
+
+
+def move_codes(apps: Any, editor: Any) -> None:
+    grants = apps.get_model("access", "Grant").objects
+    for code in apps.get_model("seasons", "TableCode").objects.select_related("fixture__round__season__league"):
+        league = code.fixture.round.season.league
+        # A code was never marked as revoked: it stopped working with the role of whoever printed it.
+        works = not code.issued_by_id or league.memberships.filter(account=code.issued_by_id, role=ORGANISER).exists()
+        same = {name: getattr(code, name) for name in ("digest", "issued_by_id", "expires_at")}
+        code.grant = grants.create(
+            scope="table_code", league=league, role=SCOREKEEPER, revoked_at=None if works else timezone.now(), **same
+        )
+        code.save()
+        grants.filter(pk__in=code.links.values("pk")).update(parent=code.grant)
+    editor.connection.check_constraints()  # PostgreSQL alters no table that has checks pending
 
 
 def link(model):
@@ -6,7 +26,8 @@ def link(model):
 
 
 class Migration(migrations.Migration):
-    dependencies = [("seasons", "0001_initial")]
+    dependencies = [("seasons", "0001_initial"), ("access", "0002_grant")]
+    run_before = [("access", "0003_delete_links")]
 
     operations = [
         migrations.RemoveConstraint("chair", "one_chair_in_a_round"),
@@ -14,5 +35,11 @@ class Migration(migrations.Migration):
         *(migrations.AlterField("fixtureseat", name, link(name)) for name in ("fixture", "round", "entrant")),
         migrations.AddConstraint(
             "fixtureseat", models.UniqueConstraint(fields=["round", "entrant"], name="one_seat_in_a_round")
+        ),
+        migrations.AddField("tablecode", "grant", models.OneToOneField("access.grant", models.CASCADE, null=True)),
+        migrations.RunPython(move_codes),
+        *(migrations.RemoveField("tablecode", name) for name in ("digest", "issued_by", "expires_at", "links")),
+        migrations.AlterField(
+            "tablecode", "grant", models.OneToOneField("access.grant", models.CASCADE, related_name="table_code")
         ),
     ]

@@ -9,7 +9,7 @@ from django.utils import timezone
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
-from games.access import links
+from games.access import grants
 from games.access.lookup import sees_live
 from games.access.pages import LeagueRequest, league_page
 from games.access.refusals import refusal_as_message, refusal_on
@@ -94,9 +94,9 @@ def table_code(request: HttpRequest, secret: str) -> HttpResponse:
     code = codes.opened_by(secret)
     if request.method == "POST":
         with refusal_as_message(request):
-            link = codes.sit_down(code, toss_winner(request))
-            links.hold(request, link)
-            return redirect("score", link.game.uuid)
+            link, game = codes.sit_down(code, toss_winner(request))
+            grants.hold(request, link)
+            return redirect("score", game.uuid)
     match = match_of(code.fixture)
     return render(request, "seasons/table_code.html", {"match": match, "season": match.season})
 

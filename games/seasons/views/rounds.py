@@ -53,7 +53,7 @@ def _round_context(season: Season, round: DrawnRound, drawn: int) -> dict[str, o
         "swappable": free if drawing.may_swap(season, number) and not round.complete else [],
         "next_number": number + 1 if season.is_swiss and last and number < (season.swiss_rounds or number + 1) else 0,
         "may_take_back": not round.begun and (last if season.is_swiss else number == 1),
-        "has_codes": codes.working().filter(fixture__round=round.row).exists(),
+        "has_codes": codes.working(round.row).exists(),
     }
 
 

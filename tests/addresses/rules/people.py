@@ -1,8 +1,9 @@
-from games.leagues.models import Account, Membership, Player, Token
+from games.leagues.models import Account, Membership, Player
 from games.leagues.roles import Role
 from games.people.invitations import invite
 from games.people.models import Claim
 from games.people.resets import reset_path
+from games.people.tokens import issue_token
 from tests.addresses.walk import Rule
 
 MERE_MEMBERS = ("player", "scorekeeper", "referee")
@@ -31,9 +32,7 @@ def claim(world):
 
 
 def token(world):
-    made = Token(league=world.league, role=Role.PLAYER, issued_by=world.club.accounts["player"])
-    made.mint()
-    return {"token": made.pk}
+    return {"token": issue_token(world.league, world.club.caller("player"), Role.PLAYER)[0].pk}
 
 
 def invitation(world):

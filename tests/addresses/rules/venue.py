@@ -1,18 +1,19 @@
-from games.access import links
+from games.access import grants
+from games.venue import links
 from tests.addresses.walk import Rule
 
 
 def a_link(world):
-    return {"link": links.issue(world.game, world.club.caller("organiser"), "Table 3")[0].pk}
+    return {"link": links.issue(world.game.league, world.game, world.club.caller("organiser"), "Table 3")[0].pk}
 
 
 def a_watch_link(world):
-    return {"link": links.issue_watch(world.league, world.club.caller("organiser"))[0].pk}
+    return {"link": links.issue(world.league, None, world.club.caller("organiser"))[0].pk}
 
 
 def revoked_secret(world):
-    _, path = links.issue(world.game, world.club.caller("organiser"))
-    links.revoke(world.game.scoring_links.all())
+    _, path = links.issue(world.game.league, world.game, world.club.caller("organiser"))
+    grants.revoke(world.game.grants.scoring_links())
     return {"secret": path.split("/")[-2]}
 
 

@@ -6,10 +6,11 @@ import msgspec
 import pytest
 from django.test import Client
 
+from games.access.models import Grant
 from games.engine.bots.simulate import simulate
 from games.engine.rules.record import play_through
 from games.engine.rules.summary import summary
-from games.leagues.models import Player, Token
+from games.leagues.models import Player
 from games.store.log.models import Game
 
 RECORD = simulate(3, players=3, tube_size=20)
@@ -123,7 +124,7 @@ def test_from_five_minutes_after_the_end_only_a_referee_can_undo(club, api):
 
 def test_a_missing_or_revoked_token_gets_nothing(api, game):
     assert Client().get(f"/api/v1/{game}").status_code == 401
-    Token.objects.update(revoked_at=Game.objects.get().stored_at)
+    Grant.objects.update(revoked_at=Game.objects.get().stored_at)
     assert api.get(f"/api/v1/{game}").status_code == 401
 
 

@@ -13,9 +13,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from schemathesis.specs.openapi.checks import ignored_auth, positive_data_acceptance
 
-from games.leagues.models import Token
 from games.leagues.roles import Role
 from tests.addresses.walk import address, all_patterns, all_rules
+from tests.support.cast import new_token
 
 EXAMPLES = int(os.environ.get("SCHEMATHESIS_EXAMPLES", 6))
 RULES = all_rules()
@@ -43,7 +43,7 @@ def schema():
 def test_a_call_keeps_to_the_schema(schema, world, name, method):
     match = resolve(address(name, RULES[name], world).partition("?")[0])
     operation = schema["/" + re.sub(r"<(?:\w+:)?(\w+)>", r"{\1}", match.route)][method]
-    headers = {"Authorization": f"Token {Token.issue(world.league, Role.ORGANISER)}", "Accept-Encoding": "identity"}
+    headers = {"Authorization": f"Token {new_token(world.league, Role.ORGANISER)}", "Accept-Encoding": "identity"}
     modes = [operation.as_strategy(generation_mode=schemathesis.GenerationMode.POSITIVE)]
     if operation.body or operation.query:
         modes.append(operation.as_strategy(generation_mode=schemathesis.GenerationMode.NEGATIVE))

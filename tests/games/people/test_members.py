@@ -6,13 +6,13 @@ from django.db import connection
 from django.test import Client
 from django.utils import timezone
 
-from games.access import links
+from games.access.models import Grant
 from games.engine.rejections import Rejected
-from games.leagues.models import Account, Token
+from games.leagues.models import Account
 from games.leagues.roles import Role
 from games.people import invitations, members, tokens
-from games.people.models import Invitation
-from tests.support.cast import PASSWORD
+from games.venue import links
+from tests.support.cast import PASSWORD, new_token
 
 API, JSON = "/api/v1/leagues/club/", "application/json"
 NEWCOMER = {"username": "Zoë", "password1": PASSWORD, "password2": PASSWORD}
@@ -79,17 +79,14 @@ def test_stepping_down_ends_what_was_handed_out(club, step):
     caller = club.caller("organiser")
     (_, path), (_, secret) = invite(club, Role.ORGANISER), tokens.issue_token(club.league, caller, Role.ORGANISER)
     child = holding(secret).post(f"{API}tokens/", {"role": "player"}, JSON).json()["token"]
-    link, _ = links.issue(club.start(), caller)
-    for seat, issuer in zip(link.game.seats.all(), (caller.account, club.accounts["referee"].pk), strict=True):
-        terms = {"actor_kind": "account", "actor_id": issuer, "digest": issuer.hex, "expires_at": link.expires_at}
-        link.game.sign_off_links.create(player=seat.player, **terms)
+    game = club.start()
+    link, _ = links.issue(game.league, game, caller)
     others = tokens.issue_token(club.league, club.caller("referee"), Role.PLAYER)[1]
     members.set_role(club.league, club.accounts["referee"].pk, Role.ORGANISER)
     step(club.league, caller.account)
     link.refresh_from_db()
     assert [holding(each).get(API).status_code for each in (secret, child, others)] == [401, 401, 200]
     assert Client().get(path).status_code == 404 and not link.works
-    assert link.game.sign_off_links.get().actor_id == club.accounts["referee"].pk
     with pytest.raises(Rejected, match="above your own"):
         invite(club)
 
@@ -100,9 +97,9 @@ def test_a_token_is_shown_once_stored_hashed_and_no_higher_than_its_issuer(club)
     assert scorekeeper.post(f"{API}tokens/", {"role": "referee"}, JSON).status_code == 403
     secret = scorekeeper.post(page, {"label": "Scoreboard", "role": 2}).context["secret"]
     assert holding(secret).get(API).json()["role"] == "scorekeeper"
-    assert secret not in scorekeeper.get(page).text + str(list(Token.objects.values()))
+    assert secret not in scorekeeper.get(page).text + str(list(Grant.objects.values()))
     assert "Scoreboard" not in club.client("referee").get(page).text
-    club.client("organiser").post(f"{page}{Token.objects.get().pk}/revoke/")
+    club.client("organiser").post(f"{page}{Grant.objects.get().pk}/revoke/")
     assert holding(secret).get(API).status_code == 401
 
 
@@ -119,7 +116,7 @@ def test_what_a_token_made_ends_with_it_and_a_lesser_token_cannot_reach_its_sibl
 def test_a_newcomer_signs_up_through_an_invitation_and_gets_the_named_record(club, client):
     player = club.league.players.create(name="Zoë Quill")
     invitation, path = invite(club, Role.SCOREKEEPER, player=player.pk)
-    assert path.split("/")[-2] not in str(list(Invitation.objects.values()))
+    assert path.split("/")[-2] not in str(list(Grant.objects.values()))
     assert "as Zoë Quill" in client.get(path).text
     assert "You play as Zoë Quill" in client.post(path, NEWCOMER, follow=True).text
     assert role_of(club, "Zoë") == Role.SCOREKEEPER
@@ -142,7 +139,7 @@ def test_an_invitation_raises_a_role_and_never_lowers_one(club):
 def test_a_closed_invitation_tells_nothing_and_makes_no_account(club, client, how):
     invitation, path = invite(club)
     if how == "expired":
-        Invitation.objects.update(expires_at=timezone.now() - timedelta(seconds=1))
+        Grant.objects.update(expires_at=timezone.now() - timedelta(seconds=1))
     else:
         action = f"invitations/{invitation.pk}/revoke" if how == "revoked" else "archive"
         club.client("organiser").post(f"/leagues/club/manage/{action}/")
@@ -173,7 +170,7 @@ def test_leagues_by_api(club):
 @pytest.mark.parametrize("table", ["members", "invitations", "tokens"])
 def test_each_list_downloads(club, table):
     invite(club, label="referee")
-    Token.issue(club.league, Role.REFEREE)
+    new_token(club.league, Role.REFEREE)
     assert "referee" in club.client("organiser").get(f"/leagues/club/manage/{table}/?format=csv").text
 
 

@@ -3,11 +3,11 @@
 from msgspec import UNSET
 from playwright.sync_api import expect
 
-from games.access import links
 from games.engine.rules import moves as m
 from games.engine.rules.kaps import Kap
 from games.engine.rules.record import Record, RecordPlayer
 from games.store.projector import reading
+from games.venue import links
 from tests.games.scoring.scorekeeper import Scorekeeper, register_tubes, script
 from tests.games.scoring.tables import crowded
 from tests.support.browser import scrolls_sideways, serious_findings
@@ -218,7 +218,7 @@ def test_the_picker_finds_a_name_typed_without_its_accents(club, keeper):
 def test_a_scoring_link_lets_a_stranger_score(club, live_server, new_page):
     game = club.start()
     page = new_page(live_server.url, phone=True)
-    page.goto(links.issue(game, club.caller("organiser"))[1])
+    page.goto(links.issue(game.league, game, club.caller("organiser"))[1])
     scorekeeper = Scorekeeper(page)
 
     scorekeeper.tap("digit:5", "digit:3", "primary")

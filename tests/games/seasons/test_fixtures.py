@@ -10,14 +10,15 @@ from django.test import Client
 from django.urls import reverse
 from django.utils import timezone
 
-from games.access import links
+from games.access import grants
+from games.access.models import Grant
 from games.catalogue import tubes
 from games.catalogue.models import Tube
 from games.engine.rejections import Rejected
 from games.engine.rules.moves import Concede
 from games.leagues.roles import Role
+from games.people.members import set_role
 from games.seasons import codes, playing
-from games.seasons.models import TableCode
 from games.seasons.schedule import State, find_fixture
 from games.store.log import store
 from games.store.log.models import Game
@@ -121,8 +122,8 @@ def test_a_table_code_starts_and_scores_that_game_and_nothing_else(organiser, pa
     game = Game.objects.get()
     assert can_score(phone, game)
     assert can_score(second, game)
-    assert store.entries(game, 1, 1)[0].actor.id == game.scoring_links.get().pk
-    assert path.split("/")[-2] not in str(list(TableCode.objects.values()))
+    assert store.entries(game, 1, 1)[0].actor.id == game.grants.scoring_links().get().pk
+    assert path.split("/")[-2] not in str(list(Grant.objects.values()))
 
     assert not can_score(phone, playing.start(organiser.match("Bo", "Di").fixture, organiser.caller))
     assert phone.get(organiser.season.get_absolute_url()).status_code == 302
@@ -138,7 +139,7 @@ def test_revoking_a_rounds_codes_shuts_out_the_phones_that_used_them(organiser, 
 
 def test_a_code_does_not_renew_a_scoring_link_that_was_revoked(organiser, path):
     Client().post(path)
-    links.revoke(Game.objects.get().scoring_links.all())
+    grants.revoke(Game.objects.get().grants.scoring_links())
     assert Client().post(path).status_code == 404
 
 
@@ -146,11 +147,12 @@ def test_a_code_does_not_renew_a_scoring_link_that_was_revoked(organiser, path):
 def test_a_code_stops_working(organiser, path, cause):
     assert Client().get(path).status_code == 200
     if cause == "expiry":
-        TableCode.objects.update(expires_at=timezone.now() - timedelta(seconds=1))
+        Grant.objects.update(expires_at=timezone.now() - timedelta(seconds=1))
     elif cause == "archive":
         organiser.league.archived = True
         organiser.league.save()
     else:
-        organiser.league.memberships.filter(role=Role.ORGANISER).update(role=Role.PLAYER)
+        organiser.league.memberships.update(role=Role.ORGANISER)
+        set_role(organiser.league, organiser.caller.account, Role.REFEREE)
     assert Client().post(path).status_code == 404
     assert not Game.objects.exists()

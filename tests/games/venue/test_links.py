@@ -5,13 +5,13 @@ from django.test import Client
 from django.urls import reverse
 from django.utils import timezone
 
-from games.access import links
-from games.access.models import ScoringLink
+from games.access.models import Grant
 from games.engine.log.entries import Actor
 from games.engine.rules.moves import Concede
 from games.leagues.models import League
 from games.store.log import store
 from games.store.log.models import Game
+from games.venue import links
 from tests.games.venue.everywhere import answers, got_in
 
 MISS = {"move": "slam", "player": "p1", "flipped": []}
@@ -28,7 +28,7 @@ def test_a_link_is_shown_once_and_leaves_the_address_bar(club, game):
     url = made.context["made"]["url"]
     secret = url.split("/")[-2]
     assert "no-store" in made["Cache-Control"] and secret not in organiser.get(page).text
-    assert secret not in str(ScoringLink.objects.values().get())
+    assert secret not in str(Grant.objects.values().get())
     opened = Client().get(url, follow=True)
     assert opened.redirect_chain == [(reverse("score", args=[game.uuid]), 302)] and secret not in opened.text
 
@@ -37,7 +37,6 @@ def test_the_log_says_which_link_wrote(club, game, holder):
     League.objects.update(hide_live=True)
     assert record(holder, game).status_code == 201
     assert store.entries(Game.objects.get(), 2)[0].actor == Actor("link", holder.link.pk)
-    assert "Table 3" in links.labels([holder.link.pk, None])[holder.link.pk]
     assert "Table 3" in club.client("referee").get(reverse("audit", args=[game.uuid])).text
 
 
@@ -49,7 +48,7 @@ def test_a_link_stops_working_in_the_hands_that_hold_it(club, game, holder, end)
             == 204
         )
     elif end == "expired":
-        ScoringLink.objects.update(expires_at=timezone.now())
+        Grant.objects.update(expires_at=timezone.now())
     else:
         League.objects.update(archived=True)
     assert record(holder, game).status_code == 401
@@ -85,7 +84,7 @@ def test_a_link_opens_nothing_but_its_game(club, holder, world):
 
 def test_a_links_game_leads_nowhere_else_in_a_private_league(club, world):
     phone = Client()
-    phone.get(links.issue(world.game, club.caller("organiser"))[1])
+    phone.get(links.issue(world.game.league, world.game, club.caller("organiser"))[1])
     opened = [each for each in answers(phone, world) if got_in(each[-1])]
     assert {"score", "live", "game"} <= {name for name, *_ in opened}
     assert [name for name, _, _, url, _ in opened if str(world.game.uuid) not in url] == []

@@ -6,14 +6,13 @@ from django.urls import reverse
 from django.utils import timezone
 from playwright.sync_api import expect
 
-from games.access import links
-from games.access.models import WatchLink
+from games.access.models import Grant
 from games.engine.rules.moves import Concede, Slam
 from games.leagues.models import League
 from games.leagues.roles import Role
 from games.store.service.callers import COMMAND_LINE
 from games.store.service.starting import start_game
-from games.venue import polling
+from games.venue import links, polling
 from tests.games.venue.everywhere import answers, got_in
 from tests.support.browser import scrolls_sideways, serious_findings
 
@@ -24,7 +23,7 @@ BOARD = "/leagues/club/scoreboard/"
 def watcher(club):
     """A phone on the venue's network that has opened a watch link."""
     phone = Client(REMOTE_ADDR="192.168.1.78")
-    phone.link, phone.path = links.issue_watch(club.league, club.caller("organiser"), "Finals night")
+    phone.link, phone.path = links.issue(club.league, None, club.caller("organiser"), "Finals night")
     assert phone.get(phone.path)["Location"] == BOARD
     return phone
 
@@ -62,7 +61,7 @@ def test_it_stops_working_in_the_hands_that_hold_it(club, game, watcher, end, mo
     if end == "revoked":
         club.client("organiser").post(reverse("revoke-watch-link", args=["club", watcher.link.pk]))
     elif end == "expired":
-        WatchLink.objects.update(expires_at=timezone.now())
+        Grant.objects.update(expires_at=timezone.now())
     elif end == "archived":
         League.objects.update(archived=True)
     else:
@@ -82,7 +81,7 @@ def test_only_a_screen_that_holds_the_link_shows_it_to_the_room(club, watcher, s
     settings.LAN_ADDRESSES = ["192.168.1.5"]
     assert watcher.get(BOARD).context["invitation"]["url"].endswith(watcher.path)
     assert club.client("organiser").get(BOARD).context["invitation"] is None
-    assert watcher.path.split("/")[-2] not in f"{WatchLink.objects.values().get()}{dict(watcher.session)}"
+    assert watcher.path.split("/")[-2] not in f"{Grant.objects.values().get()}{dict(watcher.session)}"
 
 
 def test_the_limit_counts_only_links_that_work(club, monkeypatch):

@@ -4,6 +4,7 @@ import pytest
 from django.urls import reverse
 from django.utils.html import escape
 
+from games.access.models import Grant
 from games.catalogue import tubes
 from games.catalogue.models import Tube
 from games.engine.bots.simulate import simulate
@@ -11,7 +12,7 @@ from games.engine.log.entries import Actor
 from games.engine.rules.kaps import Kap
 from games.engine.rules.moves import Concede, Confront, EndTurn, Forfeit, Slam
 from games.engine.rules.record import read_record
-from games.leagues.models import Player, Token
+from games.leagues.models import Player
 from games.leagues.roles import Role
 from games.leagues.roster import Roster
 from games.store.log.stored import export_log, read_log
@@ -20,6 +21,7 @@ from games.store.service.append import Request
 from games.store.service.batch import store_one
 from games.store.service.callers import Caller
 from slamopolis.erasure import erasing
+from tests.support.cast import new_token
 from tests.support.forgery import entries_of, resigned
 
 
@@ -39,8 +41,8 @@ def game(club):
     game = club.start()
     club.play(game, Slam("p1", [Kap("k", "<Brick>", 3, 2)]))
     scoring.undo(game, club.request(game, "referee"))
-    Token.issue(club.league, Role.SCOREKEEPER, "Table 3")
-    caller = Caller(Role.SCOREKEEPER, Actor("token", Token.objects.get().pk))
+    new_token(club.league, Role.SCOREKEEPER, "Table 3")
+    caller = Caller(Role.SCOREKEEPER, Actor("token", Grant.objects.get().pk))
     scoring.record_moves(game, Request(caller, game.version), [Slam("p1", []), EndTurn("p1")])
     return game
 

@@ -8,6 +8,7 @@ from click.testing import CliRunner
 from django.urls import reverse
 from django.utils import timezone
 
+from games.access.models import Grant
 from games.common.qr import qr_image
 from games.engine.bots.simulate import simulate
 from games.engine.log.logfile import verify_log
@@ -15,17 +16,18 @@ from games.engine.log.receipt import check_extends, read_receipt
 from games.engine.rejections import NotAllowed, Stale
 from games.engine.rules.moves import Forfeit
 from games.leagues import sections
-from games.leagues.models import Player, Token
+from games.leagues.models import Player
 from games.leagues.roles import Role
 from games.store.log import keys
 from games.store.service import rulings, scoring
 from games.store.service.append import Plan
 from replays.receipts import section, signing_off
-from replays.receipts.models import SignOff, SignOffLink
+from replays.receipts.models import SignOff
 from replays.rulings.edits import Overturn
 from slamopolis.cli import main
 from slamopolis.erasure import erasing
 from tests.replays.disputing import rule
+from tests.support.cast import new_token
 
 RECORD = simulate(1, tube_size=20)
 
@@ -74,7 +76,7 @@ def test_a_player_gets_a_receipt_that_verifies_against_the_log(club, game):
 def test_only_a_player_in_person_confirms_and_only_what_they_saw(club, game, client):
     assert "Only a player of this game" in confirm(club, game, "organiser").text
     assert "has changed since you opened it" in confirm(club, game, version=game.version - 1).text
-    token = Token.issue(club.league, Role.PLAYER, by=club.accounts["player"])
+    token = new_token(club.league, Role.PLAYER, by=club.accounts["player"])
     headers = {"Authorization": f"Token {token}"}
     answer = client.post(url("api-sign-offs", game), {"version": game.version}, "application/json", headers=headers)
     assert (answer.status_code, answer.json()["code"]) == (403, "not_a_player")
@@ -142,7 +144,7 @@ def test_a_link_is_refused_for_an_account_holder_and_ends_when_replaced_expired_
     assert new_link(club, game, seat=0) is None
     replaced, link = new_link(club, game), new_link(club, game)
     assert (client.get(replaced).status_code, client.get(link).status_code) == (404, 200)
-    SignOffLink.objects.update(expires_at=timezone.now() - timedelta(seconds=1))
+    Grant.objects.update(expires_at=timezone.now() - timedelta(seconds=1))
     assert client.get(link).status_code == 404
     link, player = new_link(club, game), Player.objects.get(name=RECORD.names[1])
     erasing.erase(club.league, player.pk)

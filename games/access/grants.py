@@ -1,0 +1,111 @@
+"""Issuing, finding, holding and revoking grants: every token, invitation, link and table code goes through here."""
+
+from datetime import datetime, timedelta
+from hashlib import sha256
+from secrets import token_urlsafe
+from uuid import UUID
+
+from django.db import transaction
+from django.db.models import QuerySet
+from django.http import HttpRequest
+from django.shortcuts import get_object_or_404
+from django.utils import timezone
+from django.utils.crypto import salted_hmac
+
+from games.access.models import Grant, Scope
+from games.engine.rejections import NotAllowed
+from games.leagues.models import League, Membership
+from games.leagues.names import MAX_NAME, tidy
+from games.leagues.roles import Role
+from games.store.log.models import Game
+from games.store.service.callers import COMMAND_LINE, Caller
+
+MAX_HELD = 20
+
+_HELD = "links"
+_OPEN_WHEN_ARCHIVED = (Scope.TOKEN, Scope.SIGN_OFF_LINK)  # an archived league can still be read, receipts included
+
+
+@transaction.atomic
+def issue(grant: Grant, caller: Caller, needs: Role = Role.PLAYER) -> str:
+    """Saves the grant and gives its secret, of which only a digest is kept. `needs` is the role that may issue it."""
+    if caller != COMMAND_LINE and not _lock_issuer(grant.league, caller, max(needs, grant.role)):
+        raise NotAllowed("role_too_high", "You cannot hand out a role above your own.", field="role")
+    secret = _new_secret(grant)
+    grant.issued_by_id, grant.parent_id = caller.account, used_by(caller)
+    grant.label, grant.digest = tidy(grant.label)[:MAX_NAME], _digest(secret)
+    grant.save(force_insert=True)
+    return secret
+
+
+def used_by(caller: Caller) -> UUID | None:
+    """The token or link that the caller came in with."""
+    return caller.actor.id if caller.actor and caller.actor.kind in ("token", "link") else None
+
+
+def _lock_issuer(league: League, caller: Caller, role: int) -> bool:
+    """Revoking and demoting lock the same row, so they either see the new grant or stop it from being made."""
+    issuer: QuerySet[Grant] | QuerySet[Membership] = league.memberships.filter(account__in=[caller.account])
+    if parent := used_by(caller):
+        issuer = league.grants.working().filter(pk=parent)
+    return issuer.filter(role__gte=role).select_for_update(no_key=True).exists()
+
+
+def _new_secret(grant: Grant) -> str:
+    if grant.scope == Scope.WATCH_LINK:
+        return watch_secret(grant.pk)
+    return ("slam_" if grant.scope == Scope.TOKEN else "") + token_urlsafe(24)
+
+
+def watch_secret(link: UUID) -> str:
+    """Made from the installation's key, so that a big screen can show it to the room though it is stored nowhere."""
+    return salted_hmac("watch link", link.hex, algorithm="sha256").hexdigest()[:32]
+
+
+def _digest(secret: str) -> str:
+    # The secrets are random and too long to guess, so a fast hash is enough.
+    return sha256(secret.encode()).hexdigest()
+
+
+def in_hours(hours: int) -> datetime:
+    return timezone.now() + timedelta(hours=hours)
+
+
+def usable(scope: Scope) -> QuerySet[Grant]:
+    """Those that let their holder in now."""
+    working = Grant.objects.of(scope).working()
+    return working if scope in _OPEN_WHEN_ARCHIVED else working.filter(league__archived=False)
+
+
+def find(scope: Scope, secret: str) -> Grant | None:
+    return usable(scope).filter(digest=_digest(secret)).first()
+
+
+def hold(request: HttpRequest, link: Grant) -> None:
+    """Keeps the link in the browser's session, in place of an earlier one that opens the same thing."""
+    opens = f"{link.scope} {link.league_id} {link.game_id}"
+    others = [pair for pair in request.session.get(_HELD, {}).items() if pair[0] != opens]
+    request.session.cycle_key()
+    request.session[_HELD] = dict([*others, (opens, link.pk.hex)][-MAX_HELD:])
+
+
+def held(request: HttpRequest, scope: Scope, league: League, game: Game | None = None) -> UUID | None:
+    """The id of such a link that the browser holds. It is checked at every request, so revoking acts at once."""
+    if not (ids := request.session.get(_HELD, {}).values()):
+        return None
+    links = usable(scope).filter(pk__in=ids, league=league, game=game)
+    return links.order_by("created_at").values_list("pk", flat=True).last()
+
+
+@transaction.atomic
+def revoke(grants: QuerySet[Grant]) -> None:
+    """Ends all that was made with them too, at any depth, or a leaked secret could outlive its revocation."""
+    while ids := list(grants.values_list("pk", flat=True)):
+        Grant.objects.filter(pk__in=ids, revoked_at=None).update(revoked_at=timezone.now())
+        grants = Grant.objects.filter(parent__in=ids)
+
+
+def revoke_one(among: QuerySet[Grant], grant: UUID) -> Grant:
+    found = get_object_or_404(among, pk=grant)
+    revoke(among.filter(pk=grant))
+    return found
