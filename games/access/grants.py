@@ -18,12 +18,15 @@ from games.leagues.models import League, Membership
 from games.leagues.names import MAX_NAME, tidy
 from games.leagues.roles import Role
 from games.store.log.models import Game
+from games.store.log.sql import Lookup
 from games.store.service.callers import COMMAND_LINE, Caller
 
 MAX_HELD = 20
 
 _HELD = "links"
 _OPEN_WHEN_ARCHIVED = (Scope.TOKEN, Scope.SIGN_OFF_LINK)  # an archived league can still be read, receipts included
+# Every move looks one up, and building the query in the ORM would be a quarter of its time.
+_by_id, _by_digest = Lookup(Grant, "id", "league"), Lookup(Grant, "digest", "league")
 
 
 @transaction.atomic
@@ -71,14 +74,15 @@ def in_hours(hours: int) -> datetime:
     return timezone.now() + timedelta(hours=hours)
 
 
-def usable(scope: Scope) -> QuerySet[Grant]:
-    """Those that let their holder in now."""
-    working = Grant.objects.of(scope).working()
-    return working if scope in _OPEN_WHEN_ARCHIVED else working.filter(league__archived=False)
+def _if_it_opens(scope: Scope, grant: Grant | None) -> Grant | None:
+    if not grant or grant.scope != scope or not grant.works:
+        return None
+    return grant if scope in _OPEN_WHEN_ARCHIVED or not grant.league.archived else None
 
 
 def find(scope: Scope, secret: str) -> Grant | None:
-    return usable(scope).filter(digest=_digest(secret)).first()
+    """The grant of this scope that the secret stands for, while it works."""
+    return _if_it_opens(scope, _by_digest(_digest(secret)))
 
 
 def hold(request: HttpRequest, link: Grant) -> None:
@@ -91,10 +95,11 @@ def hold(request: HttpRequest, link: Grant) -> None:
 
 def held(request: HttpRequest, scope: Scope, league: League, game: Game | None = None) -> UUID | None:
     """The id of such a link that the browser holds. It is checked at every request, so revoking acts at once."""
-    if not (ids := request.session.get(_HELD, {}).values()):
-        return None
-    links = usable(scope).filter(pk__in=ids, league=league, game=game)
-    return links.order_by("created_at").values_list("pk", flat=True).last()
+    for held_id in reversed(request.session.get(_HELD, {}).values()):
+        link = _if_it_opens(scope, _by_id(held_id))
+        if link and (link.league_id, link.game_id) == (league.pk, game and game.pk):
+            return link.pk
+    return None
 
 
 @transaction.atomic

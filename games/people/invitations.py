@@ -50,7 +50,7 @@ def invite(
 def accept(invitation: Grant, account: Account) -> Membership:
     """Never lowers a role, and spends a use only where it gives something."""
     league = locked(invitation.league)
-    if not (fresh := grants.usable(Scope.INVITATION).filter(pk=invitation.pk).first()):
+    if league.archived or not (fresh := league.grants.working().filter(pk=invitation.pk).first()):
         raise Rejected("invitation_closed", "This invitation has just been used up or withdrawn. Ask for a new one.")
     member = league.memberships.filter(account=account).first() or Membership(league=league, account=account, role=0)
     person = fresh.player.person if fresh.player else None

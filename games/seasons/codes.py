@@ -56,7 +56,7 @@ def _slip(match: Match, caller: Caller, until: datetime) -> Slip:
 
 
 def working(round: Round) -> QuerySet[Grant]:
-    return grants.usable(Scope.TABLE_CODE).filter(table_code__fixture__round=round)
+    return Grant.objects.working().filter(table_code__fixture__round=round, league__archived=False)
 
 
 def revoke(season: Season, caller: Caller, number: int) -> None:
