@@ -40,7 +40,8 @@ class Grants(models.QuerySet["Grant"]):
 class Grant(models.Model):
     """A secret that lets its holder in. The row outlives it, since logs cite its id.
 
-    `issued_by` is the account behind it, and `parent` the token or link that it was made with.
+    `issued_by` is the account behind it, and `parent` the token or link that it was made with. An invitation
+    is `closed_to` those who lost a role after it was made.
     """
 
     id = models.UUIDField(primary_key=True, default=uuid4, editable=False)
@@ -53,6 +54,7 @@ class Grant(models.Model):
     digest = models.CharField(max_length=64, unique=True)
     issued_by = models.ForeignKey(Account, models.SET_NULL, null=True, related_name="+")
     parent = models.ForeignKey("self", models.CASCADE, null=True, related_name="children")
+    closed_to = models.ManyToManyField(Account, related_name="closed_grants")
     max_uses = models.PositiveSmallIntegerField(null=True)
     uses = models.PositiveSmallIntegerField(default=0)
     created_at = models.DateTimeField(default=timezone.now)

@@ -18,6 +18,7 @@ from games.store.service.callers import Caller
 USUAL_DAYS, MAX_DAYS = 7, 90
 MAX_USES = 500
 MAX_OPEN = 1000
+CLOSED_TO_YOU = "Your role in this league changed after this invitation was made. Ask an organiser for a new one."
 
 
 def invitations_of(league: League) -> Grants:
@@ -52,6 +53,8 @@ def accept(invitation: Grant, account: Account) -> Membership:
     league = locked(invitation.league)
     if league.archived or not (fresh := league.grants.working().filter(pk=invitation.pk).first()):
         raise Rejected("invitation_closed", "This invitation has just been used up or withdrawn. Ask for a new one.")
+    if fresh.closed_to.contains(account):
+        raise Rejected("invitation_closed", CLOSED_TO_YOU)
     member = league.memberships.filter(account=account).first() or Membership(league=league, account=account, role=0)
     person = fresh.player.person if fresh.player else None
     gives_record = person and not person.account_id and not league.players.filter(account=account).exists()

@@ -9,6 +9,7 @@ from django.db.models.functions import Lower
 from django.shortcuts import get_object_or_404
 
 from games.access import grants
+from games.access.models import Scope
 from games.engine.rejections import NotAllowed, Rejected
 from games.leagues.models import Account, League, Membership
 from games.leagues.names import containing
@@ -58,8 +59,10 @@ def _member(league: League, account: UUID) -> Membership:
 
 
 def _step_down(member: Membership) -> None:
-    """Ends all that they handed out, or a link kept in a pocket would give the lost role back."""
+    """Ends all that they handed out and closes the open invitations to them, or a link kept in a pocket would
+    give the lost role back."""
     league = member.league
     if member.role == Role.ORGANISER and not league.memberships.filter(role=Role.ORGANISER).exclude(pk=member.pk):
         raise Rejected("last_organiser", "A league cannot lose its only organiser. Give someone else that role first.")
     grants.revoke(league.grants.filter(issued_by=member.account_id))
+    member.account.closed_grants.add(*league.grants.of(Scope.INVITATION).working())

@@ -34,6 +34,7 @@ class Migration(migrations.Migration):
                 ("digest", models.CharField(max_length=64, unique=True)),
                 ("issued_by", models.ForeignKey("leagues.account", models.SET_NULL, null=True, related_name="+")),
                 ("parent", models.ForeignKey("access.grant", models.CASCADE, null=True, related_name="children")),
+                ("closed_to", models.ManyToManyField("leagues.account", related_name="closed_grants")),
                 ("max_uses", models.PositiveSmallIntegerField(null=True)),
                 ("uses", models.PositiveSmallIntegerField(default=0)),
                 ("created_at", models.DateTimeField(default=timezone.now)),

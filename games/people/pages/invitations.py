@@ -19,7 +19,7 @@ from games.common.paging import page_of
 from games.leagues.models import League, Membership
 from games.leagues.names import MAX_NAME
 from games.leagues.roles import Role
-from games.people.invitations import MAX_DAYS, MAX_USES, USUAL_DAYS, accept, invitations_of, invite
+from games.people.invitations import CLOSED_TO_YOU, MAX_DAYS, MAX_USES, USUAL_DAYS, accept, invitations_of, invite
 from games.people.pages.signing_in import SignUpForm, sign_in_as, spent_link
 from games.people.pages.support import account_of, link_to_show, role_field
 from games.people.players import people_of
@@ -80,6 +80,8 @@ def open_invitation(request: HttpRequest, secret: str) -> HttpResponseBase:
         return spent_link(request, "The invitation has expired, been used or been revoked. Ask for a new one.")
     if not request.user.is_authenticated:
         return _sign_up(request, invitation)
+    if invitation.closed_to.contains(account_of(request)):
+        return spent_link(request, CLOSED_TO_YOU)
     if request.method != "POST":
         return render(request, "people/invitation.html", {"invitation": invitation})
     with refusal_as_message(request):

@@ -135,6 +135,24 @@ def test_an_invitation_raises_a_role_and_never_lowers_one(club):
     assert invitation.uses == 2
 
 
+@pytest.mark.parametrize("left_with", [Role.PLAYER, None])
+def test_an_earlier_invitation_gives_no_lost_role_back(club, left_with):
+    (invitation, joined_by), (_, unused) = (invite(club, Role.REFEREE, max_uses=10) for _ in range(2))
+    outsider, account = club.client("outsider"), club.accounts["outsider"].pk
+    outsider.post(joined_by)
+    members.set_role(club.league, account, left_with) if left_with else members.remove_member(club.league, account)
+    for path in (joined_by, unused):
+        assert "Ask an organiser for a new one" in outsider.get(path).text
+        assert "Ask an organiser for a new one" in outsider.post(path, follow=True).text
+    with pytest.raises(Rejected, match="role in this league changed"):
+        invitations.accept(invitation, club.accounts["outsider"])
+    invitation.refresh_from_db()
+    assert (role_of(club, "outsider"), invitation.uses) == (left_with, 1)
+    club.client("player").post(joined_by)
+    outsider.post(invite(club, Role.SCOREKEEPER)[1])
+    assert (role_of(club, "player"), role_of(club, "outsider")) == (Role.REFEREE, Role.SCOREKEEPER)
+
+
 @pytest.mark.parametrize("how", ["expired", "revoked", "archived"])
 def test_a_closed_invitation_tells_nothing_and_makes_no_account(club, client, how):
     invitation, path = invite(club)
