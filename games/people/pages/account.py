@@ -9,15 +9,16 @@ from django.contrib.auth.decorators import login_required
 from django.contrib.auth.forms import SetPasswordForm
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.urls import reverse
 
 from games.access.network import asks_for_password
 from games.access.pages import LeagueRequest, league_page
-from games.access.refusals import refusal_on
+from games.access.refusals import refusal_as_message, refusal_on
 from games.leagues.emails import MAX_EMAIL
 from games.leagues.roles import Role
 from games.people import members
 from games.people.pages.signing_in import EMAIL_HELP
-from games.people.pages.support import account_of
+from games.people.pages.support import account_of, ask_first
 
 
 class ConfirmedForm(forms.Form):
@@ -92,10 +93,12 @@ def delete_account(request: HttpRequest) -> HttpResponse:
 
 @league_page(Role.PLAYER)
 def leave(request: LeagueRequest) -> HttpResponse:
-    form = forms.Form(request.POST if request.method == "POST" else None)
-    if form.is_valid():
-        with refusal_on(form):
+    if request.method == "POST":
+        with refusal_as_message(request):
             members.remove_member(request.league, account_of(request).pk)
             messages.success(request, "You have left the league.")
             return redirect("account")
-    return render(request, "people/leave.html", {"form": form})
+    outcome = (
+        "Your games stay. The tokens and links that you made stop working. To come back you need a new invitation."
+    )
+    return ask_first(request, f"Leave {request.league}?", outcome, "Leave league", reverse("account"))

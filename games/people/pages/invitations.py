@@ -5,9 +5,9 @@ from django import forms
 from django.contrib import messages
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
-from django.shortcuts import redirect, render
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
 from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_POST
 
 from games.access import grants
 from games.access.models import Grant, Scope
@@ -21,7 +21,7 @@ from games.leagues.names import MAX_NAME
 from games.leagues.roles import Role
 from games.people.invitations import CLOSED_TO_YOU, MAX_DAYS, MAX_USES, USUAL_DAYS, accept, invitations_of, invite
 from games.people.pages.signing_in import SignUpForm, sign_in_as, spent_link
-from games.people.pages.support import account_of, link_to_show, role_field
+from games.people.pages.support import account_of, ask_first, link_to_show, role_field
 from games.people.players import people_of
 
 
@@ -66,11 +66,14 @@ def new_invitation(request: LeagueRequest) -> HttpResponse:
 
 
 @league_page(Role.ORGANISER)
-@require_POST
 def revoke(request: LeagueRequest, invitation: UUID) -> HttpResponse:
-    grants.revoke_one(invitations_of(request.league), invitation)
-    messages.success(request, "Invitation revoked. Anyone who has already joined stays a member.")
-    return redirect("invitations", request.league.slug)
+    among, back = invitations_of(request.league), reverse("invitations", args=[request.league.slug])
+    if request.method != "POST":
+        outcome = "Its link stops working for good. Anyone who has already joined stays a member."
+        return ask_first(request, f"Revoke {get_object_or_404(among, pk=invitation)}?", outcome, "Revoke", back)
+    grants.revoke_one(among, invitation)
+    messages.success(request, "Invitation revoked.")
+    return redirect(back)
 
 
 @never_cache

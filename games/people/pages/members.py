@@ -4,6 +4,7 @@ from django import forms
 from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from games.access.pages import LeagueRequest, league_page
@@ -12,8 +13,9 @@ from games.common.downloads import download, wants_download
 from games.common.paging import page_of
 from games.leagues.roles import Role
 from games.people.claims import claims_for, decide_claim
+from games.people.invitations import invitations_of
 from games.people.members import members_of, remove_member, set_role
-from games.people.pages.support import role_field
+from games.people.pages.support import ask_first, role_field
 
 
 class RoleForm(forms.Form):
@@ -45,8 +47,17 @@ def member(request: LeagueRequest, account: UUID) -> HttpResponse:
 
 
 @league_page(Role.ORGANISER)
-@require_POST
 def remove(request: LeagueRequest, account: UUID) -> HttpResponse:
+    if request.method != "POST":
+        name = get_object_or_404(members_of(request.league), account=account).account
+        outcome = (
+            "They lose their role, and the tokens, invitations, links and table codes that they made stop working. "
+        )
+        outcome += "Their account and their games stay. To come back they need a new invitation."
+        if invitations_of(request.league).working().exclude(issued_by=account).exists():
+            outcome += " An open invitation would still let them join under another name: revoke any that they have."
+        back = reverse("member", args=[request.league.slug, account])
+        return ask_first(request, f"Remove {name} from {request.league}?", outcome, "Remove from league", back)
     with refusal_as_message(request):
         remove_member(request.league, account)
         messages.success(request, "Removed from the league. The tokens and links that they made no longer work.")

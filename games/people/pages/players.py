@@ -4,6 +4,7 @@ from django import forms
 from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
+from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from games.access.pages import LeagueRequest, league_page
@@ -14,6 +15,7 @@ from games.leagues.emails import MAX_EMAIL
 from games.leagues.names import MAX_NAME
 from games.leagues.roles import Role
 from games.people.claims import make_claim, unlink_account, withdraw_claim
+from games.people.pages.support import ask_first
 from games.people.players import add_player, change_player, email_of, people_of, person_in, search_people
 
 
@@ -65,12 +67,19 @@ def edit_player(request: LeagueRequest, player: UUID) -> HttpResponse:
 
 
 @league_page(Role.ORGANISER)
-@require_POST
 def unlink(request: LeagueRequest, player: UUID) -> HttpResponse:
+    back = reverse("edit-player", args=[request.league.slug, player])
+    if request.method != "POST":
+        person = person_in(request.league, player)
+        outcome = (
+            "The account stays a member, but can no longer sign off or dispute as this player, and can never rule "
+        )
+        outcome += "on their games. Linking it again needs a new claim or invitation."
+        return ask_first(request, f"Unlink {person} from their account?", outcome, "Unlink account", back)
     with refusal_as_message(request):
         unlink_account(request.league, player)
         messages.success(request, "The account is unlinked. It stays a member, and cannot rule on their games.")
-    return redirect("edit-player", request.league.slug, player)
+    return redirect(back)
 
 
 @league_page(Role.PLAYER)

@@ -1,7 +1,8 @@
 """What these pages share."""
 
 from django.forms import RadioSelect, TypedChoiceField
-from django.http import HttpRequest
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
 
 from games.access.network import absolute_url
 from games.common.qr import qr_image
@@ -28,6 +29,11 @@ def role_field() -> TypedChoiceField:
 def link_to_show(request: HttpRequest, path: str) -> dict[str, object]:
     link = absolute_url(request, path)
     return {"link": link, "qr": qr_image(link, "The link as a QR code"), "local": link.startswith("http://")}
+
+
+def ask_first(request: HttpRequest, question: str, outcome: str, action: str, back: str) -> HttpResponse:
+    """Says what a button that cannot be undone will do. Its form posts to the same address."""
+    return render(request, "ask_first.html", {"question": question, "outcome": outcome, "action": action, "back": back})
 
 
 def account_of(request: HttpRequest) -> Account:

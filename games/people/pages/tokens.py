@@ -3,10 +3,9 @@ from uuid import UUID
 from django import forms
 from django.contrib import messages
 from django.http import HttpResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_POST
 
 from games.access import grants
 from games.access.network import absolute_url, asks_for_password
@@ -16,6 +15,7 @@ from games.common.downloads import download, wants_download
 from games.common.paging import page_of
 from games.leagues.names import MAX_NAME
 from games.leagues.roles import MEMBER_CHOICES, Role
+from games.people.pages.support import ask_first
 from games.people.tokens import issue_token, tokens_for
 
 
@@ -48,8 +48,11 @@ def tokens(request: LeagueRequest) -> HttpResponse:
 
 
 @league_page(Role.PLAYER)
-@require_POST
 def revoke(request: LeagueRequest, token: UUID) -> HttpResponse:
-    grants.revoke_one(tokens_for(request.league, request.caller), token)
-    messages.success(request, "Token revoked, with the tokens and links that were made with it.")
-    return redirect("tokens", request.league.slug)
+    among, back = tokens_for(request.league, request.caller), reverse("tokens", args=[request.league.slug])
+    if request.method != "POST":
+        outcome = "It stops working for good, and so do the tokens, invitations, links and table codes made with it."
+        return ask_first(request, f"Revoke {get_object_or_404(among, pk=token)}?", outcome, "Revoke", back)
+    grants.revoke_one(among, token)
+    messages.success(request, "Token revoked.")
+    return redirect(back)

@@ -1,3 +1,4 @@
+import re
 from datetime import timedelta
 from threading import Barrier, Thread
 
@@ -64,6 +65,25 @@ def test_the_only_organiser_cannot_go_by_any_door(club):
     members.set_role(club.league, club.accounts["referee"].pk, Role.ORGANISER)
     organiser.post("/leagues/club/leave/")
     assert role_of(club, "organiser") is None
+
+
+@pytest.mark.parametrize("button", ["Remove from league", "Unlink account", "Revoke token", "Revoke invitation"])
+def test_what_cannot_be_undone_says_what_will_happen_and_asks(club, button):
+    organiser, account = club.client("organiser"), club.accounts["player"]
+    player = club.league.players.create(name="Ada", account=account)
+    token, _ = tokens.issue_token(club.league, club.caller("referee"), Role.PLAYER, "Script")
+    invitation, _ = invite(club, label="Chat")
+    page, named, unchanged = {
+        "Remove from league": (f"manage/members/{account.pk}", "Remove player from", account.memberships),
+        "Unlink account": (f"players/{player.pk}/edit", "Unlink Ada", account.players),
+        "Revoke token": ("manage/tokens", "Revoke Script", Grant.objects.working().filter(pk=token.pk)),
+        "Revoke invitation": ("manage/invitations", "Revoke Chat", Grant.objects.working().filter(pk=invitation.pk)),
+    }[button]
+    [path] = re.findall(rf'href="([^"]*)">{button.split()[0]}', organiser.get(f"/leagues/club/{page}/").text)
+    asked = organiser.get(path).text
+    assert named in asked and f'href="/leagues/club/{page}/">Cancel' in asked and unchanged.exists()
+    organiser.post(path)
+    assert not unchanged.exists()
 
 
 def test_two_organisers_who_remove_each_other_leave_one(transactional_db, club):
