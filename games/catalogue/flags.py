@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from games.catalogue.naming import later_names
-from games.catalogue.picker import Design, designs, registered
+from games.catalogue.picker import GameCatalogue
+from games.engine.display.picker import design
 from games.engine.log.line import Line
 from games.engine.rules.events import BasestackSlammed, TableSet
 from games.engine.rules.kaps import Kap
@@ -21,16 +22,15 @@ class Flipped(NamedTuple):
 
 def outside_tube(game: Game, line: Line) -> list[Flipped]:
     """Includes each copy beyond the tube's count. A player who registered no tube is never flagged."""
-    tubes = [registered(game, seat) for seat in range(len(line.setup.players))]
-    if all(tube is None for tube in tubes):
+    tubes = {seat: GameCatalogue(game).tube(seat) for seat in range(len(line.setup.players))}
+    if all(tube is None for tube in tubes.values()):
         return []
+    left = Counter({(seat, design(offer)): offer.left or 0 for seat, tube in tubes.items() for offer in tube or ()})
     names, flagged = later_names(game), []
-    seen: Counter[tuple[int, Design]] = Counter()
     for each in _flipped(line):
-        [design] = designs([each.kap], names)
-        seen[each.seat, design] += 1
-        tube = tubes[each.seat]
-        if tube is not None and (design not in tube or seen[each.seat, design] > tube[design][1]):
+        held = each.seat, design(each.kap, names.get(each.kap.id, ""))
+        left[held] -= 1
+        if tubes[each.seat] is not None and left[held] < 0:
             flagged.append(each)
     return flagged
 

@@ -5,10 +5,11 @@ from typing import Annotated
 from msgspec import Meta, Struct
 
 from games.api.endpoints import Endpoint, operation
-from games.catalogue import naming, picker
+from games.catalogue import naming
 from games.catalogue.flags import outside_tube
-from games.catalogue.picker import Offer
+from games.catalogue.picker import GameCatalogue
 from games.catalogue.shapes import Search
+from games.engine.display.picker import Offer
 from games.engine.rejections import Rejected
 from games.engine.rules.kaps import Id, Kap
 from games.leagues.roles import Role
@@ -26,10 +27,10 @@ class Offers(Endpoint):
         """What may flip for `seat`, counted from 0: the rest of their registered tube or, without one, the first 200
         Kaps of the catalogue. With `q`, the first 200 of the whole catalogue that have it in their name."""
         if query.q is not None:
-            return picker.search(self.game, query.q)
+            return GameCatalogue(self.game).search(query.q)
         if query.seat >= len(self.game.player_ids):
             raise Rejected("no_such_seat", f"This game has {len(self.game.player_ids)} seats, counted from 0.")
-        return picker.offers(self.game, heads.peek(self.game), query.seat)
+        return GameCatalogue(self.game).offers(heads.peek(self.game), query.seat)
 
 
 class KapOutsideTube(Struct):

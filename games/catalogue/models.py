@@ -3,8 +3,10 @@ from uuid import uuid4
 from django.db import models
 from django.db.models import Q
 from django.urls import reverse
+from msgspec import json
 
 from games.common import pictures
+from games.engine.display.picker import Offer
 from games.leagues.models import League, Player
 from games.leagues.names import MAX_NAME
 from games.store.log.models import Game
@@ -91,10 +93,14 @@ class BroughtTube(models.Model):
     game = models.ForeignKey(Game, models.CASCADE, related_name="tubes", db_index=False)
     player = models.ForeignKey(Player, models.CASCADE, related_name="+")
     name = models.CharField(max_length=MAX_NAME)
-    contents = models.BinaryField()  # a list of `picker.Offer`, as JSON; never changed
+    contents = models.BinaryField()  # `offers`, as JSON
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["game", "player"], name="one_tube_to_a_player")]
+
+    @property
+    def offers(self) -> list[Offer]:
+        return json.decode(self.contents, type=list[Offer])
 
 
 class LaterName(models.Model):

@@ -7,9 +7,9 @@ from msgspec import Meta, Struct, json, structs
 
 from games.catalogue import kaps, tubes
 from games.catalogue.models import MAX_TUBE, BroughtTube, CatalogueKap, LaterName, Tube
-from games.catalogue.picker import Offer
 from games.catalogue.shapes import Count, KapKind, Name, Words
 from games.common import pictures
+from games.engine.display.picker import Offer
 from games.engine.rules.kaps import Id, Points
 from games.leagues import sections
 from games.leagues.models import League, Player

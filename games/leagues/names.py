@@ -1,23 +1,16 @@
-"""Names match whatever their letter case, spacing or Unicode form."""
+"""Searching for names, and telling whether a text mentions one."""
 
 import hashlib
 import re
 import unicodedata
 from collections.abc import Iterable
 
+from games.engine.names import folded as folded
+from games.engine.names import tidy as tidy
+
 MAX_NAME = 200
 MIN_PART = 3  # letters in a part of a name, for it to count as a mention by itself
 _LETTER = "[0-9a-zß-öø-ԯ]"
-
-
-def tidy(name: str) -> str:
-    """The spelling that is stored and shown."""
-    printable = "".join(" " if unicodedata.category(char) == "Cc" else char for char in name)
-    return " ".join(unicodedata.normalize("NFC", printable).split())
-
-
-def folded(name: str) -> str:
-    return unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", tidy(name)).casefold()).replace(" ", "")
 
 
 def searchable(text: str) -> str:

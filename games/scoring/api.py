@@ -3,13 +3,20 @@
 from msgspec import Struct
 
 from games.api.endpoints import Endpoint, operation
+from games.catalogue.picker import GameCatalogue
 from games.engine.display.previews import Preview
 from games.engine.display.prompts import Prompt
 from games.engine.display.scene import Scene, scene
 from games.engine.rules.moves import Move
+from games.engine.session import EntrySession
 from games.leagues.roles import Role
-from games.scoring.desk import GameDesk
-from games.store.projector import heads
+from games.store.log.models import Game
+from games.store.service.callers import Caller
+from games.store.service.scoring import DatabaseStorage
+
+
+def entry_session(game: Game, caller: Caller) -> EntrySession:
+    return EntrySession(DatabaseStorage(game, caller), GameCatalogue(game))
 
 
 class NextMoves(Struct):
@@ -28,12 +35,13 @@ class Next(Endpoint):
     @operation(Role.SCOREKEEPER, answer=NextMoves, name="game_next")
     def get(self) -> NextMoves:
         """The table as the entry page draws it, and every move that is legal now."""
-        desk, table = GameDesk(self.game, self.caller), heads.peek(self.game)
-        return NextMoves(self.game.version, scene(table, desk.names), desk.prompt(table))
+        session = entry_session(self.game, self.caller)
+        table = session.named_table()
+        return NextMoves(self.game.version, scene(table, session.names), session.prompt(table))
 
 
 class Previews(Endpoint):
     @operation(Role.SCOREKEEPER, body=PreviewRequest, answer=Preview, name="game_preview")
     def post(self, body: PreviewRequest) -> Preview:
         """What a move would do, with a confrontation's totals. An empty `pay` becomes the cheapest payment."""
-        return GameDesk(self.game, self.caller).preview(body.move)
+        return entry_session(self.game, self.caller).preview(body.move)

@@ -3,12 +3,12 @@ from django.urls import path
 from games.scoring import api, views
 
 urlpatterns = [
-    path("games/<uuid:game>/score/desk", views.score_desk, name="score-desk"),
+    path("games/<uuid:game>/score/desk", views.score_session, name="score-session"),
     path("games/<uuid:game>/score/", views.score, name="score"),
     path("waiting/", views.waiting, name="score-waiting"),
     path("practice/", views.practice, name="practice"),
     path("practice/table/", views.practice_table, name="practice-table"),
-    path("practice/desk", views.practice_desk, name="practice-desk"),
+    path("practice/desk", views.practice_session, name="practice-session"),
     path("api/v1/games/<uuid:game>/next/", api.Next.as_view(), name="api-game-next"),
     path("api/v1/games/<uuid:game>/preview/", api.Previews.as_view(), name="api-game-preview"),
 ]

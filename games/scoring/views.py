@@ -1,6 +1,7 @@
 from collections.abc import Callable
 from secrets import randbelow
 
+from django import forms
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.template.loader import render_to_string
@@ -12,20 +13,37 @@ from msgspec import json, to_builtins
 
 from games.access.pages import GameRequest, game_page
 from games.api.errors import handle
+from games.engine.messages import AnyAsk, Look
+from games.engine.practice import PracticeSession
 from games.engine.rejections import Rejected
 from games.engine.rules.record import decode
+from games.engine.session import EntrySession
 from games.leagues.roles import Role
-from games.scoring.desk import GameDesk
-from games.scoring.forms import PracticeForm, SeededPracticeForm
-from games.scoring.messages import AnyAsk, Desk, answer
-from games.scoring.practice import PracticeDesk
+from games.scoring.api import entry_session
 
 
-def _answering(request: HttpRequest, desk_for: Callable[[AnyAsk], Desk]) -> HttpResponse:
+class PracticeForm(forms.Form):
+    opponents = forms.TypedChoiceField(
+        choices=[(1, "One bot"), (2, "Two bots"), (3, "Three bots")], coerce=int, initial=1, widget=forms.RadioSelect
+    )
+    tube_size = forms.TypedChoiceField(
+        label="Kaps in each tube",
+        choices=[(12, "12, a first taste"), (20, "20, a short game"), (30, "30, a full game")],
+        coerce=int,
+        initial=20,
+        widget=forms.RadioSelect,
+    )
+
+
+class SeededPracticeForm(PracticeForm):
+    seed = forms.IntegerField(min_value=0, max_value=10**9)
+
+
+def _answering(request: HttpRequest, session_for: Callable[[AnyAsk], EntrySession]) -> HttpResponse:
     """Fails in the API's words and statuses, without the cost of its machinery at every move."""
     try:
         ask: AnyAsk = decode(request.body, AnyAsk)  # type: ignore[arg-type]
-        body, status = json.encode(answer(desk_for(ask), ask)), 200
+        body, status = json.encode(session_for(ask).answer(ask)), 200
     except Exception as error:
         if not (problem := handle(error, {})):
             raise
@@ -37,14 +55,14 @@ def _answering(request: HttpRequest, desk_for: Callable[[AnyAsk], Desk]) -> Http
 @ensure_csrf_cookie
 @game_page(Role.SCOREKEEPER)
 def score(request: GameRequest) -> HttpResponse:
-    screen = GameDesk(request.game, request.caller).look(request.game.version)
+    screen = entry_session(request.game, request.caller).look(request.game.version)
     return render(request, "scoring/score.html", {"screen": to_builtins(screen)})
 
 
 @require_POST
 @game_page(Role.SCOREKEEPER)
-def score_desk(request: GameRequest) -> HttpResponse:
-    return _answering(request, lambda ask: GameDesk(request.game, request.caller))
+def score_session(request: GameRequest) -> HttpResponse:
+    return _answering(request, lambda ask: entry_session(request.game, request.caller))
 
 
 @cache_control(public=True, max_age=7 * 24 * 3600)
@@ -65,19 +83,19 @@ def practice_table(request: HttpRequest) -> HttpResponse:
     if not form.is_valid():
         return redirect("practice")
     context = {
-        "screen": to_builtins(PracticeDesk(**form.cleaned_data).look(0)),
-        "desk": reverse("practice-desk", query=form.cleaned_data),
+        "screen": to_builtins(PracticeSession(**form.cleaned_data).answer(Look(version=0))),
+        "session": reverse("practice-session", query=form.cleaned_data),
     }
     return render(request, "scoring/practice_table.html", context)
 
 
 @csrf_exempt  # it reads no cookie and stores nothing
 @require_POST
-def practice_desk(request: HttpRequest) -> HttpResponse:
-    def desk_for(ask: AnyAsk) -> Desk:
+def practice_session(request: HttpRequest) -> HttpResponse:
+    def session_for(ask: AnyAsk) -> EntrySession:
         form = SeededPracticeForm(request.GET)
         if not form.is_valid():
             raise Rejected("bad_practice", "This address names no practice game. Start a new one.")
-        return PracticeDesk(**form.cleaned_data, memo=ask.memo, version=ask.version)
+        return PracticeSession(**form.cleaned_data, memo=ask.memo)
 
-    return _answering(request, desk_for)
+    return _answering(request, session_for)

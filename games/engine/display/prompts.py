@@ -1,4 +1,4 @@
-"""What the entry page offers at a table. The browser knows no rules, so everything that it may show is listed here."""
+"""What may be tapped next, and what needs no tap. The page knows no rules, so all that it may offer is listed here."""
 
 from collections.abc import Sequence
 from itertools import count, islice
@@ -8,15 +8,15 @@ from zlib import crc32
 from msgspec import Struct, msgpack
 
 from games.engine.display.scene import Face, faces
-from games.engine.display.steps import is_spent, passing_out, tubes_empty
+from games.engine.rules.decide import decide, play
 from games.engine.rules.ending import pass_play
-from games.engine.rules.events import TurnPassed
-from games.engine.rules.kaps import BOARD_COST, Role
+from games.engine.rules.events import GameEnded, TurnPassed
+from games.engine.rules.kaps import BOARD_COST, FILLED, Role
 from games.engine.rules.mercenary import loose_kaps
 from games.engine.rules.moves import CallTime, Concede, EndAttacks, EndTurn, Move, Slam
 from games.engine.rules.prospects import Building, Choices, Prospects, prospects
 from games.engine.rules.suggestions import free_board_id, regrouping
-from games.engine.rules.table import Table
+from games.engine.rules.table import Seat, Table
 
 Panel = Literal["slam", "build", "series", "battle_slam", "confront", "finish"]
 
@@ -112,7 +112,7 @@ def prompt(table: Table, names: Sequence[str]) -> Prompt | None:
         buy=BoardPrompt(free_board_id(table, may.mover), BOARD_COST) if may.buy_board else None,
         confront=_sides(table, *may.confront) if may.confront else None,
         end=_end(table, may, names),
-        finish=ReadyMoves("End the game", passing_out(table)) if may.end_turn and tubes_empty(table) else None,
+        finish=ReadyMoves("End the game", _all_passing(table)) if may.end_turn and _tubes_empty(table) else None,
     )
 
 
@@ -134,7 +134,7 @@ def _panel(table: Table, may: Prospects) -> Panel:
 
 def _after_turn(table: Table, names: Sequence[str]) -> str:
     passed = pass_play(table, [len(seat.circle) for seat in table.seats], table.out)
-    last_pass = tubes_empty(table) and not table.turn.acted and table.empty_turns + 1 >= len(table.playing)
+    last_pass = _tubes_empty(table) and not table.turn.acted and table.empty_turns + 1 >= len(table.playing)
     return f"{names[passed.to]} is next" if isinstance(passed, TurnPassed) and not last_pass else "The game ends"
 
 
@@ -193,3 +193,50 @@ def _end(table: Table, may: Prospects, names: Sequence[str]) -> ReadyMoves | Non
     if may.end_attacks:
         return ReadyMoves("No more attacks", [EndAttacks(player)])
     return ReadyMoves("End turn", [EndTurn(player)], _after_turn(table, names)) if may.end_turn else None
+
+
+def forced(table: Table) -> Move | None:
+    """The one thing that can happen next, if it only closes a series or passes the turn. It never ends the game."""
+    if table.battle or table.seats[table.turn.seat].unplaced or not (may := prospects(table)):
+        return None
+    if may.attacks or may.mercenary:
+        return None
+    if may.end_attacks:
+        return EndAttacks(table.ids[may.mover])
+    if may.slam or may.build or may.buy_board or not may.end_turn or is_spent(table):
+        return None
+    ending = EndTurn(table.ids[may.mover])
+    return None if isinstance(decide(table, ending)[-1], GameEnded) else ending
+
+
+def _tubes_empty(table: Table) -> bool:
+    return not any(table.seats[seat].unslammed or table.seats[seat].unplaced for seat in table.playing)
+
+
+def is_spent(table: Table) -> bool:
+    """Whether no Battlestack can ever be fought again, however the players build, so that the result stands."""
+    if table.series or not _tubes_empty(table):
+        return False
+    seats = [table.seats[seat] for seat in table.playing]
+    armed = [seat for seat in seats if _could_fill(seat)]
+    if len(armed) != 1:
+        return not armed
+    forces = len(armed[0].filled) + _spare(armed[0]) // FILLED >= table.options.mercenary_stacks
+    return not (forces and any(_spare(seat) >= FILLED for seat in seats if seat is not armed[0]))
+
+
+def _could_fill(seat: Seat) -> bool:
+    return max(map(len, seat.armory.values()), default=0) + len(seat.line) >= FILLED
+
+
+def _spare(seat: Seat) -> int:
+    return len(loose_kaps(seat)) + len(seat.line)
+
+
+def _all_passing(table: Table) -> list[Move]:
+    """The turns that end a game whose tubes are empty, if everyone passes."""
+    table, moves = table.copy(), list[Move]()
+    while not table.finished:
+        moves.append(EndTurn(table.ids[table.turn.seat]))
+        play(table, moves[-1])
+    return moves

@@ -79,6 +79,12 @@ class Change(Struct, omit_defaults=True, gc=False):
     void: bool | None = None
     correction: Correction | None = None
 
+    def undone_after(self, undone: int) -> int:
+        """How many undos a redo could bring back after this change, if it was `undone` before."""
+        if not self.correction or self.correction.is_ruling:
+            return 0
+        return undone + (1 if self.correction.kind == "undo" else -1)
+
 
 class Entry(Change, kw_only=True, omit_defaults=True, gc=False):
     game: UUID

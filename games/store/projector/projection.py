@@ -49,10 +49,7 @@ def advance(game: Game, entry: Entry, finished: bool) -> None:
     """Moves the game's row on by one entry, but for its hash and set-up."""
     correction = entry.correction
     game.version, game.moves = entry.number, entry.after + len(entry.steps)
-    if not correction or correction.is_ruling:
-        game.undone = 0
-    else:
-        game.undone += 1 if correction.kind == "undo" else -1
+    game.undone = entry.undone_after(game.undone)
     if correction and correction.is_ruling:
         game.ruled_through = game.moves
     void = game.status == Status.VOID if entry.void is None else entry.void

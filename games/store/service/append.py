@@ -1,6 +1,6 @@
 """Adds one entry to a stored game: check the version, decide, append, project."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from hashlib import sha256
@@ -9,15 +9,12 @@ from typing import NamedTuple
 import msgspec
 from django.db import IntegrityError, transaction
 
-from games.engine.log.entries import Actor, Correction, Entry, Placed, Setup, Step, step_id
-from games.engine.log.history import MAX_ENTRIES
+from games.engine.log.entries import Actor, Entry, Placed, Setup, Step
 from games.engine.log.line import new_table
-from games.engine.rejections import Illegal, Rejected, Stale
-from games.engine.rules.decide import play
-from games.engine.rules.moves import Move
-from games.engine.rules.record import MAX_MOVES
-from games.engine.rules.refusals import Refusal
+from games.engine.rejections import Rejected, Stale
 from games.engine.rules.table import Table
+from games.engine.storage import MovePlan
+from games.engine.storage import Outcome as Outcome
 from games.store.log import store
 from games.store.log.models import Game, Seal, Status
 from games.store.projector import heads, projection, reading, rebuild, tables
@@ -35,24 +32,13 @@ class Request(NamedTuple):
 
 
 @dataclass
-class Plan:
-    """Keep the first `after` moves, then decide `moves`. A move with an id keeps it; one without is new."""
+class Plan(MovePlan):
+    """With what only a ruling may change."""
 
-    after: int
-    moves: Sequence[tuple[str | None, Move]] = ()
-    correction: Correction | None = None
     setup: Setup | None = None
     result: list[Placed] | None = None
     void: bool | None = None
     seals: list[Seal] = field(default_factory=list)
-
-
-class Outcome(NamedTuple):
-    """`table` is only to be read, and only until this thread next writes."""
-
-    version: int
-    table: Table
-    repeated: bool = False
 
 
 def append(game: Game, request: Request, asked: object, plan: Callable[[], Plan], past_clock: bool = False) -> Outcome:
@@ -94,8 +80,6 @@ def _repeat(game: Game, number: int, first_digest: str, digest: str | None) -> O
 
 
 def _write(game: Game, actor: Actor, plan: Plan, key: str | None, digest: str | None) -> Outcome:
-    if plan.after + len(plan.moves) > MAX_MOVES or game.version >= MAX_ENTRIES:
-        raise Rejected("game_too_long", f"A game holds {MAX_MOVES:,} moves and {MAX_ENTRIES:,} entries at most.")
     before = game.__dict__.copy()
     try:
         table = _starting_table(game, plan)
@@ -127,16 +111,10 @@ def _starting_table(game: Game, plan: Plan) -> Table:
 
 
 def _decide(game: Game, table: Table, plan: Plan) -> tuple[list[Step], list[Snapshot]]:
-    number, new = game.version + 1, 0
-    steps: list[Step] = []
-    snapshots: list[Snapshot] = []
-    for moves, (known_id, move) in enumerate(plan.moves, plan.after + 1):
-        try:
-            steps.append(Step(known_id or step_id(number, new), play(table, move)))
-        except Refusal as refusal:
-            raise Illegal(refusal, reading.names(game) + list(table.ids), moves) from None
-        new += known_id is None
-        snapshots += projection.snapshot_if_due(table, moves, number)
+    number, steps, snapshots = game.version + 1, [], []
+    for step in plan.steps(table, number, lambda: reading.names(game)):
+        steps.append(step)
+        snapshots += projection.snapshot_if_due(table, plan.after + len(steps), number)
     return steps, snapshots
 
 

@@ -37,7 +37,7 @@ def flip(club, game, *names, points=(3, 2)):
 
 
 def left(game, seat=0):
-    return {offer.name: offer.left for offer in picker.offers(game, heads.peek(game), seat)}
+    return {offer.name: offer.left for offer in picker.GameCatalogue(game).offers(heads.peek(game), seat)}
 
 
 def flagged(game):
@@ -56,7 +56,9 @@ def test_a_player_with_no_tube_is_offered_the_catalogue_and_never_flagged(club, 
     game = start_with_tubes(club.league, club.caller(), ["Bo", "Ada"], 10)
     flip(club, game, "Stranger")
     assert left(game) == dict.fromkeys(["Brick", "Comet", "Fang", "Zap"]) and flagged(game) == []
-    assert picker.offers(game, heads.peek(game), 0)[-1] == picker.Offer("Zap", 1, 1, "action", "Wins ties.")
+    assert picker.GameCatalogue(game).offers(heads.peek(game), 0)[-1] == picker.Offer(
+        "Zap", 1, 1, "action", "Wins ties."
+    )
 
 
 def test_every_flipped_kap_comes_off_the_tube_or_is_flagged(club, tube):
@@ -99,7 +101,7 @@ def test_an_offers_photo_can_be_fetched(club, tube):
     kaps.set_photo(kaps.find(club.league, "Brick"), picture())
     game = start(club)
     for seat in (0, 1):
-        photo = picker.offers(game, heads.peek(game), seat)[0].photo
+        photo = picker.GameCatalogue(game).offers(heads.peek(game), seat)[0].photo
         assert club.client("scorekeeper").get(photo)["Content-Type"] == "image/jpeg"
 
 

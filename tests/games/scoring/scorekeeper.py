@@ -8,7 +8,7 @@ from msgspec import UNSET
 
 from games.catalogue import tubes
 from games.catalogue.models import CatalogueKap, Tube
-from games.engine.display.steps import is_spent
+from games.engine.display.prompts import is_spent
 from games.engine.rules import moves as m
 from games.engine.rules.decide import play
 from games.engine.rules.record import read_record

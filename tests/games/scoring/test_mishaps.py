@@ -9,13 +9,13 @@ from playwright.sync_api import expect
 
 from games.engine.rules.moves import CallTime, Confront, EndTurn, Slam
 from games.leagues.models import Membership
-from games.scoring import desk
 from games.store.projector import reading
+from games.store.service.scoring import DatabaseStorage
 from tests.games.scoring.scorekeeper import Scorekeeper, script
 from tests.support.browser import intercept, stop_news
 from tests.support.installation import eventually
 
-DESK = "**/score/desk"
+SESSION = "**/score/desk"
 ONE_MISS = [Slam("p1", []), EndTurn("p1")]
 
 
@@ -26,7 +26,7 @@ def game(club):
 
 @contextmanager
 def hanging_up(before):
-    """The server drops the desk's connections before one of its steps. A browser's routes lapse as a page unloads."""
+    """The server drops the page's connections before one of its steps. A browser's routes lapse as a page unloads."""
     step = getattr(ServerHandler, before)
 
     def hang_up(handler, *args):
@@ -83,7 +83,7 @@ def test_an_answer_that_comes_while_space_is_down_does_not_lose_the_press(start_
         return [route for route in held if route.request.post_data_json["ask"] == "preview"]
 
     expect(scorekeeper.control("primary")).to_contain_text("Bo wins")
-    intercept(page, DESK, lambda route: held.append(route))
+    intercept(page, SESSION, lambda route: held.append(route))
     page.keyboard.press("b")
     eventually(lambda: scorekeeper.settled() and previews())
 
@@ -151,11 +151,11 @@ def test_a_move_whose_answer_is_lost_is_recorded_once(game, keeper, reload):
 
 
 def test_a_failing_database_says_that_the_move_is_not_saved_yet(game, keeper, monkeypatch):
-    def fail(*args):
+    def fail(*args, **kwargs):
         raise OperationalError("database or disk is full")
 
     scorekeeper = keeper(game)
-    monkeypatch.setattr(desk.scoring, "record_moves", fail)
+    monkeypatch.setattr(DatabaseStorage, "append", fail)
 
     with scorekeeper.page.expect_response(lambda response: response.status == 503):
         scorekeeper.tap("primary")
@@ -241,7 +241,7 @@ def test_a_refusal_links_to_its_rule(game, keeper):
     def out_of_turn(route):
         route.continue_(post_data=route.request.post_data.replace('"p1"', '"p2"'))
 
-    intercept(scorekeeper.page, DESK, out_of_turn)
+    intercept(scorekeeper.page, SESSION, out_of_turn)
     scorekeeper.tap("primary")
 
     notice(scorekeeper).to_contain_text("Not recorded")

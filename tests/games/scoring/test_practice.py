@@ -5,7 +5,7 @@ import pytest
 from django.contrib.sessions.models import Session
 from playwright.sync_api import expect
 
-from games.scoring.practice import MOST_MOVES
+from games.engine.practice import MOST_MOVES
 from games.store.log.models import Game, StoredEntry
 from tests.games.scoring.scorekeeper import Scorekeeper
 from tests.games.scoring.tapping import any_offered

@@ -3,7 +3,7 @@
 // to sleep, or a page gone back to. For those, the tab's address is for now that of a cached page with no game in it.
 
 export function guardAgainstReloads(root) {
-  const { desk, waiting, waitingScript } = root.dataset;
+  const { session, waiting, waitingScript } = root.dataset;
   const table = location.pathname;
   let connected = true;
   for (const url of [waiting, waitingScript]) fetch(url, { cache: "no-cache" }).then((got) => got.text(), console.warn);
@@ -12,7 +12,7 @@ export function guardAgainstReloads(root) {
     if (detail === connected) return;
     connected = detail;
     // Not in history.state, which does not outlast the browser's error page.
-    sessionStorage.setItem("slamopolis:waiting", JSON.stringify({ table, desk }));
+    sessionStorage.setItem("slamopolis:waiting", JSON.stringify({ table, session }));
     history.replaceState(null, "", connected ? table : waiting);
   });
   addEventListener("beforeunload", (event) => connected || event.preventDefault());

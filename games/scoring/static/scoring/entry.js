@@ -28,7 +28,7 @@ const READING_MS = 700;
 
 const root = document.querySelector("#entry");
 const find = (id) => document.getElementById(id);
-const url = root.dataset.desk;
+const url = root.dataset.session;
 const stamp = () => ({ version: page.screen.version, memo: page.screen.memo });
 const listeners = [];
 let lines = [];

@@ -42,7 +42,7 @@ export async function ask(url, body) {
       signal: AbortSignal.timeout(PATIENCE_MS),
     });
     if (response.status >= 500 || response.status === 429) return { trouble: "server" };
-    // Only the desk's own no is final. Any other comes from in front of it, and the move may yet get through.
+    // Only the session's own no is final. Any other comes from in front of it, and the move may yet get through.
     if (response.headers.has("Slamopolis-Desk")) {
       return { [response.ok ? "answer" : "refusal"]: await response.json() };
     }

@@ -5,7 +5,7 @@ import { ask } from "./link.js";
 const AGAIN_MS = 1500;
 const TYPING_MS = 150;
 
-export function lookups({ desk, catalogue }, stamp, redraw) {
+export function lookups({ session, catalogue }, stamp, redraw) {
   let previewed = {};
   let search = { offers: [] };
   const pickers = new Map();
@@ -13,7 +13,7 @@ export function lookups({ desk, catalogue }, stamp, redraw) {
   async function fetchOffers(seat, tube) {
     const picker = { tube, offers: pickers.get(seat)?.offers };
     pickers.set(seat, picker);
-    const { answer } = await ask(desk, { ask: "offers", seat, ...stamp() });
+    const { answer } = await ask(session, { ask: "offers", seat, ...stamp() });
     if (pickers.get(seat) !== picker) return;
     const before = JSON.stringify(picker.offers);
     // Without an answer Kaps can still be entered by their points, and the next screen asks again.
@@ -38,7 +38,7 @@ export function lookups({ desk, catalogue }, stamp, redraw) {
       const arithmetic = previewed.version === body.version ? previewed.result.arithmetic : undefined;
       const mine = (previewed = { key, version: body.version, result: { pending: true, arithmetic } });
       const run = async () => {
-        const { answer, refusal, trouble } = await ask(desk, body);
+        const { answer, refusal, trouble } = await ask(session, body);
         if (previewed !== mine) return;
         mine.result = answer ?? (refusal ? { refused: "6.1", sentence: refusal.message } : { trouble });
         if (trouble) setTimeout(() => previewed === mine && run(), AGAIN_MS);

@@ -7,9 +7,8 @@ import pytest
 
 from games.engine.bots.simulate import season
 from games.engine.display.previews import preview
-from games.engine.display.prompts import prompt
+from games.engine.display.prompts import forced, is_spent, prompt
 from games.engine.display.scene import OPEN_STACKS, changed_kaps, scene
-from games.engine.display.steps import forced, is_spent
 from games.engine.rules.decide import decide, play
 from games.engine.rules.moves import Attack, EndAttacks, EndTurn, Mercenary, Move
 from games.engine.rules.options import Options

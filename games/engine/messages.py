@@ -1,20 +1,17 @@
-"""What the entry page asks and is answered. A stored game and the practice table both speak this."""
+"""What the entry page asks an `EntrySession`, and what it is answered."""
 
-from typing import Annotated, Protocol
+from typing import Annotated
 
 from msgspec import Meta, Struct
 
-from games.catalogue.picker import Offer
-from games.engine.display.previews import Preview
+from games.engine.display.picker import Offer
 from games.engine.display.prompts import Prompt
 from games.engine.display.scene import Scene
-from games.engine.display.steps import Told
 from games.engine.rules.kaps import Role
 from games.engine.rules.moves import Move, Play
 
 MOST_MOVES = 16
 MOST_MEMO = 400_000
-RECENT = 12
 
 Count = Annotated[int, Meta(ge=0, le=2**31 - 1)]
 
@@ -66,6 +63,13 @@ class Coach(Struct):
     plays: dict[Role, Play]
 
 
+class MoveLine(Struct):
+    """A move in words. Moves are counted from 1."""
+
+    move: int
+    text: str
+
+
 class Screen(Struct, omit_defaults=True):
     """`news` is what happened since the version asked with. `lines` replace those of their number and later."""
 
@@ -74,7 +78,7 @@ class Screen(Struct, omit_defaults=True):
     ids: list[str]
     scene: Scene
     prompt: Prompt | None
-    lines: list[Told]
+    lines: list[MoveLine]
     news: list[str]
     changed: list[str]
     undo: bool
@@ -86,28 +90,3 @@ class Screen(Struct, omit_defaults=True):
 
 class Picker(Struct):
     offers: list[Offer]
-
-
-class Desk(Protocol):
-    def look(self, since: int) -> Screen: ...
-    def record(self, ask: Record) -> Screen: ...
-    def undo(self, ask: Undo) -> Screen: ...
-    def redo(self, ask: Redo) -> Screen: ...
-    def preview(self, move: Move) -> Preview: ...
-    def picker(self, seat: int) -> Picker: ...
-
-
-def answer(desk: Desk, ask: AnyAsk) -> Screen | Preview | Picker:
-    match ask:
-        case Record():
-            return desk.record(ask)
-        case Undo():
-            return desk.undo(ask)
-        case Redo():
-            return desk.redo(ask)
-        case Look():
-            return desk.look(ask.version)
-        case Try():
-            return desk.preview(ask.move)
-        case Pick():
-            return desk.picker(ask.seat)

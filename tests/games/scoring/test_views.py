@@ -11,7 +11,8 @@ from games.engine.bots.simulate import simulate
 from games.engine.log.entries import Placed
 from games.engine.rules.moves import Confront
 from games.store.log.models import Game
-from games.store.service import starting
+from games.store.service import rulings, starting
+from games.store.service.append import Plan
 from tests.games.scoring.scorekeeper import script
 
 KAP = {"id": "k1", "name": "Brick", "attack": 3, "defense": 2}
@@ -108,3 +109,19 @@ def test_the_api_gives_what_may_happen_and_a_preview_that_records_nothing(club, 
     assert [preview["arithmetic"][role]["total"] for role in ("attacker", "defender")] == [5, 6]
     after = api.get(f"/api/v1/games/{game.uuid}/next/").json()
     assert (after["version"], after["prompt"]["panel"]) == (game.version, "confront")
+
+
+def test_a_move_sent_again_after_the_game_was_voided_gets_its_first_answer(club, ask):
+    game, missed = club.start(), [SLAM | {"flipped": []}]
+    assert ask(game, "record", 1, key="a", moves=missed).json()["moves"] == 2
+    game.refresh_from_db()
+    rulings.rule(game, club.request(game, "referee"), "void", "Wrong table", Plan(game.moves, void=True))
+
+    again = ask(game, "record", 1, key="a", moves=missed)
+
+    assert (again.status_code, again.json()["moves"], again.json()["closed"]) == (
+        200,
+        2,
+        "A referee has voided this game.",
+    )
+    assert ask(game, "record", 1, key="a", moves=[SLAM]).json()["code"] == "key_reused"
