@@ -9,7 +9,7 @@ from analytics.chances.model import LABEL
 from analytics.facts.game import CERTAIN, GameFacts, Swing, turning_points
 from analytics.facts.tally import Tally, box_score
 from analytics.pages import charts
-from analytics.pages.panels import Column, Entry, Panel, heading, plain, replay
+from analytics.pages.panels import Column, Entry, Panel, figure_values, heading, plain, replay
 from analytics.pages.showing import Dashboard, show
 from analytics.pages.wording import interval_of, signed, value_of
 from analytics.reading.figures import Figure
@@ -103,14 +103,18 @@ def _turning_points(game: Game, names: Sequence[str], swings: Sequence[Swing]) -
 
 def _rate(measure: Measure, figure: Figure) -> Entry:
     note = f"{value_of(measure, figure)} · {interval_of(measure, figure)}" if figure.sample else ""
-    return Entry(f"{figure.total:,} of {figure.sample:,}", [figure.total, figure.sample], note=note)
+    return Entry(
+        f"{figure.total:,} of {figure.sample:,}",
+        [figure.total, figure.sample, *figure_values(figure)[:3], None],
+        note=note,
+    )
 
 
 def _box_score(
     game: Game, names: Sequence[str], facts: GameFacts, tallies: Sequence[Tally], ratings: Sequence[tuple[float, float]]
 ) -> Panel:
     def count(value: int | None) -> Entry:
-        return Entry("–" if value is None else f"{value:,}", [value, None])
+        return Entry("–" if value is None else f"{value:,}", [value, *[None] * 5])
 
     rows = []
     if facts.result:
@@ -118,7 +122,9 @@ def _box_score(
         rows.append([plain("Winner's Circle"), *(count(placed.circle) for placed in facts.result)])
     if len(ratings) == len(names):
         changes = (
-            Entry(signed(after - before), [round(after - before, 1), None], note=f"to {after:.0f}")
+            Entry(
+                signed(after - before), [round(after - before, 1), *[None] * 4, round(after, 1)], note=f"to {after:.0f}"
+            )
             for before, after in ratings
         )
         rows.append([plain("Rating")._replace(term="rating"), *changes])
@@ -131,5 +137,9 @@ def _box_score(
         for title, kind, field in (("Boards bought", "purchase", "bought"), ("Grand Slammers used", "slammer", "used")):
             rows.append([plain(title), *(count(tally.of(kind)[field]) for tally in tallies)])
     return Panel(
-        "box-score", "Box score", "box", [heading("Measure"), *(Column(name, "", ("", "of")) for name in names)], rows
+        "box-score",
+        "Box score",
+        "box",
+        [heading("Measure"), *(Column(name, "", ("", "of", "rate", "low", "high", "new rating")) for name in names)],
+        rows,
     )

@@ -8,6 +8,7 @@ from analytics.pages import charts
 from analytics.pages.charts import Series, axis, scatter, words
 from analytics.pages.forms import KapOrder
 from analytics.pages.panels import (
+    KAP,
     Column,
     Entry,
     Links,
@@ -63,7 +64,7 @@ def all_kaps(request: LeagueRequest, links: Links, order: str) -> Dashboard:
         "kaps",
         "Every Kap",
         "interval",
-        [heading("Kap"), *map(column_of, measures), EDGE],
+        [KAP, *map(column_of, measures), EDGE],
         rows,
         note=note,
         width="full",
@@ -109,7 +110,7 @@ def _against_points(links: Links, kaps: Sequence[KapRecord], curves: Sequence[Cu
     ]
     drawn = charts.chart(data, axis(points, showgrid=False, dtick=1 + len(span) // 12), charts.scale(measure), 320)
     note = f"Kaps in at least {FEWEST_FOR_A_KAP} confrontations. Those above the line beat their points."
-    columns = [heading("Kap"), column_of(measure, measure.name), EDGE]
+    columns = [KAP, column_of(measure, measure.name), EDGE]
     empty = f"No Kap has been in {FEWEST_FOR_A_KAP} confrontations in this role yet."
     return Panel(measure.key, f"{measure.name}, by points", measure.key, columns, rows, drawn, note, empty=empty)
 

@@ -130,8 +130,10 @@ def best_entry(best: Best) -> Entry:
     link, day = replay(best.game.uuid, best.move), plain(best.day).text
     if best.record == "comeback":
         lowest = 1 - best.value / CERTAIN
-        return Entry(f"from {lowest:.1%}" if lowest >= 0.001 else "from under 0.1%", [round(lowest, 3)], link, day)
-    return Entry(f"{best.value:,} {'moves' if best.record == 'moves' else 'Kaps'}", [best.value], link, day)
+        return Entry(
+            f"from {lowest:.1%}" if lowest >= 0.001 else "from under 0.1%", [round(lowest, 3), best.day], link, day
+        )
+    return Entry(f"{best.value:,} {'moves' if best.record == 'moves' else 'Kaps'}", [best.value, best.day], link, day)
 
 
 def _records(links: Links) -> Panel:
@@ -153,7 +155,7 @@ def _records(links: Links) -> Panel:
     )
     if holder and streaks[holder].longest.length and not links.filters:
         rows.append([plain("Longest winning streak"), links.player(holder), streak_entry(links, holder)])
-    columns = [heading("Record"), heading("Holder"), Column("Figure")]
+    columns = [heading("Record"), heading("Holder"), Column("Figure", "", ("", "date"))]
     return Panel(
         "records",
         "Records",
@@ -169,4 +171,4 @@ def streak_entry(links: Links, player: str) -> Entry:
     if not longest.day:
         return plain("None")
     link = Links(links.scope, {}).games(player=player, streak="longest")
-    return Entry(counted(longest.length, "win"), [longest.length], link, f"to {plain(longest.day).text}")
+    return Entry(counted(longest.length, "win"), [longest.length, longest.day], link, f"to {plain(longest.day).text}")

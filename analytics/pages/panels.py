@@ -20,7 +20,7 @@ from analytics.reading.league import Scope
 from analytics.reading.measures import Measure
 from games.common.downloads import Cell
 
-FIGURE_PARTS = ("", "low", "high", "sample")
+FIGURE_PARTS = ("", "low", "high", "sample", "total")
 RATING_PARTS = ("", "low", "high", "provisional")
 
 
@@ -72,6 +72,9 @@ def heading(title: str) -> Column:
     return Column(title, number=False)
 
 
+KAP = Column("Kap", "", ("", "attack", "defense"), number=False)
+
+
 def column_of(measure: Measure, title: str = "") -> Column:
     return Column(title or measure.name, "" if title else measure.key, FIGURE_PARTS)
 
@@ -83,6 +86,10 @@ def plain(value: str | int | date, link: str = "", note: str = "") -> Entry:
 
 def rounded(value: float | None, digits: int = 4) -> float | None:
     return None if value is None else round(value, digits)
+
+
+def figure_values(figure: Figure) -> list[Cell]:
+    return [rounded(figure.value), rounded(figure.low), rounded(figure.high), figure.sample, figure.total]
 
 
 def share(value: float | None) -> Entry:
@@ -127,10 +134,10 @@ class Links:
         return plain(self.scope.stats.name(player), self.page("player-stats", UUID(player), **kept), note)
 
     def kap(self, kap: KapRecord) -> Entry:
-        return plain(kap.name, self.page("kap-stats", kap.id), "{}/{}".format(*kap.points))
+        return Entry(kap.name, [kap.name, *kap.points], self.page("kap-stats", kap.id), "{}/{}".format(*kap.points))
 
     def figure(self, measure: Measure, figure: Figure, player: str = "", **narrower: object) -> Entry:
-        values = [rounded(figure.value), rounded(figure.low), rounded(figure.high), figure.sample]
+        values = figure_values(figure)
         if not figure.sample:
             return Entry("–", values)
         link = self.games(measure.key, player, **narrower)

@@ -9,12 +9,13 @@ from analytics.facts.tally import Tally
 from analytics.pages.league import best_entry, record_entry, streak_entry
 from analytics.pages.over_time import rating_history
 from analytics.pages.panels import (
+    KAP,
     Column,
+    Entry,
     Links,
     Panel,
     Tile,
     column_of,
-    heading,
     plain,
     rating_entry,
     share,
@@ -108,22 +109,24 @@ def _best_kaps(links: Links, who: str, own: Tally) -> Panel:
         for kap in kaps.best_kaps(own, BEST_KAPS)
     ]
     empty = f"No Kap of theirs has been in {FEWEST_FOR_A_KAP} confrontations yet."
-    return Panel(
-        "kaps", "Best Kaps", won.key, [heading("Kap"), column_of(won, won.name)], rows, empty=empty, ranked=True
-    )
+    return Panel("kaps", "Best Kaps", won.key, [KAP, column_of(won, won.name)], rows, empty=empty, ranked=True)
 
 
 def _opponents(links: Links, who: str, met: dict[str, Meetings]) -> Panel:
     ahead, stats = MEASURES["ahead"], links.scope.stats
     rows = [
         [
-            plain(stats.name(other), _comparison(links, who, other), str(each)),
+            Entry(stats.name(other), [stats.name(other), *each[1:]], _comparison(links, who, other), str(each)),
             links.figure(ahead, each.figure, who, opponent=UUID(other)),
             share(links.scope.ladder.chance(who, other)),
         ]
         for other, each in met.items()
     ]
-    columns = [heading("Opponent"), column_of(ahead), Column("Next time", "forecast")]
+    columns = [
+        Column("Opponent", "", ("", "ahead", "level", "behind"), number=False),
+        column_of(ahead),
+        Column("Next time", "forecast"),
+    ]
     return Panel(
         "opponents",
         "Opponents",

@@ -18,6 +18,7 @@ from plotly.graph_objects import Figure
 
 from analytics.facts.game import kap_identity
 from analytics.pages import game as game_page
+from analytics.pages.panels import plain
 from analytics.pipeline.work import catch_up
 from analytics.reading import behind
 from analytics.reading.insights import DIMENSIONS, dimensions_of
@@ -80,6 +81,21 @@ def test_downloads_hold_the_figures_within_the_filters(club, league):
     book = load_workbook(io.BytesIO(client.get(f"{PAGES}?format=xlsx&table=activity").content))
     assert sum(sum(row[1:]) for row in list(book.active.values)[1:]) == 12
     assert client.get(f"{PAGES}?format=csv&table=nothing").status_code == 404
+
+
+def test_a_download_has_every_figure_and_date_of_its_table(club, league):
+    client = club.client("player")
+    for address in addresses(league):
+        for panel in client.get(address).context["dashboard"].panels:
+            for entry in (entry for row in panel.rows for entry in row):
+                written = " ".join(plain(each).text for each in entry.values if isinstance(each, str | date))
+                numbers = [each * times for each in entry.values if isinstance(each, int | float) for times in (1, 100)]
+                if entry.note.startswith("±"):
+                    numbers.append(entry.values[2] - entry.values[0])
+                for shown in re.findall(r"\d[\d,]*(?:\.\d+)?", f"{entry.text} {entry.note}"):
+                    slack = 0.65 / 10 ** len(shown.partition(".")[2])
+                    close = any(abs(abs(each) - float(shown.replace(",", ""))) <= slack for each in numbers)
+                    assert close or shown in written, (panel.key, entry)
 
 
 def test_pages_cope_with_results_alone_and_with_nothing(club):
