@@ -11,20 +11,20 @@ _LONGEST = 40
 
 
 def alike(new: Iterable[str], known: Iterable[str]) -> list[tuple[str, str]]:
-    """Names are filed under their possible slips, so that no name is compared with every other."""
-    filed: dict[str, list[str]] = defaultdict(list)
+    """Names are indexed by their possible typos, so that no name is compared with every other."""
+    index: dict[str, list[str]] = defaultdict(list)
     pairs: list[tuple[str, str]] = []
     for name in known:
         for key in _keys(name):
-            filed[key].append(name)
+            index[key].append(name)
     for name in new:
         keys = _keys(name)
-        others = dict.fromkeys(other for key in keys for other in filed[key][:5])
-        pairs += [(name, other) for other in others if _close(_words(name), _words(other))]
+        others = dict.fromkeys(other for key in keys for other in index[key][:5])
+        pairs += [(name, other) for other in others if _are_alike(_words(name), _words(other))]
         if len(pairs) >= MOST_PAIRS:
             break
         for key in keys:
-            filed[key].append(name)
+            index[key].append(name)
     return pairs[:MOST_PAIRS]
 
 
@@ -38,35 +38,35 @@ def _keys(name: str) -> list[str]:
     numbers = " ".join(word.lstrip("0") for word in words if word.isdigit())
     letters = [word for word in words if not word.isdigit()]
     joined = "".join(letters)[:_LONGEST]
-    keys = [joined, "".join(sorted(letters)), *_less_one(joined)]
+    keys = [joined, "".join(sorted(letters)), *_with_a_letter_dropped(joined)]
     if len(letters) == 2:
         keys += [f"{letters[0]} {letters[1][0]}", f"{letters[0][0]} {letters[1]}"]
     return [f"{numbers}:{key}" for key in dict.fromkeys(keys)] if words else []
 
 
-def _less_one(text: str) -> Iterator[str]:
+def _with_a_letter_dropped(text: str) -> Iterator[str]:
     return (text[:index] + text[index + 1 :] for index in range(len(text)))
 
 
-def _close(one: list[str], other: list[str]) -> bool:
+def _are_alike(one: list[str], other: list[str]) -> bool:
     one, other = ([word for word in words if not word.isdigit()] for words in (one, other))
     if "".join(one) == "".join(other) or sorted(one) == sorted(other):
         return True
     if len(one) != len(other):
-        return min(map(len, one + other)) > 1 and _slip("".join(one), "".join(other))
+        return min(map(len, one + other)) > 1 and _is_typo("".join(one), "".join(other))
     differing = [(a, b) for a, b in zip(one, other, strict=True) if a != b]
     if len(differing) != 1:
         return False
     short, long = sorted(differing[0], key=len)
     is_initial = len(one) > 1 and len(short) == 1 and len(long) > 2 and long.startswith(short)
-    return is_initial or _slip(short, long)
+    return is_initial or _is_typo(short, long)
 
 
-def _slip(one: str, other: str) -> bool:
+def _is_typo(one: str, other: str) -> bool:
     """One letter dropped, changed or swapped with the next. Short names differ that little by right."""
     short, long = sorted((one, other), key=len)
     if len(short) < len(long):
-        return len(long) >= 4 and short in _less_one(long)
+        return len(long) >= 4 and short in _with_a_letter_dropped(long)
     at = [index for index in range(len(short)) if short[index] != long[index]]
     swapped = len(at) == 2 and at[1] == at[0] + 1 and (short[at[0]], short[at[1]]) == (long[at[1]], long[at[0]])
     return (swapped and len(long) >= 4) or (len(at) == 1 and len(long) >= 5)

@@ -34,7 +34,7 @@ class Account(AbstractUser):
         super().save(*args, **kwargs)
 
     @property
-    def may_found(self) -> bool:
+    def may_start_leagues(self) -> bool:
         return self.is_superuser or self.memberships.filter(role=Role.ORGANISER).exists()
 
     @property
@@ -141,7 +141,7 @@ class Player(models.Model):
         return self.merged_into or self
 
 
-def accounts_behind(players: Iterable[Player]) -> set[UUID]:
+def linked_accounts(players: Iterable[Player]) -> set[UUID]:
     """Those that are or were linked to these people, under any name. Unlinking must not make a referee impartial."""
     people = [player.merged_into_id or player.pk for player in players]
     rows = Player.objects.filter(models.Q(pk__in=people) | models.Q(merged_into__in=people))

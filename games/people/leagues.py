@@ -26,13 +26,15 @@ def time_zones() -> list[str]:
     return sorted(available_timezones() - {"localtime", "Factory"})
 
 
-def require_founder(account: Account | None) -> Account:
-    if not account or not account.may_found:
+def require_may_start_leagues(account: Account | None) -> Account:
+    if not account or not account.may_start_leagues:
         raise NotAllowed("role_needed", "Only the installation's owner, or an organiser, can start a league.")
     return account
 
 
-def found_league(founder: Account, name: str, slug: str = "", time_zone: str = "UTC", public: bool = False) -> League:
+def create_league(
+    organiser: Account, name: str, slug: str = "", time_zone: str = "UTC", public: bool = False
+) -> League:
     league = League(name=clean_name(name), time_zone=_zone(time_zone), public=public)
     league.slug = slug.lower() or slugify(league.name)[:MAX_SLUG].strip("-_")
     if not re.fullmatch(SLUG, league.slug):
@@ -41,7 +43,7 @@ def found_league(founder: Account, name: str, slug: str = "", time_zone: str = "
     try:
         with transaction.atomic():
             league.save()
-            Membership.objects.create(league=league, account=require_founder(founder), role=Role.ORGANISER)
+            Membership.objects.create(league=league, account=require_may_start_leagues(organiser), role=Role.ORGANISER)
     except IntegrityError:
         # The same words whoever has it: a private league gives away nothing but that its address is not free.
         message = f"The address “{league.slug}” is not available. Choose another."

@@ -30,7 +30,7 @@ def members_of(league: League, search: str = "") -> QuerySet[Any]:
 def set_role(league: League, account: UUID, role: Role) -> Membership:
     member = _member(league, account)
     if role < member.role:
-        _step_down(member)
+        _end_access(member)
     member.role = role
     member.save()
     return member
@@ -40,7 +40,7 @@ def set_role(league: League, account: UUID, role: Role) -> Membership:
 def remove_member(league: League, account: UUID) -> None:
     """Their player stays linked to them, so that if they come back they still cannot rule on their own games."""
     member = _member(league, account)
-    _step_down(member)
+    _end_access(member)
     league.claims.filter(account=account).delete()
     member.delete()
 
@@ -58,7 +58,7 @@ def _member(league: League, account: UUID) -> Membership:
     return get_object_or_404(locked(league).memberships.select_for_update(), account=account)
 
 
-def _step_down(member: Membership) -> None:
+def _end_access(member: Membership) -> None:
     """Ends all that they handed out and closes the open invitations to them, or a link kept in a pocket would
     give the lost role back."""
     league = member.league

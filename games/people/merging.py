@@ -23,7 +23,7 @@ def seats_of(person: Player) -> QuerySet[Seat]:
     return Seat.objects.filter(player__in=rows_of(person))
 
 
-def obstacle(one: Player, other: Player) -> Rejected | None:
+def why_merge_refused(one: Player, other: Player) -> Rejected | None:
     """Why these two cannot be one person."""
     if one == other:
         return Rejected("same_player", "Choose two different players.")
@@ -38,14 +38,14 @@ def suggestions(league: League) -> list[tuple[Player, Player]]:
     """Those whose names are nearly the same, and whom nothing shows to be two people."""
     people = {person.name: person for person in people_of(league).order_by("search_name")}
     pairs = [(people[one], people[other]) for one, other in alike(people, [])]
-    return [pair for pair in pairs if not obstacle(*pair)]
+    return [pair for pair in pairs if not why_merge_refused(*pair)]
 
 
 @transaction.atomic
 def merge(league: League, duplicate: UUID, into: UUID) -> Player:
     """Returns the duplicate, now an alias. It keeps its account, which is how unmerging knows whose that was."""
     alias, kept = person_in(locked_open(league), duplicate), person_in(league, into)
-    if refusal := obstacle(alias, kept):
+    if refusal := why_merge_refused(alias, kept):
         raise refusal
     alias.aliases.filter(merged_through=None).update(merged_through=alias)
     rows_of(alias).update(merged_into=kept)

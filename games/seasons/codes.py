@@ -71,7 +71,7 @@ def opened_by(secret: str) -> TableCode:
 
 
 @transaction.atomic
-def sit_down(code: TableCode, first: UUID | None) -> tuple[Grant, Game]:
+def start_scoring(code: TableCode, first: UUID | None) -> tuple[Grant, Game]:
     """Starts the game unless it has been started, and gives the code's one scoring link to it."""
     fixture, grant = code.fixture, code.grant
     new = Grant(scope=Scope.SCORING_LINK, league=grant.league, role=Role.SCOREKEEPER, expires_at=grant.expires_at)

@@ -1,3 +1,4 @@
+from django import forms
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 
@@ -5,7 +6,10 @@ from games.access.pages import GameRequest, game_page
 from games.access.refusals import refusal_as_message, refusal_on
 from games.leagues.roles import Role
 from games.venue import clocks
-from games.venue.forms import ClockForm
+
+
+class ClockForm(forms.Form):
+    minutes = forms.IntegerField(min_value=1, max_value=clocks.MAX_MINUTES, initial=30)
 
 
 @game_page(Role.SCOREKEEPER)

@@ -12,7 +12,7 @@ from games.catalogue.flags import outside_tube
 from games.engine.log.history import cited_seals, is_ruling
 from games.engine.log.line import Line
 from games.engine.rules import events as e
-from games.leagues.models import accounts_behind
+from games.leagues.models import linked_accounts
 from games.leagues.names import name_key
 from games.store.log.models import Game
 from games.store.projector import reading
@@ -111,7 +111,7 @@ def _of_entries(game: Game, found: Examination) -> Iterator[tuple[str, list[Cite
 
 def _players_ids(game: Game) -> set[UUID]:
     """The ids under which its players write: their accounts, now or earlier, and the tokens that those issued."""
-    accounts = accounts_behind(reading.players(game))
+    accounts = linked_accounts(reading.players(game))
     return accounts | set(
         game.league.grants.of(Scope.TOKEN).filter(issued_by__in=accounts).values_list("pk", flat=True)
     )

@@ -9,7 +9,7 @@ from games.engine.rules.options import Options
 from games.leagues.models import Account, League
 from games.leagues.names import MAX_NAME
 from games.leagues.roles import Role
-from games.people.leagues import SLUG, change_league, found_league, require_founder
+from games.people.leagues import SLUG, change_league, create_league, require_may_start_leagues
 
 Name = Annotated[str, Meta(min_length=1, max_length=MAX_NAME)]
 Zone = Annotated[str, Meta(max_length=64, examples=["Europe/London"])]
@@ -81,7 +81,9 @@ class Leagues(Endpoint):
     @operation(Role.ORGANISER, body=LeagueWanted, answer=LeagueShown, status=201, name="leagues_create")
     def post(self, body: LeagueWanted) -> LeagueShown:
         """Start a league. It needs a signed-in account, since a token reaches only its own league."""
-        league = found_league(require_founder(self.account), body.name, body.slug or "", body.time_zone, body.public)
+        league = create_league(
+            require_may_start_leagues(self.account), body.name, body.slug or "", body.time_zone, body.public
+        )
         return shown(league, Role.ORGANISER)
 
     def admit(self, role: Role, path: dict[str, object]) -> None:

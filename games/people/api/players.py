@@ -12,8 +12,8 @@ from games.leagues.emails import MAX_EMAIL
 from games.leagues.models import Player
 from games.leagues.roles import Role
 from games.people import claims, merging, players
-from games.people.api.access import Label
 from games.people.api.leagues import Name
+from games.people.api.members import Label
 from games.people.models import Claim
 from games.store.service.callers import Caller
 

@@ -1,24 +1,32 @@
-"""What people do to their own account."""
+"""What people do to their own account, and what the installation's owner may do to anyone's."""
 
 from typing import Any
+from uuid import UUID
 
 from django import forms
 from django.contrib import messages
 from django.contrib.auth import authenticate, logout, update_session_auth_hash
 from django.contrib.auth.decorators import login_required
 from django.contrib.auth.forms import SetPasswordForm
+from django.core.exceptions import PermissionDenied
+from django.db.models.functions import Lower
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
+from django.views.decorators.cache import never_cache
 
 from games.access.network import asks_for_password
 from games.access.pages import LeagueRequest, league_page
 from games.access.refusals import refusal_as_message, refusal_on
+from games.common.paging import page_of
 from games.leagues.emails import MAX_EMAIL
+from games.leagues.models import Account
+from games.leagues.names import containing
 from games.leagues.roles import Role
 from games.people import members
 from games.people.pages.signing_in import EMAIL_HELP
-from games.people.pages.support import account_of, ask_first
+from games.people.pages.support import account_of, ask_first, link_to_show
+from games.people.resets import reset_path
 
 
 class ConfirmedForm(forms.Form):
@@ -80,15 +88,19 @@ def change_email(request: HttpRequest) -> HttpResponse:
 
 @login_required
 @asks_for_password
-def delete_account(request: HttpRequest) -> HttpResponse:
-    form = ConfirmedForm(request)
+def delete_account(request: HttpRequest, account: UUID | None = None) -> HttpResponse:
+    """One's own, unless `account` is given."""
+    if account:
+        _require_owner(request)
+    chosen, form = get_object_or_404(Account, pk=account or request.user.pk), ConfirmedForm(request)
     if form.is_valid():
         with refusal_on(form):
-            members.delete_account(account_of(request))
-            logout(request)
-            messages.success(request, "Your account is deleted.")
-            return redirect("home")
-    return render(request, "people/delete_account.html", {"form": form, "account": request.user})
+            members.delete_account(chosen)
+            if not account:
+                logout(request)
+            messages.success(request, "The account is deleted." if account else "Your account is deleted.")
+            return redirect("accounts" if account else "home")
+    return render(request, "people/delete_account.html", {"form": form, "account": chosen})
 
 
 @league_page(Role.PLAYER)
@@ -102,3 +114,28 @@ def leave(request: LeagueRequest) -> HttpResponse:
         "Your games stay. The tokens and links that you made stop working. To come back you need a new invitation."
     )
     return ask_first(request, f"Leave {request.league}?", outcome, "Leave league", reverse("account"))
+
+
+def _require_owner(request: HttpRequest) -> None:
+    if not account_of(request).is_superuser:
+        raise PermissionDenied("This page is for the installation's owner.")
+
+
+@login_required
+def accounts(request: HttpRequest) -> HttpResponse:
+    _require_owner(request)
+    found = Account.objects.filter(username__iregex=containing(request.GET.get("q", "")))
+    found = found.annotate(name=Lower("username"))
+    return render(request, "people/accounts.html", {"page": page_of(request, found, "name")})
+
+
+@never_cache
+@login_required
+@asks_for_password
+def make_reset_link(request: HttpRequest, account: UUID) -> HttpResponse:
+    _require_owner(request)
+    chosen, form = get_object_or_404(Account, pk=account), ConfirmedForm(request)
+    if form.is_valid():
+        context = {"account": chosen, **link_to_show(request, reset_path(chosen))}
+        return render(request, "people/reset_link_made.html", context)
+    return render(request, "people/reset_link.html", {"form": form, "account": chosen})

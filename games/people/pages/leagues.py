@@ -14,7 +14,7 @@ from games.engine.rules.rulebook import OPTIONS
 from games.leagues.models import League
 from games.leagues.names import MAX_NAME
 from games.leagues.roles import Role
-from games.people.leagues import MAX_SLUG, change_league, found_league, time_zones
+from games.people.leagues import MAX_SLUG, change_league, create_league, time_zones
 from games.people.pages.support import account_of
 
 
@@ -69,12 +69,12 @@ class SettingsForm(LeagueForm):
 
 @login_required
 def new_league(request: HttpRequest) -> HttpResponse:
-    if not account_of(request).may_found:
+    if not account_of(request).may_start_leagues:
         raise PermissionDenied("Only the installation's owner, or an organiser, can start a league.")
     form = NewLeagueForm(request.POST or None)
     if form.is_valid():
         with refusal_on(form):
-            league = found_league(account_of(request), **form.cleaned_data)
+            league = create_league(account_of(request), **form.cleaned_data)
             messages.success(request, "The league is ready.")
             return redirect(league)
     return render(request, "people/new_league.html", {"form": form})

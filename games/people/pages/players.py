@@ -1,3 +1,5 @@
+"""A league's players, their claims and their merges."""
+
 from uuid import UUID
 
 from django import forms
@@ -14,6 +16,7 @@ from games.common.paging import page_of
 from games.leagues.emails import MAX_EMAIL
 from games.leagues.names import MAX_NAME
 from games.leagues.roles import Role
+from games.people import merging
 from games.people.claims import make_claim, unlink_account, withdraw_claim
 from games.people.pages.support import ask_first
 from games.people.players import add_player, change_player, email_of, people_of, person_in, search_people
@@ -95,3 +98,31 @@ def claim(request: LeagueRequest, player: UUID) -> HttpResponse:
 def withdraw(request: LeagueRequest, claim: UUID) -> HttpResponse:
     withdraw_claim(request.league, request.caller, claim)
     return redirect("players", request.league.slug)
+
+
+class MergeForm(forms.Form):
+    def __init__(self, request: LeagueRequest) -> None:
+        super().__init__(request.POST or None, initial={"duplicate": request.GET.get("duplicate")})
+        people = people_of(request.league).order_by("search_name")
+        for name, label in (("duplicate", "The duplicate"), ("into", "The name to keep")):
+            self.fields[name] = forms.ModelChoiceField(people, label=label, empty_label="Choose a player")
+
+
+@league_page(Role.ORGANISER)
+def merges(request: LeagueRequest) -> HttpResponse:
+    league, form = request.league, MergeForm(request)
+    if form.is_valid():
+        with refusal_on(form):
+            alias = merging.merge(league, form.cleaned_data["duplicate"].pk, form.cleaned_data["into"].pk)
+            messages.success(request, f"{alias}’s games now count for {alias.person}.")
+            return redirect("merges", league.slug)
+    page = page_of(request, merging.aliases_of(league), "search_name", "id")
+    return render(request, "people/merges.html", {"form": form, "page": page, "pairs": merging.suggestions(league)})
+
+
+@league_page(Role.ORGANISER)
+@require_POST
+def unmerge(request: LeagueRequest, player: UUID) -> HttpResponse:
+    with refusal_as_message(request):
+        messages.success(request, f"{merging.unmerge(request.league, player)} is a separate player again.")
+    return redirect("merges", request.league.slug)

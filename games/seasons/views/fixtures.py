@@ -94,7 +94,7 @@ def table_code(request: HttpRequest, secret: str) -> HttpResponse:
     code = codes.opened_by(secret)
     if request.method == "POST":
         with refusal_as_message(request):
-            link, game = codes.sit_down(code, toss_winner(request))
+            link, game = codes.start_scoring(code, toss_winner(request))
             grants.hold(request, link)
             return redirect("score", game.uuid)
     match = match_of(code.fixture)

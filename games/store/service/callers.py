@@ -9,7 +9,7 @@ from django.db.models import Q
 
 from games.engine.log.entries import Actor
 from games.engine.rejections import NotAllowed
-from games.leagues.models import League, Player, accounts_behind
+from games.leagues.models import League, Player, linked_accounts
 from games.leagues.roles import Role
 from games.store.log.models import Game
 
@@ -62,7 +62,7 @@ class Caller:
             raise NotAllowed("own_game", "A referee who played in a game cannot rule on it.")
 
     def _ever_was(self, players: Iterable[Player]) -> bool:
-        return self.account is not None and self.account in accounts_behind(players)
+        return self.account is not None and self.account in linked_accounts(players)
 
 
 def _seated_in(game: Game) -> Iterable[Player]:

@@ -8,7 +8,7 @@ from msgspec import structs
 from games.engine.rejections import Rejected
 from games.engine.rules.moves import Penalty
 from games.engine.rules.record import write_record
-from games.leagues.models import Player, accounts_behind
+from games.leagues.models import Player, linked_accounts
 from games.people import claims, merging, players
 from games.store.log.stored import export_log
 from games.store.service.callers import COMMAND_LINE
@@ -99,7 +99,7 @@ def test_erasure_forgets_the_account_that_it_removes(club):
     claims.link_account(ada, account)
     unlink(club.league, ada.pk)
     claims.link_account(club.league.players.get(), account)
-    assert accounts_behind([erasing.erase(club.league, ada.pk)]) == set()
+    assert linked_accounts([erasing.erase(club.league, ada.pk)]) == set()
 
 
 @pytest.mark.parametrize("ruling", RULED)

@@ -1,3 +1,5 @@
+"""Invitations and API tokens."""
+
 from typing import Any
 from uuid import UUID
 
@@ -10,19 +12,20 @@ from django.urls import reverse
 from django.views.decorators.cache import never_cache
 
 from games.access import grants
-from games.access.models import Grant, Scope
-from games.access.network import asks_for_password
+from games.access.models import Grant, Grants, Scope
+from games.access.network import absolute_url, asks_for_password
 from games.access.pages import LeagueRequest, league_page
 from games.access.refusals import refusal_as_message, refusal_on
 from games.common.downloads import download, wants_download
 from games.common.paging import page_of
 from games.leagues.models import League, Membership
 from games.leagues.names import MAX_NAME
-from games.leagues.roles import Role
+from games.leagues.roles import MEMBER_CHOICES, Role
 from games.people.invitations import CLOSED_TO_YOU, MAX_DAYS, MAX_USES, USUAL_DAYS, accept, invitations_of, invite
 from games.people.pages.signing_in import SignUpForm, sign_in_as, spent_link
 from games.people.pages.support import account_of, ask_first, link_to_show, role_field
 from games.people.players import people_of
+from games.people.tokens import issue_token, tokens_for
 
 
 class InvitationForm(forms.Form):
@@ -66,14 +69,9 @@ def new_invitation(request: LeagueRequest) -> HttpResponse:
 
 
 @league_page(Role.ORGANISER)
-def revoke(request: LeagueRequest, invitation: UUID) -> HttpResponse:
-    among, back = invitations_of(request.league), reverse("invitations", args=[request.league.slug])
-    if request.method != "POST":
-        outcome = "Its link stops working for good. Anyone who has already joined stays a member."
-        return ask_first(request, f"Revoke {get_object_or_404(among, pk=invitation)}?", outcome, "Revoke", back)
-    grants.revoke_one(among, invitation)
-    messages.success(request, "Invitation revoked.")
-    return redirect(back)
+def revoke_invitation(request: LeagueRequest, invitation: UUID) -> HttpResponse:
+    outcome = "Its link stops working for good. Anyone who has already joined stays a member."
+    return _revoke(request, invitations_of(request.league), invitation, outcome, "invitations")
 
 
 @never_cache
@@ -109,3 +107,45 @@ def _welcome(request: HttpRequest, member: Membership) -> HttpResponse:
     record = f"You play as {player}." if player else "If you have played here, claim your record under Players."
     messages.success(request, f"Welcome. You have the {Role(member.role).word} role. {record}")
     return redirect(member.league)
+
+
+class TokenForm(forms.Form):
+    label = forms.CharField(label="What it is for", max_length=MAX_NAME)
+
+    def __init__(self, request: LeagueRequest) -> None:
+        super().__init__(request.POST or None)
+        roles = [(value, label) for value, label in MEMBER_CHOICES if value <= request.caller.role]
+        self.fields["role"] = forms.TypedChoiceField(choices=roles, coerce=lambda value: Role(int(value)))
+
+
+@never_cache
+@league_page(Role.PLAYER)
+@asks_for_password
+def tokens(request: LeagueRequest) -> HttpResponse:
+    found, form = tokens_for(request.league, request.caller).order_by("-created_at"), TokenForm(request)
+    if wants_download(request):
+        rows = (
+            (each.label, Role(each.role).word, str(each.issued_by or ""), each.created_at, each.revoked_at)
+            for each in found
+        )
+        return download(request, "tokens", ["label", "role", "made by", "made", "revoked"], rows)
+    if form.is_valid():
+        with refusal_on(form):
+            token, secret = issue_token(request.league, request.caller, **form.cleaned_data)
+            example = absolute_url(request, reverse("api-games", args=[request.league.slug]))
+            return render(request, "people/token_made.html", {"token": token, "secret": secret, "example": example})
+    return render(request, "people/tokens.html", {"form": form, "page": page_of(request, found, "-created_at")})
+
+
+@league_page(Role.PLAYER)
+def revoke_token(request: LeagueRequest, token: UUID) -> HttpResponse:
+    outcome = "It stops working for good, and so do the tokens, invitations, links and table codes made with it."
+    return _revoke(request, tokens_for(request.league, request.caller), token, outcome, "tokens")
+
+
+def _revoke(request: LeagueRequest, among: Grants, grant: UUID, outcome: str, list_page: str) -> HttpResponse:
+    back = reverse(list_page, args=[request.league.slug])
+    if request.method != "POST":
+        return ask_first(request, f"Revoke {get_object_or_404(among, pk=grant)}?", outcome, "Revoke", back)
+    messages.success(request, f"{grants.revoke_one(among, grant)} no longer works.")
+    return redirect(back)

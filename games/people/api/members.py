@@ -1,11 +1,11 @@
 """Members, invitations and tokens."""
 
 from datetime import datetime
-from typing import Annotated, Any
+from typing import Annotated, Any, TypeVar
 from uuid import UUID
 
 from django.shortcuts import get_object_or_404
-from msgspec import Meta, Struct, structs
+from msgspec import Meta, Struct
 
 from games.access import grants
 from games.access.models import Grant
@@ -15,6 +15,7 @@ from games.leagues.names import MAX_NAME
 from games.leagues.roles import MEMBER_ROLES, Role, RoleWord
 from games.people import invitations, members, tokens
 
+S = TypeVar("S", bound=Struct)
 Label = Annotated[str, Meta(max_length=MAX_NAME)]
 
 
@@ -86,16 +87,11 @@ def _member(member: Any) -> MemberShown:
     return MemberShown(member.account_id, member.account.username, Role(member.role).word, member.player_id)
 
 
-def _invitation(each: Grant) -> InvitationShown:
-    assert each.max_uses and each.expires_at
-    role = Role(each.role).word
-    return InvitationShown(
-        each.id, role, each.label, each.player_id, each.state, each.uses, each.max_uses, each.expires_at
-    )
-
-
-def _token(each: Grant) -> TokenShown:
-    return TokenShown(each.id, Role(each.role).word, each.label, each.issued_by_id, each.created_at, each.revoked_at)
+def _shown(shape: type[S], grant: Grant, **given: str) -> S:
+    """A shape's fields are named as the grant's are. `given` is the secret, which a grant does not keep."""
+    given["role"] = Role(grant.role).word
+    facts = {name: grant.serializable_value(name) for name in shape.__struct_fields__ if name not in given}
+    return shape(**facts, **given)
 
 
 def _in_role(role: str | None) -> dict[str, Role]:
@@ -128,7 +124,7 @@ class Invitations(Endpoint):
     def get(self, query: GrantFilters) -> Paged[InvitationShown]:
         """The league's invitations, latest first, without their links."""
         found = invitations.invitations_of(self.league).working(query.working).filter(**_in_role(query.role))
-        return self.paged(found, query, _invitation, "-created_at")
+        return self.paged(found, query, lambda each: _shown(InvitationShown, each), "-created_at")
 
     @operation(Role.ORGANISER, body=InvitationWanted, answer=InvitationMade, status=201, name="invitations_create")
     def post(self, body: InvitationWanted) -> InvitationMade:
@@ -136,7 +132,7 @@ class Invitations(Endpoint):
         made, path = invitations.invite(
             self.league, self.caller, MEMBER_ROLES[body.role], body.days, body.max_uses, body.label, body.player
         )
-        return InvitationMade(**structs.asdict(_invitation(made)), link=absolute_url(self.request._request, path))
+        return _shown(InvitationMade, made, link=absolute_url(self.request._request, path))
 
 
 class OneInvitation(Endpoint):
@@ -151,13 +147,13 @@ class Tokens(Endpoint):
     def get(self, query: GrantFilters) -> Paged[TokenShown]:
         """Every token for an organiser, and their own for anyone else, without the secrets."""
         found = tokens.tokens_for(self.league, self.caller).working(query.working).filter(**_in_role(query.role))
-        return self.paged(found, query, _token, "-created_at")
+        return self.paged(found, query, lambda each: _shown(TokenShown, each), "-created_at")
 
     @operation(Role.PLAYER, body=TokenWanted, answer=TokenMade, status=201, name="tokens_create")
     def post(self, body: TokenWanted) -> TokenMade:
         """Make a token with a role no higher than the caller's. Its secret is given only this once."""
         made, secret = tokens.issue_token(self.league, self.caller, MEMBER_ROLES[body.role], body.label)
-        return TokenMade(**structs.asdict(_token(made)), token=secret)
+        return _shown(TokenMade, made, token=secret)
 
 
 class OneToken(Endpoint):
