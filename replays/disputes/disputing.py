@@ -13,10 +13,10 @@ from games.engine.rejections import NotAllowed, Rejected
 from games.leagues.models import Account
 from games.store.log.models import Game
 from games.store.projector import tables
+from games.store.service import holds
 from games.store.service.callers import Caller
 from replays.disputes.models import MAX_TEXT, Comment, Dispute, State
 from replays.disputes.parties import Party, author_of
-from replays.protection import lock, protect, protects
 
 MAX_OPEN = 10  # in one game, by one person
 MAX_DISPUTES = 200  # in one game
@@ -51,7 +51,7 @@ def open_dispute(game: Game, caller: Caller, step: str, claim: str, photo: bytes
     )
     if photo:
         comment(dispute, caller, "", photo)
-    keep_flags(game)
+    hold_moves(game)
     return dispute
 
 
@@ -75,7 +75,7 @@ def withdraw(dispute: Dispute, caller: Caller) -> None:
         raise NotAllowed("not_the_opener", "Only whoever opened a dispute can withdraw it.")
     dispute.state, dispute.closed_at = State.WITHDRAWN, timezone.now()
     dispute.save(update_fields=["state", "closed_at"])
-    keep_flags(dispute.game)
+    hold_moves(dispute.game)
 
 
 def settle(game: Game, disputes: Sequence[UUID]) -> None:
@@ -83,23 +83,17 @@ def settle(game: Game, disputes: Sequence[UUID]) -> None:
     answered = game.disputes.filter(id__in=disputes, state=State.OPEN)
     if answered.update(state=State.RULED, closed_at=timezone.now(), ruling=game.version) < len(set(disputes)):
         raise Rejected("dispute_closed", "A dispute that this ruling answers is not open in this game.")
-    keep_flags(game)
+    hold_moves(game)
 
 
-def keep_flags(game: Game) -> None:
-    Game.objects.filter(pk=game.pk).update(disputed=open_disputes(game).exists())
-    protect(game)
-
-
-@protects
-def _through_disputed_moves(game: Game) -> int:
+def hold_moves(game: Game) -> None:
     steps = [dispute.step for dispute in open_disputes(game)]
     numbers = move_numbers(game) if steps else {}
-    return max((numbers.get(step, 0) for step in steps), default=0)
+    holds.hold_disputed(game, [numbers.get(step, 0) for step in steps])
 
 
 def _begin(game: Game) -> None:
-    lock(game)
+    holds.lock(game)
     if game.league.archived:
         raise NotAllowed("league_archived", "This league is archived, so its disputes cannot change.")
 

@@ -14,7 +14,7 @@ from games.leagues.names import MAX_NAME
 from games.leagues.sections import FilesIn, FilesOut, Unloadable
 from games.store.log.models import Game
 from games.store.projector import tables
-from replays.disputes.disputing import MAX_COMMENTS, keep_flags
+from replays.disputes.disputing import MAX_COMMENTS, hold_moves
 from replays.disputes.models import MAX_TEXT, Comment, Dispute, Remark
 
 NO_NUL = r"^[^\x00]*$"
@@ -100,7 +100,7 @@ def _new_dispute(game: Game, data: DisputeData, players: set[UUID]) -> Dispute:
         closed_at=data.closed_at,
         ruling=data.ruling,
     )
-    keep_flags(game)
+    hold_moves(game)
     return dispute
 
 

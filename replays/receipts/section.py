@@ -15,6 +15,7 @@ from games.leagues import sections
 from games.leagues.models import League
 from games.store.log import store
 from games.store.log.models import Game
+from games.store.service import holds
 from replays.receipts.models import SignOff
 
 
@@ -84,8 +85,7 @@ def _store(league: League, rows: list[SignOff]) -> None:
         if row.player_id not in players:
             row.player_id = None
     SignOff.objects.bulk_create(rows, batch_size=1000, ignore_conflicts=True)
-    # What `protect` would make of each game, in one statement: a standing sign-off covers every move.
-    league.games.filter(sign_offs__entries=F("version"), protected__lt=F("moves")).update(protected=F("moves"))
+    holds.hold_whole(league.games.filter(sign_offs__entries=F("version")))
 
 
 SECTION = sections.Section("sign-offs", list[SignOffData], dump, prepare)

@@ -20,8 +20,8 @@ from games.store.log.keys import signing_key
 from games.store.log.models import Game, Status
 from games.store.projector import tables
 from games.store.projector.models import Seat
+from games.store.service import holds
 from games.store.service.callers import Caller
-from replays.protection import lock, protect
 from replays.receipts.models import LINK_LIFE, SignOff, last_change
 
 
@@ -83,7 +83,7 @@ def bars_sign_off(game: Game) -> Rejected | None:
 def confirm(game: Game, caller: Caller, version: int) -> SignOff:
     """`version` is the one whose result the player was shown. Confirming it again gives the same receipt."""
     with transaction.atomic():
-        lock(game)
+        holds.lock(game)
         if not (own := next((each for each in signatories(game) if each.is_for(caller)), None)):
             raise NotAllowed("not_a_player", "Only a player of this game, signed in, can confirm its result.")
         return _sign_off(game, own, version, Actor("account", own.account), by_link=False)
@@ -91,7 +91,7 @@ def confirm(game: Game, caller: Caller, version: int) -> SignOff:
 
 def confirm_by_link(link: SignOffLink, version: int) -> SignOff:
     with transaction.atomic():
-        lock(link.game)
+        holds.lock(link.game)
         own = signatory_of(link.game, link.player)
         if not own or not own.takes_link:
             raise NotAllowed("link_spent", "This link can no longer confirm the game. Sign in, or ask an organiser.")
@@ -119,14 +119,14 @@ def _sign_off(game: Game, signatory: Signatory, version: int, actor: Actor, by_l
         signed_at=now,
         receipt=write_receipt(sign(receipt, signing_key())),
     )
-    protect(game)
+    holds.hold_whole(Game.objects.filter(pk=game.pk))
     return sign_off
 
 
 @transaction.atomic
 def issue_link(game: Game, caller: Caller, seat: int) -> str:
     """The link's secret, which is not kept. The player's earlier link stops working."""
-    lock(game)
+    holds.lock(game)
     if rejection := bars_sign_off(game):
         raise rejection
     if not (signatory := next((each for each in signatories(game) if each.seat.position == seat), None)):

@@ -3,10 +3,13 @@
 from dataclasses import replace
 from uuid import UUID
 
+from django.db import transaction
+
 from games.engine.log.entries import Correction, RulingKind
 from games.engine.rejections import Rejected
 from games.engine.rules.moves import Forfeit, Override, Penalty, SetTable
 from games.store.log.models import Game, Seal
+from games.store.service import holds
 from games.store.service.append import Outcome, Plan, Request, append
 
 MAX_REASON = 2000
@@ -33,7 +36,11 @@ def rule(
         seal = Seal.over(reason.strip())
         return replace(plan, correction=Correction(kind, seal.digest, dispute, overturns), seals=[*plan.seals, seal])
 
-    return append(game, request, (kind, reason, asked), reasoned)
+    with transaction.atomic():
+        outcome = append(game, request, (kind, reason, asked), reasoned)
+        if not outcome.repeated:
+            holds.lift(game)
+    return outcome
 
 
 def override(game: Game, request: Request, move: Override, reason: str) -> Outcome:

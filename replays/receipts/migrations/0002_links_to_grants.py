@@ -1,6 +1,7 @@
 from typing import Any
 
 from django.db import migrations
+from django.db.models import F
 
 
 def move(apps: Any, editor: Any) -> None:
@@ -12,6 +13,16 @@ def move(apps: Any, editor: Any) -> None:
         grants.create(scope="sign_off_link", league_id=link.player.league_id, issued_by=issuer, parent=parent, **same)
 
 
+def hold_signed_games(apps, schema_editor):
+    """The store tells a sign-off's hold from a dispute's by its size, which is `holds.WHOLE_GAME`."""
+    signed = apps.get_model("receipts", "SignOff").objects.filter(entries=F("game__version")).values("game")
+    apps.get_model("log", "Game").objects.filter(pk__in=signed).update(protected=2**31 - 1)
+
+
 class Migration(migrations.Migration):
     dependencies = [("receipts", "0001_initial"), ("access", "0002_grant")]
-    operations = [migrations.RunPython(move), migrations.DeleteModel("SignOffLink")]
+    operations = [
+        migrations.RunPython(hold_signed_games),
+        migrations.RunPython(move),
+        migrations.DeleteModel("SignOffLink"),
+    ]

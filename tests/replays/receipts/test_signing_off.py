@@ -21,6 +21,7 @@ from games.leagues.roles import Role
 from games.store.log import keys
 from games.store.service import rulings, scoring
 from games.store.service.append import Plan
+from replays.disputes import disputing
 from replays.receipts import section, signing_off
 from replays.receipts.models import SignOff
 from replays.rulings.edits import Overturn
@@ -95,6 +96,15 @@ def test_a_signed_game_changes_only_by_a_ruling_even_for_a_writer_who_loaded_it_
     signing_off.confirm(type(game).objects.get(), club.caller("player"), game.version)
     with pytest.raises(Stale):
         scoring.undo(game, club.request(game))
+    with pytest.raises(NotAllowed, match="signed off"):
+        scoring.undo(game, club.request(game, "referee"))
+
+
+def test_withdrawing_a_dispute_leaves_a_signed_game_held(club, game):
+    dispute = disputing.open_dispute(game, club.caller(), "2", "Wrong")
+    confirm(club, game)
+    disputing.withdraw(dispute, club.caller())
+    game.refresh_from_db()
     with pytest.raises(NotAllowed, match="signed off"):
         scoring.undo(game, club.request(game, "referee"))
 
