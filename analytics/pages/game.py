@@ -16,8 +16,9 @@ from analytics.reading.figures import Figure
 from analytics.reading.game import game_stats, rating_changes
 from analytics.reading.measures import MEASURES, Measure
 from games.access.pages import GameRequest, game_page
-from games.catalogue.naming import later_names, with_names
+from games.catalogue.naming import later_names
 from games.common.downloads import wants_download
+from games.engine.display.narrator import with_names
 from games.engine.rules.narration import sentence
 from games.store.log.models import Game, Status
 from games.store.projector import reading, tables

@@ -5,11 +5,10 @@ from collections.abc import Iterator
 from msgspec import Struct
 
 from games.engine.display.scene import Face, faces
-from games.engine.rules.evolve import fold
 from games.engine.rules.table import Table
 from games.store.log.models import Game
 from games.store.projector import reading
-from replays.replay.frames import stretch
+from replays.replay.frames import narrated
 
 
 class JourneyStop(Struct):
@@ -25,10 +24,10 @@ class Journey(Struct):
 
 
 def journey(game: Game, kap: str) -> Journey | None:
-    names, (table, steps) = reading.names(game), stretch(game, 0, game.moves)
+    names, (table, moves) = reading.names(game), narrated(game, 0, game.moves)
     face, stops = None, list[JourneyStop]()
-    for move, step in enumerate(steps, 1):
-        fold(table, step.events)
+    for move in moves:
+        move.apply()
         if kap in table.kaps:
             face, place = faces(table, [kap])[0], next(label for label, kaps in _places(table, names) if kap in kaps)
         elif stops:
@@ -36,7 +35,7 @@ def journey(game: Game, kap: str) -> Journey | None:
         else:
             continue
         if not stops or stops[-1].place != place:
-            stops.append(JourneyStop(move, step.id, place))
+            stops.append(JourneyStop(move.number, move.id, place))
     return Journey(game.version, face, stops) if face else None
 
 
