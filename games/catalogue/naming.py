@@ -1,39 +1,65 @@
 """Naming a Kap that was added in place by its points alone. The name is outside the log, and decides nothing."""
 
+from collections import defaultdict
+from collections.abc import Iterable
+
 from django.db import transaction
-from msgspec import structs
 
 from games.catalogue import kaps
 from games.catalogue.models import CatalogueKap, Kind
+from games.engine.log.entries import Change, Step
 from games.engine.rejections import NotAllowed, Rejected
+from games.engine.rules.events import BasestackSlammed, TableSet
 from games.engine.rules.kaps import Kap
 from games.engine.rules.table import Table
 from games.leagues.models import League
-from games.store.log import sql
+from games.store.log import store
 from games.store.log.models import Game, Status
-from games.store.projector import heads
+from games.store.projector import heads, tables
 from games.store.projector.signals import results_changed
 from games.store.service.callers import Caller
 
-_NAMES = "SELECT kap, attack, defense, name FROM catalogue_latername WHERE game_id = %s"
+
+def _given(game: Game) -> dict[tuple[str, int, int], str]:
+    return {(row.kap, row.attack, row.defense): row.name for row in game.later_names.all()}
 
 
-def later_names(game: Game, table: Table | None = None) -> dict[str, str]:
-    """Names by Kap id. Pass the game's latest table if it is to hand."""
-    if not (rows := sql.fetch(_NAMES, [game.pk])):
+def later_names(game: Game, table: Table | None = None, version: int | None = None) -> dict[str, str]:
+    """Names by Kap id, in the game as it is or was at `version`. Pass that version's last table if it is to hand."""
+    if not (given := _given(game)):
         return {}
-    played = (table or heads.peek(game)).kaps
-    return {
-        id: name
-        for id, attack, defense, name in rows
-        if (kap := played.get(id)) and (kap.name, kap.attack, kap.defense) == ("", attack, defense)
-    }
+    played = (table or (tables.table_at(game, version=version) if version else heads.peek(game))).kaps
+    nameless = [kap for id, _, _ in given if (kap := played.get(id)) and not kap.name]
+    names = {kap.id: name for kap in nameless if (name := given.get((kap.id, kap.attack, kap.defense)))}
+    if len(names) < len(nameless) and game.ruled_through is not None:
+        by_step = later_names_by_step(game, store.entries(game))
+        for step in tables.line(game, version).steps:
+            names |= {id: name for id, name in by_step.get(step.id, {}).items() if id in played}
+    return {id: name for id, name in names.items() if not played[id].name}
 
 
-def with_names(table: Table, names: dict[str, str]) -> Table:
-    """The table with its later names filled in, to be read only: it shares the rest with `table`."""
-    named = {id: structs.replace(table.kaps[id], name=name) for id, name in names.items() if id in table.kaps}
-    return structs.replace(table, kaps=table.kaps | named) if named else table
+def later_names_by_step(game: Game, entries: Iterable[Change]) -> dict[str, dict[str, str]]:
+    """A name stays with the move that brought its Kap in, whatever points a ruling gives the Kap.
+
+    The id alone would not do: after an undo it may go to another Kap.
+    """
+    given, by_step = _given(game), defaultdict[str, dict[str, str]](dict)
+    for entry in entries if given else ():
+        for step in entry.steps:
+            for kap in kaps_of(step):
+                if not kap.name and (name := given.get((kap.id, kap.attack, kap.defense))):
+                    by_step[step.id][kap.id] = name
+    return by_step
+
+
+def kaps_of(step: Step) -> list[Kap]:
+    """Those that the move brings into the game."""
+    match step.events:
+        case [BasestackSlammed(flipped=flipped), *_]:
+            return flipped
+        case [TableSet(seats=repairs), *_]:
+            return [kap for repair in repairs for kap in repair.found]
+    return []
 
 
 def unnamed(table: Table) -> list[Kap]:

@@ -6,10 +6,12 @@ from typing import Any
 
 from msgspec import to_builtins
 
+from games.catalogue.naming import later_names
+from games.engine.display.narrator import KapNames, narrate
 from games.engine.display.scene import changed_kaps, scene
-from games.engine.rules.events import BasestackSlammed, Confronted, Event, TableSet
-from games.engine.rules.evolve import fold
-from games.engine.rules.narration import Arithmetic, arithmetic, sentence
+from games.engine.log.entries import Step
+from games.engine.rules.events import BasestackSlammed, Event, TableSet
+from games.engine.rules.narration import Arithmetic
 from games.engine.rules.table import Table
 from games.store.log.models import Game
 from games.store.projector import reading, tables
@@ -29,17 +31,19 @@ def drawing(table: Table, names: Sequence[str], events: Sequence[Event] = ()) ->
     return {"scene": to_builtins(scene(table, names)), "changed": changed_kaps(events)}
 
 
-def moment(table: Table, events: Sequence[Event], names: Sequence[str]) -> Moment:
+def moment(table: Table, step: Step, names: Sequence[str], kap_names: KapNames) -> Moment:
     """It draws the table before the move, unless the move's Kaps are there only afterwards. `table` is used up."""
-    lead = events[0] if events else None
-    words, sums = sentence(table, events, names), arithmetic(table, lead) if isinstance(lead, Confronted) else None
-    if after := isinstance(lead, BasestackSlammed | TableSet):
-        fold(table, events)
-    return Moment(words, sums, table, after, drawing(table, names, events))
+    if not step.events:  # an illegal move of a draft
+        return Moment("", None, table, False, drawing(table, names))
+    move = next(narrate(table, [step], names, kap_names))
+    words, sums = move.sentence, move.sums
+    if after := isinstance(move.events[0], BasestackSlammed | TableSet):
+        move.apply()
+    return Moment(words, sums, table, after, drawing(table, names, move.events))
 
 
 def stored_moment(game: Game, number: int, version: int) -> tuple[str, Moment, list[str]]:
     """The step id of a version's move, that move, and the names of whoever was seated then."""
     names = [player.person.name for player in reading.players_in(tables.setup_of(game, version))]
     table, [step] = tables.stretch(game, number - 1, number, version)
-    return step.id, moment(table, step.events, names), names
+    return step.id, moment(table, step, names, later_names(game, version=version)), names

@@ -57,6 +57,7 @@ def _reverted(before: Script, after: Script, now: Script) -> Script:
         items=[Item(*each) for each in moves.items()],
         setup=structs.replace(script.setup, tube_size=tube_size),
         void=_whole(before.void, after.void, now.void),
+        kap_names=before.kap_names | now.kap_names,
     )
 
 

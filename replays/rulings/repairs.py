@@ -97,7 +97,7 @@ def rejoining(proposal: Proposal, start: int) -> Rejoining | None:
         for kap, spot in goals.items()
         if kap not in here or (here[kap] != spot and not (here[kap].banked and spot.banked))
     }
-    found = [(goal.owners[kap], values) for kap, values in goal.kaps.items() if kap not in table.kaps]
+    found = [(goal.owners[kap], recorded.kaps[kap]) for kap in goal.kaps if kap not in table.kaps]
     lasting = m.CallTime | m.Concede | m.Penalty | m.Forfeit
     return Rejoining(
         table_set(table, goal.turn.seat, False, moved, found, [seat.boards for seat in goal.seats]),

@@ -7,19 +7,22 @@ from functools import cached_property, partial
 from itertools import takewhile
 from typing import NamedTuple
 
-from games.engine.log.entries import Placed, Setup
+from games.catalogue.naming import later_names
+from games.engine.display.narrator import narrate, with_names
+from games.engine.log.entries import Placed, Setup, Step
 from games.engine.log.line import Line, new_table
 from games.engine.rejections import Rejected
 from games.engine.rules.decide import decide, play
-from games.engine.rules.events import Confronted, Event
-from games.engine.rules.evolve import fold
+from games.engine.rules.events import Event
+from games.engine.rules.kaps import Kap
 from games.engine.rules.moves import Move
-from games.engine.rules.narration import Arithmetic, arithmetic, sentence
+from games.engine.rules.narration import Arithmetic
 from games.engine.rules.refusals import Refusal
 from games.engine.rules.table import Table
 from games.leagues.models import Player
 from games.store.log.models import Game, Seal
 from games.store.projector import projection, reading, rebuild, tables
+from replays.rulings.kinds import kaps_brought_in
 
 NEW = "new-"
 
@@ -59,6 +62,7 @@ class Script:
     players: list[Player]
     result: list[Placed] | None
     void: bool
+    kap_names: dict[str, str]  # given afterwards: shown on its tables, and never put into its moves
     seals: list[Seal] = field(default_factory=list)
 
     @property
@@ -86,6 +90,11 @@ class Script:
     def positions(self) -> dict[str, int]:
         return {item.key: index for index, item in enumerate(self.items)}
 
+    @cached_property
+    def kaps(self) -> dict[str, Kap]:
+        """As the moves bring them in, so without later names."""
+        return {kap.id: kap for item in (*self.stored, *self.items) for kap in kaps_brought_in(item.move)}
+
     def index(self, key: str | None) -> int:
         """`None` is the end."""
         if key is None:
@@ -104,7 +113,7 @@ class Script:
         for item in self.items[self.kept : index]:
             with suppress(Refusal):
                 play(table, item.move)
-        return table
+        return with_names(table, self.kap_names)
 
     def tell(self, start: int = 0) -> Iterator[tuple[Told, Table]]:
         """Each move from `start` on, with the table after it. There is one table, which the next move changes."""
@@ -115,10 +124,8 @@ class Script:
             except Refusal as refusal:
                 yield Told(key, index + 1, move, refusal=refusal), table
                 continue
-            sums = arithmetic(table, events[0]) if isinstance(events[0], Confronted) else None
-            told = Told(key, index + 1, move, events, sentence(table, events, names), sums)
-            fold(table, events)
-            yield told, table
+            narrated = next(narrate(table, [Step(key, events)], names, self.kap_names))
+            yield Told(key, index + 1, move, events, narrated.sentence, narrated.sums), narrated.apply()
 
     def told(self, start: int = 0) -> list[Told]:
         return [told for told, _ in self.tell(start)]
@@ -129,4 +136,5 @@ def script_of(game: Game, version: int | None = None) -> Script:
     ids = projection.player_ids(line.setup, rebuild.sealed_texts(game))
     items = [Item(step.id, move) for step, move in zip(line.steps, line.moves(ids), strict=True)]
     table_at, players = partial(tables.table_at, game, version=version or game.version), reading.players_in(line.setup)
-    return Script(line, items, table_at, items, line.setup, ids, players, line.result, line.void)
+    kap_names = later_names(game, version=version)
+    return Script(line, items, table_at, items, line.setup, ids, players, line.result, line.void, kap_names)

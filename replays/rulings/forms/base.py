@@ -9,6 +9,7 @@ from django import forms
 from django.http import QueryDict
 from msgspec import UNSET
 
+from games.engine.display.narrator import KapNames
 from games.engine.rules.decide import decide
 from games.engine.rules.kaps import Kap
 from games.engine.rules.moves import Move
@@ -25,8 +26,8 @@ def id_of(token: str) -> str:
     return unquote(token[1:])
 
 
-def kap_label(kap: Kap) -> str:
-    return f"{kap.name or 'Unnamed'} {kap.attack}/{kap.defense}{' ★' if kap.is_action else ''}"
+def kap_label(kap: Kap, later_name: str = "") -> str:
+    return f"{kap.name or later_name or 'Unnamed'} {kap.attack}/{kap.defense}{' ★' if kap.is_action else ''}"
 
 
 def number_field(label: str, least: int, most: int, initial: object = None, **more: Any) -> forms.IntegerField:
@@ -57,7 +58,7 @@ class KapsField(forms.MultipleChoiceField):
 
 
 class KapValues(forms.Form):
-    """What is printed on one Kap."""
+    """What is printed on one Kap. A name given afterwards is shown, and stays out of the log unless it is changed."""
 
     name = forms.CharField(max_length=200, required=False)
     attack = number_field("Attack", 0, 99)
@@ -65,10 +66,13 @@ class KapValues(forms.Form):
     action = tick_field("Action Kap")
     statement = forms.CharField(max_length=2000, required=False)
 
-    def __init__(self, data: QueryDict | None, old: Kap | None = None, **more: Any) -> None:
+    def __init__(
+        self, data: QueryDict | None, old: Kap | None = None, kap_names: KapNames | None = None, **more: Any
+    ) -> None:
         self.old = old
         if old:
-            more["initial"] = {"name": old.name, "attack": old.attack, "defense": old.defense}
+            name = old.name or (kap_names or {}).get(old.id, "")
+            more["initial"] = {"name": name, "attack": old.attack, "defense": old.defense}
             more["initial"] |= {"action": old.is_action, "statement": old.statement or ""}
         super().__init__(data, empty_permitted=not old, use_required_attribute=False, **more)
 
@@ -86,7 +90,8 @@ class KapValues(forms.Form):
         said = self.cleaned_data
         return Kap(
             self.old.id if self.old else f"r{token_hex(5)}",
-            *(said["name"], said["attack"] or 0, said["defense"] or 0),
+            self.old.name if self.old and "name" not in self.changed_data else said["name"],
+            *(said["attack"] or 0, said["defense"] or 0),
             kind="action" if said["action"] else UNSET,
             statement=said["statement"] or UNSET,
         )
@@ -99,9 +104,11 @@ class MoveForm(forms.Form):
     hint = "Press Kaps on the table, or tick them here."
     move: Move
 
-    def __init__(self, data: QueryDict | None, table: Table, names: Sequence[str], old: Any) -> None:
+    def __init__(
+        self, data: QueryDict | None, table: Table, names: Sequence[str], old: Any, kap_names: KapNames | None = None
+    ) -> None:
         super().__init__(data)
-        self.table, self.names, self.old = table, names, old
+        self.table, self.names, self.old, self.kap_names = table, names, old, kap_names or {}
         self.rows: Sequence[KapValues] = []
         self.fields.update(self.make_fields())
 

@@ -101,7 +101,7 @@ class SetTableForm(MoveForm):
     def _listed(self, index: int, id: str) -> Listed:
         owner, kap = self.known[id]
         name, usual = f"place{index}", _value(self.wanted.get(id) or self.here.get(id))
-        label = f"{self.names[owner]}’s {kap_label(kap)}"
+        label = f"{self.names[owner]}’s {kap_label(kap, self.kap_names.get(id, ''))}"
         return Listed(name, token(id), label, usual, self.data.get(name, usual))
 
     def _board_fields(self) -> dict[str, forms.Field]:

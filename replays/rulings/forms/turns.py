@@ -82,7 +82,7 @@ class SlamForm(PlayerForm):
         flipped = self.was("flipped", [])
         data = self.data if self.is_bound else None
         kaps = [*flipped, *[None] * (BASESTACK - len(flipped))]
-        self.rows = [FlippedKap(data, kap, prefix=f"kap{index}") for index, kap in enumerate(kaps)]  # type: ignore[arg-type]
+        self.rows = [FlippedKap(data, kap, self.kap_names, prefix=f"kap{index}") for index, kap in enumerate(kaps)]  # type: ignore[arg-type]
         return super().make_fields()
 
     def make_move(self, said: dict[str, Any]) -> m.Move:

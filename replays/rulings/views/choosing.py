@@ -6,6 +6,7 @@ from django.shortcuts import render
 
 from games.access.pages import GameRequest
 from games.engine.display.scene import changed_kaps
+from games.engine.log.entries import Step
 from games.engine.rules.events import Confronted
 from games.engine.rules.kaps import Kap
 from games.leagues.names import folded
@@ -62,7 +63,7 @@ def _listed(told: list[Told], words: dict[str, str], chosen: Told, find: str) ->
 def _about(script: Script, chosen: Told) -> dict[str, object]:
     table = script.table_before(chosen.number - 1)
     kinds = choices_at(table)
-    shown = moment(table, chosen.events, script.names)
+    shown = moment(table, Step(chosen.key, chosen.events), script.names, script.kap_names)
     return {
         "chosen": chosen,
         "kinds": kinds,

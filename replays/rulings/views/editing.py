@@ -50,7 +50,8 @@ def move(request: GameRequest, desk: Desk) -> HttpResponse:
         old, replaced = rejoined
     kinds = choices_at(table)
     kind = _kind(asked.get("kind"), old, table, kinds)
-    form = FORMS[kind](_sent(request), table, script.names, old if old and kind_of(old) == kind else None)
+    same_kind = old if old and kind_of(old) == kind else None
+    form = FORMS[kind](_sent(request), table, script.names, same_kind, script.kap_names)
     told = next(script.tell(index))[0] if step else None
 
     def edits() -> list[e.Edit]:
@@ -80,7 +81,7 @@ def kap(request: GameRequest, desk: Desk) -> HttpResponse:
     if not found:
         raise Rejected("unknown_kap", "No move up to that one brings this Kap into the game.")
     item, old = found[-1]
-    form = KapValues(_sent(request), old)
+    form = KapValues(_sent(request), old, script.kap_names)
     told, table = next(script.tell(script.index(item.key)))
     shown = drawing(table, script.names) | {"changed": [old.id]}
 

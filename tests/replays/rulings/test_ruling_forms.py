@@ -9,6 +9,7 @@ from django.http import QueryDict
 from django.urls import reverse
 from msgspec import structs
 
+from games.catalogue.naming import later_names, name_kaps
 from games.engine.bots.simulate import simulate
 from games.engine.log.entries import Placed
 from games.engine.rules import moves as m
@@ -16,12 +17,14 @@ from games.engine.rules.decide import play
 from games.engine.rules.kaps import Kap
 from games.engine.rules.options import Options
 from games.engine.rules.record import RecordPlayer
+from games.store.log.stored import export_log
 from games.store.projector import heads, reading
 from games.store.service import starting
 from replays.disputes import disputing
+from replays.rulings.edits import DropFrom
 from replays.rulings.forms.base import token
 from replays.rulings.forms.moves import FORMS
-from replays.rulings.kinds import TITLES, kind_of
+from replays.rulings.kinds import TITLES, kind_of, with_kap
 from replays.rulings.models import DraftRuling
 from tests.replays.disputing import result, rule, short_game
 
@@ -238,3 +241,30 @@ def test_only_a_dispute_whose_move_the_ruling_changes_is_ticked(club, referee):
     referee.confirm()
     dispute.refresh_from_db()
     assert (dispute.state, dispute.ruling) == ("ruled", 18)
+
+
+def test_a_name_given_afterwards_shows_everywhere_outlasts_a_ruling_on_its_points_and_stays_out_of_the_log(club):
+    record = short_game()
+    game = club.store(
+        structs.replace(record, moves=[with_kap(record.moves[0], Kap("a1", "", 2, 2)), *record.moves[1:]])
+    )
+    referee = Referee(club, game)
+    dispute = disputing.open_dispute(game, club.caller(), "12", "Wrong")
+    name_kaps(game, club.caller(), {"a1": "Zebra"})
+
+    def assert_named(*pages):
+        for page in pages:
+            assert "Zebra" in page and "Unnamed" not in page and "/2 Kap" not in page
+
+    forms = [referee.url("ruling-move", step=step) for step in ("2", "3", "12")] + [referee.url("ruling-kap", kap="a1")]
+    pages = [referee.url(name, step="12") for name in ("game", "audit", "new-ruling", "new-dispute")]
+    pages += [*forms, dispute.get_absolute_url()]
+    assert_named(*(referee.client.get(url).text for url in pages))
+    preview = referee.fill(referee.url("ruling-kap", kap="a1"), attack=8)
+    assert "Zebra (2/2) becomes Zebra (8/2)" in preview
+    assert_named(preview, referee.confirm(), *(referee.client.get(url).text for url in pages))
+    assert later_names(game) == {"a1": "Zebra"} and b"Zebra" not in export_log(game)
+
+    rule(club, game, DropFrom("2"))
+    club.play(game, m.Slam("p1", [Kap("a1", "", 8, 2)]))
+    assert later_names(game) == {}, "another Kap has the id now"
