@@ -41,6 +41,7 @@ class AuditedEntry(Struct):
     title: str
     reason: str
     moves: list[Told]
+    changes: list[str]
 
 
 class EntryFilters(Paging):
@@ -52,7 +53,16 @@ class EntryFilters(Paging):
 def _audited(listed: Listed, who: dict[Actor, str]) -> AuditedEntry:
     at, by = (listed.entry.at, who[listed.entry.actor]) if listed.entry else (None, None)
     return AuditedEntry(
-        listed.number, listed.hash, listed.verified, listed.kind, at, by, listed.title, listed.reason, listed.moves
+        listed.number,
+        listed.hash,
+        listed.verified,
+        listed.kind,
+        at,
+        by,
+        listed.title,
+        listed.reason,
+        listed.moves,
+        listed.changes,
     )
 
 

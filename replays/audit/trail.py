@@ -1,16 +1,25 @@
 """Every entry of a game in words, undone ones too."""
 
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
+from msgspec import structs
+
+from games.catalogue.naming import kaps_of, later_names_by_step
+from games.engine.display.narrator import narrate
 from games.engine.log.entries import Entry, Setup, Step, decode_entry
-from games.engine.rules.narration import sentence
-from games.engine.rules.table import Table
+from games.engine.log.history import is_ruling
+from games.engine.rules.kaps import Kap
+from games.engine.rules.readback import move_of
+from games.engine.rules.table import SEAT_IDS, Table
+from games.store.log import store
 from games.store.log.models import Game
 from games.store.log.stored import body_of
 from replays.audit.examine import Examination, examine
+from replays.rulings.changes import Changes, replacing
 from replays.rulings.history import TITLES
+from replays.rulings.kinds import title_of
 
 
 @dataclass
@@ -35,6 +44,7 @@ class Listed:
     title: str = ""
     reason: str = ""
     moves: list[Told] = field(default_factory=list)
+    changes: list[str] = field(default_factory=list)
 
     @property
     def kind(self) -> str:
@@ -54,6 +64,12 @@ class Trail:
         self._told: dict[int, list[Told]] = defaultdict(list)
         self._setup: Setup | None = None
         self._names: list[str] = []
+        self._named_by = later_names_by_step(game, _stored_entries(game))
+        self._kaps: dict[str, Kap] = {}
+        self._kap_names: dict[str, str] = {}
+        self._wording = Changes(self._kaps, self._kap_names, {})
+        self._latest: dict[str, tuple[Step, list[str]]] = {}  # each move as last recorded, and what it did on the table
+        self._changes: dict[int, list[str]] = defaultdict(list)
         self.found: Examination = examine(game, self._tell)
         self._mark_dropped()
 
@@ -64,14 +80,45 @@ class Trail:
     def _tell(self, entry: Entry, move: int, step: Step, setup: Setup, table: Table) -> None:
         if setup is not self._setup:
             self._setup, self._names = setup, self.names_in(setup)
-        words = sentence(table, step.events, self._names) if self._worded(entry) else ""
+            self._wording.players = dict(zip(SEAT_IDS, self._names, strict=False))
+        names, changes = self._names, self._wording
+        for kap in kaps_of(step):
+            self._kaps[kap.id] = kap
+            self._kap_names.pop(kap.id, None)
+        self._kap_names |= self._named_by.get(step.id, {})
+        on_table, words = changes.on_table(table, step, names), ""
+        if self._worded(entry):
+            # On a shallow copy, since the verifier goes on with `table`.
+            words = next(narrate(structs.replace(table), [step], names, self._kap_names)).sentence
+            if is_ruling(entry):
+                self._changes[entry.number] += [f"Move {move}: {line}" for line in self._ruled(step, on_table)]
+        self._latest[step.id] = step, on_table
         self._told[entry.number].append(Told(move, step.id, words))
+
+    def _ruled(self, step: Step, on_table: list[str]) -> list[str]:
+        new, changes = move_of(step.events, SEAT_IDS), self._wording
+        if step.id not in self._latest:
+            added = on_table or [f"{changes.described(kap)} is added." for kap in kaps_of(step)]
+            return [f"{title_of(new)} is inserted.", *added]
+        earlier, was_on_table = self._latest[step.id]
+        old = move_of(earlier.events, SEAT_IDS)
+        return changes.between(old, new) + replacing(was_on_table, on_table) if old != new else []
+
+    def _removed(self, told: Told) -> list[str]:
+        step, on_table = self._latest[told.step]
+        lines = [f"{title_of(move_of(step.events, SEAT_IDS))} is removed.", *replacing(on_table, [])]
+        return [f"Move {told.move}, as it was: {line}" for line in lines]
 
     def _mark_dropped(self) -> None:
         line: list[Told] = []
         for entry in self.found.history.entries:
             for told in line[entry.after :]:
                 told.dropped_by = entry.number
+            if is_ruling(entry):
+                kept = {step.id for step in entry.steps}
+                self._changes[entry.number] += [
+                    each for told in line[entry.after :] if told.step not in kept for each in self._removed(told)
+                ]
             line[entry.after :] = self._told[entry.number]
         standing = {told.step for told in line}
         for moves in self._told.values():
@@ -85,13 +132,23 @@ class Trail:
         return listed + [Listed(row.number, row.hash, _readable(body_of(row)), verified=False) for row in rest]
 
     def _described(self, entry: Entry, entry_hash: str) -> Listed:
-        listed = Listed(entry.number, entry_hash, entry, True, moves=self._told[entry.number])
+        listed = Listed(
+            entry.number, entry_hash, entry, True, moves=self._told[entry.number], changes=self._changes[entry.number]
+        )
         if not entry.correction and not entry.setup:
             return listed
         if entry.correction and entry.correction.reason:
             sealed = self.found.texts.get(entry.correction.reason)
             listed.reason = sealed.text if sealed else "(erased)"
         listed.title = " ".join(filter(None, (_correction(entry), self._set_up(entry), _result(entry))))
+        if entry.correction and (entry.setup or entry.result):
+            earlier = self.found.history.entries[entry.number - 2 :: -1]
+            setup, result = (
+                next(each for each in earlier if each.setup),
+                next((each for each in earlier if each.result), None),
+            )
+            was = filter(None, (entry.setup and self._set_up(setup), result and _result(result)))
+            listed.changes = [f"Before this ruling: {' '.join(was)}", *listed.changes]
         return listed
 
     def _set_up(self, entry: Entry) -> str:
@@ -99,6 +156,10 @@ class Trail:
             return ""
         tubes = f", with tubes of {entry.setup.tube_size}" if entry.setup.tube_size else ""
         return f"Set up for {', '.join(self.names_in(entry.setup))}{tubes}."
+
+
+def _stored_entries(game: Game) -> Iterator[Entry]:
+    yield from filter(None, (_readable(body_of(row)) for row in store.rows(game)))
 
 
 def _readable(body: bytes) -> Entry | None:

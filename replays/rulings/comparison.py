@@ -1,11 +1,11 @@
 """Two versions of a game side by side, with each move beside itself."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import islice
 from typing import Any
 
 from replays.disputes.moments import drawing
-from replays.rulings.preview import new_values
 from replays.rulings.script import Script, Told
 
 
@@ -16,6 +16,7 @@ class Pair:
     recorded: Told | None
     ruled: Told | None
     played: tuple[int, int]
+    changes: Sequence[str] = ()
 
     @property
     def key(self) -> str:
@@ -30,10 +31,6 @@ class Pair:
         if self.recorded.move != self.ruled.move:
             return "Changed"
         return "Turns out differently" if self.recorded.events != self.ruled.events else ""
-
-    @property
-    def kaps(self) -> list[str]:
-        return new_values(self.recorded, self.ruled) if self.recorded and self.ruled else []
 
 
 def aligned(recorded: Script, ruled: Script) -> list[Pair]:

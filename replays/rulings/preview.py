@@ -5,11 +5,10 @@ from typing import Literal
 from msgspec import Struct
 
 from games.engine.log.entries import Placed, RulingKind
-from games.engine.rules.kaps import Kap
 from games.engine.rules.moves import Move
 from games.engine.rules.narration import Arithmetic
 from games.store.projector.projection import result_of
-from replays.rulings.kinds import kaps_brought_in, title_of
+from replays.rulings.kinds import title_of
 from replays.rulings.proposal import Proposal
 from replays.rulings.script import Script, Told
 
@@ -32,7 +31,7 @@ class RulingResult(Struct):
 
 
 class EditedMove(Struct):
-    """`number` counts as ruled, or as recorded for a move that is removed."""
+    """`number` counts as ruled, or as recorded for a move that is removed. `kaps` says each value that changes."""
 
     how: Literal["changed", "inserted", "removed"]
     step: str
@@ -82,7 +81,7 @@ def preview(proposal: Proposal) -> RulingPreview:
     return RulingPreview(
         proposal.version,
         proposal.kind,
-        _edited(was, now),
+        _edited(proposal, was, now),
         [changed for told in now if (changed := _confrontation(was.get(told.key), told))],
         sum(bool(told.sums) for key, told in was.items() if key not in ruled.positions),
         _illegal(was, now, ruled),
@@ -104,30 +103,19 @@ def result_in(script: Script) -> RulingResult:
     return RulingResult("void" if script.void else "finished" if result else "playing", script.setup.tube_size, places)
 
 
-def _edited(was: dict[str, Told], now: list[Told]) -> list[EditedMove]:
+def _edited(proposal: Proposal, was: dict[str, Told], now: list[Told]) -> list[EditedMove]:
     staying = {told.key for told in now}
     edited = [
         EditedMove("removed", key, told.number, told.words, None) for key, told in was.items() if key not in staying
     ]
     for told in now:
         old, words = was.get(told.key), told.words or f"{title_of(told.move)}."
+        changes = proposal.ruled.changes(proposal.recorded, old, told)
         if not old:
-            edited.append(EditedMove("inserted", told.key, told.number, None, words))
+            edited.append(EditedMove("inserted", told.key, told.number, None, words, changes))
         elif old.move != told.move:
-            edited.append(EditedMove("changed", told.key, told.number, old.words, words, new_values(old, told)))
+            edited.append(EditedMove("changed", told.key, told.number, old.words, words, changes))
     return sorted(edited, key=lambda each: (each.how == "removed", each.number))
-
-
-def new_values(old: Told, new: Told) -> list[str]:
-    """A move's sentence leaves out its Kaps' points, so a change to those is said apart."""
-    was = {kap.id: _described(kap) for kap in kaps_brought_in(old.move)}
-    now = {kap.id: _described(kap) for kap in kaps_brought_in(new.move)}
-    return [f"{was[kap]} becomes {words}." for kap, words in now.items() if was.get(kap, words) != words]
-
-
-def _described(kap: Kap) -> str:
-    extras = (", an Action Kap" if kap.is_action else "") + (f", “{kap.statement}”" if kap.statement else "")
-    return f"{kap.name or 'Unnamed'} ({kap.attack}/{kap.defense}{extras})"
 
 
 def _confrontation(old: Told | None, new: Told) -> ChangedConfrontation | None:

@@ -22,6 +22,7 @@ from games.engine.rules.table import Table
 from games.leagues.models import Player
 from games.store.log.models import Game, Seal
 from games.store.projector import projection, reading, rebuild, tables
+from replays.rulings.changes import Changes, replacing
 from replays.rulings.kinds import kaps_brought_in
 
 NEW = "new-"
@@ -46,6 +47,7 @@ class Told:
     events: list[Event] = field(default_factory=list)
     words: str = ""
     sums: Arithmetic | None = None
+    on_table: list[str] = field(default_factory=list)
     refusal: Refusal | None = None
 
 
@@ -124,8 +126,18 @@ class Script:
             except Refusal as refusal:
                 yield Told(key, index + 1, move, refusal=refusal), table
                 continue
-            narrated = next(narrate(table, [Step(key, events)], names, self.kap_names))
-            yield Told(key, index + 1, move, events, narrated.sentence, narrated.sums), narrated.apply()
+            step = Step(key, events)
+            narrated = next(narrate(table, [step], names, self.kap_names))
+            on_table = Changes({}, self.kap_names, {}).on_table(table, step, names)
+            yield Told(key, index + 1, move, events, narrated.sentence, narrated.sums, on_table), narrated.apply()
+
+    def changes(self, recorded: "Script", old: Told | None, new: Told) -> list[str]:
+        """What became of a move of the `recorded` version, or what an inserted one does to the table."""
+        if not old or old.move == new.move:
+            return [] if old else new.on_table
+        players = dict(zip(self.ids, self.names, strict=True))
+        changes = Changes(recorded.kaps | self.kaps, recorded.kap_names | self.kap_names, players)
+        return changes.between(old.move, new.move) + replacing(old.on_table, new.on_table)
 
     def told(self, start: int = 0) -> list[Told]:
         return [told for told, _ in self.tell(start)]

@@ -57,10 +57,9 @@ def _window(pairs: list[Pair], at: int, recorded: Script, ruled: Script) -> dict
 
     was, recorded_tables = shown_side(recorded, [pair.played[0] for pair in shown])
     now, ruled_tables = shown_side(ruled, [pair.played[1] for pair in shown])
-    shown = [
-        Pair(pair.recorded and was[pair.recorded.key], pair.ruled and now[pair.ruled.key], pair.played)
-        for pair in shown
-    ]
+    for pair in shown:
+        pair.recorded, pair.ruled = was.get(pair.key), now.get(pair.key)
+        pair.changes = ruled.changes(recorded, pair.recorded, pair.ruled) if pair.ruled else []
     stepping = {
         "at": at - start,
         "recorded": recorded_tables,

@@ -3,12 +3,14 @@ from uuid import uuid4
 import pytest
 from django.urls import reverse
 from django.utils.html import escape
+from msgspec import structs
 
 from games.access.models import Grant
 from games.catalogue import tubes
 from games.catalogue.models import Tube
 from games.engine.bots.simulate import simulate
 from games.engine.log.entries import Actor
+from games.engine.rules import moves as m
 from games.engine.rules.kaps import Kap
 from games.engine.rules.moves import Concede, Confront, EndTurn, Forfeit, Slam
 from games.engine.rules.record import read_record
@@ -20,7 +22,9 @@ from games.store.service import drafts, rulings, scoring
 from games.store.service.append import Request
 from games.store.service.batch import store_one
 from games.store.service.callers import Caller
+from replays.rulings import edits as e
 from slamopolis.erasure import erasing
+from tests.replays.disputing import STRONG_BRICK, rule, short_game
 from tests.support.cast import new_token
 from tests.support.forgery import entries_of, resigned
 
@@ -136,3 +140,35 @@ def test_an_imported_log_is_shown_as_its_signer_s_word_and_learns_no_outsider_s_
     scoring.record_moves(copy, club.request(copy, key="a key"), [Slam("p2", [])])
     assert flags(club, copy)["imported"] == [f"entries 1 to 4, signed by {log.signer}"]
     assert "outsider" not in get(club, "audit", copy).text
+
+
+def test_a_ruling_is_listed_with_each_value_before_and_after(club):
+    game = club.store(short_game())
+
+    def changes(*edits):
+        rule(club, game, *edits)
+        [entry] = get(club, "api-entries", game, start=game.version).json()["results"]
+        page = get(club, "audit", game).text
+        assert all(escape(line) in page for line in entry["changes"])
+        return entry["changes"]
+
+    def losing(kap):
+        return m.SetTable("p2", [m.SeatRepair("p2", placings=[m.Placing([kap], "trash")], boards={"b": 3})])
+
+    lost = "Bo’s {}. Before: In Bo’s Winner’s Circle. After: In the trash.".format
+    assert changes(e.InsertMove(losing("b1"), "15")) == [
+        "Move 14: Setting the table right is inserted.",
+        f"Move 14: {lost('Wall (3/4)')}",
+        "Move 14: Bo’s Bonus Battleboards. Before: none. After: +3.",
+    ]
+    assert changes(e.ChangeMove("17", losing("b2"))) == [
+        f"Move 14: {lost('Twig 2 (1/1)')}",
+        f"Move 14: No longer: {lost('Wall (3/4)')}",
+    ]
+    assert changes(e.RemoveMoves(["17"]))[0] == "Move 14, as it was: Setting the table right is removed."
+    assert changes(e.ChangeMove("2", STRONG_BRICK)) == ["Move 1: Brick (2/2) becomes Brick (8/2)."]
+    fight = short_game().moves[10]
+    with_point = structs.replace(fight, defender=structs.replace(fight.defender, point=True))
+    assert changes(e.ChangeMove("12", with_point)) == ["Move 11: Defender, defender’s point: none becomes yes."]
+    seats = [e.Sitter("p1", "Cy"), e.Sitter("p2", "Bo")]
+    assert changes(e.CorrectSetup(seats, 10)) == ["Before this ruling: Set up for Ada, Bo, with tubes of 10."]
