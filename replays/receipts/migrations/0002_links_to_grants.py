@@ -13,7 +13,7 @@ def move(apps: Any, editor: Any) -> None:
         grants.create(scope="sign_off_link", league_id=link.player.league_id, issued_by=issuer, parent=parent, **same)
 
 
-def hold_signed_games(apps, schema_editor):
+def hold_signed_games(apps: Any, editor: Any) -> None:
     """The store tells a sign-off's hold from a dispute's by its size, which is `holds.WHOLE_GAME`."""
     signed = apps.get_model("receipts", "SignOff").objects.filter(entries=F("game__version")).values("game")
     apps.get_model("log", "Game").objects.filter(pk__in=signed).update(protected=2**31 - 1)

@@ -44,7 +44,7 @@ def test_an_open_one_marks_and_protects_its_game_on_arrival(club, game):
     disputing.open_dispute(game, club.caller(), "11", "Five flipped")
     data = travel.dump(club.league, None)
     game.disputes.all().delete()
-    disputing.keep_flags(game)
+    disputing.hold_moves(game)
     travel.load(club.league, data, None)
     game.refresh_from_db()
     assert (game.disputed, game.protected) == (True, 10)
