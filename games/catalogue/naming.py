@@ -13,7 +13,7 @@ from games.engine.rules.events import BasestackSlammed, TableSet
 from games.engine.rules.kaps import Kap
 from games.engine.rules.table import Table
 from games.leagues.models import League
-from games.store.log import store
+from games.store.log import sql, store
 from games.store.log.models import Game, Status
 from games.store.projector import heads, tables
 from games.store.projector.signals import results_changed
@@ -21,7 +21,9 @@ from games.store.service.callers import Caller
 
 
 def _given(game: Game) -> dict[tuple[str, int, int], str]:
-    return {(row.kap, row.attack, row.defense): row.name for row in game.later_names.all()}
+    # Through the ORM, this would be a third of a spectator's request.
+    rows = sql.fetch("SELECT kap, attack, defense, name FROM catalogue_latername WHERE game_id = %s", [game.pk])
+    return {(id, attack, defense): name for id, attack, defense, name in rows}
 
 
 def later_names(game: Game, table: Table | None = None, version: int | None = None) -> dict[str, str]:
