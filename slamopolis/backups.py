@@ -4,13 +4,14 @@ import os
 import shutil
 import sqlite3
 import zlib
-from contextlib import closing, suppress
+from contextlib import suppress
 from datetime import UTC, datetime
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
 
 from slamopolis.datafolder import DATABASE, KEYS, UPLOADS
+from slamopolis.sqlite import connect
 
 FORMAT = b"slamopolis-backup/1"
 FOLDERS = (KEYS, UPLOADS)
@@ -24,7 +25,7 @@ def write(data: Path, database: Path, target: Path) -> Path:
     """Safe while the site serves. The file appears whole or not at all, readable by its owner alone."""
     with TemporaryDirectory(dir=target.parent) as scratch:
         copy, draft = Path(scratch, DATABASE), Path(scratch, "backup.zip")
-        with closing(sqlite3.connect(database, timeout=20)) as live, closing(sqlite3.connect(copy)) as saved:
+        with connect(database) as live, connect(copy) as saved:
             live.backup(saved)
         draft.touch(mode=0o600)
         with draft.open("wb") as file:
@@ -64,7 +65,7 @@ def _unpack(backup: Path, folder: Path) -> None:
             if sum(each.file_size for each in wanted) > shutil.disk_usage(folder).free:
                 raise BadBackup("the disk has too little room for it")
             archive.extractall(folder, wanted)
-        with closing(sqlite3.connect(folder / DATABASE)) as database:
+        with connect(folder / DATABASE) as database:
             if database.execute("PRAGMA quick_check").fetchone() != ("ok",):
                 raise BadBackup("its database is damaged")
     except (BadZipFile, zlib.error, EOFError, sqlite3.DatabaseError) as error:
@@ -85,7 +86,7 @@ def _move_aside(data: Path) -> Path:
 
 def _require_unused(database: Path) -> None:
     """A running server would go on writing to the file that was moved aside."""
-    with closing(sqlite3.connect(database, timeout=1)) as probe:
+    with connect(database, timeout=1) as probe:
         try:
             probe.executescript("PRAGMA locking_mode=EXCLUSIVE; BEGIN EXCLUSIVE; COMMIT")
         except sqlite3.DatabaseError as error:

@@ -44,12 +44,7 @@ if env.str("DATABASE_URL", ""):
 else:
     _database = {"ENGINE": "django.db.backends.sqlite3", "NAME": str(DATA_DIR / datafolder.DATABASE)}
 if _database["ENGINE"].endswith("sqlite3"):
-    # IMMEDIATE, since a deferred transaction that goes on to write fails at once instead of waiting its turn.
-    _database["OPTIONS"] = {
-        "transaction_mode": "IMMEDIATE",
-        "timeout": 20,
-        "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA secure_delete=ON",
-    }
+    _database["ENGINE"] = "slamopolis.sqlite"
 else:
     _database["OPTIONS"] = {"connect_timeout": 5, "prepare_threshold": 2, **_database.get("OPTIONS", {})}
 DATABASES = {"default": _database | {"CONN_MAX_AGE": None, "CONN_HEALTH_CHECKS": True}}

@@ -16,6 +16,6 @@ from slamopolis.settings import DATABASES  # noqa: E402
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
 WHITENOISE_AUTOREFRESH = True  # or each test's client would list every static file
 DATABASES["default"]["CONN_MAX_AGE"] = 0  # the live server makes a thread for each connection
-if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
+if DATABASES["default"]["ENGINE"] == "slamopolis.sqlite":
     # A file, so that threads lock it as they do in use.
     DATABASES["default"]["TEST"] = {"NAME": f"{_folder}/test.sqlite3"}

@@ -27,7 +27,7 @@ def command() -> None:
         raise BadInput("Set DATABASE_URL to the PostgreSQL database to copy into.")
     if not file.exists():
         raise BadInput(f"There is no embedded database in {settings.DATA_DIR}.")
-    source = ConnectionHandler({"default": {}, SOURCE: {"ENGINE": "django.db.backends.sqlite3", "NAME": str(file)}})
+    source = ConnectionHandler({"default": {}, SOURCE: {"ENGINE": "slamopolis.sqlite", "NAME": str(file)}})
     connections[SOURCE] = source[SOURCE]
     if database.migration_state(source[SOURCE]) != (True, False):
         raise BadInput("The embedded database is out of date. Run `slamopolis rebuild` without DATABASE_URL first.")

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 from uuid import UUID
 
-from django.db import connection, transaction
+from django.db import transaction
 from django.db.models import Q, QuerySet
 
 from games.catalogue.models import BroughtTube, Tube
@@ -24,6 +24,7 @@ from games.store.projector.signals import league_changed
 from replays.audit.models import ErasedAccount
 from replays.disputes.models import Comment, Dispute
 from replays.rulings.models import DraftRuling
+from slamopolis.sqlite.base import empty_wal
 
 ERASED = "[erased]"
 
@@ -55,7 +56,7 @@ def erase(league: League, player: UUID) -> Player:
         # A member who stays must not become free to rule on these games.
         each.former_accounts.set(each.former_accounts.filter(memberships__league=league))
     league_changed.send(League, league=league)
-    transaction.on_commit(_empty_journal)
+    transaction.on_commit(empty_wal)
     return league.players.get(pk=player)
 
 
@@ -151,10 +152,3 @@ def _mentioning(rows: QuerySet[Any], field: str, names: set[str]) -> QuerySet[An
 def _free_name(person: Player) -> str:
     names = (f"Erased player {person.pk.hex[:length]}" for length in range(4, 33))
     return next(name for name in names if not person.league.players.filter(key=name_key(name)).exists())
-
-
-def _empty_journal() -> None:
-    """SQLite zeroes what is deleted, but its write-ahead log keeps the old pages until it is emptied."""
-    if connection.vendor == "sqlite":
-        with connection.cursor() as cursor:
-            cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)")
