@@ -23,6 +23,11 @@ def problem(request: HttpRequest, status: int, code: str, heading: str, message:
     return HttpResponse(render_to_string("error.html", {"heading": heading, "explanation": message}), status=status)
 
 
+def body_limit(content_type: str) -> int:
+    has_files = content_type.partition(";")[0].strip().lower() == "multipart/form-data"
+    return settings.MAX_UPLOAD if has_files else settings.DATA_UPLOAD_MAX_MEMORY_SIZE
+
+
 class Limits:
     """Counts are kept in each web process, so they cost no query and hold while Redis is down."""
 
@@ -35,8 +40,7 @@ class Limits:
 
     def _too_large(self, request: HttpRequest) -> HttpResponse | None:
         length = request.META.get("CONTENT_LENGTH") or "0"
-        files = request.content_type == "multipart/form-data"
-        limit = settings.MAX_UPLOAD if files else settings.DATA_UPLOAD_MAX_MEMORY_SIZE
+        limit = body_limit(request.META.get("CONTENT_TYPE", ""))
         if length.isdecimal() and int(length) > limit:
             message = f"That is larger than the limit of {limit // MB} MB. Nothing was saved."
             return problem(request, 413, "too_large", "Too large", message)

@@ -1,21 +1,26 @@
 """Runs the site on Granian."""
 
 import os
+import resource
 import socket
+import sys
 from functools import partial
-from importlib import import_module
 from typing import Any
 
 import click
+from django.conf import settings
 from django.db import connection
-from granian import Granian
-from granian.constants import Interfaces
+from django.utils.module_loading import import_string
+from granian.constants import HTTPModes, Interfaces, RuntimeModes
+from granian.http import HTTP1Settings
 from granian.log import LogLevels
+from granian.net import SocketSpec  # type: ignore[attr-defined]
+from granian.server.mp import MPServer
 
 from slamopolis import children
 from slamopolis.commands.support import BadInput
 
-THREADS = 4
+OPEN_FILES = 10_240  # the most that macOS allows
 
 
 def require_free(host: str, port: int) -> None:
@@ -26,15 +31,31 @@ def require_free(host: str, port: int) -> None:
         raise BadInput(f"Cannot listen on {host}, port {port}: {error.strerror}. Try --host or --port.") from None
 
 
+class _LinuxServer(MPServer):
+    _shd: Any
+
+    def _init_shared_socket(self) -> None:
+        """Granian has no timeout for writing, so Linux is asked to end a connection whose client takes nothing.
+        Connections inherit that from the listening socket, which Granian otherwise makes out of our reach."""
+        self._ssp, self._shd = None, SocketSpec(self.bind_addr, self.bind_port, self.backlog).build()
+        self._sfd = self._shd.get_fd()
+        self._sso = socket.socket(fileno=self._sfd)
+        self._sso.set_inheritable(True)
+        self._sso.setsockopt(socket.IPPROTO_TCP, socket.TCP_USER_TIMEOUT, settings.CLIENT_TIMEOUT * 1000)
+
+
 def run(host: str, port: int, greeting: str) -> None:
     connection.close()  # this process only supervises from here on
-    server = Granian(
-        "slamopolis.wsgi",
+    _allow_many_connections()
+    server = (_LinuxServer if sys.platform == "linux" else MPServer)(
+        "slamopolis.asgi.Gateway",
         address=host,
         port=port,
-        interface=Interfaces.WSGI,
-        blocking_threads=THREADS,
-        blocking_threads_idle_timeout=600,  # a new thread starts with no connection and no kept tables
+        interface=Interfaces.ASGINL,
+        http=HTTPModes.http1,  # telling it from HTTP/2 would wait for a client's first bytes for ever
+        http1_settings=HTTP1Settings(header_read_timeout=settings.CLIENT_TIMEOUT * 1000, max_buffer_size=2**17),
+        websockets=False,
+        runtime_mode=RuntimeModes.st,  # measurably less work for each request
         respawn_failed_workers=True,
         workers_kill_timeout=5,
         log_level=LogLevels.error,
@@ -42,8 +63,16 @@ def run(host: str, port: int, greeting: str) -> None:
     server.serve(target_loader=partial(_load, os.getpid(), greeting))
 
 
-def _load(parent: int, greeting: str, module: str) -> Any:
+def _allow_many_connections() -> None:
+    """macOS starts a program with room for 256 open files, and each connection is one."""
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    if 0 <= soft < OPEN_FILES:
+        resource.setrlimit(resource.RLIMIT_NOFILE, (hard if 0 <= hard < OPEN_FILES else OPEN_FILES, hard))
+
+
+def _load(parent: int, greeting: str, gateway: str) -> Any:
     children.end_with(parent)
-    application = import_module(module).application
+    django = import_string("slamopolis.wsgi.application")  # first, as it sets Django up in this new process
+    application = import_string(gateway)(django)
     click.echo(greeting, err=True)  # only now, so that its links work as soon as they are seen
     return application

@@ -117,10 +117,11 @@ class _Pipe:
         return b"".join(chunks)
 
 
-def _zipped(export: Export) -> Iterator[bytes]:
-    pipe, now = _Pipe(), timezone.localtime(timezone=export.league.zone).timetuple()[:6]
+def _zipped(league: League) -> Iterator[bytes]:
+    """Reads nothing until the first bytes are asked for, which the server does outside its request threads."""
+    pipe, now = _Pipe(), timezone.localtime(timezone=league.zone).timetuple()[:6]
     with zipfile.ZipFile(cast(IO[bytes], pipe), "w") as archive:
-        for name, content in export:
+        for name, content in Export(league):
             archive.writestr(zipfile.ZipInfo(name, now), content, zipfile.ZIP_DEFLATED, compresslevel=1)
             yield pipe.drain()
     yield pipe.drain()
@@ -129,4 +130,4 @@ def _zipped(export: Export) -> Iterator[bytes]:
 def zip_download(league: League) -> StreamingHttpResponse:
     name = f"{league.slug}-{timezone.localdate(timezone=league.zone)}.zip"
     headers = {"Content-Disposition": content_disposition_header(True, name), "Cache-Control": "no-store"}
-    return StreamingHttpResponse(_zipped(Export(league)), content_type="application/zip", headers=headers)
+    return StreamingHttpResponse(_zipped(league), content_type="application/zip", headers=headers)
