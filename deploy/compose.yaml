@@ -7,6 +7,8 @@ x-slamopolis: &slamopolis
   init: true
   environment:
     SLAMOPOLIS_URL: ${SLAMOPOLIS_URL:?the address that people will use}
+    # Your proxy's requests arrive from Docker's gateway. Nobody else's do, as the port is on loopback alone.
+    SLAMOPOLIS_PROXIES: 10.0.0.0/8,172.16.0.0/12,192.168.0.0/16
     DATABASE_URL: postgres://slamopolis:${POSTGRES_PASSWORD:?letters and digits}@postgresql/slamopolis
     REDIS_URL: redis://redis/0
     EMAIL_URL: ${EMAIL_URL:-}

@@ -1,4 +1,4 @@
-"""Refuses what is too large or too frequent before any of it is read, and answers for a database that is away."""
+"""Refuses what is too large or too frequent, and answers for a database that is away."""
 
 import logging
 import time
@@ -6,9 +6,14 @@ from collections import Counter
 from collections.abc import Callable
 
 from django.conf import settings
-from django.db import InterfaceError, OperationalError
+from django.db import Error, InterfaceError, OperationalError
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.template.loader import render_to_string
+from rest_framework.exceptions import AuthenticationFailed
+from rest_framework.request import Request
+
+from games.access.network import client_address
+from games.api.authentication import LeagueToken
 
 WINDOW = 60
 MB = 2**20
@@ -33,34 +38,21 @@ class Limits:
 
     def __init__(self, get_response: Callable[[HttpRequest], HttpResponse]) -> None:
         self.get_response = get_response
-        self.window, self.counts = 0, Counter[tuple[str, bool]]()
+        self.window, self.requests, self.anonymous_writes = 0, Counter[str | None](), Counter[str | None]()
 
     def __call__(self, request: HttpRequest) -> HttpResponse:
-        return self._too_large(request) or self._too_frequent(request) or self.get_response(request)
-
-    def _too_large(self, request: HttpRequest) -> HttpResponse | None:
-        length = request.META.get("CONTENT_LENGTH") or "0"
-        limit = body_limit(request.META.get("CONTENT_TYPE", ""))
-        if length.isdecimal() and int(length) > limit:
-            message = f"That is larger than the limit of {limit // MB} MB. Nothing was saved."
-            return problem(request, 413, "too_large", "Too large", message)
-        return None
-
-    def _too_frequent(self, request: HttpRequest) -> HttpResponse | None:
-        window, elapsed = divmod(int(time.time()), WINDOW)
-        if window != self.window:
-            self.window, self.counts = window, Counter()
-        known = "Authorization" in request.headers or settings.SESSION_COOKIE_NAME in request.COOKIES
-        stranger_writes = request.method not in ("GET", "HEAD") and not known
-        limit = settings.RATE_LIMIT // 50 if stranger_writes else settings.RATE_LIMIT
-        client = request.META.get("REMOTE_ADDR", ""), stranger_writes
-        self.counts[client] += 1
-        if self.counts[client] <= limit:
-            return None
-        wait = WINDOW - elapsed
-        message = f"One address may make {limit:,} such requests a minute. Nothing was saved. Try again in {wait} s."
-        response = problem(request, 429, "too_many_requests", "Too many requests", message)
-        response["Retry-After"] = wait
+        if (window := int(time.time()) // WINDOW) != self.window:
+            self.window, self.requests, self.anonymous_writes = window, Counter(), Counter()
+        client, writes = client_address(request), request.method not in ("GET", "HEAD")
+        self.requests[client] += 1
+        if self.requests[client] > settings.RATE_LIMIT:
+            return _too_frequent(request, settings.RATE_LIMIT)
+        if writes and self.anonymous_writes[client] >= (limit := settings.RATE_LIMIT // 50) and _is_anonymous(request):
+            return _too_frequent(request, limit)
+        response = _too_large(request) or self.get_response(request)
+        # Counted afterwards, when the view has already looked up the token or session.
+        if writes and response.status_code != 503 and _is_anonymous(request):
+            self.anonymous_writes[client] += 1
         return response
 
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
@@ -71,3 +63,31 @@ class Limits:
         response = problem(request, 503, "database_unavailable", "Not saved", message)
         response["Retry-After"] = 1
         return response
+
+
+def _is_anonymous(request: HttpRequest) -> bool:
+    """True unless the token or session is one that this installation gave out."""
+    try:
+        return not (
+            getattr(request, "auth", None) or request.session.keys() or LeagueToken().authenticate(Request(request))
+        )
+    except AuthenticationFailed:
+        return True
+    except Error:  # the database is away, which the view will say
+        return False
+
+
+def _too_large(request: HttpRequest) -> HttpResponse | None:
+    length, limit = request.META.get("CONTENT_LENGTH") or "0", body_limit(request.META.get("CONTENT_TYPE", ""))
+    if length.isdecimal() and int(length) > limit:
+        message = f"That is larger than the limit of {limit // MB} MB. Nothing was saved."
+        return problem(request, 413, "too_large", "Too large", message)
+    return None
+
+
+def _too_frequent(request: HttpRequest, limit: int) -> HttpResponse:
+    wait = WINDOW - int(time.time()) % WINDOW
+    message = f"One address may make {limit:,} such requests a minute. Nothing was saved. Try again in {wait} s."
+    response = problem(request, 429, "too_many_requests", "Too many requests", message)
+    response["Retry-After"] = wait
+    return response

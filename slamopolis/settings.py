@@ -1,6 +1,7 @@
 """Everything works with nothing set. docs/settings.md lists what the environment can change."""
 
 from datetime import timedelta
+from ipaddress import ip_network
 from pathlib import Path
 from secrets import token_urlsafe
 from typing import Any
@@ -25,6 +26,11 @@ DEBUG = False
 
 # The address that people use, when the site is behind a proxy.
 SITE_URL: str = env.str("SLAMOPOLIS_URL", "").rstrip("/")
+try:  # Only these are believed about a visitor's address.
+    _proxies = env.list("SLAMOPOLIS_PROXIES", default=["127.0.0.1", "::1"] if SITE_URL else [])
+    PROXIES = [ip_network(proxy.strip(), strict=False) for proxy in _proxies]
+except ValueError as error:
+    raise ImproperlyConfigured(f"SLAMOPOLIS_PROXIES takes IP addresses and networks: {error}") from None
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *env.list("SLAMOPOLIS_HOSTS", default=[])]
 # This machine's own addresses, the one to hand out first. `serve` finds them, and sets this for its processes.
 LAN_ADDRESSES: list[str] = env.list("SLAMOPOLIS_LAN_ADDRESSES", default=[])
@@ -89,9 +95,8 @@ MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "csp.middleware.CSPMiddleware",
-    *(["slamopolis.proxy.client_address"] if SITE_URL else []),
-    "slamopolis.limits.Limits",
     "django.contrib.sessions.middleware.SessionMiddleware",
+    "slamopolis.limits.Limits",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
@@ -164,7 +169,7 @@ AXES_COOLOFF_TIME = timedelta(minutes=15)
 AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = False
 AXES_RESET_ON_SUCCESS = AXES_DISABLE_ACCESS_LOG = AXES_ENABLE_RETRY_AFTER_HEADER = True
 AXES_USERNAME_CALLABLE = "games.people.throttling.attempted_name"
-AXES_CLIENT_IP_CALLABLE = "games.people.throttling.client_address"
+AXES_CLIENT_IP_CALLABLE = "games.access.network.client_address"
 AXES_LOCKOUT_TEMPLATE = "people/locked_out.html"
 # Axes stores the other fields of a failed form. `next` may hold an invitation's secret.
 AXES_SENSITIVE_PARAMETERS = ["username", "next", "email", "new_password1", "new_password2", "csrfmiddlewaretoken"]

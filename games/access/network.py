@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import wraps
-from ipaddress import ip_address
+from ipaddress import IPv4Address, IPv6Address, ip_address
 from typing import Any
 
 from django.conf import settings
@@ -15,12 +15,27 @@ View = Callable[..., HttpResponseBase]
 _PROXY_HEADERS = ("Forwarded", "X-Forwarded-For", "X-Real-IP")
 
 
-def is_loopback(host: str) -> bool:
+def _parse(text: str) -> IPv4Address | IPv6Address | None:
     try:
-        address = ip_address(host.strip("[]"))
+        address = ip_address(text.strip("[] "))
     except ValueError:
-        return host == "localhost"
-    return (getattr(address, "ipv4_mapped", None) or address).is_loopback
+        return None
+    return getattr(address, "ipv4_mapped", None) or address
+
+
+def is_loopback(host: str) -> bool:
+    return address.is_loopback if (address := _parse(host)) else host == "localhost"
+
+
+def client_address(request: HttpRequest) -> str | None:
+    """Whom rate limits and lock-outs count a request against. An IPv6 client owns a whole /64, and counts as that."""
+    address = _parse(request.META.get("REMOTE_ADDR", ""))
+    if address and any(address in proxy for proxy in settings.PROXIES):
+        # The proxy wrote the last address. A visitor can write any that come before it.
+        address = _parse(request.META.get("HTTP_X_FORWARDED_FOR", "").rpartition(",")[2]) or address
+    if isinstance(address, IPv6Address):
+        address = IPv6Address(int(address) >> 64 << 64)
+    return str(address) if address else None
 
 
 def may_send_password(request: HttpRequest) -> bool:

@@ -1,7 +1,5 @@
 """Who an attempt at a password is counted against. django-axes does the counting."""
 
-from contextlib import suppress
-from ipaddress import IPv6Network, ip_address
 from typing import Any
 
 from axes.models import AccessAttempt
@@ -11,6 +9,7 @@ from django.http import HttpRequest
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
 
+from games.access.network import client_address
 from games.leagues.names import folded
 
 MOST_FOR_ONE_NAME = 5
@@ -32,16 +31,3 @@ def disguised(text: str) -> str:
 
 def attempted_name(request: HttpRequest, credentials: dict[str, Any] | None) -> str:
     return disguised((credentials or request.POST).get("username") or "")
-
-
-def client_address(request: HttpRequest) -> str | None:
-    """Behind a proxy, only the last forwarded address is the proxy's own word. An IPv6 client owns a whole /64."""
-    address = None
-    with suppress(ValueError):
-        address = ip_address(request.META.get("REMOTE_ADDR", ""))
-        if settings.SITE_URL and address.is_private:
-            address = ip_address(request.headers.get("X-Forwarded-For", "").rpartition(",")[2].strip())
-    if address is None:
-        return None
-    address = getattr(address, "ipv4_mapped", None) or address
-    return str(address if address.version == 4 else IPv6Network((int(address), 64), strict=False).network_address)

@@ -3,8 +3,11 @@
 import os
 import re
 import socket
+import ssl
 import subprocess
-from contextlib import suppress
+import sys
+from contextlib import closing, suppress
+from http.client import HTTPConnection, HTTPSConnection
 from pathlib import Path
 
 import pytest
@@ -33,7 +36,9 @@ def site(tmp_path):
     subprocess.run([need("openssl", "openssl"), *certificate.split()], cwd=tmp_path, check=True, capture_output=True)
     (tmp_path / "nginx.conf").write_text(configuration(tmp_path, port, upstream))
     nginx = subprocess.Popen([need("nginx", "nginx-light"), "-c", tmp_path / "nginx.conf", "-e", "stderr"])
-    installation = Installation(tmp_path / "installation", SLAMOPOLIS_URL=f"https://localhost:{port}")
+    installation = Installation(
+        tmp_path / "installation", SLAMOPOLIS_URL=f"https://localhost:{port}", SLAMOPOLIS_RATE_LIMIT="1000"
+    )
 
     def listening():
         assert nginx.poll() is None
@@ -67,3 +72,23 @@ def test_a_league_starts_and_scores_over_https_and_no_secret_is_logged(site, new
     logged = "".join(file.read_text() for file in tmp_path.glob("*.log"))
     assert "/static/" in logged
     assert link.split("/")[-2] not in logged
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs several loopback addresses")
+def test_visitors_are_told_apart_through_the_proxy_and_cannot_pose_as_others(site):
+    def post(connection, number):
+        with closing(connection):
+            headers = {"X-Forwarded-For": f"198.51.100.{number}", "X-Forwarded-Proto": "https"}
+            connection.request("POST", "/sign-in/", headers=headers)
+            return connection.getresponse().status
+
+    def proxied(source):
+        address = site.env["SLAMOPOLIS_URL"].replace("https://localhost", "127.0.0.1")
+        return HTTPSConnection(address, source_address=(source, 0), context=ssl._create_unverified_context())
+
+    def direct(source):
+        return HTTPConnection(site.url.removeprefix("http://"), source_address=(source, 0))
+
+    for connect, source in (proxied, "127.0.0.2"), (proxied, "127.0.0.3"), (direct, "127.0.0.4"):
+        statuses = [post(connect(source), number) for number in range(45)]  # over twice the limit, as a minute may end
+        assert (statuses[0], 429 in statuses) == (403, True)

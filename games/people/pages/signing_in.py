@@ -12,7 +12,7 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 
-from games.access.network import asks_for_password
+from games.access.network import asks_for_password, client_address
 from games.access.refusals import refusal_on
 from games.engine.rejections import Rejected
 from games.leagues.emails import MAX_EMAIL
@@ -20,7 +20,7 @@ from games.leagues.founding import adopt_unowned_leagues
 from games.leagues.models import Account
 from games.people.first_account import opens_first_account
 from games.people.resets import account_to_reset, ask_by_mail
-from games.people.throttling import client_address, disguised
+from games.people.throttling import disguised
 
 EMAIL_HELP = "Used only to send you a link if you forget your password. Nobody else sees it."
 

@@ -4,6 +4,7 @@ import re
 import socketserver
 import threading
 from datetime import timedelta
+from ipaddress import ip_network
 from urllib.parse import urlsplit
 
 import pytest
@@ -66,7 +67,10 @@ def test_only_a_proxy_is_believed_about_the_address(club, settings):
 
     lock_out("referee", **through("10.0.0.1", "198.51.100.1"))
     assert sign_in("referee", **through("10.0.0.1", "198.51.100.2")).status_code == 429
-    settings.SITE_URL = "https://slam.example"
+    settings.SITE_URL, settings.PROXIES = "https://slam.example", [ip_network("10.0.0.1")]
+    for peer in "192.168.1.9", "203.0.113.7":
+        guesses = [sign_in("organiser", "wrong", **through(peer, f"198.51.100.{n}")) for n in range(5)]
+        assert guesses[-1].status_code == 429
     lock_out("player", **through("10.0.0.1", "2001:db8::1"))
     assert sign_in("player", **through("10.0.0.1", "198.51.100.9, 2001:db8::2")).status_code == 429
     assert sign_in("player", **through("10.0.0.1", "198.51.100.2")).status_code == 302
