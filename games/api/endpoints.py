@@ -167,7 +167,7 @@ def _read_body(data: bytes, shape: Any) -> Any:
 
 
 def _read_query(request: Request, shape: type[msgspec.Struct]) -> msgspec.Struct:
-    given = request.query_params.dict()
+    given = {name: value for name, value in request.query_params.items() if value}  # a form sends its blank fields
     if any("\0" in value for value in given.values()):
         raise Malformed("a parameter has a NUL character")
     # A misspelt filter that was ignored would give a wrong answer that looks right.

@@ -290,6 +290,13 @@ def test_the_calls_agree_with_each_other(club, league):
     assert chances[comeback["move"]][seat] == pytest.approx(1 - comeback["value"] / 1000) and chances[-1][seat] == 1
 
 
+def test_the_calls_take_the_blank_filters_that_the_pages_send(club, league):
+    api, blank = club.api("player"), "season=&opponent=&size=&since=&until=&player=&order="
+    for call in ("", "records/", "kaps/", "insights/", "games/", f"players/{league.players.first().pk}/"):
+        answer = api.get(f"{CALLS}{call}?{blank}")
+        assert (answer.status_code, answer.json()) == (200, api.get(CALLS + call).json())
+
+
 def test_every_measure_splits_by_the_dimensions_that_it_claims(club, league):
     api = club.api("player")
     claimed = {each["key"]: each["dimensions"] for each in api.get(f"{CALLS}definitions/").json() if each["dimensions"]}

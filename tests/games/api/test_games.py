@@ -147,6 +147,11 @@ def test_a_signed_in_browser_needs_its_csrf_token(club, game):
     assert post(browser, f"{game}moves/", body).status_code == 201
 
 
+def test_a_blank_filter_is_no_filter(api, game):
+    address = "/api/v1/leagues/club/games/"
+    assert api.get(f"{address}?status=&limit=&cursor=").json() == api.get(address).json()
+
+
 def test_a_misspelt_filter_or_address_is_refused_in_json(api):
     assert "'staus'" in api.get("/api/v1/leagues/club/games/?staus=void").json()["message"]
     assert "`status` cannot be null" in api.get("/api/v1/leagues/club/games/?status=null").json()["message"]
