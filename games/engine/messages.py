@@ -83,6 +83,7 @@ class Screen(Struct, omit_defaults=True):
     changed: list[str]
     undo: bool
     redo: bool
+    undo_call: bool = False  # the last move is the call of time, and may be taken back
     closed: str = ""  # why nothing can be entered
     coach: Coach | None = None
     memo: str = ""

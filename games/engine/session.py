@@ -13,11 +13,11 @@ from games.engine.display.picker import KapSource, KnownKaps
 from games.engine.display.previews import Preview, preview
 from games.engine.display.prompts import Prompt, forced, prompt
 from games.engine.display.scene import scene
-from games.engine.log.entries import Correction, Entry, Step
+from games.engine.log.entries import Correction, Entry, Step, first_entry_of
 from games.engine.messages import AnyAsk, Look, MoveLine, Pick, Picker, Record, Redo, Screen, Try, Undo
 from games.engine.rejections import NotAllowed, Rejected
 from games.engine.rules.decide import play
-from games.engine.rules.moves import Move, Override
+from games.engine.rules.moves import CallTime, Move, Override
 from games.engine.rules.readback import move_of
 from games.engine.rules.record import MAX_MOVES
 from games.engine.rules.refusals import Refusal
@@ -86,13 +86,18 @@ class EntrySession:
         return self.storage.append(version, key, moves, plan, past_clock=True)
 
     def undo(self, version: int, key: str | None = None, to: int | None = None) -> Outcome:
-        """Goes back to the table after `to` moves, or to before the latest request's moves."""
+        """Goes back to the table after `to` moves, or to before the latest request's moves.
+
+        Time that has been called stays called, unless the call is all that is undone.
+        """
 
         def plan() -> MovePlan:
-            after = self._start_of_request(self.storage.state().moves) if to is None else to
+            after = self._before_latest() if to is None else to
             if rejection := self.why_undo_refused(after):
                 raise rejection
-            return MovePlan(after, correction=Correction("undo"))
+            undone = self.storage.stretch(after, MAX_MOVES)[1] if self.storage.table().time_called else []
+            kept = [(step.id, CallTime()) for step in undone if step.calls_time and len(undone) > 1]
+            return MovePlan(after, kept, Correction("undo"))
 
         return self.storage.append(version, key, ("undo", to), plan)
 
@@ -102,6 +107,8 @@ class EntrySession:
             if not self.storage.state().undone:
                 raise Rejected("nothing_to_redo", "There is no undone move to bring back.")
             undo = self._latest_undo()
+            if undo.steps and (rejection := self.why_undo_refused(undo.after)):  # the call goes back to its old place
+                raise rejection
             table, steps = self.storage.stretch(undo.after, MAX_MOVES, undo.number - 1)
             return MovePlan(
                 undo.after, [(step.id, move_of(step.events, table.ids)) for step in steps], Correction("redo")
@@ -145,6 +152,21 @@ class EntrySession:
     def _require_open(self) -> None:
         if rejection := self._why_closed():
             raise rejection
+
+    def _before_latest(self) -> int:
+        """Where a plain undo goes back to. It passes over a call of time, unless this scorekeeper has just made it."""
+        moves = self.storage.state().moves
+        if call := self._last_if_call():
+            [entry] = self.storage.entries(first_entry_of(call), first_entry_of(call))
+            moves -= entry.actor != self.storage.actor or entry.after != moves - 1
+        return self._start_of_request(moves)
+
+    def _last_if_call(self) -> Step | None:
+        if not self.storage.table().time_called:
+            return None
+        moves = self.storage.state().moves
+        _, [last] = self.storage.stretch(moves - 1, moves)
+        return last if last.calls_time else None
 
     def _start_of_request(self, move: int) -> int:
         """How many moves came before the request that recorded move number `move`."""
@@ -197,6 +219,8 @@ class EntrySession:
 
     def _screen(self, narration: _Narration, news: list[str]) -> Screen:
         state, table, closed = self.storage.state(), narration.table, self._why_closed()
+        may_undo = not closed and not self.why_undo_refused(state.moves - 1)
+        undo_call = bool(may_undo and self._last_if_call())
         return Screen(
             state.version,
             state.moves,
@@ -206,7 +230,8 @@ class EntrySession:
             narration.lines,
             news,
             narration.changed,
-            undo=not closed and not self.why_undo_refused(state.moves - 1),
+            undo=not self.why_undo_refused(self._before_latest()) if undo_call else may_undo,
+            undo_call=undo_call,
             redo=not closed and state.undone > 0,
             closed=closed.message if closed else "",
         )
@@ -235,8 +260,10 @@ class EntrySession:
         return news if first == since + 1 else ["…", *news]
 
     def _in_words(self, entry: Entry) -> str:
-        if entry.steps:
-            words = " ".join(self._narrated(entry.after, entry.after + len(entry.steps), entry.number).sentences)
-            return f"Redone: {words}" if entry.correction else words
-        undone = self._narrated(entry.after, entry.after + MOST_NEWS, entry.number - 1).sentences
-        return f"Undone: {undone[0]}{' And all that followed.' if len(undone) > 2 else ''}"
+        if entry.correction and entry.correction.kind == "undo":
+            table, steps = self.storage.stretch(entry.after, entry.after + MOST_NEWS, entry.number - 1)
+            undone = self._narration(table, [step for step in steps if step not in entry.steps], entry.after).sentences
+            rest = " And all that followed." * (len(undone) > 2) + " Time is still called." * bool(entry.steps)
+            return f"Undone: {undone[0]}{rest}"
+        words = " ".join(self._narrated(entry.after, entry.after + len(entry.steps), entry.number).sentences)
+        return f"Redone: {words}" if entry.correction else words

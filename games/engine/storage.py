@@ -58,6 +58,9 @@ class Outcome(NamedTuple):
 class Storage(Protocol):
     """One game, as one scorekeeper may change it."""
 
+    @property
+    def actor(self) -> Actor | None: ...
+
     def state(self) -> GameState: ...
 
     def names(self) -> list[str]:

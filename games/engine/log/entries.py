@@ -8,7 +8,7 @@ from uuid import UUID
 
 from msgspec import Struct, json
 
-from games.engine.rules.events import Event
+from games.engine.rules.events import Event, TimeCalled
 from games.engine.rules.options import Options
 
 LOG_FORMAT = 1
@@ -49,6 +49,10 @@ class Step(Struct, frozen=True, gc=False):
 
     id: str
     events: list[Event]
+
+    @property
+    def calls_time(self) -> bool:
+        return isinstance(self.events[0], TimeCalled)
 
 
 class Placed(Struct, frozen=True):

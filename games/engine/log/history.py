@@ -48,7 +48,7 @@ class History:
         self.entries: list[Entry] = []
         self.hashes: list[str] = []
         self._checkpoints: list[Table] = []
-        self._undone: list[list[Step]] = []
+        self._undone: list[tuple[int, list[Step]]] = []
         self._stands: dict[str, bool] = {}  # every step id so far, and whether it is in the line now
         self._ruled_through = 0
 
@@ -102,10 +102,13 @@ class History:
             fresh = [step_id(entry.number, index) for index in range(len(entry.steps))]
             require([step.id for step in entry.steps] == fresh, "its moves are wrongly numbered")
         elif correction.kind == "undo":
-            require(entry.after < moves and not entry.steps, "an undo takes moves back, and adds none")
+            undone = self.line.steps[entry.after :]
+            require(len(entry.steps) < len(undone), "an undo takes moves back, and adds none")
+            kept_call = all(step.calls_time and step in undone for step in entry.steps)
+            require(kept_call, "an undo takes moves back, and adds none but their call of time")
             require(entry.after >= self._ruled_through, "it undoes a ruling")
         else:
-            require(entry.after == moves and self._undone[-1:] == [entry.steps], "it redoes what was not undone")
+            require(self._undone[-1:] == [(entry.after, entry.steps)], "it redoes what was not undone")
 
     def _is_ruling(self, number: int) -> bool:
         return 0 < number <= len(self.entries) and is_ruling(self.entries[number - 1])
@@ -132,7 +135,7 @@ class History:
         if ruling or not entry.correction:
             self._undone.clear()
         elif entry.correction.kind == "undo":
-            self._undone.append(dropped)
+            self._undone.append((entry.after, dropped))
         else:
             self._undone.pop()
 

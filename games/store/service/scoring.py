@@ -22,7 +22,7 @@ GRACE = timedelta(minutes=5)
 
 class DatabaseStorage:
     def __init__(self, game: Game, caller: Caller) -> None:
-        self.game, self.caller = game, caller
+        self.game, self.caller, self.actor = game, caller, caller.actor
 
     def state(self) -> GameState:
         game, void = self.game, self.game.status == Status.VOID

@@ -272,3 +272,21 @@ def test_the_page_needs_no_secure_context(club, game, live_server, new_page):
     assert not page.evaluate("isSecureContext")
     assert scorekeeper.settled() == 2
     page.unroute_all(behavior="ignoreErrors")
+
+
+def test_undo_leaves_time_called_and_the_call_is_taken_back_under_more(club, game, keeper):
+    scorekeeper = keeper(game)
+    scorekeeper.tap("primary")
+    scorekeeper.settled()
+    game.refresh_from_db()
+    club.play(game, CallTime(), who="referee")
+    notice(scorekeeper).to_contain_text("Time is called")
+    expect(scorekeeper.page.locator('[data-key="back:2"]')).to_have_count(0)
+
+    scorekeeper.tap("undo")
+
+    expect(scorekeeper.page.locator("#news")).to_contain_text("Time is still called.")
+    expect(scorekeeper.control("undo")).to_be_disabled()
+    assert recorded(game) == [CallTime()]
+    scorekeeper.tap("more", "undo-call")
+    assert scorekeeper.settled() == 0

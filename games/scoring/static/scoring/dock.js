@@ -102,7 +102,7 @@ export function drawMoves(list, page, lines) {
       "",
       el("b", "muted", move),
       el("span", "", text),
-      screen.undo && !screen.coach && move < screen.moves && undo,
+      screen.undo && !screen.coach && move < screen.moves - (screen.undo_call ? 1 : 0) && undo,
     );
   };
   list.replaceChildren(...lines.map(row).reverse());

@@ -172,6 +172,13 @@ export function morePanel(page) {
               note: "This round becomes the last",
               run: send(prompt.call_time),
             }),
+          page.screen.undo_call &&
+            !page.screen.coach &&
+            button("Take back the call of time", {
+              id: "undo-call",
+              note: "Play goes on past this round",
+              run: () => page.undo(page.screen.moves - 1),
+            }),
           prompt.concede.map((moves, index) =>
             button(moves.label, {
               id: `concede:${moves.moves[0].player}`,
