@@ -11,7 +11,7 @@ from django.db.models import Model
 M = TypeVar("M", bound=Model)
 
 
-def cursor() -> CursorWrapper:
+def cursor(binary: bool = False) -> CursorWrapper:
     """On PostgreSQL it binds parameters on the server, as Django's does not, so that statements get prepared."""
     connection = connections[DEFAULT_DB_ALIAS]
     if connection.vendor != "postgresql":
@@ -20,12 +20,13 @@ def cursor() -> CursorWrapper:
     connection.ensure_connection()
     psycopg: Any = connection.Database  # type: ignore[attr-defined]
     binding = psycopg.Cursor(connection.connection)
+    binding.format = psycopg.pq.Format.BINARY if binary else psycopg.pq.Format.TEXT  # text sends bytes as hex
     return connection.make_debug_cursor(binding) if connection.queries_logged else connection.make_cursor(binding)
 
 
 def fetch(sql: str, params: Sequence[Any] | Mapping[str, Any]) -> list[Any]:
     """For numbers, text and bytes. Other types come back as the driver gives them."""
-    with cursor() as query:
+    with cursor(binary=True) as query:
         query.execute(sql, params)
         return list(query.fetchall())
 
