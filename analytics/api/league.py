@@ -123,7 +123,8 @@ class Behind(Filtered):
         uuids = {pk: game.uuid for pk, game in behind.still_finished(found).items()}
         results = [
             shapes.GameBehind(
-                uuids[game], [shapes.CountedMove(move, UUID(who), *sums) for move, who, *sums in instances]
+                uuids[game],
+                [shapes.CountedMove(move, UUID(who), total, sample) for move, who, total, sample, _ in instances],
             )
             for game, instances in found.games.items()
             if game in uuids

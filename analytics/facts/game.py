@@ -193,19 +193,16 @@ class GameFacts(Struct, array_like=True):
     played: int = 0
 
 
-class _Observed(Struct, array_like=True):
-    """The start of a facts, for readers that need not unpack its chances."""
+class Observed(Struct, array_like=True):
+    """The start of `GameFacts`, for readers that need not unpack the chances."""
 
     result: Raw
     observations: list[Observation]
+    move_ids: list[str]
 
 
 read_facts = msgpack.Decoder(GameFacts).decode
-_read_observed = msgpack.Decoder(_Observed).decode
-
-
-def read_observations(facts: bytes | memoryview) -> list[Observation]:
-    return _read_observed(facts).observations
+read_observed = msgpack.Decoder(Observed).decode
 
 
 class Swing(NamedTuple):

@@ -6,7 +6,7 @@ from uuid import UUID
 
 from analytics.facts.tally import SPLITS
 from analytics.pages.forms import Evidence
-from analytics.pages.panels import Links, Tile, replay
+from analytics.pages.panels import Links, Tile
 from analytics.pages.showing import Dashboard, filtered
 from analytics.pages.wording import counted, sample_of
 from analytics.reading import behind, totals
@@ -22,6 +22,7 @@ WHOLE_GAMES = ("result", "pair", "played")  # kinds that belong to no one move
 
 
 class Move(NamedTuple):
+    id: str
     number: int
     player: str
     text: str
@@ -51,7 +52,7 @@ def games_behind(
     found = behind.behind(links.scope, asked, before)
     listed = behind.still_finished(found)
     rows = [
-        _row(links, asked, listed[game], instances) if measure else Row(listed[game], replay(listed[game].uuid))
+        _row(links, asked, listed[game], instances) if measure else Row(listed[game], listed[game].get_absolute_url())
         for game, instances in found.games.items()
         if game in listed
     ]
@@ -80,11 +81,11 @@ def _row(links: Links, asked: Asked, game: Game, instances: Sequence[Instance]) 
     whole = sample_of(measure.for_player(asked.player), sample)
     text = f"{counted(total, 'Kap')} in {whole}" if measure.style == "mean" else f"{total:,} of {whole}"
     moves = [
-        Move(each.move, links.whose(each.player), _share(measure, each), each.total > 0)
+        Move(each.move_id, each.move, links.whose(each.player), _share(measure, each), each.total > 0)
         for each in instances
         if measure.kind not in WHOLE_GAMES and (each.total or measure.key != "kap_played")
     ]
-    return Row(game, replay(game.uuid), text.replace("-", "−"), moves)
+    return Row(game, game.get_absolute_url(), text.replace("-", "−"), moves)
 
 
 def _share(measure: Measure, instance: Instance) -> str:

@@ -76,9 +76,10 @@ def _chances(game: Game, names: Sequence[str], facts: GameFacts, swings: Sequenc
     )
     x, y = charts.axis("Move", showgrid=False, range=[0, last]), charts.axis(tickformat=".0%", range=[-0.02, 1.02])
     figure = charts.chart([*lines, turns], x, y, 340, hovermode="x unified", shapes=[charts.rule("y", 1 / len(names))])
-    address = replay(game.uuid)
+    address = game.get_absolute_url()
+    places = ["move=0", *(f"step={id}" for id in facts.move_ids)]
     rows = [
-        [plain(move, f"{address}?move={move}"), *(Entry(_percent(chance), [chance / CERTAIN]) for chance in row)]
+        [plain(move, f"{address}?{places[move]}"), *(Entry(_percent(chance), [chance / CERTAIN]) for chance in row)]
         for move, row in zip(moves, curve, strict=True)
     ]
     columns = [heading("After move"), *map(Column, names)]
@@ -96,7 +97,7 @@ def _turning_points(game: Game, names: Sequence[str], swings: Sequence[Swing]) -
             [swing.before / CERTAIN, swing.after / CERTAIN, names[swing.seat]],
             note=names[swing.seat],
         )
-        rows.append([Entry(f"Move {swing.move}", [swing.move, words], replay(game.uuid, swing.move), words), change])
+        rows.append([Entry(f"Move {swing.move}", [swing.move, words], replay(game, step.id), words), change])
     columns = [Column("Move", "", ("", "in words"), number=False), Column("Chance", "", ("before", "after", "of"))]
     empty = "No move has changed anyone's chance by much."
     return Panel("turning-points", "Turning points", "turning_point", columns, rows, empty=empty, ranked=True)

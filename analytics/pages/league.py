@@ -127,7 +127,7 @@ def _leaderboard(links: Links, players: dict[str, Tally], measure: Measure) -> P
 
 
 def best_entry(best: Best) -> Entry:
-    link, day = replay(best.game.uuid, best.move), plain(best.day).text
+    link, day = replay(best.game, best.move_id), plain(best.day).text
     if best.record == "comeback":
         lowest = 1 - best.value / CERTAIN
         return Entry(

@@ -19,6 +19,7 @@ from analytics.reading.kaps import KapRecord
 from analytics.reading.league import Scope
 from analytics.reading.measures import Measure
 from games.common.downloads import Cell
+from games.store.log.models import Game
 
 FIGURE_PARTS = ("", "low", "high", "sample", "total")
 RATING_PARTS = ("", "low", "high", "provisional")
@@ -102,8 +103,9 @@ def rating_entry(rating: Rating, link: str = "") -> Entry:
     return Entry(f"{rating.value:.0f}{'?' if rating.provisional else ''}", values, link, f"±{high - rating.value:.0f}")
 
 
-def replay(game: UUID, move: int | None = None) -> str:
-    return reverse("game", args=[game]) + ("" if move is None else f"?move={move}")
+def replay(game: Game, move_id: str | None) -> str:
+    """A move is cited by its id, which outlasts a ruling that changes its number."""
+    return game.get_absolute_url() + (f"?step={move_id}" if move_id else "")
 
 
 class Links:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from msgspec import msgpack
 
-from analytics.facts.game import read_observations
+from analytics.facts.game import read_observed
 from analytics.facts.tally import Keyed, Tally, add_keyed, summed, summed_by
 from analytics.models import Counted, Rollup, StatsState
 from analytics.pipeline.writes import Writes, halving, marks
@@ -44,7 +44,7 @@ def _tallies(game: Counted) -> Iterator[tuple[str, str, Tally]]:
     players = [player for player, _ in game.places]
     against = [[Tally() for _ in players] for _ in players]
     rivals: list[Keyed] = [{} for _ in players]
-    for seen in read_observations(game.facts):
+    for seen in read_observed(game.facts).observations:
         against[seen.seat][seen.foe].note(seen)
         if seen.kind == "pair" and players[seen.foe] != players[seen.seat]:
             add_keyed(rivals[seen.seat], {players[seen.foe]: list(seen.values)})

@@ -7,7 +7,7 @@ from uuid import UUID
 from django.db.models import OuterRef, Subquery
 from django.http import Http404
 
-from analytics.facts.game import kap_identity, read_kap_key, read_observations
+from analytics.facts.game import kap_identity, read_kap_key, read_observed
 from analytics.facts.tally import KINDS, Observation, Part
 from analytics.models import Counted
 from analytics.pipeline.rollups import EVERYONE
@@ -46,6 +46,7 @@ class Instance(NamedTuple):
     player: str
     total: int
     sample: int
+    move_id: str = ""
 
 
 class Behind(NamedTuple):
@@ -70,8 +71,11 @@ def behind(scope: Scope, asked: Asked, before: UUID | None = None) -> Behind:
     for searched, (game, uuid, seats, told) in enumerate(rows.iterator(GAMES_A_PAGE + 1)):
         if len(found) == GAMES_A_PAGE or searched == GAMES_SEARCHED:
             return Behind(found, last)
-        if instances := _instances(scope, asked, [player for player, _ in seats], read_observations(told)):
-            found[game] = instances
+        facts = read_observed(told)
+        if instances := _instances(scope, asked, [player for player, _ in seats], facts.observations):
+            found[game] = [
+                each._replace(move_id=facts.move_ids[each.move - 1]) if each.move else each for each in instances
+            ]
         last = uuid
     return Behind(found, None)
 

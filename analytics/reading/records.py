@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 from django.db.models import Q
 
-from analytics.models import RECORDS, Appearance
+from analytics.facts.game import read_observed
+from analytics.models import RECORDS, Appearance, Counted
 from analytics.pipeline.rollups import EVERYONE
 from analytics.reading.games import at_tables
 from analytics.reading.league import Scope
@@ -23,6 +24,13 @@ class Best(NamedTuple):
     game: Game
     day: date
     move: int | None
+
+    @property
+    def move_id(self) -> str | None:
+        if not self.move:
+            return None
+        stored = Counted.objects.filter(pk=self.game.pk).values_list("facts", flat=True)
+        return next((id for facts in stored for id in read_observed(facts).move_ids[self.move - 1 :]), None)
 
 
 def best(scope: Scope, record: str, player: str = EVERYONE) -> Best | None:

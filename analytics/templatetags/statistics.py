@@ -41,8 +41,8 @@ def _entry(context: Context, entry: Entry) -> str:
 
 @register.simple_tag
 def moves(row: Row) -> str:
-    badge = '<a class="badge{}" href="{}?move={}" title="{}">Move {}: {}</a>'
-    parts = ((" info" * scored, row.address, number, who, number, text) for number, who, text, scored in row.moves)
+    badge = '<a class="badge{}" href="{}?step={}" title="{}">Move {}: {}</a>'
+    parts = ((" info" * scored, row.address, id, who, number, text) for id, number, who, text, scored in row.moves)
     return format_html_join("", badge, parts)
 
 

@@ -65,7 +65,7 @@ def test_one_link_of_each_kind_leads_somewhere(club, league):
     links = {
         unescape(link)
         for address in addresses(league)
-        for link in re.findall(r'<a [^>]*href="(/[^"]*(?:statistics|move=)[^"]*)"', client.get(address).text)
+        for link in re.findall(r'<a [^>]*href="(/[^"]*(?:statistics|move=|step=)[^"]*)"', client.get(address).text)
     }
     kinds = {re.sub(r"[0-9a-f-]{32,36}|=[^&]*", "", link): link for link in sorted(links)}
     assert len(kinds) > 15
