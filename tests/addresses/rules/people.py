@@ -75,7 +75,7 @@ RULES = {
     "new-invitation": Rule(get="organiser", post="organiser"),
     "revoke-invitation": Rule(get="organiser", post="organiser", arguments=invitation),
     "tokens": Rule(get="player", post="player", members_only=True),
-    "revoke-token": Rule(get="player", post="player", arguments=token, besides=OTHER_MEMBERS),
+    "revoke-token": Rule(get="player", post="player", arguments=token, members_only=True, besides=OTHER_MEMBERS),
     "players": Rule(get="player"),
     "new-player": Rule(get="organiser", post="organiser"),
     "merges": Rule(get="organiser", post="organiser"),
