@@ -11,6 +11,7 @@ from analytics.pipeline.work import catch_up
 from games.leagues.models import League, Player
 from tests.addresses.walk import address, all_rules
 from tests.support.browser import scrolls_sideways, serious_findings
+from tests.support.installation import eventually
 
 MARKUP = "<i id=marked>"
 PAGES = {name: rule for name, rule in all_rules().items() if rule.page and rule.get not in (None, "nobody")}
@@ -33,12 +34,12 @@ def test_every_page(world, visit, part):
         url = address(name, rule, world)
         for device, page in devices.items():
             response = page.goto(url)
-            page.wait_for_function("() => !document.querySelector('[aria-busy=true]')")
+            eventually(lambda page=page: page.evaluate("!document.querySelector('[aria-busy=true]')"))
             found = [
                 *([f"status {response.status}"] if response.status >= 400 else []),
                 *([] if "default-src 'self'" in response.headers["content-security-policy"] else ["no policy"]),
                 *(["scrolls sideways"] if scrolls_sideways(page) else []),
-                *(["a name became markup"] if page.locator("#marked").count() else []),
+                *(["a name became markup"] if page.evaluate("!!document.querySelector('#marked')") else []),
                 *serious_findings(page),
             ]
             if found:

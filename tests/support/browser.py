@@ -1,7 +1,7 @@
 """Chromium. A script error or a content security policy violation on any page fails the test."""
 
 import pytest
-from axe_playwright_python.sync_playwright import Axe
+from axe_playwright_python.base import AXE_SCRIPT
 from django.core.servers.basehttp import WSGIRequestHandler
 from playwright.sync_api import expect, sync_playwright
 
@@ -85,13 +85,20 @@ def stop_news(page):
         page.route("**/version/", lambda route: route.fulfill(status=304, headers={"No-News": "1"}))
 
 
+_SERIOUS = """async () => {
+  const serious = ["serious", "critical"];
+  const runOnly = axe._audit.rules.filter((rule) => rule.enabled && serious.includes(rule.impact)
+    && !rule.tags.some((tag) => axe._audit.tagExclude.includes(tag))).map((rule) => rule.id);
+  if (runOnly.length < 50) throw new Error("axe no longer says which of its rules are serious");
+  const { violations } = await axe.run({ runOnly, resultTypes: ["violations"], selectors: false, preload: false });
+  return violations.map((each) => [each.id, each.nodes.slice(0, 3).map((node) => node.html.slice(0, 160))]);
+}"""
+
+
 def serious_findings(page):
-    violations = Axe().run(page).response["violations"]
-    return [
-        (each["id"], [node["html"][:160] for node in each["nodes"][:3]])
-        for each in violations
-        if each["impact"] in ("serious", "critical")
-    ]
+    """Runs only axe's serious rules, and brings back only what they find: the rest takes most of its time."""
+    page.evaluate(f"{AXE_SCRIPT};0")
+    return page.evaluate(_SERIOUS)
 
 
 def scrolls_sideways(page):

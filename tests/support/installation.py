@@ -15,7 +15,7 @@ import pytest
 from tests.support.programs import free_port
 
 COMMAND = str(Path(sys.executable).with_name("slamopolis"))
-_INHERITED = ("DATABASE_URL", "REDIS_URL", "DJANGO_", "SLAMOPOLIS_")
+_INHERITED = ("DATABASE_URL", "REDIS_URL", "DJANGO_", "SLAMOPOLIS_", "PYTHONDONTWRITEBYTECODE")
 
 
 def eventually(probe, seconds=60):
