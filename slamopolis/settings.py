@@ -69,6 +69,7 @@ INSTALLED_APPS = [
     "rest_framework",
     "drf_spectacular",
     "games.common",
+    "games.common.idempotency",
     "games.leagues",
     "games.store.log",
     "games.store.projector",

@@ -11,6 +11,7 @@ from django.utils import timezone
 
 from games.access.lookup import find_game, find_league, sees_league
 from games.access.network import View, may_send_password
+from games.common.idempotency.requests import once_per_form
 from games.leagues.models import League
 from games.leagues.roles import Role
 from games.store.log.models import Game
@@ -49,6 +50,8 @@ def game_page(role: Role = Role.VISITOR, *, watch: bool = False) -> Callable[[Vi
 
 def _guard(role: Role, find: Callable[[Any, dict[str, Any]], None]) -> Callable[[View], View]:
     def decorate(view: View) -> View:
+        view = once_per_form(view)
+
         @wraps(view)
         def guarded(request: LeagueRequest, **kwargs: Any) -> HttpResponseBase:
             try:

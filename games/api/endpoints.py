@@ -6,12 +6,11 @@ from typing import Annotated, Any, Generic, TypeVar
 
 import msgspec
 from django.db.models import Model, QuerySet
-from django.http import Http404, HttpResponseBase
+from django.http import Http404, HttpResponse, HttpResponseBase
 from drf_spectacular.utils import OpenApiParameter, OpenApiResponse, extend_schema
 from rest_framework.exceptions import NotAuthenticated
 from rest_framework.renderers import BaseRenderer
 from rest_framework.request import Request
-from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from games.access.lookup import find_game, find_league
@@ -19,6 +18,7 @@ from games.access.models import Grant
 from games.api.authentication import LeagueToken, SignedIn
 from games.api.errors import Problem
 from games.api.schema import parameters_of, schema_of
+from games.common.idempotency.requests import answer_once
 from games.common.paging import page_of
 from games.engine.rejections import NotAllowed
 from games.engine.rules.record import Malformed, decode
@@ -31,13 +31,6 @@ T = TypeVar("T")
 M = TypeVar("M", bound=Model)
 
 MAX_KEY = 255
-_KEY = OpenApiParameter(
-    "Idempotency-Key",
-    {"type": "string", "pattern": f"^[!-~]{{1,{MAX_KEY}}}$"},
-    OpenApiParameter.HEADER,
-    required=True,
-    description="Any text that is new for this game. Send the same one again to retry safely.",
-)
 _PROBLEMS = {
     400: "The request is malformed.",
     401: "No valid token was sent.",
@@ -130,9 +123,12 @@ def operation(
     """The method takes `body` and `query` as shapes, and any other parts of the path. It returns its answer's shape.
 
     One that answers with a file returns the response itself, and lists the media types in `files`.
+    Any write is carried out once for an `Idempotency-Key`. A `keyed` one needs a key, which the log keeps.
     """
 
     def decorate(method: Callable[..., Any]) -> Callable[..., HttpResponseBase]:
+        writes = method.__name__ != "get"
+
         @wraps(method)
         def run(self: Endpoint, request: Request, **path: Any) -> HttpResponseBase:
             self.admit(role, path)
@@ -140,8 +136,17 @@ def operation(
                 path["body"] = _read_body(request._request.body, body)
             if query:
                 path["query"] = _read_query(request, query)
-            result = method(self, **path)
-            return result if isinstance(result, HttpResponseBase) else Response(result, status)
+
+            def respond() -> HttpResponseBase:
+                result = method(self, **path)
+                if isinstance(result, HttpResponseBase):
+                    return result
+                return HttpResponse(ShapeRenderer().render(result), ShapeRenderer.media_type, status)
+
+            if keyed or not writes or "Idempotency-Key" not in request.headers:
+                return respond()
+            actor, league = (self.caller.actor, self.league.pk) if hasattr(self, "league") else (None, None)
+            return answer_once(request._request, (actor, self.key), (request.method, path), respond, league)
 
         problems = {code: OpenApiResponse(schema_of(Problem), text) for code, text in _PROBLEMS.items()}
         file = OpenApiResponse({"type": "string", "format": "binary"}, "The file.")
@@ -151,11 +156,17 @@ def operation(
             operation_id=name,
             request={"application/json": schema_of(body)} if body else None,
             responses=answers | problems,
-            parameters=[*(parameters_of(query) if query else []), *([_KEY] if keyed else [])],
+            parameters=[*(parameters_of(query) if query else []), *([_key_header(keyed)] if writes else [])],
             extensions={"x-role": role.word},
         )(run)
 
     return decorate
+
+
+def _key_header(required: bool) -> OpenApiParameter:
+    shape = {"type": "string", "pattern": f"^[!-~]{{1,{MAX_KEY}}}$"}
+    description = "Any text that you have not used here before. Send the same one again to retry safely."
+    return OpenApiParameter("Idempotency-Key", shape, OpenApiParameter.HEADER, required, description)
 
 
 def _read_body(data: bytes, shape: Any) -> Any:

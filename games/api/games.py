@@ -1,13 +1,12 @@
 """Creating and listing games, and reading one."""
 
 from datetime import date, datetime, time
-from hashlib import sha256
 from typing import Annotated, Literal
 from uuid import UUID
 
 from django.db.models import Q
 from django.http import Http404
-from msgspec import Meta, Struct, json, structs
+from msgspec import Meta, Struct, structs
 
 from games.access.lookup import visible_games
 from games.api.endpoints import Endpoint, Paged, Paging, operation
@@ -18,7 +17,7 @@ from games.leagues.roles import Role
 from games.store.log.models import Game, Status
 from games.store.projector import heads, reading, tables
 from games.store.projector.models import Seat
-from games.store.service.starting import once, store_record
+from games.store.service.starting import store_record
 
 GameStatus = Literal["playing", "finished", "void"]
 
@@ -103,11 +102,8 @@ class Games(Endpoint):
 
     @operation(Role.SCOREKEEPER, body=Record, answer=GameCreated, status=201, name="games_create")
     def post(self, body: Record) -> GameCreated:
-        """Create a game from a record, whose moves may be empty. An `Idempotency-Key` header makes a retry safe."""
-        origin = None
-        if "Idempotency-Key" in self.request.headers:
-            origin = sha256(json.encode(("key", self.key, body))).hexdigest()
-        game = once(self.league, origin, lambda: store_record(self.league, self.caller, body, origin))
+        """Create a game from a record, whose moves may be empty."""
+        game = store_record(self.league, self.caller, body)
         return GameCreated(game.uuid, game.version)
 
 

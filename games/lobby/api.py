@@ -3,7 +3,7 @@
 from typing import Annotated
 from uuid import UUID
 
-from msgspec import UNSET, Meta, Struct, UnsetType, json
+from msgspec import UNSET, Meta, Struct, UnsetType
 
 from games.api.endpoints import Endpoint, operation
 from games.api.games import GameCreated
@@ -41,13 +41,10 @@ class RematchRequest(Struct, forbid_unknown_fields=True):
 class Start(Endpoint):
     @operation(Role.SCOREKEEPER, body=StartRequest, answer=GameCreated, status=201, name="games_start")
     def post(self, body: StartRequest) -> GameCreated:
-        """Start a game by the league's options. An `Idempotency-Key` header makes a retry safe."""
-        once = json.encode((self.key, body)).decode() if "Idempotency-Key" in self.request.headers else None
+        """Start a game by the league's options."""
         names = [player.name for player in body.players]
         chosen = {seat: self._tube(each.tube) for seat, each in enumerate(body.players) if each.tube is not UNSET}
-        game = starting.start_with_tubes(
-            self.league, self.caller, names, body.tube_size, chosen, body.clock_minutes, once
-        )
+        game = starting.start_with_tubes(self.league, self.caller, names, body.tube_size, chosen, body.clock_minutes)
         return GameCreated(game.uuid, game.version)
 
     def _tube(self, id: UUID | None) -> Tube | None:

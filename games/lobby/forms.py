@@ -1,8 +1,6 @@
-from secrets import token_hex
 from typing import Any, get_args
 
 from django import forms
-from msgspec import json
 
 from games.catalogue import tubes
 from games.catalogue.models import Tube
@@ -32,7 +30,6 @@ class NewGameForm(forms.Form):
         required=False,
         widget=forms.NumberInput({"placeholder": "No clock"}),
     )
-    once = forms.CharField(max_length=32, required=False, initial=lambda: token_hex(16), widget=forms.HiddenInput)
 
     def __init__(self, league: League, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
@@ -68,6 +65,4 @@ class NewGameForm(forms.Form):
 
     def start(self, caller: Caller) -> Game:
         data = self.cleaned_data
-        # With what was entered, so that going back and changing the form starts another game.
-        once = json.encode(data).decode() if data["once"] else None
-        return start_with_tubes(self.league, caller, self.names, data["tube_size"], self.tubes, data["minutes"], once)
+        return start_with_tubes(self.league, caller, self.names, data["tube_size"], self.tubes, data["minutes"])

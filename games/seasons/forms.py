@@ -1,6 +1,5 @@
 from collections.abc import Sequence
 from typing import Any, cast
-from uuid import uuid4
 
 from django import forms
 from django.db.models import QuerySet
@@ -102,7 +101,6 @@ class ResultForm(forms.Form):
     """With `names`, it is for those players and asks only how they did."""
 
     day = forms.DateField(widget=DayInput, label="Played on")
-    key = forms.CharField(widget=forms.HiddenInput, max_length=32, required=False, initial=lambda: uuid4().hex)
 
     def __init__(self, *args: Any, names: Sequence[str] = (), **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
@@ -129,7 +127,7 @@ class ResultForm(forms.Form):
     def result(self) -> Result:
         lines = [[self.cleaned_data[field.name] for field in line] for line in self.lines]
         names, scores, ranks = ([line[part] for line in lines if line[0]] for part in range(3))
-        return Result(names, scores, ranks, self.cleaned_data["day"], self.cleaned_data["key"])
+        return Result(names, scores, ranks, self.cleaned_data["day"])
 
 
 def _number(label: str, least: int, most: int) -> forms.IntegerField:

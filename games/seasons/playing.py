@@ -46,10 +46,7 @@ def start(fixture: Fixture, caller: Caller, first: UUID | None = None) -> Game:
 
 def record(fixture: Fixture, caller: Caller, result: Result) -> Game:
     season = fixture.round.season
-    result = result._replace(key=result.key and f"{fixture.pk} {result.key}")
     with changing(season, caller, Role.SCOREKEEPER):
-        if game := result.stored_in(season.league):
-            return game
         match = match_of(fixture)
         _require_ready(match)
         return _give(match, enter_result(season.league, caller, result))

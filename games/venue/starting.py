@@ -16,6 +16,7 @@ from games.store.service.callers import Caller
 from games.venue import clocks
 
 
+@transaction.atomic
 def start_with_tubes(
     league: League,
     caller: Caller,
@@ -23,27 +24,14 @@ def start_with_tubes(
     tube_size: int,
     chosen: Mapping[int, Tube | None] | None = None,
     minutes: int | None = None,
-    once: str | None = None,
+    origin: str | None = None,
 ) -> Game:
-    """`names` are in playing order. A seat that is not in `chosen` brings its player's usual tube, if there is one.
-
-    Asked again with the same `once`, it gives the same game.
-    """
-    origin = _origin(once) if once else None
-
-    @transaction.atomic
-    def start() -> Game:
-        game = starting.start_game(league, caller, names, tube_size, origin)
-        _bring_tubes(game, tube_size, chosen or {})
-        if minutes:
-            clocks.set_to(game, caller, minutes)
-        return game
-
-    return starting.once(league, origin, start)
-
-
-def _origin(once: str) -> str:
-    return sha256(f"start:{once}".encode()).hexdigest()
+    """`names` are in playing order. A seat that is not in `chosen` brings its player's usual tube, if there is one."""
+    game = starting.start_game(league, caller, names, tube_size, origin)
+    _bring_tubes(game, tube_size, chosen or {})
+    if minutes:
+        clocks.set_to(game, caller, minutes)
+    return game
 
 
 def _bring_tubes(game: Game, tube_size: int, chosen: Mapping[int, Tube | None]) -> None:
@@ -82,16 +70,19 @@ def rematch(game: Game, caller: Caller, first: int | None = None) -> Game:
     }
     clock, names = clocks.of(game), [player.person.name for player in players]
     minutes = clock.minutes if clock else None
-    return start_with_tubes(game.league, caller, names, game.tube_size, chosen, minutes, _rematch_of(_last_over(game)))
+    with transaction.atomic():
+        origin = _rematch_of(Game.objects.select_for_update().get(pk=_last_over(game).pk))
+        begun = game.league.games.filter(origin=origin).first()
+        return begun or start_with_tubes(game.league, caller, names, game.tube_size, chosen, minutes, origin)
 
 
 def _rematch_of(game: Game) -> str:
-    return f"rematch:{game.uuid}"
+    return sha256(f"start:rematch:{game.uuid}".encode()).hexdigest()
 
 
 def _last_over(game: Game) -> Game:
     """The last of the run of rematches that are over, starting from `game`."""
     over = game.league.games.exclude(status=Status.PLAYING)
-    while later := over.filter(origin=_origin(_rematch_of(game))).first():
+    while later := over.filter(origin=_rematch_of(game)).first():
         game = later
     return game

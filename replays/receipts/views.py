@@ -10,6 +10,7 @@ from django.views.decorators.http import require_POST
 
 from games.access.network import absolute_url, reaches_other_devices
 from games.access.pages import GameRequest, game_page
+from games.common.idempotency.requests import once_per_form
 from games.common.qr import qr_image
 from games.engine.rejections import Rejected, Stale
 from games.leagues.roles import Role
@@ -101,6 +102,7 @@ def _opens_log(link: SignOffLink) -> bool:
 
 
 @never_cache
+@once_per_form
 def by_link(request: HttpRequest, secret: str) -> HttpResponse:
     link = signing_off.find_link(secret)
     if request.method == "POST":

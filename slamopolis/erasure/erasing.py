@@ -10,6 +10,7 @@ from django.db.models import Q, QuerySet
 
 from games.catalogue.models import BroughtTube, Tube
 from games.common import pictures
+from games.common.idempotency.requests import forget_answers
 from games.engine.log.entries import Seated, Setup, decode_entry
 from games.leagues.models import League, Player
 from games.leagues.names import folded, mentions, name_key, with_parts
@@ -44,6 +45,7 @@ def erase(league: League, player: UUID) -> Player:
     Tube.objects.filter(player__in=players).delete()
     BroughtTube.objects.filter(player__in=players).update(name="A registered tube")
     league.imports.all().delete()  # their files and reports do
+    forget_answers(league.pk)
     if account:
         ErasedAccount.objects.get_or_create(league=league, account=account)
     league.claims.filter(player__in=players).delete()

@@ -202,9 +202,8 @@ def test_the_game_in_play_takes_a_new_move(site):
     Visitor(site, token="made_with_token").play_on()
 
 
-@pytest.mark.parametrize("name", THEN["keyed"])
-def test_keyed_requests_get_their_first_answers(site, name):
-    sent = THEN["keyed"][name]
+def test_a_keyed_move_gets_its_first_answer(site):
+    sent = THEN["keyed"]["move"]
     answer = Visitor(site, token="made_with_token").api(sent["path"], sent["body"], sent["key"])
     assert keeps(answer, sent["answer"]) == sent["answer"]
 

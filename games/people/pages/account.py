@@ -18,6 +18,7 @@ from django.views.decorators.cache import never_cache
 from games.access.network import asks_for_password
 from games.access.pages import LeagueRequest, league_page
 from games.access.refusals import refusal_as_message, refusal_on
+from games.common.idempotency.requests import once_per_form
 from games.common.paging import page_of
 from games.leagues.emails import MAX_EMAIL
 from games.leagues.models import Account
@@ -75,6 +76,7 @@ def change_password(request: HttpRequest) -> HttpResponse:
 
 @login_required
 @asks_for_password
+@once_per_form
 def change_email(request: HttpRequest) -> HttpResponse:
     own = account_of(request)
     form = EmailForm(request, initial={"email": own.email})
@@ -88,6 +90,7 @@ def change_email(request: HttpRequest) -> HttpResponse:
 
 @login_required
 @asks_for_password
+@once_per_form
 def delete_account(request: HttpRequest, account: UUID | None = None) -> HttpResponse:
     """One's own, unless `account` is given."""
     if account:
@@ -132,6 +135,7 @@ def accounts(request: HttpRequest) -> HttpResponse:
 @never_cache
 @login_required
 @asks_for_password
+@once_per_form
 def make_reset_link(request: HttpRequest, account: UUID) -> HttpResponse:
     _require_owner(request)
     chosen, form = get_object_or_404(Account, pk=account), ConfirmedForm(request)

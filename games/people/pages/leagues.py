@@ -10,6 +10,7 @@ from django.views.decorators.http import require_POST
 
 from games.access.pages import LeagueRequest, league_page
 from games.access.refusals import refusal_on
+from games.common.idempotency.requests import once_per_form
 from games.engine.rules.rulebook import OPTIONS
 from games.leagues.models import League
 from games.leagues.names import MAX_NAME
@@ -68,6 +69,7 @@ class SettingsForm(LeagueForm):
 
 
 @login_required
+@once_per_form
 def new_league(request: HttpRequest) -> HttpResponse:
     if not account_of(request).may_start_leagues:
         raise PermissionDenied("Only the installation's owner, or an organiser, can start a league.")

@@ -14,6 +14,7 @@ from django.views.decorators.cache import never_cache
 
 from games.access.network import asks_for_password, client_address
 from games.access.refusals import refusal_on
+from games.common.idempotency.requests import once_per_form
 from games.engine.rejections import Rejected
 from games.leagues.emails import MAX_EMAIL
 from games.leagues.founding import adopt_unowned_leagues
@@ -67,6 +68,7 @@ def first_account(request: HttpRequest, secret: str) -> HttpResponse:
 
 
 @asks_for_password
+@once_per_form
 def forgotten(request: HttpRequest) -> HttpResponse:
     if not settings.SENDS_MAIL:
         return render(request, "people/no_mail.html")

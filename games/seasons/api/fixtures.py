@@ -92,8 +92,7 @@ class FixtureEndpoint(Endpoint):
 
     def result(self, body: ResultEntered) -> Result:
         names, scores, ranks = zip(*((each.name, each.score, each.rank) for each in body.players), strict=True)
-        key = self.key if "Idempotency-Key" in self.request.headers else None
-        return Result(names, scores, ranks, body.played_on, key)
+        return Result(names, scores, ranks, body.played_on)
 
 
 class Fixtures(FixtureEndpoint):
@@ -139,7 +138,7 @@ class FixtureStart(FixtureEndpoint):
 class FixtureResult(FixtureEndpoint):
     @operation(Role.SCOREKEEPER, body=ResultEntered, answer=GameCreated, status=201, name="fixture_result")
     def post(self, fixture: UUID, body: ResultEntered) -> GameCreated:
-        """Enter only the fixture's result. An `Idempotency-Key` header makes a retry safe."""
+        """Enter only the fixture's result."""
         game = playing.record(find_fixture(self.league, fixture), self.caller, self.result(body))
         return GameCreated(game.uuid, game.version)
 
@@ -162,6 +161,6 @@ class FixtureGame(FixtureEndpoint):
 class Results(FixtureEndpoint):
     @operation(Role.SCOREKEEPER, body=ResultEntered, answer=GameCreated, status=201, name="results_create")
     def post(self, body: ResultEntered) -> GameCreated:
-        """Enter a game that nobody scored live. An `Idempotency-Key` header makes a retry safe."""
+        """Enter a game that nobody scored live."""
         game = enter_result(self.league, self.caller, self.result(body))
         return GameCreated(game.uuid, game.version)

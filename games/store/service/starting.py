@@ -26,40 +26,24 @@ def start_game(league: League, caller: Caller, names: Sequence[str], tube_size: 
 
 
 def store_record(league: League, caller: Caller, record: Record, origin: str | None = None) -> Game:
-    roster = Roster(league)
-    return store_one(roster, drafts.from_record(league, caller, record, _table(roster, record.names), origin))
+    return _store(league, record.names, lambda players: drafts.from_record(league, caller, record, players, origin))
 
 
 def store_result(
-    league: League,
-    caller: Caller,
-    names: Sequence[str],
-    result: list[Placed],
-    played_at: datetime,
-    origin: str | None = None,
+    league: League, caller: Caller, names: Sequence[str], result: list[Placed], played_at: datetime
 ) -> Game:
-    roster = Roster(league)
-    return store_one(roster, drafts.from_result(league, caller, _table(roster, names), result, played_at, origin))
+    return _store(league, names, lambda players: drafts.from_result(league, caller, players, result, played_at))
 
 
-def once(league: League, origin: str | None, store: Callable[[], Game]) -> Game:
-    """Stores a game while other requests may be storing the same one, or making the same new players.
-
-    `store` must write all or nothing.
-    """
-    races = len(SEAT_IDS)  # each one that is lost leaves one new player fewer to make
+def _store(league: League, names: Sequence[str], draft: Callable[[list[Player]], drafts.Draft]) -> Game:
+    """Other requests may be making the same new players. Each race that is lost leaves one fewer to make."""
     while True:
+        roster = Roster(league)
         try:
-            return store()
+            players = roster.table(names)
+            return store_one(roster, draft(players))
+        except BadNames as error:
+            raise Rejected("bad_names", str(error)) from None
         except IntegrityError:
-            if origin and (earlier := league.games.filter(origin=origin).first()):
-                return earlier
-            if (races := races - 1) < 0:
+            if not league.players.filter(key__in=[player.key for player in roster.new]).exists():
                 raise
-
-
-def _table(roster: Roster, names: Sequence[str]) -> list[Player]:
-    try:
-        return roster.table(names)
-    except BadNames as error:
-        raise Rejected("bad_names", str(error)) from None

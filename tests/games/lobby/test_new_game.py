@@ -70,7 +70,7 @@ def test_nobody_brings_anothers_tube(club):
 
 def test_sending_the_form_twice_starts_one_game(club):
     client = club.client("scorekeeper")
-    once = {"once": client.get(NEW).context["form"]["once"].value()}
+    once = {"csrfmiddlewaretoken": "of one page"}
     assert client.post(NEW, FORM | once)["Location"] == client.post(NEW, FORM | once)["Location"]
     client.post(NEW, FORM | once | {"player1": "Cy"})
     assert Game.objects.count() == 2
@@ -81,7 +81,8 @@ def test_the_api_starts_a_game_once_for_a_key(club):
     add_tube(club.league, "Bo", {"Brick": 10})
     body = {"players": [{"name": "ada"}, {"name": "Bo", "tube": None}], "tube_size": 10, "clock_minutes": 5}
     url, key = reverse("api-start", args=["club"]), {"Idempotency-Key": "one"}
-    first, second = (club.api().post(url, body, "application/json", headers=key) for _ in range(2))
+    api = club.api()
+    first, second = (api.post(url, body, "application/json", headers=key) for _ in range(2))
     assert (first.status_code, first.json()) == (201, second.json()) and brought(Game.objects.get()) == {"Ada": "Main"}
 
 

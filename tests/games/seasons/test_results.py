@@ -54,7 +54,7 @@ def test_a_contradiction_is_refused_with_its_cause(scores, ranks, cause):
         placings("ABC", scores, ranks)
 
 
-FORM = {"name0": "Ada", "score0": 12, "name2": "Bo", "score2": 20, "day": "2025-03-04", "key": "once"}
+FORM = {"name0": "Ada", "score0": 12, "name2": "Bo", "score2": 20, "day": "2025-03-04", "csrfmiddlewaretoken": "one"}
 
 
 def submit(club, **changes):
@@ -64,13 +64,13 @@ def submit(club, **changes):
 def test_the_form_stores_one_game_on_the_leagues_day_however_often_it_is_sent(club):
     club.league.time_zone = "Pacific/Kiritimati"
     club.league.save()
-    assert submit(club).url == submit(club).url
+    assert submit(club)["Location"] == submit(club)["Location"]
     game = Game.objects.get()
     assert game.result_only
     assert game.played_at.astimezone(club.league.zone).day == 4
     assert [(seat.name, seat.rank, seat.circle) for seat in game.seats.all()] == [("Ada", 2, 12), ("Bo", 1, 20)]
 
-    submit(club, key="another game")
+    submit(club, csrfmiddlewaretoken="another page")
     assert Game.objects.count() == 2
 
 
@@ -97,7 +97,7 @@ def test_a_fixtures_result_is_stored_once_and_a_second_opinion_is_refused(organi
         organiser.club.client("scorekeeper"),
         reverse("fixture-result", args=["club", organiser.match("Ada", "Bo").fixture.pk]),
     )
-    form = {"name0": "Ada", "rank0": 2, "name1": "Bo", "rank1": 1, "day": "2025-03-04", "key": "once"}
-    assert client.post(url, form).url == client.post(url, form).url
-    assert "has a result already" in client.post(url, form | {"key": "other", "rank0": 1}).text
+    form = {"name0": "Ada", "rank0": 2, "name1": "Bo", "rank1": 1, "day": "2025-03-04", "csrfmiddlewaretoken": "one"}
+    assert client.post(url, form)["Location"] == client.post(url, form)["Location"]
+    assert "has a result already" in client.post(url, form | {"rank0": 1}).text
     assert (Game.objects.count(), organiser.points()) == (1, [("Bo", 3), ("Ada", 0)])

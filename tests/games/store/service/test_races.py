@@ -47,20 +47,16 @@ def test_a_request_racing_its_own_retries_is_written_once(club):
     assert len(store.rows(game)) == 2
 
 
-def test_a_game_starts_though_another_request_makes_each_of_its_new_players_first(club):
-    names = ["Ada", "Bo", "Cy", "Di"]
-    rosters = [Roster(club.league) for _ in range(5)]
-    for number, roster in enumerate(rosters):
-        roster.table(names)
-        if number < len(names):
-            Player.objects.create(league=club.league, name=names[number])
+def test_a_game_starts_though_another_request_makes_each_of_its_new_players_first(club, monkeypatch):
+    names, store_one = ["Ada", "Bo", "Cy", "Di"], starting.store_one
 
-    def store():
-        roster = rosters.pop(0)
-        roster.save()
-        return starting.start_game(club.league, club.caller(), names, 30)
+    def overtaken(roster, draft):
+        for player in roster.new[:1]:
+            Player.objects.create(league=club.league, name=player.name)
+        return store_one(roster, draft)
 
-    assert starting.once(club.league, None, store).seats.count() == Player.objects.count() == 4
+    monkeypatch.setattr(starting, "store_one", overtaken)
+    assert starting.start_game(club.league, club.caller(), names, 30).seats.count() == Player.objects.count() == 4
 
 
 def test_a_rolled_back_move_leaves_no_trace_in_the_kept_table(club):
