@@ -15,9 +15,9 @@ from games.engine.bots.players import CAST
 from games.engine.bots.simulate import season, simulate
 from games.engine.rules.moves import Confront, Penalty
 from games.engine.rules.options import Options
-from games.leagues.founding import adopt_unowned_leagues
 from games.leagues.models import League
 from games.leagues.roster import Roster
+from games.people.first_account import adopt_unowned_leagues
 from games.seasons import organising, simulating
 from games.seasons.models import Format
 from games.store.log.models import Game

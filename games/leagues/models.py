@@ -5,12 +5,24 @@ from zoneinfo import ZoneInfo
 
 import msgspec
 from django.contrib.auth.models import AbstractUser, UserManager
+from django.core.exceptions import ValidationError
+from django.core.validators import validate_email
 from django.db import models
 from django.urls import reverse
 
 from games.engine.rules.options import Options
 from games.leagues.names import MAX_NAME, name_key, searchable, tidy
 from games.leagues.roles import MEMBER_CHOICES, Role
+
+MAX_EMAIL = 254
+
+
+def is_email(text: str) -> bool:
+    try:
+        validate_email(text)
+    except ValidationError:
+        return False
+    return len(text) <= MAX_EMAIL and text.isprintable()
 
 
 class Accounts(UserManager["Account"]):

@@ -7,8 +7,7 @@ from django.db.models import Q, QuerySet
 from django.shortcuts import get_object_or_404
 
 from games.engine.rejections import Rejected
-from games.leagues.emails import is_email
-from games.leagues.models import League, Player
+from games.leagues.models import League, Player, is_email
 from games.leagues.names import name_key, searchable
 from games.people.leagues import clean_name, locked_open
 from games.store.projector.signals import league_changed

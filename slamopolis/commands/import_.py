@@ -7,8 +7,8 @@ import click
 from django.db import OperationalError
 
 from games.engine.rejections import Rejected
-from games.leagues.founding import adopt_unowned_leagues
 from games.leagues.models import League
+from games.people.first_account import adopt_unowned_leagues
 from games.people.leagues import MAX_SLUG, SLUG
 from games.store.service.callers import COMMAND_LINE
 from slamopolis import database

@@ -8,8 +8,7 @@ from django.shortcuts import get_object_or_404
 from msgspec import UNSET, Meta, Struct, UnsetType
 
 from games.api.endpoints import Endpoint, Paged, Paging, operation
-from games.leagues.emails import MAX_EMAIL
-from games.leagues.models import Player
+from games.leagues.models import MAX_EMAIL, Player
 from games.leagues.roles import Role
 from games.people import claims, merging, players
 from games.people.api.leagues import Name

@@ -20,8 +20,7 @@ from games.access.pages import LeagueRequest, league_page
 from games.access.refusals import refusal_as_message, refusal_on
 from games.common.idempotency.requests import once_per_form
 from games.common.paging import page_of
-from games.leagues.emails import MAX_EMAIL
-from games.leagues.models import Account
+from games.leagues.models import MAX_EMAIL, Account
 from games.leagues.names import containing
 from games.leagues.roles import Role
 from games.people import members

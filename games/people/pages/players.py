@@ -13,7 +13,7 @@ from games.access.pages import LeagueRequest, league_page
 from games.access.refusals import refusal_as_message, refusal_on
 from games.common.downloads import download, wants_download
 from games.common.paging import page_of
-from games.leagues.emails import MAX_EMAIL
+from games.leagues.models import MAX_EMAIL
 from games.leagues.names import MAX_NAME
 from games.leagues.roles import Role
 from games.people import merging

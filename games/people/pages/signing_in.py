@@ -16,10 +16,8 @@ from games.access.network import asks_for_password, client_address
 from games.access.refusals import refusal_on
 from games.common.idempotency.requests import once_per_form
 from games.engine.rejections import Rejected
-from games.leagues.emails import MAX_EMAIL
-from games.leagues.founding import adopt_unowned_leagues
-from games.leagues.models import Account
-from games.people.first_account import opens_first_account
+from games.leagues.models import MAX_EMAIL, Account
+from games.people.first_account import adopt_unowned_leagues, opens_first_account
 from games.people.resets import account_to_reset, ask_by_mail
 from games.people.throttling import disguised
 

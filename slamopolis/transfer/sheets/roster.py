@@ -1,7 +1,6 @@
 """The roster sheet: players, and e-mail addresses for those who have none."""
 
-from games.leagues.emails import is_email
-from games.leagues.models import Player
+from games.leagues.models import Player, is_email
 from slamopolis.transfer.inbound.intake import Intake
 from slamopolis.transfer.report import quoted
 from slamopolis.transfer.sheets import cells
