@@ -16,7 +16,7 @@ from games.leagues.models import linked_accounts
 from games.leagues.names import name_key
 from games.store.log.models import Game
 from games.store.projector import reading
-from replays.audit.examine import Examination
+from replays.audit.verification import Verification
 
 MANY_UNDOS = 5  # and at least one to this many moves:
 MOVES_TO_AN_UNDO = 20
@@ -62,7 +62,7 @@ _WORDS = {
 }
 
 
-def flags_of(game: Game, found: Examination) -> list[AuditFlag]:
+def flags_of(game: Game, found: Verification) -> list[AuditFlag]:
     """None for a log that is not sound, where the fault is what deserves the look."""
     if len(found.history.entries) < max(len(found.rows), 1):
         return []
@@ -82,7 +82,7 @@ def _entries(numbers: Iterable[int]) -> list[Cited]:
     return [Cited(f"entry {number}", number) for number in numbers]
 
 
-def _of_entries(game: Game, found: Examination) -> Iterator[tuple[str, list[Cited]]]:
+def _of_entries(game: Game, found: Verification) -> Iterator[tuple[str, list[Cited]]]:
     entries = found.history.entries
     assert entries[0].setup
     line, ended, late, undos, long = Line(entries[0].setup), False, [], [], []
@@ -125,7 +125,7 @@ def _of_moves(game: Game, line: Line) -> Iterator[tuple[str, list[Cited]]]:
     yield "outside_tube", [Cited(f"{each.kap.label} at move {each.move}", step=each.step) for each in strays]
 
 
-def _renamed(game: Game, found: Examination) -> Iterator[Cited]:
+def _renamed(game: Game, found: Verification) -> Iterator[Cited]:
     seats = game.seats.select_related("player__merged_into")
     for seat, seated in zip(seats, found.history.line.setup.players, strict=False):
         sealed = found.texts.get(seated.name)

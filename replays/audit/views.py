@@ -6,16 +6,15 @@ from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
 from games.access.pages import GameRequest, game_page
-from games.engine.log.entries import Actor, Entry
 from games.engine.rules import rulebook
 from games.engine.rules.record import write_record
 from games.engine.rules.table import Box
 from games.store.log.keys import fingerprint
 from games.store.projector import reading
-from replays.actors import labels
+from replays.audit.entries import AuditedEntry, AuditedLog
 from replays.audit.flags import flags_of
-from replays.audit.trail import Trail
-from replays.downloads import download, log_download
+from replays.shared.actors import labels
+from replays.shared.responses import download
 
 ENTRIES_TO_A_PAGE = 500
 
@@ -38,19 +37,18 @@ def audit(request: GameRequest) -> HttpResponse:
     corrections_only = request.GET.get("only") == "corrections"
     shown = Paginator(range(1, game.entries.count() + 1), ENTRIES_TO_A_PAGE).get_page(number)
     wanted = range(shown.start_index(), shown.start_index() + ENTRIES_TO_A_PAGE)
-    trail = Trail(game, lambda entry: entry.correction if corrections_only else entry.number in wanted)
-    found, listed = trail.found, trail.listed()
+    log = AuditedLog(game, lambda entry: entry.correction if corrections_only else entry.number in wanted)
+    found, listed = log.found, log.entries(request.caller)
     if corrections_only:
         listed = [each for each in listed if each.kind != "move" or not each.verified]
     page = Paginator(listed, ENTRIES_TO_A_PAGE).get_page(number if corrections_only else shown.number)
-    actors = [each.entry.actor for each in page if each.entry] + [each.actor for each in found.sign_offs]
-    who = labels(game, request.caller, actors)
+    who = labels(game, request.caller, (each.actor for each in found.sign_offs))
     sound = not found.faults
     context = {
         "found": found,
         "flags": flags_of(game, found),
         "page": page,
-        "entries": [(each, each.entry and _byline(each.entry, who)) for each in page],
+        "entries": [(each, each.at and _byline(each)) for each in page],
         "corrections_only": corrections_only,
         "receipts": [(each, who[each.actor]) for each in found.sign_offs] if sound else [],
         "box_score": _box_score([seat.box for seat in found.history.line.table().seats]) if sound else [],
@@ -61,20 +59,15 @@ def audit(request: GameRequest) -> HttpResponse:
     return render(request, "audit/audit.html", context)
 
 
-def _byline(entry: Entry, who: dict[Actor, str]) -> SafeString:
+def _byline(entry: AuditedEntry) -> SafeString:
     """Not left to the template, whose date filter costs more than verifying the entry does."""
     at = timezone.localtime(entry.at)
     when = f"{at.day} {at:%b %Y, %H:%M:%S}"
-    return format_html('<span>{}</span> <time datetime="{}">{}</time>', who[entry.actor], at.isoformat(), when)
+    return format_html('<span>{}</span> <time datetime="{}">{}</time>', entry.who, at.isoformat(), when)
 
 
 def _box_score(boxes: list[Box]) -> list[tuple[str, list[str]]]:
     return [(label, [figure.format(box) for box in boxes]) for label, figure in BOX_SCORE.items()]
-
-
-@game_page()
-def log_file(request: GameRequest) -> HttpResponse:
-    return log_download(request.game)
 
 
 @game_page()

@@ -14,8 +14,8 @@ from games.common import pictures
 from games.engine.rejections import Rejected
 from games.leagues.roles import Role
 from replays.disputes import disputing
+from replays.disputes.disputing import Party
 from replays.disputes.models import MAX_TEXT, Comment, Dispute
-from replays.disputes.parties import Party
 
 
 class DisputeFilters(Paging):

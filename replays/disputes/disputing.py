@@ -1,22 +1,71 @@
-"""Opening a dispute, commenting on it and closing it. Each holds the game's lock, as a write to its log does."""
+"""Who may open and read a dispute; opening it, commenting on it and closing it, each under the game's lock."""
 
 from collections.abc import Sequence
+from functools import cached_property
 from typing import Any
 from uuid import UUID
 
 from django.db import transaction
 from django.db.models import QuerySet
+from django.http import Http404
+from django.shortcuts import get_object_or_404
 from django.utils import timezone
 
 from games.common import pictures
 from games.engine.rejections import NotAllowed, Rejected
 from games.leagues.models import Account
+from games.store.log import store
 from games.store.log.models import Game
 from games.store.projector import tables
 from games.store.service import holds
 from games.store.service.callers import Caller
 from replays.disputes.models import MAX_TEXT, Comment, Dispute, State
-from replays.disputes.parties import Party, author_of
+
+
+def author_of(caller: Caller) -> UUID | None:
+    return caller.account or (caller.actor.id if caller.actor else None)
+
+
+class Party:
+    """One caller's standing in one game's disputes."""
+
+    def __init__(self, caller: Caller, game: Game) -> None:
+        self.caller, self.game, self.author = caller, game, author_of(caller)
+
+    @cached_property
+    def played(self) -> bool:
+        return self.caller.is_member and self.caller.played_in(self.game)
+
+    @cached_property
+    def recorded(self) -> bool:
+        ids = {self.author, self.caller.actor and self.caller.actor.id} - {None}
+        return self.caller.may_score and any(entry.actor.id in ids for entry in store.entries(self.game))
+
+    @property
+    def referee_who_played(self) -> bool:
+        return self.caller.may_referee and not self.caller.may_rule_on(self.game)
+
+    @property
+    def may_open(self) -> bool:
+        return self.caller.may_score or self.played
+
+    def opened(self, dispute: Dispute) -> bool:
+        return self.caller.is_member and self.author is not None and dispute.author == self.author
+
+    def reads(self, dispute: Dispute) -> bool:
+        """Referees, whoever opened it, the game's players, and those who recorded the game."""
+        return self.caller.may_referee or self.opened(dispute) or self.played or self.recorded
+
+    def dispute(self, id: UUID) -> Dispute:
+        """One that they may not read is not found."""
+        found = self.game.disputes.select_related("player__merged_into").filter(id=id).first()
+        if not found or not self.reads(found):
+            raise Http404
+        return found
+
+    def photo(self, dispute: UUID, comment: UUID) -> str:
+        return get_object_or_404(self.dispute(dispute).comments.exclude(photo=""), id=comment).photo
+
 
 MAX_OPEN = 10  # in one game, by one person
 MAX_DISPUTES = 200  # in one game

@@ -1,5 +1,6 @@
 from uuid import UUID
 
+from django import forms
 from django.contrib import messages
 from django.http import Http404, HttpResponse
 from django.shortcuts import redirect, render
@@ -8,13 +9,29 @@ from django.views.decorators.http import require_POST
 from games.access.pages import GameRequest, LeagueRequest, game_page, league_page
 from games.common import pictures
 from games.common.paging import page_of
+from games.common.pictures import PictureField
 from games.engine.rejections import Rejected
 from games.leagues.roles import Role
 from replays.disputes import disputing
-from replays.disputes.forms import ClaimForm, CommentForm
-from replays.disputes.models import State
-from replays.disputes.moments import stored_moment
-from replays.disputes.parties import Party
+from replays.disputes.disputing import Party
+from replays.disputes.drawing import draw_stored_move
+from replays.disputes.models import MAX_TEXT, State
+
+
+class ClaimForm(forms.Form):
+    text = forms.CharField(
+        label="What was entered wrong, and what really happened?",
+        max_length=MAX_TEXT,
+        widget=forms.Textarea({"rows": 4}),
+    )
+    photo = PictureField(label="A photo, if you have one", required=False)
+
+
+class CommentForm(forms.Form):
+    text = forms.CharField(
+        label="Add a comment", max_length=MAX_TEXT, required=False, widget=forms.Textarea({"rows": 3})
+    )
+    photo = PictureField(label="Add a photo", required=False)
 
 
 @league_page(Role.REFEREE)
@@ -55,8 +72,8 @@ def new_dispute(request: GameRequest) -> HttpResponse:
     if game.moves:
         numbers = disputing.move_numbers(game)
         number, steps = _asked_move(request, numbers), ["", *numbers, ""]
-        step, moment, names = stored_moment(game, number, game.version)
-        context |= {"number": number, "moment": moment, "names": names}
+        step, drawn, names = draw_stored_move(game, number, game.version)
+        context |= {"number": number, "drawn": drawn, "names": names}
         context |= {"earlier": steps[number - 1], "later": steps[number + 1]}
     return render(request, "disputes/new.html", context | {"step": step})
 
@@ -86,7 +103,7 @@ def dispute(request: GameRequest, dispute: UUID) -> HttpResponse:
     comments = found.comments.select_related("player__merged_into").order_by("at", "id")
     context = {"dispute": found, "party": party, "own": party.opened(found), "comments": comments, "form": form}
     if found.move:
-        _, context["moment"], context["names"] = stored_moment(request.game, found.move, found.version)
+        _, context["drawn"], context["names"] = draw_stored_move(request.game, found.move, found.version)
         context["number_now"] = disputing.move_numbers(request.game).get(found.step)
     return render(request, "disputes/dispute.html", context)
 

@@ -34,7 +34,9 @@ class SignOffLink(NamedTuple):
 
 
 @dataclass
-class Signatory:
+class SeatStatus:
+    """Whether one player has confirmed the result, and how they can."""
+
     seat: Seat
     account: UUID | None  # the player's, while it is a member of the league
     sign_off: SignOff | None  # the one that stands
@@ -50,13 +52,13 @@ class Signatory:
         return bool(self.account and self.account == caller.account and caller.actor and caller.actor.kind != "token")
 
 
-def signatories(game: Game) -> list[Signatory]:
+def seat_statuses(game: Game) -> list[SeatStatus]:
     seats = list(game.seats.select_related("player__merged_into"))
     accounts = [seat.player.person.account_id for seat in seats]
     members = set(game.league.memberships.filter(account__in=accounts).values_list("account", flat=True))
     sign_offs = list(game.sign_offs.order_by("-entries"))
     return [
-        Signatory(
+        SeatStatus(
             seat,
             account if account in members else None,
             next((each for each in sign_offs if each.stands and each.seat == seat.position), None),
@@ -66,11 +68,11 @@ def signatories(game: Game) -> list[Signatory]:
     ]
 
 
-def signatory_of(game: Game, player: Player) -> Signatory | None:
-    return next((each for each in signatories(game) if each.seat.player_id == player.pk), None)
+def status_of(game: Game, player: Player) -> SeatStatus | None:
+    return next((each for each in seat_statuses(game) if each.seat.player_id == player.pk), None)
 
 
-def bars_sign_off(game: Game) -> Rejected | None:
+def why_sign_off_refused(game: Game) -> Rejected | None:
     if game.league.archived:
         return NotAllowed("league_archived", "This league is archived, so its games cannot be signed off.")
     if game.status == Status.VOID:
@@ -84,7 +86,7 @@ def confirm(game: Game, caller: Caller, version: int) -> SignOff:
     """`version` is the one whose result the player was shown. Confirming it again gives the same receipt."""
     with transaction.atomic():
         holds.lock(game)
-        if not (own := next((each for each in signatories(game) if each.is_for(caller)), None)):
+        if not (own := next((each for each in seat_statuses(game) if each.is_for(caller)), None)):
             raise NotAllowed("not_a_player", "Only a player of this game, signed in, can confirm its result.")
         return _sign_off(game, own, version, Actor("account", own.account), by_link=False)
 
@@ -92,20 +94,20 @@ def confirm(game: Game, caller: Caller, version: int) -> SignOff:
 def confirm_by_link(link: SignOffLink, version: int) -> SignOff:
     with transaction.atomic():
         holds.lock(link.game)
-        own = signatory_of(link.game, link.player)
+        own = status_of(link.game, link.player)
         if not own or not own.takes_link:
             raise NotAllowed("link_spent", "This link can no longer confirm the game. Sign in, or ask an organiser.")
         return _sign_off(link.game, own, version, link.issuer, by_link=True)
 
 
-def _sign_off(game: Game, signatory: Signatory, version: int, actor: Actor, by_link: bool) -> SignOff:
+def _sign_off(game: Game, status: SeatStatus, version: int, actor: Actor, by_link: bool) -> SignOff:
     if not last_change(game) <= version <= game.version:
         raise Stale(game.version)
-    if rejection := bars_sign_off(game):
+    if rejection := why_sign_off_refused(game):
         raise rejection
-    if signatory.sign_off:
-        return signatory.sign_off
-    seat, now, result = signatory.seat, timezone.now().replace(microsecond=0), result_of(tables.line(game))
+    if status.sign_off:
+        return status.sign_off
+    seat, now, result = status.seat, timezone.now().replace(microsecond=0), result_of(tables.line(game))
     if not result or [(each.rank, each.circle) for each in result] != list(game.seats.values_list("rank", "circle")):
         raise Rejected("result_differs", "The result shown is not the one in the game's log. Tell an organiser.")
     receipt = Receipt(game=game.uuid, entries=game.version, head=game.head, result=result, seat=seat.position, at=now)
@@ -127,13 +129,13 @@ def _sign_off(game: Game, signatory: Signatory, version: int, actor: Actor, by_l
 def issue_link(game: Game, caller: Caller, seat: int) -> str:
     """The link's secret, which is not kept. The player's earlier link stops working."""
     holds.lock(game)
-    if rejection := bars_sign_off(game):
+    if rejection := why_sign_off_refused(game):
         raise rejection
-    if not (signatory := next((each for each in signatories(game) if each.seat.position == seat), None)):
+    if not (status := next((each for each in seat_statuses(game) if each.seat.position == seat), None)):
         raise Http404
-    if not signatory.takes_link:
-        raise Rejected("no_link_needed", f"A link is only for a player without an account, not {signatory.seat.name}.")
-    terms = {"scope": Scope.SIGN_OFF_LINK, "league": game.league, "game": game, "player": signatory.seat.player}
+    if not status.takes_link:
+        raise Rejected("no_link_needed", f"A link is only for a player without an account, not {status.seat.name}.")
+    terms = {"scope": Scope.SIGN_OFF_LINK, "league": game.league, "game": game, "player": status.seat.player}
     Grant.objects.filter(**terms).delete()
     return grants.issue(Grant(**terms, expires_at=timezone.now() + LINK_LIFE), caller, Role.SCOREKEEPER)
 

@@ -15,11 +15,11 @@ from games.common.qr import qr_image
 from games.engine.rejections import Rejected, Stale
 from games.leagues.roles import Role
 from games.store.log.models import Game, Status
-from replays.actors import labels
-from replays.downloads import download, log_download
 from replays.receipts import signing_off
 from replays.receipts.models import LINK_LIFE, SignOff
 from replays.receipts.signing_off import SignOffLink
+from replays.shared.actors import labels
+from replays.shared.responses import download, log_download
 
 
 @game_page()
@@ -27,11 +27,11 @@ def sign_offs(request: GameRequest) -> HttpResponse:
     game, caller = request.game, request.caller
     receipts = list(game.sign_offs.select_related("player__merged_into").order_by("-entries", "seat"))
     who = labels(game, caller, (each.actor for each in receipts))
-    signatories = signing_off.signatories(game)
+    seat_statuses = signing_off.seat_statuses(game)
     context = {
-        "barred": signing_off.bars_sign_off(game),
-        "signatories": signatories,
-        "own": next((each for each in signatories if each.is_for(caller)), None),
+        "refusal": signing_off.why_sign_off_refused(game),
+        "seat_statuses": seat_statuses,
+        "own": next((each for each in seat_statuses if each.is_for(caller)), None),
         "receipts": [(each, who[each.actor]) for each in receipts],
     }
     return render(request, "receipts/sign_offs.html", context)
@@ -117,8 +117,8 @@ def by_link(request: HttpRequest, secret: str) -> HttpResponse:
     context = {
         "link": link,
         "game": game,
-        "barred": signing_off.bars_sign_off(game),
-        "own": signing_off.signatory_of(game, link.player),
+        "refusal": signing_off.why_sign_off_refused(game),
+        "own": signing_off.status_of(game, link.player),
         "receipts": receipts,
     }
     with timezone.override(game.league.zone):
@@ -137,3 +137,8 @@ def link_log(request: HttpRequest, secret: str) -> HttpResponse:
     if not _opens_log(link):
         raise Http404
     return log_download(link.game)
+
+
+@game_page()
+def log_file(request: GameRequest) -> HttpResponse:
+    return log_download(request.game)

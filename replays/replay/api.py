@@ -7,8 +7,7 @@ from games.api.endpoints import Endpoint, operation
 from games.engine.rejections import Rejected
 from games.engine.rules.kaps import Id
 from games.store.log.models import Game
-from replays.replay.frames import WINDOW, ReplayFrame, ReplayOutline, frames, outline
-from replays.replay.journey import Journey, journey
+from replays.replay.frames import WINDOW, Journey, ReplayFrame, ReplayOutline, frames, journey, outline
 
 
 class FramesAsked(Struct):

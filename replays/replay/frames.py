@@ -1,4 +1,4 @@
-"""What the replay draws: a frame for each move, and an outline of the whole game."""
+"""What the replay draws: a frame for each move, an outline of the whole game, and one Kap's journey."""
 
 from collections.abc import Iterator
 
@@ -13,6 +13,7 @@ from games.engine.rules.table import Table
 from games.store.log import store
 from games.store.log.models import Game
 from games.store.projector import reading, tables
+from replays.rulings.changes import places
 
 WINDOW = 64
 _KINDS = {e.AttackDeclared: "battle", e.Confronted: "confrontation"} | dict.fromkeys(
@@ -84,3 +85,31 @@ def outline(game: Game, since: int = 0) -> ReplayOutline:
     ruled = any(change.correction and change.correction.is_ruling for change in missed)
     kaps = faces(table, (kap for kap in table.kaps if kap not in known))
     return ReplayOutline(game.version, game.status, ruled, kept, moves, kaps)
+
+
+class JourneyStop(Struct):
+    move: int
+    step: str
+    place: str
+
+
+class Journey(Struct):
+    version: int
+    kap: Face
+    stops: list[JourneyStop]
+
+
+def journey(game: Game, kap: str) -> Journey | None:
+    names, (table, moves) = reading.names(game), narrated(game, 0, game.moves)
+    face, stops = None, list[JourneyStop]()
+    for move in moves:
+        move.apply()
+        if kap in table.kaps:
+            face, place = faces(table, [kap])[0], next(label for label, kaps in places(table, names) if kap in kaps)
+        elif stops:
+            place = "Back in its tube"
+        else:
+            continue
+        if not stops or stops[-1].place != place:
+            stops.append(JourneyStop(move.number, move.id, place))
+    return Journey(game.version, face, stops) if face else None

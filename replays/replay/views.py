@@ -1,17 +1,21 @@
+import re
+
 import msgspec
 from django.http import Http404, HttpResponse
 from django.shortcuts import render
 
 from games.access.pages import GameRequest, game_page
+from games.store.log import store
+from games.store.projector import tables
+from replays.disputes.disputing import Party, move_numbers
 from replays.disputes.models import State
-from replays.disputes.parties import Party
 from replays.replay.frames import WINDOW, frames
-from replays.replay.pins import Pin, find_step
 
+STEP_ID = re.compile(r"([1-9][0-9]{0,8})(\.[0-9]{1,6})?")
 JUMPS = ("turn", "battle", "confrontation")
 # Asked for with the page, or the browser would find them one round trip at a time.
 MODULES = [
-    *(f"replay/{name}.js" for name in ("chart", "controls", "following", "lists", "reel", "sums")),
+    *(f"replay/{name}.js" for name in ("chart", "controls", "following", "lists", "frames", "sums")),
     *("scoring/dom.js", "scoring/table.js", "venue/follow.js"),
 ]
 
@@ -22,11 +26,11 @@ def replay(request: GameRequest) -> HttpResponse:
     game = request.game
     if game.result_only:
         return render(request, "replay/result_only.html", _offers(request))
-    pin = _pinned(request)
-    move = pin.move if pin else _position(request)
+    move, dropped_from = _asked(request)
     [frame] = frames(game, move, 1)
     opening = {"version": game.version, "status": game.status, "moves": game.moves, "window": WINDOW, "frame": frame}
-    context = {"frame": frame, "pin": pin, "opening": msgspec.to_builtins(opening), "modules": MODULES, "jumps": JUMPS}
+    context = {"frame": frame, "opening": msgspec.to_builtins(opening), "modules": MODULES, "jumps": JUMPS}
+    context["dropped_from"] = dropped_from
     return render(request, "replay/replay.html", context | _offers(request))
 
 
@@ -39,15 +43,19 @@ def _offers(request: GameRequest) -> dict[str, object]:
     }
 
 
-def _pinned(request: GameRequest) -> Pin | None:
-    if "step" not in request.GET:
-        return None
-    if pin := find_step(request.game, request.GET["step"]):
-        return pin
-    raise Http404("This game has no such move.")
-
-
-def _position(request: GameRequest) -> int:
-    """A position past the end, as after an undo, opens the end."""
-    asked = request.GET.get("move", "")[:9]
-    return min(int(asked), request.game.moves) if asked.isdecimal() else request.game.moves
+def _asked(request: GameRequest) -> tuple[int, int | None]:
+    """The move to open on. If the one asked for is gone: the move before its place, and the entry that recorded it."""
+    game, step = request.game, request.GET.get("step")
+    if step is None:  # a number past the end, as after an undo, opens the end
+        asked = request.GET.get("move", "")[:9]
+        return min(int(asked), game.moves) if asked.isdecimal() else game.moves, None
+    entry = int(parts[1]) if (parts := STEP_ID.fullmatch(step)) else 0
+    recorded = store.entries(game, entry, min(entry, game.version))
+    numbers = {each.id: number for one in recorded for number, each in enumerate(one.steps, one.after + 1)}
+    if not (move := numbers.get(step)):
+        raise Http404("This game has no such move.")
+    # Most moves are where they were recorded, which spares reading the whole log.
+    if move <= game.moves and tables.stretch(game, move - 1, move)[1][0].id == step:
+        return move, None
+    now = move_numbers(game).get(step)
+    return (now, None) if now else (min(move - 1, game.moves), entry)

@@ -14,13 +14,12 @@ from games.engine.rules.moves import Move
 from games.leagues.roles import Role
 from games.store.service.append import Request
 from replays.disputes.disputing import MAX_DISPUTES
-from replays.paging import paged_list
 from replays.rulings.edits import MAX_EDITS, Edit
 from replays.rulings.history import rulings_of
 from replays.rulings.preview import RulingPreview, RulingResult, preview, result_in
-from replays.rulings.proposal import Proposal
-from replays.rulings.ruling import make_ruling
-from replays.rulings.script import script_of
+from replays.rulings.proposal import Proposal, make_ruling
+from replays.rulings.revision import revision_of
+from replays.shared.responses import paged_list
 
 
 class RulingEdits(Versioned):
@@ -88,7 +87,7 @@ class Rulings(Endpoint):
         """Make a ruling, as one entry. It is refused while any move would be illegal."""
         request = Request(self.caller, body.version, self.key)
         version = make_ruling(self.game, request, body.edits, body.reason, body.settles).version
-        return RulingMade(version, result_in(script_of(self.game, version)))
+        return RulingMade(version, result_in(revision_of(self.game, version)))
 
 
 class Preview(Endpoint):
@@ -105,6 +104,6 @@ class Steps(Endpoint):
     @operation(query=StepFilters, answer=StepsShown, name="game_steps")
     def get(self, query: StepFilters) -> StepsShown:
         """The moves from number `start` on, with the step ids by which disputes and rulings name them."""
-        steps = [StepShown(key, number, move) for number, (key, move) in enumerate(script_of(self.game).items, 1)]
+        steps = [StepShown(key, number, move) for number, (key, move) in enumerate(revision_of(self.game).items, 1)]
         page = paged_list(self.request, steps[query.start - 1 :], query)
         return StepsShown(page.results, page.next, page.previous, self.game.version)

@@ -45,7 +45,7 @@ class DropFrom(BaseEdit, frozen=True, tag="drop_from"):
     step: StepKey
 
 
-class Sitter(Struct, frozen=True, forbid_unknown_fields=True):
+class SeatedPlayer(Struct, frozen=True, forbid_unknown_fields=True):
     """`id` is what the moves call this player, so it decides whose the recorded moves are."""
 
     id: Id
@@ -53,7 +53,7 @@ class Sitter(Struct, frozen=True, forbid_unknown_fields=True):
 
 
 class CorrectSetup(BaseEdit, frozen=True, tag="set_up"):
-    players: Annotated[list[Sitter], Meta(min_length=2, max_length=4)]
+    players: Annotated[list[SeatedPlayer], Meta(min_length=2, max_length=4)]
     tube_size: TubeSize
 
 

@@ -18,7 +18,7 @@ from games.engine.rules.kaps import Kap
 from games.store.log.models import Game
 from games.store.service.results import placings
 from replays.rulings.history import rulings_of
-from replays.rulings.script import Item, Script, script_of
+from replays.rulings.revision import KeyedMove, Revision, revision_of
 
 T = TypeVar("T")
 
@@ -33,29 +33,29 @@ _IDENTITY: dict[type, Callable[[Any], Hashable]] = {
 }
 
 
-def overturned(game: Game, version: int, now: Script, entry: int) -> Script:
+def overturned(game: Game, version: int, now: Revision, entry: int) -> Revision:
     rulings = rulings_of(game, version)
     if not (ruling := rulings.get(entry)):
         raise Rejected("no_such_ruling", f"Entry {entry} of this game's log is not a ruling.")
     if ruling.overturned_by:
         raise Rejected("already_overturned", f"That ruling was already overturned, in entry {ruling.overturned_by}.")
-    before, after = script_of(game, entry - 1), script_of(game, entry)
+    before, after = revision_of(game, entry - 1), revision_of(game, entry)
     # Going back must not bring back the values of an earlier ruling that has been overturned since.
     for earlier in reversed(rulings.values()):
         if earlier.entry < entry < (earlier.overturned_by or 0):
-            was, ruled = script_of(game, earlier.entry - 1), script_of(game, earlier.entry)
+            was, ruled = revision_of(game, earlier.entry - 1), revision_of(game, earlier.entry)
             before, after = _reverted(was, ruled, before), _reverted(was, ruled, after)
     return _reverted(before, after, now)
 
 
-def _reverted(before: Script, after: Script, now: Script) -> Script:
+def _reverted(before: Revision, after: Revision, now: Revision) -> Revision:
     moves = _keyed(dict(before.items), dict(after.items), dict(now.items), _move)
-    script = _seating(before, after, now)
+    revision = _seating(before, after, now)
     tube_size = _whole(before.setup.tube_size, after.setup.tube_size, now.setup.tube_size)
     return replace(
-        script,
-        items=[Item(*each) for each in moves.items()],
-        setup=structs.replace(script.setup, tube_size=tube_size),
+        revision,
+        items=[KeyedMove(*each) for each in moves.items()],
+        setup=structs.replace(revision.setup, tube_size=tube_size),
         void=_whole(before.void, after.void, now.void),
         kap_names=before.kap_names | now.kap_names,
     )
@@ -65,7 +65,7 @@ def _whole(before: T, after: T, now: T) -> T:
     return before if now == after else now
 
 
-def _seating(before: Script, after: Script, now: Script) -> Script:
+def _seating(before: Revision, after: Revision, now: Revision) -> Revision:
     """Seat by seat, unless the number of players changed or someone would sit twice."""
     versions = before, after, now
     was, ruled, present = (list(zip(each.ids, each.players, strict=True)) for each in versions)
@@ -81,7 +81,7 @@ def _seating(before: Script, after: Script, now: Script) -> Script:
     return replace(now, setup=source.setup, ids=source.ids, players=source.players, result=source.result)
 
 
-def _result(before: Script, after: Script, now: Script) -> list[Placed] | None:
+def _result(before: Revision, after: Revision, now: Revision) -> list[Placed] | None:
     """Score by score, where the ranks follow from the scores."""
     if not (before.ranked_by_score and after.ranked_by_score and now.ranked_by_score):
         return _whole(before.result, after.result, now.result)

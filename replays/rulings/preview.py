@@ -8,9 +8,10 @@ from games.engine.log.entries import Placed, RulingKind
 from games.engine.rules.moves import Move
 from games.engine.rules.narration import Arithmetic
 from games.store.projector.projection import result_of
+from replays.rulings.changes import Changes, DecidedMove
 from replays.rulings.kinds import title_of
 from replays.rulings.proposal import Proposal
-from replays.rulings.script import Script, Told
+from replays.rulings.revision import Revision
 
 
 class RulingPlace(Struct):
@@ -75,15 +76,15 @@ class RulingPreview(Struct):
 
 def preview(proposal: Proposal) -> RulingPreview:
     recorded, ruled = proposal.recorded, proposal.ruled
-    was = {told.key: told for told in recorded.told(ruled.kept)}
-    now = ruled.told(ruled.kept)
+    was = {decided.key: decided for decided in recorded.decided(ruled.kept)}
+    now = ruled.decided(ruled.kept)
     before, after = result_in(recorded), result_in(ruled)
     return RulingPreview(
         proposal.version,
         proposal.kind,
-        _edited(proposal, was, now),
-        [changed for told in now if (changed := _confrontation(was.get(told.key), told))],
-        sum(bool(told.sums) for key, told in was.items() if key not in ruled.positions),
+        _edited(ruled.changes_from(recorded), was, now),
+        [changed for decided in now if (changed := _confrontation(was.get(decided.key), decided))],
+        sum(bool(decided.sums) for key, decided in was.items() if key not in ruled.positions),
         _illegal(was, now, ruled),
         before,
         after,
@@ -92,33 +93,36 @@ def preview(proposal: Proposal) -> RulingPreview:
     )
 
 
-def result_in(script: Script) -> RulingResult:
-    table = script.table_before(len(script.items))
-    result = script.result or result_of(table)
+def result_in(revision: Revision) -> RulingResult:
+    table = revision.table_before(len(revision.items))
+    result = revision.result or result_of(table)
     lines = result or [Placed(0, len(seat.circle)) for seat in table.seats]
     places = [
-        RulingPlace(seat, name, line.rank if result and not script.void else None, line.circle)
-        for seat, (name, line) in enumerate(zip(script.names, lines, strict=True))
+        RulingPlace(seat, name, line.rank if result and not revision.void else None, line.circle)
+        for seat, (name, line) in enumerate(zip(revision.names, lines, strict=True))
     ]
-    return RulingResult("void" if script.void else "finished" if result else "playing", script.setup.tube_size, places)
+    return RulingResult(
+        "void" if revision.void else "finished" if result else "playing", revision.setup.tube_size, places
+    )
 
 
-def _edited(proposal: Proposal, was: dict[str, Told], now: list[Told]) -> list[EditedMove]:
-    staying = {told.key for told in now}
+def _edited(changes: Changes, was: dict[str, DecidedMove], now: list[DecidedMove]) -> list[EditedMove]:
+    staying = {decided.key for decided in now}
     edited = [
-        EditedMove("removed", key, told.number, told.words, None) for key, told in was.items() if key not in staying
+        EditedMove("removed", key, decided.number, decided.words, None)
+        for key, decided in was.items()
+        if key not in staying
     ]
-    for told in now:
-        old, words = was.get(told.key), told.words or f"{title_of(told.move)}."
-        changes = proposal.ruled.changes(proposal.recorded, old, told)
-        if not old:
-            edited.append(EditedMove("inserted", told.key, told.number, None, words, changes))
-        elif old.move != told.move:
-            edited.append(EditedMove("changed", told.key, told.number, old.words, words, changes))
+    for new in now:
+        if not (old := was.get(new.key)) or old.move != new.move:
+            words = old.words if old else None, words_for(new, was)
+            edited.append(
+                EditedMove("changed" if old else "inserted", new.key, new.number, *words, changes.between(old, new))
+            )
     return sorted(edited, key=lambda each: (each.how == "removed", each.number))
 
 
-def _confrontation(old: Told | None, new: Told) -> ChangedConfrontation | None:
+def _confrontation(old: DecidedMove | None, new: DecidedMove) -> ChangedConfrontation | None:
     if not (old and old.sums and new.sums) or _figures(old.sums) == _figures(new.sums):
         return None
     return ChangedConfrontation(new.key, new.number, old.sums, new.sums, old.sums.winner != new.sums.winner)
@@ -128,15 +132,22 @@ def _figures(sums: Arithmetic) -> object:
     return sums.winner, [[(term.kind, term.kap, term.points) for term in side.terms] for side in sums.sides]
 
 
-def _illegal(was: dict[str, Told], now: list[Told], ruled: Script) -> list[IllegalStep]:
+def _illegal(was: dict[str, DecidedMove], now: list[DecidedMove], ruled: Revision) -> list[IllegalStep]:
     return [
-        IllegalStep(told.key, told.number, told.move, words_for(told, was), refusal.code, refusal.message(ruled.names))
-        for told in now
-        if (refusal := told.refusal)
+        IllegalStep(
+            decided.key,
+            decided.number,
+            decided.move,
+            words_for(decided, was),
+            refusal.code,
+            refusal.message(ruled.names),
+        )
+        for decided in now
+        if (refusal := decided.refusal)
     ]
 
 
-def words_for(told: Told, recorded: dict[str, Told]) -> str:
+def words_for(decided: DecidedMove, recorded: dict[str, DecidedMove]) -> str:
     """An illegal move has no events to tell, so it goes by what it was when it was recorded."""
-    old = recorded.get(told.key)
-    return told.words or (old.words if old and old.move == told.move else f"{title_of(told.move)}.")
+    old = recorded.get(decided.key)
+    return decided.words or (old.words if old and old.move == decided.move else f"{title_of(decided.move)}.")

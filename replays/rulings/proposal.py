@@ -1,9 +1,11 @@
-"""Applies a ruling's edits to one version of a game, in memory."""
+"""Applies a ruling's edits to one version of a game in memory, and then writes them."""
 
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import count
+from uuid import UUID
 
+from django.db import IntegrityError, transaction
 from msgspec import structs
 
 from games.engine.log.entries import RulingKind
@@ -13,13 +15,15 @@ from games.engine.rules.table import SEAT_IDS
 from games.leagues.models import Player
 from games.leagues.roster import BadNames, Roster
 from games.store.log.models import Game
-from games.store.service import drafts
-from games.store.service.append import Plan
+from games.store.service import drafts, rulings
+from games.store.service.append import Outcome, Plan, Request
 from games.store.service.results import placings
 from games.store.service.rulings import OVERRIDE_KINDS
+from replays.disputes.disputing import settle
 from replays.rulings import edits as e
+from replays.rulings.edits import Edit
 from replays.rulings.overturning import overturned
-from replays.rulings.script import NEW, Item, Script, script_of
+from replays.rulings.revision import NEW, KeyedMove, Revision, revision_of
 
 
 class Proposal:
@@ -35,7 +39,7 @@ class Proposal:
         self.game, self.version, self.edits = game, version, edits
         self.roster = Roster(game.league)
         self._new_keys = (f"{NEW}{number}" for number in count(1))
-        self.recorded = self.ruled = script_of(game, version)
+        self.recorded = self.ruled = revision_of(game, version)
         for edit in edits:
             self.ruled = self._edited(self.ruled, edit)
         if len({player.person for player in self.ruled.players}) < len(self.ruled.players):
@@ -84,38 +88,38 @@ class Proposal:
             seals=now.seals,
         )
 
-    def _edited(self, script: Script, edit: e.Edit) -> Script:
+    def _edited(self, revision: Revision, edit: e.Edit) -> Revision:
         match edit:
             case e.Overturn():
-                return overturned(self.game, self.version, script, edit.entry)
-            case e.VoidGame() if script.void:
+                return overturned(self.game, self.version, revision, edit.entry)
+            case e.VoidGame() if revision.void:
                 raise Rejected("game_void", "This game is void already.")
             case e.VoidGame():
-                return replace(script, void=True)
+                return replace(revision, void=True)
             case e.CorrectResult() if not self.game.result_only:
                 raise Rejected("has_moves", "This game's result comes from its moves, so correct those.")
             case e.CorrectResult():
-                script = self._reseated(script, [each.name for each in edit.players], SEAT_IDS, None)
+                revision = self._reseated(revision, [each.name for each in edit.players], SEAT_IDS, None)
                 scores, ranks = [each.score for each in edit.players], [each.rank for each in edit.players]
-                return replace(script, result=placings(script.names, scores, ranks))
+                return replace(revision, result=placings(revision.names, scores, ranks))
             case _ if self.game.result_only:
                 raise Rejected("result_only", "Only this game's result was entered, so it has no moves or tubes.")
             case e.CorrectSetup():
                 names, ids = [each.name for each in edit.players], [each.id for each in edit.players]
-                return self._reseated(script, names, ids, edit.tube_size)
+                return self._reseated(revision, names, ids, edit.tube_size)
             case e.ChangeMove():
-                index = script.index(edit.step)
-                return script.spliced(index, index + 1, Item(edit.step, edit.move))
+                index = revision.index(edit.step)
+                return revision.spliced(index, index + 1, KeyedMove(edit.step, edit.move))
             case e.InsertMove():
-                index = script.index(edit.before)
-                return script.spliced(index, index, Item(next(self._new_keys), edit.move))
+                index = revision.index(edit.before)
+                return revision.spliced(index, index, KeyedMove(next(self._new_keys), edit.move))
             case e.RemoveMoves():
-                gone = set(map(script.index, edit.steps))
-                return replace(script, items=[item for index, item in enumerate(script.items) if index not in gone])
+                gone = set(map(revision.index, edit.steps))
+                return replace(revision, items=[item for index, item in enumerate(revision.items) if index not in gone])
             case e.DropFrom():
-                return script.spliced(script.index(edit.step), len(script.items))
+                return revision.spliced(revision.index(edit.step), len(revision.items))
 
-    def _reseated(self, script: Script, names: list[str], ids: Sequence[str], tube_size: int | None) -> Script:
+    def _reseated(self, revision: Revision, names: list[str], ids: Sequence[str], tube_size: int | None) -> Revision:
         ids, was = list(ids[: len(names)]), self.recorded
         if len(set(ids)) < len(ids) or "\0" in "".join(ids):
             raise Rejected("bad_ids", "Each player needs an id of their own, with no NUL character.")
@@ -129,5 +133,30 @@ class Proposal:
         seats, seals = (
             (was.setup.players, []) if (players, ids) == (was.players, was.ids) else drafts.seated(players, ids)
         )
-        setup = structs.replace(script.setup, players=seats, tube_size=tube_size)
-        return replace(script, setup=setup, ids=ids, players=players, seals=seals)
+        setup = structs.replace(revision.setup, players=seats, tube_size=tube_size)
+        return replace(revision, setup=setup, ids=ids, players=players, seals=seals)
+
+
+def make_ruling(
+    game: Game, request: Request, edits: Sequence[Edit], reason: str, settles: Sequence[UUID] = ()
+) -> Outcome:
+    """An illegal move anywhere refuses all of it. The log cites the first of the disputes."""
+    request.caller.require_referee(game)
+    proposal = Proposal(game, request.version, edits)
+    request.caller.require_referee(seating=proposal.ruled.players)
+    with transaction.atomic():
+        try:
+            Player.objects.bulk_create(proposal.newcomers)
+        except IntegrityError:
+            raise Rejected(
+                "bad_names", "Someone has just added a player of that name. Send the ruling again."
+            ) from None
+        outcome = rulings.rule(
+            *(game, request, proposal.kind, reason, proposal.plan),
+            dispute=next(iter(settles), None),
+            overturns=proposal.overturns,
+            asked=(edits, settles),
+        )
+        if not outcome.repeated:
+            settle(game, settles)
+    return outcome

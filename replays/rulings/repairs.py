@@ -11,8 +11,9 @@ from games.engine.rules.events import Event, GameEnded, TurnEnded, TurnPassed
 from games.engine.rules.kaps import Kap
 from games.engine.rules.prospects import prospects
 from games.engine.rules.table import Table
+from replays.rulings.changes import DecidedMove
 from replays.rulings.proposal import Proposal
-from replays.rulings.script import Script, Told
+from replays.rulings.revision import Revision
 
 
 class Spot(NamedTuple):
@@ -105,23 +106,23 @@ def rejoining(proposal: Proposal, start: int) -> Rejoining | None:
     )
 
 
-def closing_passes(script: Script) -> list[m.EndTurn]:
+def closing_passes(revision: Revision) -> list[m.EndTurn]:
     """The ends of turns that would finish the game, if nothing else has to be played first."""
-    table, passes = script.table_before(len(script.items)), []
+    table, passes = revision.table_before(len(revision.items)), []
     while (next_up := prospects(table)) and next_up.end_turn:
         passes.append(m.EndTurn(table.ids[table.turn.seat]))
         play(table, passes[-1])
     return passes if table.finished else []
 
 
-def before_the_end(told: list[Told]) -> str | None:
+def before_the_end(decided: list[DecidedMove]) -> str | None:
     """Where a finished game's table can be set: before its last move, or the run of passes that closed it."""
-    index = next((each.number - 1 for each in told if each.events and isinstance(each.events[-1], GameEnded)), None)
+    index = next((each.number - 1 for each in decided if each.events and isinstance(each.events[-1], GameEnded)), None)
     if index is None:
         return None
-    while index and _is_pass(told[index].events) and _is_pass(told[index - 1].events):
+    while index and _is_pass(decided[index].events) and _is_pass(decided[index - 1].events):
         index -= 1
-    return told[index].key
+    return decided[index].key
 
 
 def _is_pass(events: list[Event]) -> bool:

@@ -10,7 +10,7 @@ from games.leagues.models import League
 from games.seasons.keeping import is_wrong
 from games.store.log.keys import fingerprint
 from games.store.log.models import Game
-from replays.audit.examine import examine
+from replays.audit.verification import verify_game
 from slamopolis import database
 from slamopolis.commands.support import progress
 
@@ -23,7 +23,7 @@ def verify_stored() -> int:
     games = entries = receipts = 0
     faulty: set[int] = set()
     for game in progress(_every_game(), "Verifying", Game.objects.count()):
-        found = examine(game)
+        found = verify_game(game)
         if _report(f"Game {game.uuid} of {game.league.slug}", found.faults or _stale(differences(game.pk))):
             faulty.add(game.league_id)
         games, entries, receipts = games + 1, entries + len(found.rows), receipts + len(found.sign_offs)

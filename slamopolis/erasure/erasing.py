@@ -22,9 +22,9 @@ from games.store.log.models import Game, Seal, StoredEntry
 from games.store.projector import projection
 from games.store.projector.rebuild import sealed_texts
 from games.store.projector.signals import league_changed
-from replays.audit.models import ErasedAccount
 from replays.disputes.models import Comment, Dispute
 from replays.rulings.models import DraftRuling
+from replays.shared.models import ErasedAccount
 from slamopolis.sqlite.base import empty_wal
 
 ERASED = "[erased]"

@@ -13,8 +13,8 @@ from games.leagues.names import MAX_NAME
 from games.leagues.sections import Section
 from games.people.leagues import time_zones
 from games.seasons.section import SECTION as SEASONS
-from replays.disputes.travel import SECTION as DISPUTES
-from replays.receipts.section import SECTION as SIGN_OFFS
+from replays.disputes.export import SECTION as DISPUTES
+from replays.receipts.export import SECTION as SIGN_OFFS
 
 SECTIONS: dict[str, Section[Any]] = {each.name: each for each in (DISPUTES, KAPS, SEASONS, SIGN_OFFS)}
 LEAGUE_FILE = "league.json"

@@ -10,8 +10,7 @@ from games.engine.rules.kaps import Kap
 from games.engine.rules.record import Record, RecordPlayer
 from games.leagues.models import Player
 from replays.rulings.preview import preview
-from replays.rulings.proposal import Proposal
-from replays.rulings.ruling import make_ruling
+from replays.rulings.proposal import Proposal, make_ruling
 
 
 def jpeg(**options):

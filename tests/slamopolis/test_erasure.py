@@ -20,8 +20,8 @@ from games.store.log.stored import export_log, read_log
 from games.store.projector.rebuild import differences
 from games.store.service import rulings, scoring
 from games.venue import links
-from replays.actors import labels
-from replays.rulings.edits import CorrectSetup, InsertMove, Sitter
+from replays.rulings.edits import CorrectSetup, InsertMove, SeatedPlayer
+from replays.shared.actors import labels
 from slamopolis.commands.statistics import bring_up_to_date
 from slamopolis.erasure import erasing
 from slamopolis.erasure.traces import traces_of
@@ -59,7 +59,7 @@ def test_an_erased_name_is_nowhere_and_every_log_still_verifies(transactional_db
     own, as_alias = club.store(record_of_hers("Xanthippe Quill")), club.start(["X. Quill", "Bo"])
     others = club.store(simulate(2, tube_size=20, players=2))
     unseated = club.start(["Xanthippe Quill", "Bo"])
-    rule(club, unseated, CorrectSetup([Sitter("p1", "Cy"), Sitter("p2", "Bo")], 30))
+    rule(club, unseated, CorrectSetup([SeatedPlayer("p1", "Cy"), SeatedPlayer("p2", "Bo")], 30))
     person, alias = (league.players.get(name=name) for name in ("Xanthippe Quill", "X. Quill"))
     merging.merge(league, alias.pk, person.pk)
     invite(league, club.caller("organiser"), Role.PLAYER, player=person.pk, label="for Quill")

@@ -15,7 +15,7 @@ from games.store.projector.models import Seat
 from games.store.projector.reading import with_seats
 from games.store.service.callers import Caller
 from replays.receipts.models import SignOff, last_change
-from replays.receipts.signing_off import Signatory, bars_sign_off, signatories
+from replays.receipts.signing_off import SeatStatus, seat_statuses, why_sign_off_refused
 
 register = template.Library()
 
@@ -33,11 +33,11 @@ def is_foreign(sign_off: SignOff) -> bool:
 
 
 @register.simple_tag
-def awaited_signatory(game: Game, caller: Caller) -> Signatory | None:
+def awaited_seat(game: Game, caller: Caller) -> SeatStatus | None:
     """The caller, if the game waits for them to confirm it."""
-    if not caller.account or bars_sign_off(game):
+    if not caller.account or why_sign_off_refused(game):
         return None
-    return next((each for each in signatories(game) if each.is_for(caller) and not each.sign_off), None)
+    return next((each for each in seat_statuses(game) if each.is_for(caller) and not each.sign_off), None)
 
 
 @register.inclusion_tag("receipts/awaiting.html")

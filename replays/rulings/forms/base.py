@@ -1,6 +1,6 @@
 """What the forms for moves share. They offer what lies on the table; the rules judge what is chosen."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from secrets import token_hex
 from typing import Any
 from urllib.parse import quote, unquote
@@ -102,6 +102,7 @@ class MoveForm(forms.Form):
 
     page = "rulings/move.html"
     hint = "Press Kaps on the table, or tick them here."
+    makes: Callable[..., Move]  # for a form whose fields are just those of its move
     move: Move
 
     def __init__(
@@ -116,7 +117,7 @@ class MoveForm(forms.Form):
         return {}
 
     def make_move(self, said: dict[str, Any]) -> Move:
-        raise NotImplementedError
+        return self.makes(**said)
 
     def clean(self) -> None:
         if not all(row.is_valid() for row in self.rows):

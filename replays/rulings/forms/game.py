@@ -14,7 +14,7 @@ from games.store.service.rulings import MAX_REASON
 from replays.disputes.models import Dispute
 from replays.rulings import edits as e
 from replays.rulings.forms.base import number_field
-from replays.rulings.script import Script
+from replays.rulings.revision import Revision
 
 PLACES = ("First", "Second", "Third", "Fourth")
 
@@ -26,11 +26,11 @@ def _name_field(label: str, seat: int, names: Sequence[str]) -> forms.Field:
 
 
 class SetupForm(forms.Form):
-    def __init__(self, data: QueryDict | None, script: Script) -> None:
+    def __init__(self, data: QueryDict | None, revision: Revision) -> None:
         super().__init__(data)
-        self.script = script
+        self.revision = revision
         for seat, place in enumerate(PLACES):
-            self.fields[f"name{seat}"] = _name_field(f"{place} to play", seat, script.names)
+            self.fields[f"name{seat}"] = _name_field(f"{place} to play", seat, revision.names)
         self.fields["moves"] = forms.ChoiceField(
             label="If the order changes",
             choices=[
@@ -40,32 +40,32 @@ class SetupForm(forms.Form):
             initial="seat",
             widget=forms.RadioSelect,
         )
-        self.fields["tube_size"] = number_field("Kaps in each tube", 10, 500, script.setup.tube_size)
+        self.fields["tube_size"] = number_field("Kaps in each tube", 10, 500, revision.setup.tube_size)
 
     def edit(self) -> e.Edit:
-        said, ids = self.cleaned_data, self.script.ids
+        said, ids = self.cleaned_data, self.revision.ids
         names = {seat: name for seat in range(len(PLACES)) if (name := said[f"name{seat}"])}
-        own = dict(zip(map(name_key, self.script.names), ids, strict=True)) if said["moves"] == "player" else {}
+        own = dict(zip(map(name_key, self.revision.names), ids, strict=True)) if said["moves"] == "player" else {}
         given = {seat: own[name_key(name)] for seat, name in names.items() if name_key(name) in own}
         # Anyone else takes over their seat's moves, or failing that those of a player who is no longer named.
         given |= {
             seat: ids[seat] for seat in names if seat not in given and ids[seat:] and ids[seat] not in given.values()
         }
         free = (id for id in dict.fromkeys([*ids, *SEAT_IDS]) if id not in given.values())
-        sitters = [e.Sitter(given[seat] if seat in given else next(free), name) for seat, name in names.items()]
-        return e.CorrectSetup(sitters, said["tube_size"])
+        seated = [e.SeatedPlayer(given[seat] if seat in given else next(free), name) for seat, name in names.items()]
+        return e.CorrectSetup(seated, said["tube_size"])
 
 
 class ResultForm(forms.Form):
-    def __init__(self, data: QueryDict | None, script: Script) -> None:
+    def __init__(self, data: QueryDict | None, revision: Revision) -> None:
         super().__init__(data)
-        result = script.result or []
+        result = revision.result or []
         for seat in range(len(PLACES)):
             score, rank = (result[seat].circle, result[seat].rank) if seat < len(result) else (None, None)
-            self.fields[f"name{seat}"] = _name_field(f"Player {seat + 1}", seat, script.names)
+            self.fields[f"name{seat}"] = _name_field(f"Player {seat + 1}", seat, revision.names)
             self.fields[f"score{seat}"] = number_field("Score", 0, MAX_SCORE, score, required=False)
             self.fields[f"rank{seat}"] = number_field(
-                "Rank", 1, len(PLACES), None if script.ranked_by_score else rank, required=False
+                "Rank", 1, len(PLACES), None if revision.ranked_by_score else rank, required=False
             )
 
     def edit(self) -> e.Edit:

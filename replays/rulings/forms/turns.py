@@ -33,42 +33,33 @@ class PlayerForm(MoveForm):
 
 
 class EndTurnForm(PlayerForm):
-    def make_move(self, said: dict[str, Any]) -> m.Move:
-        return m.EndTurn(**said)
+    makes = m.EndTurn
 
 
 class EndAttacksForm(PlayerForm):
-    def make_move(self, said: dict[str, Any]) -> m.Move:
-        return m.EndAttacks(**said)
+    makes = m.EndAttacks
 
 
 class ConcedeForm(PlayerForm):
-    def make_move(self, said: dict[str, Any]) -> m.Move:
-        return m.Concede(**said)
+    makes = m.Concede
 
 
 class ForfeitForm(PlayerForm):
+    makes = m.Forfeit
     hint = "The player is out of the game, and ranks below everyone else."
-
-    def make_move(self, said: dict[str, Any]) -> m.Move:
-        return m.Forfeit(**said)
 
 
 class PenaltyForm(PlayerForm):
+    makes = m.Penalty
     hint = "The Kaps go from the player’s Winner’s Circle to the trash."
 
     def make_fields(self) -> dict[str, forms.Field]:
         return super().make_fields() | {"count": number_field("Kaps lost", 1, 2000, self.was("count", 1))}
 
-    def make_move(self, said: dict[str, Any]) -> m.Move:
-        return m.Penalty(**said)
-
 
 class CallTimeForm(MoveForm):
+    makes = m.CallTime
     hint = "The round in which time is called is the last."
-
-    def make_move(self, said: dict[str, Any]) -> m.Move:
-        return m.CallTime()
 
 
 class FlippedKap(KapValues):
@@ -92,17 +83,16 @@ class SlamForm(PlayerForm):
 
 
 class ToLineForm(PlayerForm):
+    makes = m.ToLine
     hint = MoveForm.hint
 
     def make_fields(self) -> dict[str, forms.Field]:
         kaps = KapsField("Kaps", self.kaps(self.seat.unplaced), self.was("kaps", self.seat.unplaced), required=True)
         return super().make_fields() | {"kaps": kaps}
 
-    def make_move(self, said: dict[str, Any]) -> m.Move:
-        return m.ToLine(**said)
-
 
 class ToArmoryForm(PlayerForm):
+    makes = m.ToArmory
     hint = "Press the Kaps and the stack on the table. A number that is not in use opens a new stack."
 
     def make_fields(self) -> dict[str, forms.Field]:
@@ -112,9 +102,6 @@ class ToArmoryForm(PlayerForm):
             "kaps": KapsField("Kaps", self.kaps(seat.unplaced + seat.line), self.was("kaps", seat.unplaced), True),
             "stack": stack_field("Armorystack", stack, "player"),
         }
-
-    def make_move(self, said: dict[str, Any]) -> m.Move:
-        return m.ToArmory(**said)
 
 
 class BuyBoardForm(PlayerForm):

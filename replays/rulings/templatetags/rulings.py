@@ -3,9 +3,9 @@ from typing import Any
 from django import template
 from django.template.context import RequestContext
 
-from replays.actors import labels
 from replays.rulings.history import rulings_of
 from replays.rulings.models import DraftRuling
+from replays.shared.actors import labels
 
 register = template.Library()
 

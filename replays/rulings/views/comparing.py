@@ -1,15 +1,75 @@
-"""As recorded and as ruled, side by side."""
+"""As recorded and as ruled, side by side, with each move beside itself."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import islice
+from typing import Any
 
 from django.http import Http404, HttpResponse
 from django.shortcuts import render
 
 from games.access.pages import GameRequest, game_page
-from replays.rulings.comparison import Pair, aligned, shown_side
+from replays.disputes.drawing import drawing
+from replays.rulings.changes import DecidedMove
 from replays.rulings.history import PastRuling, rulings_of
 from replays.rulings.preview import result_in
-from replays.rulings.script import Script, script_of
+from replays.rulings.revision import Revision, revision_of
 
 ROWS = 40
+
+
+@dataclass
+class Pair:
+    """`played` is how many moves of each version have been made by the end of this row."""
+
+    recorded: DecidedMove | None
+    ruled: DecidedMove | None
+    played: tuple[int, int]
+    changes: Sequence[str] = ()
+
+    @property
+    def key(self) -> str:
+        decided = self.recorded or self.ruled
+        assert decided
+        return decided.key
+
+    @property
+    def how(self) -> str:
+        if not self.recorded or not self.ruled:
+            return "Removed" if self.recorded else "Inserted"
+        if self.recorded.move != self.ruled.move:
+            return "Changed"
+        return "Turns out differently" if self.recorded.events != self.ruled.events else ""
+
+
+def aligned(recorded: Revision, ruled: Revision) -> list[Pair]:
+    """Two stored versions by step id, without words. No ruling reorders moves, so one pass down both does it."""
+    left, right = _unworded(recorded), _unworded(ruled)
+    pairs, was, now = [], 0, 0
+    while was < len(left) or now < len(right):
+        if was < len(left) and (left[was].key not in ruled.positions or now == len(right)):
+            one, other = left[was], None
+        elif was == len(left) or right[now].key not in recorded.positions:
+            one, other = None, right[now]
+        else:
+            one, other = left[was], right[now]
+        was, now = was + bool(one), now + bool(other)
+        pairs.append(Pair(one, other, (was, now)))
+    return pairs
+
+
+def _unworded(revision: Revision) -> list[DecidedMove]:
+    steps = zip(revision.stored, revision.line.steps, strict=True)
+    return [DecidedMove(key, number, move, step.events) for number, ((key, move), step) in enumerate(steps, 1)]
+
+
+def _side(revision: Revision, played: list[int]) -> tuple[dict[str, DecidedMove], list[dict[str, Any]]]:
+    """The moves in words, and the table after each of these numbers of moves, which rise by one at most."""
+    start, worded = max(played[0] - 1, 0), {}
+    tables = {} if played[0] else {0: drawing(revision.table_before(0), revision.names)}
+    for decided, table in islice(revision.play_from(start), played[-1] - start):
+        worded[decided.key], tables[decided.number] = decided, drawing(table, revision.names, decided.events)
+    return worded, [tables[number] for number in played]
 
 
 @game_page()
@@ -20,8 +80,8 @@ def compare(request: GameRequest) -> HttpResponse:
     if not rulings:
         return render(request, "rulings/compare.html")
     ruling = _asked_ruling(request, rulings)
-    recorded = script_of(game, (ruling or rulings[0]).entry - 1)
-    ruled = script_of(game, ruling.entry if ruling else game.version)
+    recorded = revision_of(game, (ruling or rulings[0]).entry - 1)
+    ruled = revision_of(game, ruling.entry if ruling else game.version)
     context: dict[str, object] = {
         "rulings": rulings,
         "ruling": ruling,
@@ -46,7 +106,7 @@ def _asked_row(request: GameRequest, pairs: list[Pair]) -> int:
     return rows.get(request.GET.get("step", ""), next((row for row, pair in enumerate(pairs) if pair.how), 0))
 
 
-def _window(pairs: list[Pair], at: int, recorded: Script, ruled: Script) -> dict[str, object]:
+def _window(pairs: list[Pair], at: int, recorded: Revision, ruled: Revision) -> dict[str, object]:
     """The rows around `at`. The page steps through them with no request, and links to those beyond."""
     start = max(min(at - ROWS // 4, len(pairs) - ROWS), 0)
     earlier, shown, later = pairs[:start], pairs[start : start + ROWS], pairs[start + ROWS :]
@@ -55,11 +115,12 @@ def _window(pairs: list[Pair], at: int, recorded: Script, ruled: Script) -> dict
         differing = [pair for pair in beyond if pair.how]
         return {"move": beyond[0].key if beyond else None, "difference": differing[0].key if differing else None}
 
-    was, recorded_tables = shown_side(recorded, [pair.played[0] for pair in shown])
-    now, ruled_tables = shown_side(ruled, [pair.played[1] for pair in shown])
+    was, recorded_tables = _side(recorded, [pair.played[0] for pair in shown])
+    now, ruled_tables = _side(ruled, [pair.played[1] for pair in shown])
+    changes = ruled.changes_from(recorded)
     for pair in shown:
         pair.recorded, pair.ruled = was.get(pair.key), now.get(pair.key)
-        pair.changes = ruled.changes(recorded, pair.recorded, pair.ruled) if pair.ruled else []
+        pair.changes = changes.between(pair.recorded, pair.ruled)
     stepping = {
         "at": at - start,
         "recorded": recorded_tables,

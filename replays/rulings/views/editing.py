@@ -13,12 +13,12 @@ from games.access.pages import GameRequest
 from games.engine.rejections import Rejected
 from games.engine.rules.moves import Move
 from games.engine.rules.table import Table
-from replays.disputes.moments import drawing
+from replays.disputes.drawing import drawing
 from replays.rulings import edits as e
-from replays.rulings.desk import Desk, at_desk
+from replays.rulings.editor import RulingEditor, editor_page
+from replays.rulings.forms import FORMS
 from replays.rulings.forms.base import KapValues
 from replays.rulings.forms.game import ResultForm, SetupForm
-from replays.rulings.forms.moves import FORMS
 from replays.rulings.kinds import TITLES, choices_at, kaps_brought_in, kind_of, with_kap
 from replays.rulings.repairs import closing_passes, rejoining
 
@@ -28,31 +28,36 @@ def _sent(request: GameRequest) -> QueryDict | None:
 
 
 def _form_page(
-    request: GameRequest, desk: Desk, form: forms.Form, edits: Callable[[], Sequence[e.Edit]], page: str, **context: Any
+    request: GameRequest,
+    editor: RulingEditor,
+    form: forms.Form,
+    edits: Callable[[], Sequence[e.Edit]],
+    page: str,
+    **context: Any,
 ) -> HttpResponse:
     if form.is_valid():
         try:
-            desk.add(*edits())
+            editor.add(*edits())
             return redirect("ruling-preview", request.game.uuid)
         except Rejected as rejection:
             form.add_error(None, rejection.message)
-    return render(request, page, {"desk": desk, "form": form, **context})
+    return render(request, page, {"editor": editor, "form": form, **context})
 
 
-@at_desk
-def move(request: GameRequest, desk: Desk) -> HttpResponse:
+@editor_page
+def move(request: GameRequest, editor: RulingEditor) -> HttpResponse:
     """Changes the move `step`, or inserts one `before` a move or at the end. `rejoin` fills in a `set_table`."""
-    script, asked = desk.script, request.GET
+    revision, asked = editor.revision, request.GET
     step, before = asked.get("step") or None, asked.get("before") or None
-    index = script.index(step or before)
-    table, old, replaced = script.table_before(index), script.items[index].move if step else None, list[str]()
-    if "rejoin" in asked and before and (rejoined := rejoining(desk.proposal, index)):
+    index = revision.index(step or before)
+    table, old, replaced = revision.table_before(index), revision.items[index].move if step else None, list[str]()
+    if "rejoin" in asked and before and (rejoined := rejoining(editor.proposal, index)):
         old, replaced = rejoined
     kinds = choices_at(table)
     kind = _kind(asked.get("kind"), old, table, kinds)
     same_kind = old if old and kind_of(old) == kind else None
-    form = FORMS[kind](_sent(request), table, script.names, same_kind, script.kap_names)
-    told = next(script.tell(index))[0] if step else None
+    form = FORMS[kind](_sent(request), table, revision.names, same_kind, revision.kap_names)
+    decided = next(revision.play_from(index))[0] if step else None
 
     def edits() -> list[e.Edit]:
         if step:
@@ -60,9 +65,12 @@ def move(request: GameRequest, desk: Desk) -> HttpResponse:
         return [e.InsertMove(form.move, before), *([e.RemoveMoves(replaced)] if replaced else [])]
 
     context: dict[str, Any] = {"step": step, "before": before, "number": index + 1, "replaced": len(replaced)}
-    context |= {"kind": kind, "kinds": kinds, "title": TITLES[kind], "drawing": drawing(table, script.names)}
-    context |= {"told": told, "why_illegal": told and told.refusal and told.refusal.message(script.names)}
-    return _form_page(request, desk, form, edits, form.page, **context)
+    context |= {"kind": kind, "kinds": kinds, "title": TITLES[kind], "drawing": drawing(table, revision.names)}
+    context |= {
+        "decided": decided,
+        "why_illegal": decided and decided.refusal and decided.refusal.message(revision.names),
+    }
+    return _form_page(request, editor, form, edits, form.page, **context)
 
 
 def _kind(asked: str | None, old: Move | None, table: Table, possible: dict[str, str]) -> str:
@@ -72,68 +80,70 @@ def _kind(asked: str | None, old: Move | None, table: Table, possible: dict[str,
     return kind
 
 
-@at_desk
-def kap(request: GameRequest, desk: Desk) -> HttpResponse:
+@editor_page
+def kap(request: GameRequest, editor: RulingEditor) -> HttpResponse:
     """Corrects a Kap's values, in the move that brought it in: the latest such, up to `step`."""
-    script, wanted = desk.script, request.GET.get("kap")
-    earlier = script.items[: script.index(request.GET.get("step") or None) + 1]
+    revision, wanted = editor.revision, request.GET.get("kap")
+    earlier = revision.items[: revision.index(request.GET.get("step") or None) + 1]
     found = [(item, kap) for item in earlier for kap in kaps_brought_in(item.move) if kap.id == wanted]
     if not found:
         raise Rejected("unknown_kap", "No move up to that one brings this Kap into the game.")
     item, old = found[-1]
-    form = KapValues(_sent(request), old, script.kap_names)
-    told, table = next(script.tell(script.index(item.key)))
-    shown = drawing(table, script.names) | {"changed": [old.id]}
+    form = KapValues(_sent(request), old, revision.kap_names)
+    decided, table = next(revision.play_from(revision.index(item.key)))
+    shown = drawing(table, revision.names) | {"changed": [old.id]}
 
     def edits() -> list[e.Edit]:
         return [e.ChangeMove(item.key, with_kap(item.move, form.kap()))]
 
-    return _form_page(request, desk, form, edits, "rulings/kap.html", kap=old, told=told, drawing=shown)
+    return _form_page(request, editor, form, edits, "rulings/kap.html", kap=old, decided=decided, drawing=shown)
 
 
-@at_desk
-def setup(request: GameRequest, desk: Desk) -> HttpResponse:
-    form = (ResultForm if request.game.result_only else SetupForm)(_sent(request), desk.script)
+@editor_page
+def setup(request: GameRequest, editor: RulingEditor) -> HttpResponse:
+    form = (ResultForm if request.game.result_only else SetupForm)(_sent(request), editor.revision)
     known = (
         request.league.players.filter(merged_into=None, erased=False).order_by("name").values_list("name", flat=True)
     )
-    shown = None if request.game.result_only else drawing(desk.script.table_before(0), desk.script.names)
+    shown = None if request.game.result_only else drawing(editor.revision.table_before(0), editor.revision.names)
     return _form_page(
-        request, desk, form, lambda: [form.edit()], "rulings/setup.html", known=known[:1000], drawing=shown
+        request, editor, form, lambda: [form.edit()], "rulings/setup.html", known=known[:1000], drawing=shown
     )
 
 
-@at_desk
+@editor_page
 @require_POST
-def press(request: GameRequest, desk: Desk) -> HttpResponse:
+def press(request: GameRequest, editor: RulingEditor) -> HttpResponse:
     """The edits that need no form."""
     do = request.POST.get("do")
     try:
         if do == "discard":
-            desk.discard()
+            editor.discard()
             messages.info(request, "The draft is discarded. The game has not changed.")
             return redirect("new-ruling", request.game.uuid)
         if do == "take_back":
-            desk.take_back()
+            editor.take_back()
         else:
-            desk.add(*_edits(request.POST, desk))
+            editor.add(*_edits(request.POST, editor))
     except Rejected as rejection:
         messages.error(request, rejection.message)
     return redirect("ruling-preview", request.game.uuid)
 
 
-def _edits(sent: QueryDict, desk: Desk) -> Sequence[e.Edit]:
-    desk.require_seen()
+def _edits(sent: QueryDict, editor: RulingEditor) -> Sequence[e.Edit]:
+    editor.require_seen()
     match sent.get("do"):
         case "remove" if steps := sent.getlist("step"):
-            return [e.RemoveMoves(_known(desk, steps))]
+            return [e.RemoveMoves(_known(editor, steps))]
         case "remove":
             raise Rejected("nothing_ticked", "Tick the moves to remove.")
-        case "remove_illegal" if illegal := [told.key for told in desk.script.told(desk.script.kept) if told.refusal]:
+        case "remove_illegal" if illegal := [
+            decided.key for decided in editor.revision.decided(editor.revision.kept) if decided.refusal
+        ]:
             return [e.RemoveMoves(illegal)]
         case "drop_from":
-            return [e.DropFrom(*_known(desk, [sent.get("step", "")]))]
-        case "passes" if passes := closing_passes(desk.script):
+            return [e.DropFrom(*_known(editor, [sent.get("step", "")]))]
+        case "passes" if passes := closing_passes(editor.revision):
             return [e.InsertMove(each) for each in passes]
         case "void":
             return [e.VoidGame()]
@@ -142,5 +152,5 @@ def _edits(sent: QueryDict, desk: Desk) -> Sequence[e.Edit]:
     raise Rejected("nothing_to_do", "There is nothing for that button to do now.")
 
 
-def _known(desk: Desk, steps: list[str]) -> list[str]:
-    return [desk.script.items[desk.script.index(step)].key for step in steps]
+def _known(editor: RulingEditor, steps: list[str]) -> list[str]:
+    return [editor.revision.items[editor.revision.index(step)].key for step in steps]

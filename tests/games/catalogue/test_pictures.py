@@ -11,7 +11,7 @@ from PIL import ExifTags, Image, PngImagePlugin
 
 from games.catalogue import kaps, section
 from games.common import pictures
-from replays.disputes import travel
+from replays.disputes import export as disputes_export
 from tests.support.kaps import add_kap, picture
 
 
@@ -90,7 +90,9 @@ def test_a_missing_file_is_not_found_and_is_left_out_of_an_export(club):
 
     assert club.client("player").get(club.league.kaps.get().photo_url).status_code == 404
     assert [kap.photo for kap in section.dump(club.league, None).kaps] == [""]
-    assert [(each.text, each.photo) for each in travel.dump(club.league, None)[0].comments] == [("See the photo", None)]
+    assert [(each.text, each.photo) for each in disputes_export.dump(club.league, None)[0].comments] == [
+        ("See the photo", None)
+    ]
 
 
 def test_a_kaps_photo_is_stored_replaced_and_removed(club, django_capture_on_commit_callbacks):

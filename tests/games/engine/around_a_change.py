@@ -25,8 +25,8 @@ from games.store.projector import reading, tables
 from games.store.service.append import Request
 from games.store.service.callers import COMMAND_LINE
 from games.store.service.starting import start_game
-from replays.rulings.edits import CorrectSetup, InsertMove, Sitter
-from replays.rulings.ruling import make_ruling
+from replays.rulings.edits import CorrectSetup, InsertMove, SeatedPlayer
+from replays.rulings.proposal import make_ruling
 from slamopolis.cli import main
 
 GOLDEN = Path(__file__).parent / "log/golden"
@@ -84,7 +84,9 @@ def snapshots_are_made_again(game):
 
 def rulings_keep_the_version(game):
     """Seating another player decides every move again."""
-    players = [Sitter(*each) for each in zip(game.player_ids, ["Newcomer", *reading.names(game)[1:]], strict=True)]
+    players = [
+        SeatedPlayer(*each) for each in zip(game.player_ids, ["Newcomer", *reading.names(game)[1:]], strict=True)
+    ]
     for edit in InsertMove(Penalty("p1", 1)), CorrectSetup(players, game.tube_size):
         make_ruling(game, Request(COMMAND_LINE, game.version), [edit], "Seen by the referee", [])
     assert store.entries(game)[-1].setup.rules == 1

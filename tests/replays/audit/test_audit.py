@@ -170,5 +170,5 @@ def test_a_ruling_is_listed_with_each_value_before_and_after(club):
     fight = short_game().moves[10]
     with_point = structs.replace(fight, defender=structs.replace(fight.defender, point=True))
     assert changes(e.ChangeMove("12", with_point)) == ["Move 11: Defender, defender’s point: none becomes yes."]
-    seats = [e.Sitter("p1", "Cy"), e.Sitter("p2", "Bo")]
+    seats = [e.SeatedPlayer("p1", "Cy"), e.SeatedPlayer("p2", "Bo")]
     assert changes(e.CorrectSetup(seats, 10)) == ["Before this ruling: Set up for Ada, Bo, with tubes of 10."]

@@ -22,7 +22,7 @@ from games.store.log import keys
 from games.store.service import rulings, scoring
 from games.store.service.append import Plan
 from replays.disputes import disputing
-from replays.receipts import section, signing_off
+from replays.receipts import export, signing_off
 from replays.receipts.models import SignOff
 from replays.rulings.edits import Overturn
 from slamopolis.cli import main
@@ -187,15 +187,15 @@ def test_the_league_s_page_lists_a_replaced_key(club, settings, tmp_path):
 
 def test_sign_offs_load_from_an_export_once_and_only_if_they_match_the_log(club, game):
     confirm(club, game)
-    data = msgspec.json.decode(msgspec.json.encode(section.dump(club.league, None)), type=list[section.SignOffData])
+    data = msgspec.json.decode(msgspec.json.encode(export.dump(club.league, None)), type=list[export.SignOffData])
     before = list(SignOff.objects.values("entries", "seat", "player", "actor_id", "signed_at", "receipt"))
     SignOff.objects.all().delete()
     for _ in range(2):
-        section.prepare(club.league, data, None)()
+        export.prepare(club.league, data, None)()
     assert list(SignOff.objects.values(*before[0])) == before
     data[0].receipt = msgspec.structs.replace(data[0].receipt, seat=1)
     with pytest.raises(sections.Unloadable, match="signature"):
-        section.prepare(club.league, data, None)()
+        export.prepare(club.league, data, None)()
 
 
 def test_history_and_receipts_move_to_another_installation(club, game, installation, tmp_path):

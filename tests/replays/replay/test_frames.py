@@ -17,6 +17,8 @@ from games.engine.rules.record import play_through
 from games.store.projector import tables
 from games.store.service import rulings, scoring, starting
 from games.store.service.append import Plan
+from replays.rulings.edits import RemoveMoves
+from tests.replays.disputing import rule
 
 RECORD = simulate(2, tube_size=30)
 
@@ -57,7 +59,7 @@ def test_a_late_move_takes_the_queries_of_an_early_one(club):
     assert counts[0] == counts[1]
 
 
-def test_a_pinned_link_follows_its_move_through_a_ruling_and_says_when_it_is_gone(club):
+def test_a_link_follows_its_move_through_a_ruling_and_says_when_it_is_gone(club):
     game = club.start()
     club.play(game, Slam("p1", []), EndTurn("p1"), Slam("p2", []))
     line = tables.line(game)
@@ -67,6 +69,14 @@ def test_a_pinned_link_follows_its_move_through_a_ruling_and_says_when_it_is_gon
     frame = opened(club, game, step="3")
     assert (frame.move, frame.step, frame.words) == (3, "3", "Ada ends the turn. It is Bo's turn.")
     assert "was taken back" in get(club, "game", game, step="4").text
+
+
+def test_a_move_is_found_however_far_a_ruling_shifts_it(club):
+    game = club.start()
+    club.play(game, *[Slam("p1", []), EndTurn("p1"), Slam("p2", []), EndTurn("p2")] * 20)
+    rule(club, game, RemoveMoves([str(entry) for entry in range(2, 38)]))
+    pages = [get(club, "game", game, step=step).context for step in ("81", "3")]
+    assert [(page["frame"].move, page["dropped_from"]) for page in pages] == [(44, None), (1, 3)]
 
 
 def test_an_outline_since_a_version_has_only_what_changed(club):

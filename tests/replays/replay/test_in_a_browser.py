@@ -58,7 +58,7 @@ def test_keys_buttons_chart_and_list_move_through_a_game_with_no_request(game, v
     expect(page.locator("#sums").get_by_role("link", name="Rule 6.2").first).to_be_visible()
     expect(page.locator("#moves [aria-current]")).to_contain_text(page.locator("#words").inner_text())
     expect(page.locator("#moves [aria-current]")).to_be_in_viewport()
-    expect(page.locator("#pin")).to_have_attribute("href", re.compile(rf"\?step={fights[0] + 1}$"))
+    expect(page.locator("#copy-link")).to_have_attribute("href", re.compile(rf"\?step={fights[0] + 1}$"))
     expect(page).to_have_url(re.compile(rf"\?step={fights[0] + 1}$"))
     assert not serious_findings(page)
 

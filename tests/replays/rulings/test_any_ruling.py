@@ -14,38 +14,38 @@ from games.engine.rules.record import play_through, read_record, write_record
 from games.store.log.stored import export_log
 from games.store.projector import heads, reading, rebuild
 from replays.rulings import edits as e
-from replays.rulings.comparison import aligned
 from replays.rulings.history import rulings_of
 from replays.rulings.kinds import kaps_brought_in, with_kap
 from replays.rulings.preview import preview
 from replays.rulings.proposal import Proposal
 from replays.rulings.repairs import rejoining
-from replays.rulings.script import script_of
+from replays.rulings.revision import revision_of
+from replays.rulings.views.comparing import aligned
 from tests.replays.disputing import result, rule
 
 
 def some_edit(game, rng):
-    script = script_of(game)
+    revision = revision_of(game)
     in_force = [each.entry for each in rulings_of(game).values() if not each.overturned_by]
-    player = rng.choice(script.ids)
-    names = rng.sample([*script.names, f"Guest {game.version}"], len(script.names))
-    ids = rng.choice([script.ids, script.ids, script.ids[::-1]])
+    player = rng.choice(revision.ids)
+    names = rng.sample([*revision.names, f"Guest {game.version}"], len(revision.names))
+    ids = rng.choice([revision.ids, revision.ids, revision.ids[::-1]])
     tube_size = game.tube_size + rng.choice([0, 0, 1])
     edits = [
         e.InsertMove(m.Penalty(player, rng.randint(1, 3))),
         e.InsertMove(m.Forfeit(player)),
-        e.CorrectSetup([e.Sitter(*each) for each in zip(ids, names, strict=True)], tube_size),
-        *([] if script.void else [e.VoidGame()]),
+        e.CorrectSetup([e.SeatedPlayer(*each) for each in zip(ids, names, strict=True)], tube_size),
+        *([] if revision.void else [e.VoidGame()]),
         *([e.Overturn(rng.choice(in_force))] * 4 if in_force else []),
     ]
-    if script.items:
-        index = rng.randrange(len(script.items))
-        key, table = script.items[index].key, script.table_before(index)
+    if revision.items:
+        index = rng.randrange(len(revision.items))
+        key, table = revision.items[index].key, revision.table_before(index)
         edits += [e.RemoveMoves([key]), e.DropFrom(key)]
         if not table.finished:
             other = choose(table, CAST[: len(ids)], rng)
             edits += [e.ChangeMove(key, other), e.InsertMove(other, key)] * 2
-    if kaps := [(item, kap) for item in script.items for kap in kaps_brought_in(item.move)]:
+    if kaps := [(item, kap) for item in revision.items for kap in kaps_brought_in(item.move)]:
         item, kap = rng.choice(kaps)
         edits += [e.ChangeMove(item.key, with_kap(item.move, structs.replace(kap, attack=rng.randrange(20))))] * 2
     return rng.choice(edits)
@@ -70,10 +70,10 @@ def test_after_any_ruling(club, seed):
     rng = random.Random(seed)
     game = club.store(simulate(seed, players=2 + seed % 3, tube_size=20))
     for _ in range(8):
-        before = script_of(game)
+        before = revision_of(game)
         edits, shown = dealt_with(game, [some_edit(game, rng)], rng)
         rule(club, game, *edits)
-        after = script_of(game)
+        after = revision_of(game)
 
         gone = {each.step for each in shown.edited if each.how == "removed"}
         assert set(before.positions) - set(after.positions) == gone, "no move goes unannounced"
@@ -100,7 +100,7 @@ def test_after_any_ruling(club, seed):
 def test_one_rejoining_ends_the_cascade_from_any_missing_move(club, seed):
     game = club.store(simulate(seed, players=2 + seed % 3, tube_size=30))
     cascades = 0
-    for item in random.Random(seed).sample(script_of(game).items, 15):
+    for item in random.Random(seed).sample(revision_of(game).items, 15):
         edits = [e.RemoveMoves([item.key])]
         proposal = Proposal(game, game.version, edits)
         illegal = preview(proposal).illegal
@@ -115,8 +115,8 @@ def test_one_rejoining_ends_the_cascade_from_any_missing_move(club, seed):
 def test_overturning_any_ruling_at_once_gives_back_the_game(club, seed):
     rng = random.Random(f"back {seed}")
     game = club.store(simulate(seed, tube_size=20))
-    line = script_of(game).line
+    line = revision_of(game).line
     for _ in range(3):
         rule(club, game, *dealt_with(game, [some_edit(game, rng)], rng)[0])
         rule(club, game, e.Overturn(game.version))
-        assert script_of(game).line == line
+        assert revision_of(game).line == line

@@ -116,7 +116,7 @@ def test_the_audit_says_that_a_game_was_imported_already_ruled(club, tmp_path, r
 
 def test_overturning_cannot_seat_one_person_twice(club):
     game = club.store(short_game())
-    rule(club, game, e.CorrectSetup([e.Sitter("p1", "Ada"), e.Sitter("p2", "Cy")], 10))
+    rule(club, game, e.CorrectSetup([e.SeatedPlayer("p1", "Ada"), e.SeatedPlayer("p2", "Cy")], 10))
     Player.objects.filter(name="Bo").update(merged_into=Player.objects.get(name="Ada"))
     with pytest.raises(Rejected, match="merged into one"):
         rule(club, game, e.Overturn(17))

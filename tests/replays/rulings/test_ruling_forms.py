@@ -22,8 +22,8 @@ from games.store.projector import heads, reading
 from games.store.service import starting
 from replays.disputes import disputing
 from replays.rulings.edits import DropFrom
+from replays.rulings.forms import FORMS
 from replays.rulings.forms.base import token
-from replays.rulings.forms.moves import FORMS
 from replays.rulings.kinds import TITLES, kind_of, with_kap
 from replays.rulings.models import DraftRuling
 from tests.replays.disputing import result, rule, short_game

@@ -14,13 +14,12 @@ from games.store.projector import reading, tables
 from games.store.service import scoring, starting
 from games.store.service.append import Request
 from replays.rulings import edits as e
-from replays.rulings.comparison import aligned
 from replays.rulings.history import rulings_of
 from replays.rulings.kinds import with_kap
-from replays.rulings.proposal import Proposal
+from replays.rulings.proposal import Proposal, make_ruling
 from replays.rulings.repairs import before_the_end, closing_passes, rejoining
-from replays.rulings.ruling import make_ruling
-from replays.rulings.script import script_of
+from replays.rulings.revision import revision_of
+from replays.rulings.views.comparing import aligned
 from tests.replays.disputing import STRONG_BRICK, previewed, result, rule, seat, short_game
 
 RECORDED = [("Ada", 2, 4), ("Bo", 1, 8)]
@@ -111,7 +110,7 @@ def test_passes_finish_a_game_that_a_ruling_left_short(club, game):
 
 
 def test_a_finished_games_table_is_set_before_its_closing_passes(club, game):
-    end = before_the_end(script_of(game).told())
+    end = before_the_end(revision_of(game).decided())
     lost = m.SetTable("p2", [m.SeatRepair("p2", placings=[m.Placing(["b1"], "trash")])])
     rule(club, game, e.InsertMove(lost, end))
     assert (result(game), kind(game)) == ([("Ada", 2, 4), ("Bo", 1, 7)], "set_table")
@@ -128,7 +127,7 @@ def test_forfeit_and_void(club, game):
 
 
 def seating(*players, tube_size=10):
-    return e.CorrectSetup([e.Sitter(*each) for each in players], tube_size)
+    return e.CorrectSetup([e.SeatedPlayer(*each) for each in players], tube_size)
 
 
 def test_a_wrong_player_is_replaced_and_made_only_on_confirming(club, game):
@@ -221,7 +220,7 @@ def test_a_ruling_on_an_older_version_is_stale(club, game):
 
 def test_versions_are_aligned_by_step(club, game):
     rule(club, game, BRICK, e.InsertMove(m.CallTime(), "10"), e.RemoveMoves(["16"]))
-    pairs = aligned(script_of(game, 16), script_of(game))
+    pairs = aligned(revision_of(game, 16), revision_of(game))
     assert [(pair.key, pair.how, pair.played) for pair in pairs if pair.how] == [
         ("2", "Changed", (1, 1)),
         ("17", "Inserted", (8, 9)),

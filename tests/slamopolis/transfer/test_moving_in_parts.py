@@ -14,7 +14,8 @@ from games.people import merging
 from games.store.log.models import Game
 from games.store.service import batch
 from games.store.service.callers import COMMAND_LINE
-from replays.receipts import section, signing_off
+from replays.receipts import export as receipts_export
+from replays.receipts import signing_off
 from slamopolis.transfer.inbound import importing
 from slamopolis.transfer.inbound.sources import Given
 from slamopolis.transfer.outbound.files import Export
@@ -139,10 +140,10 @@ def test_receipts_are_checked_before_the_games_are_published(
         games = [club.store(short_game()) for _ in range(3)]
         seat(club, "player", "Bo")
         signed = [signing_off.confirm(game, club.caller("player"), game.version).receipt for game in games]
-    published, check = [], section.check_extends
+    published, check = [], receipts_export.check_extends
     monkeypatch.setattr(batch, "ENTRIES_AT_ONCE", entries_at_once)
     monkeypatch.setattr(
-        section, "check_extends", lambda *given: (published.append(Game.objects.exists()), check(*given))
+        receipts_export, "check_extends", lambda *given: (published.append(Game.objects.exists()), check(*given))
     )
     assert messages(bring(out)) == ""
     assert (len(published), sum(published)) == (3, checked_under_lock)

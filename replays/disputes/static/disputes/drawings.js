@@ -1,4 +1,4 @@
-// Draws each <div data-drawing="…">, which names a json_script made by `moments.drawing`.
+// Draws each <div data-drawing="…">, which names a json_script made by `drawing.drawing`.
 import { drawTable } from "../scoring/table.js";
 
 for (const element of document.querySelectorAll("[data-drawing]")) {

@@ -2,15 +2,15 @@
 import { el } from "../scoring/dom.js";
 import { describeKap } from "../scoring/table.js";
 import { MoveList } from "./lists.js";
-import { fetchJson } from "./reel.js";
+import { fetchJson } from "./frames.js";
 
 export class Following {
   kap = null;
   stops = [];
   #options = new Map();
 
-  constructor({ menu, list, url, names, reel, onPick, onChange }) {
-    Object.assign(this, { menu, url, reel, onChange, list: new MoveList(list, onPick) });
+  constructor({ menu, list, url, names, loader, onPick, onChange }) {
+    Object.assign(this, { menu, url, loader, onChange, list: new MoveList(list, onPick) });
     this.groups = names.map((name) => Object.assign(el("optgroup"), { label: `${name}’s Kaps, as they flipped` }));
     menu.append(...this.groups);
     // A Kap's id may be any text, the empty one too.
@@ -30,7 +30,7 @@ export class Following {
     const answer = kap === null ? { stops: [] } : await fetchJson(this.url, { kap }).catch((error) => ({ stops: [], error }));
     if (this.kap !== kap) return;
     this.stops = answer.stops.map((stop) => stop.move);
-    this.list.drawStops(answer.stops, this.reel.outline);
+    this.list.drawStops(answer.stops, this.loader.outline);
     if (answer.error) {
       const words = answer.error.status === 404 ? "That Kap is not in the game as it now stands." : "The journey could not be loaded. Choose the Kap again.";
       this.list.element.append(el("p", "muted", words));

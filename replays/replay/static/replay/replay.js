@@ -5,7 +5,7 @@ import { Chart } from "./chart.js";
 import { wireControls } from "./controls.js";
 import { Following } from "./following.js";
 import { MoveList } from "./lists.js";
-import { Reel, fetchJson } from "./reel.js";
+import { FrameLoader, fetchJson } from "./frames.js";
 import { drawSums } from "./sums.js";
 
 const ADDRESS_MS = 350; // browsers refuse to change the address many times a second
@@ -16,39 +16,39 @@ const root = part("replay");
 const urls = root.dataset;
 const opening = JSON.parse(part("opening").textContent);
 const names = opening.frame.scene.seats.map((seat) => seat.name);
-const pinned = [...root.querySelectorAll("[data-pinned]")].map((link) => [link, link.getAttribute("href")]);
+const citingLinks = [...root.querySelectorAll("[data-cites-move]")].map((link) => [link, link.getAttribute("href")]);
 let kapToFollow = new URLSearchParams(location.search).get("kap");
 let shown = null; // the query that names the move on the page
 let addressTimer = null;
 let chancesTimer = null;
 let chancesDue = 0;
 
-const reel = new Reel(urls, opening, { frames: () => root.ariaBusy === "true" && draw(), outline: outlined, trouble });
+const loader = new FrameLoader(urls, opening, { frames: () => root.ariaBusy === "true" && draw(), outline: outlined, trouble });
 const replay = {
   move: opening.frame.move,
   moves: opening.moves,
   get loaded() {
-    return reel.frames.has(this.move);
+    return loader.frames.has(this.move);
   },
   go(move) {
     const next = Math.min(Math.max(move, 0), this.moves);
     if (next === this.move) return;
     this.move = next;
     draw();
-    reel.want(next);
+    loader.want(next);
     rememberSoon();
   },
   landmarks(kind) {
     if (kind === "kap") return following.stops;
-    const starts = (each, index) => (kind === "turn" ? each.turn !== reel.outline[index - 1]?.turn : each.kind === kind);
-    return reel.outline.flatMap((each, index) => (starts(each, index) ? [index + 1] : []));
+    const starts = (each, index) => (kind === "turn" ? each.turn !== loader.outline[index - 1]?.turn : each.kind === kind);
+    return loader.outline.flatMap((each, index) => (starts(each, index) ? [index + 1] : []));
   },
 };
 const go = wireControls(root, replay);
 const moveList = new MoveList(part("moves"), go);
 const circles = new Chart(part("circles"), names, String, go);
 const chances = new Chart(part("chances"), names, (chance) => `${Math.round(100 * chance)}%`, go);
-const following = new Following({ menu: part("kaps"), list: part("journey"), url: urls.journey, names, reel, onPick: go, onChange: followed });
+const following = new Following({ menu: part("kaps"), list: part("journey"), url: urls.journey, names, loader, onPick: go, onChange: followed });
 
 function drawnKaps({ seats, series, battle }) {
   const places = [
@@ -61,13 +61,13 @@ function drawnKaps({ seats, series, battle }) {
 
 function draw() {
   const { move, moves } = replay;
-  const frame = reel.frames.get(move);
+  const frame = loader.frames.get(move);
   const position = move ? `Move ${move} of ${moves}` : "The start";
   root.ariaBusy = !frame;
   part("position").textContent = position;
   Object.assign(part("slider"), { max: moves, value: move, ariaValueText: position });
-  part("words").textContent = (frame ?? reel.outline[move - 1])?.words ?? "";
-  citeMove((frame ?? reel.outline[move - 1])?.step);
+  part("words").textContent = (frame ?? loader.outline[move - 1])?.words ?? "";
+  citeMove((frame ?? loader.outline[move - 1])?.step);
   if (frame) {
     const onKap = (kap) => following.follow(kap.id === following.kap ? null : kap.id);
     drawTable(part("table"), frame.scene, { changed: frame.changed, selectable: drawnKaps(frame.scene), selected: [following.kap], onKap });
@@ -82,7 +82,7 @@ function draw() {
 /** By its id, which outlasts a ruling that renumbers the moves. The start has none. */
 function citeMove(step) {
   shown = step ? { step } : { move: replay.move };
-  for (const [link, base] of pinned) {
+  for (const [link, base] of citingLinks) {
     link.href = `${base}?${new URLSearchParams(shown)}`;
     link.hidden = "needsMove" in link.dataset && !step;
   }
@@ -116,24 +116,24 @@ function outlined(answer) {
     return;
   }
   // Someone at the latest move stays at the latest move.
-  replay.move = replay.move === replay.moves ? reel.moves : Math.min(replay.move, reel.moves);
-  replay.moves = reel.moves;
-  const rows = [names.map(() => 0), ...reel.outline.map((each) => each.circles)];
+  replay.move = replay.move === replay.moves ? loader.moves : Math.min(replay.move, loader.moves);
+  replay.moves = loader.moves;
+  const rows = [names.map(() => 0), ...loader.outline.map((each) => each.circles)];
   circles.draw(rows, rows.reduce((most, row) => Math.max(most, ...row), 10));
-  moveList.drawMoves(reel.outline, answer.kept, opening.frame.scene);
+  moveList.drawMoves(loader.outline, answer.kept, opening.frame.scene);
   following.offer(answer.kaps);
   if ((kapToFollow ?? following.kap) !== null) following.follow(kapToFollow ?? following.kap);
   kapToFollow = null;
   draw();
   if (new URLSearchParams(location.search).has("move") || answer.version !== opening.version) rememberSoon();
-  reel.want(replay.move);
+  loader.want(replay.move);
   chancesTimer ??= setTimeout(() => drawChances().catch(console.warn), Math.max(chancesDue - Date.now(), 0));
 }
 
 async function drawChances() {
   [chancesTimer, chancesDue] = [null, Date.now() + CHANCES_MS];
   const answer = await fetchJson(urls.chances);
-  if (answer.version < reel.version) return;
+  if (answer.version < loader.version) return;
   part("chances").hidden = false;
   chances.draw(answer.chances, 1);
   draw();
@@ -144,15 +144,15 @@ function trouble(error) {
   if (part("trouble").textContent !== words) Object.assign(part("trouble"), { hidden: !error, textContent: words });
 }
 
-const pinWords = [...part("pin").childNodes];
-part("pin").addEventListener("click", async (event) => {
+const copyWords = [...part("copy-link").childNodes];
+part("copy-link").addEventListener("click", async (event) => {
   // Over plain HTTP there is no clipboard, and following the link puts it in the address bar.
   if (!navigator.clipboard) return;
   event.preventDefault();
   const link = event.currentTarget;
   await navigator.clipboard.writeText(link.href).catch(() => location.assign(link.href));
   link.replaceChildren("Link copied");
-  setTimeout(() => link.replaceChildren(...pinWords), 1500);
+  setTimeout(() => link.replaceChildren(...copyWords), 1500);
 });
 
 // Chromium asks for the icon again at each change of address, and a step is to make no request.
@@ -163,8 +163,8 @@ async function inlineIcon() {
 
 draw();
 inlineIcon().catch(console.warn);
-reel.want(replay.move);
+loader.want(replay.move);
 if (opening.status === "playing") {
   const onStatus = (status) => trouble({ live: null, offline: {}, gone: { status: 404 } }[status]);
-  follow(urls.version, opening.version, () => reel.refresh(), { onStatus });
+  follow(urls.version, opening.version, () => loader.refresh(), { onStatus });
 }

@@ -6,7 +6,7 @@ import pytest
 from msgspec import structs
 
 from games.leagues.sections import Unloadable
-from replays.disputes import disputing, travel
+from replays.disputes import disputing, export
 from replays.rulings import edits as e
 from slamopolis.transfer.outbound.files import Export
 from slamopolis.transfer.outbound.folder import write_folder
@@ -42,17 +42,17 @@ def test_they_arrive_whole_and_only_once(club, game, installation, tmp_path):
 
 def test_an_open_one_marks_and_protects_its_game_on_arrival(club, game):
     disputing.open_dispute(game, club.caller(), "11", "Five flipped")
-    data = travel.dump(club.league, None)
+    data = export.dump(club.league, None)
     game.disputes.all().delete()
     disputing.hold_moves(game)
-    travel.load(club.league, data, None)
+    export.load(club.league, data, None)
     game.refresh_from_db()
     assert (game.disputed, game.protected) == (True, 10)
 
 
 @pytest.mark.parametrize("wrong", [{"step": "99"}, {"step": ""}, {"ruling": 99}, {"version": 99}])
 def test_one_that_cites_what_the_log_does_not_have_is_refused(club, game, wrong):
-    data = travel.dump(club.league, None)
+    data = export.dump(club.league, None)
     game.disputes.all().delete()
     with pytest.raises(Unloadable):
-        travel.load(club.league, [structs.replace(data[0], **wrong)], None)
+        export.load(club.league, [structs.replace(data[0], **wrong)], None)

@@ -1,4 +1,4 @@
-"""Disputes, their comments and their photos in a whole league's export. Accounts do not travel, so names do."""
+"""Disputes, their comments and their photos in a whole league's export. Accounts are left out, so names go in."""
 
 from datetime import datetime
 from typing import Annotated, Any, Literal
@@ -19,7 +19,7 @@ from replays.disputes.models import MAX_TEXT, Comment, Dispute, Remark
 
 NO_NUL = r"^[^\x00]*$"
 Count = Annotated[int, Meta(ge=1, le=2**31 - 1)]
-Moment = Annotated[datetime, Meta(tz=True)]
+ZonedTime = Annotated[datetime, Meta(tz=True)]
 
 
 class RemarkData(Struct, kw_only=True):
@@ -27,7 +27,7 @@ class RemarkData(Struct, kw_only=True):
     player: UUID | None
     name: Annotated[str, Meta(max_length=MAX_NAME, pattern=NO_NUL)]
     text: Annotated[str, Meta(max_length=10 * MAX_TEXT, pattern=NO_NUL)]  # erasing a short name lengthens a text
-    at: Moment
+    at: ZonedTime
     version: Count
     head: Annotated[str, Meta(pattern="^[0-9a-f]{64}$", max_length=64)]
 
@@ -43,7 +43,7 @@ class DisputeData(RemarkData):
     game: UUID
     step: Annotated[str, Meta(max_length=32, pattern=NO_NUL)]
     state: Literal["open", "ruled", "withdrawn"]
-    closed_at: Moment | None
+    closed_at: ZonedTime | None
     ruling: Count | None
     comments: Annotated[list[CommentData], Meta(max_length=MAX_COMMENTS)]
 
@@ -52,8 +52,8 @@ class DisputeData(RemarkData):
         _check_year(self.closed_at or self.at)
 
 
-def _check_year(moment: datetime) -> None:
-    if not 1900 <= moment.year <= 2999:
+def _check_year(at: datetime) -> None:
+    if not 1900 <= at.year <= 2999:
         raise ValueError("The year must be from 1900 to 2999")
 
 

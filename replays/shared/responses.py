@@ -1,13 +1,27 @@
-"""Pages through a list that is read from a game's log, as the API pages through a table."""
+"""A game's files as downloads, and lists read from its log as pages of the API."""
 
 from collections.abc import Sequence
 from typing import TypeVar
 
-from django.http import Http404
+from django.http import Http404, HttpResponse
+from django.utils.http import content_disposition_header
 from rest_framework.request import Request
 from rest_framework.utils.urls import replace_query_param
 
 from games.api.endpoints import Paged, Paging
+from games.store.log.models import Game
+from games.store.log.stored import export_log
+
+
+def download(game: Game, suffix: str, content: bytes | str, content_type: str = "application/json") -> HttpResponse:
+    """A game's files share the start of their names, so that they sort together in a folder."""
+    disposition = content_disposition_header(True, f"game-{game.uuid.hex[:8]}-{suffix}")
+    return HttpResponse(content, content_type=content_type, headers={"Content-Disposition": disposition})
+
+
+def log_download(game: Game) -> HttpResponse:
+    return download(game, "log.jsonl", export_log(game), "application/jsonl")
+
 
 T = TypeVar("T")
 

@@ -13,10 +13,10 @@ from games.leagues.roles import Role
 from replays.rulings.edits import Edit
 from replays.rulings.models import DraftRuling
 from replays.rulings.proposal import Proposal
-from replays.rulings.script import Script
+from replays.rulings.revision import Revision
 
 
-class Desk:
+class RulingEditor:
     """A draft is stored from its first edit on, and that pins it to the game's version."""
 
     def __init__(self, request: GameRequest) -> None:
@@ -30,7 +30,7 @@ class Desk:
         return Proposal(self.game, self.draft.version, self.draft.edits)
 
     @property
-    def script(self) -> Script:
+    def revision(self) -> Revision:
         return self.proposal.ruled
 
     @property
@@ -67,7 +67,7 @@ class Desk:
             self.discard()
 
 
-def at_desk(view: Callable[[GameRequest, Desk], HttpResponse]) -> Callable[..., HttpResponseBase]:
+def editor_page(view: Callable[[GameRequest, RulingEditor], HttpResponse]) -> Callable[..., HttpResponseBase]:
     @game_page(Role.REFEREE)
     @wraps(view)
     def guarded(request: GameRequest) -> HttpResponse:
@@ -76,11 +76,11 @@ def at_desk(view: Callable[[GameRequest, Desk], HttpResponse]) -> Callable[..., 
             request.caller.require_referee(request.game)
         except NotAllowed as rejection:
             return render(request, "rulings/refused.html", {"why": rejection.message}, status=rejection.status)
-        desk = Desk(request)
+        editor = RulingEditor(request)
         try:
-            return view(request, desk)
+            return view(request, editor)
         except Rejected as rejection:
-            context = {"why": rejection.message, "desk": desk}
+            context = {"why": rejection.message, "editor": editor}
             return render(request, "rulings/refused.html", context, status=rejection.status)
 
     return guarded

@@ -14,7 +14,7 @@ from replays.receipts.models import SignOff
 
 
 @dataclass
-class Examination:
+class Verification:
     """`history` holds the entries that are sound, which are all of `rows` unless the first fault says otherwise."""
 
     rows: list[store.Row]
@@ -24,10 +24,10 @@ class Examination:
     faults: list[Unsound] = field(default_factory=list)
 
 
-def examine(game: Game, watch: Watcher | None = None) -> Examination:
+def verify_game(game: Game, watch: Watcher | None = None) -> Verification:
     # Sign-offs first, so that none is newer than the rows.
     sign_offs = list(game.sign_offs.select_related("player__merged_into").order_by("entries", "seat"))
-    found = Examination(store.rows(game), texts_of(game), sign_offs, History(watch))
+    found = Verification(store.rows(game), texts_of(game), sign_offs, History(watch))
     try:
         _check_log(game, found)
     except Unsound as fault:
@@ -39,7 +39,7 @@ def examine(game: Game, watch: Watcher | None = None) -> Examination:
     return found
 
 
-def _check_log(game: Game, found: Examination) -> None:
+def _check_log(game: Game, found: Verification) -> None:
     if not found.rows:
         raise Unsound("it is missing", 1)
     for row in found.rows:

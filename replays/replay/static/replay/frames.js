@@ -11,7 +11,7 @@ export async function fetchJson(url, query = {}) {
 }
 
 /** One request at a time, nearest first, so that a long drag asks only for where it rests. */
-export class Reel {
+export class FrameLoader {
   frames = new Map();
   outline = [];
   #outlined = 0; // the version that the outline is of

@@ -13,22 +13,20 @@ from games.engine.log.entries import Placed, Setup, Step
 from games.engine.log.line import Line, new_table
 from games.engine.rejections import Rejected
 from games.engine.rules.decide import decide, play
-from games.engine.rules.events import Event
 from games.engine.rules.kaps import Kap
 from games.engine.rules.moves import Move
-from games.engine.rules.narration import Arithmetic
 from games.engine.rules.refusals import Refusal
 from games.engine.rules.table import Table
 from games.leagues.models import Player
 from games.store.log.models import Game, Seal
 from games.store.projector import projection, reading, rebuild, tables
-from replays.rulings.changes import Changes, replacing
+from replays.rulings.changes import Changes, DecidedMove, table_changes
 from replays.rulings.kinds import kaps_brought_in
 
 NEW = "new-"
 
 
-class Item(NamedTuple):
+class KeyedMove(NamedTuple):
     key: str
     move: Move
 
@@ -38,27 +36,13 @@ class Item(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Told:
-    """A move as it turns out. An illegal one has a `refusal` in place of events and words."""
-
-    key: str
-    number: int
-    move: Move
-    events: list[Event] = field(default_factory=list)
-    words: str = ""
-    sums: Arithmetic | None = None
-    on_table: list[str] = field(default_factory=list)
-    refusal: Refusal | None = None
-
-
-@dataclass(frozen=True)
-class Script:
+class Revision:
     """`line` is the stored version that it started from, whatever has been edited since."""
 
     line: Line
-    stored: list[Item]
+    stored: list[KeyedMove]
     stored_table: Callable[[int], Table]  # after that many of them, from the nearest snapshot
-    items: list[Item]
+    items: list[KeyedMove]
     setup: Setup
     ids: list[str]
     players: list[Player]
@@ -105,7 +89,7 @@ class Script:
             raise Rejected("no_such_step", f"The game has no move with the step id {key!r}.")
         return self.positions[key]
 
-    def spliced(self, start: int, stop: int, *items: Item) -> "Script":
+    def spliced(self, start: int, stop: int, *items: KeyedMove) -> "Revision":
         return replace(self, items=[*self.items[:start], *items, *self.items[stop:]])
 
     def table_before(self, index: int) -> Table:
@@ -117,36 +101,34 @@ class Script:
                 play(table, item.move)
         return with_names(table, self.kap_names)
 
-    def tell(self, start: int = 0) -> Iterator[tuple[Told, Table]]:
+    def play_from(self, start: int = 0) -> Iterator[tuple[DecidedMove, Table]]:
         """Each move from `start` on, with the table after it. There is one table, which the next move changes."""
         table, names = self.table_before(start), self.names
         for index, (key, move) in enumerate(self.items[start:], start):
             try:
                 events = self.line.steps[index].events if index < self.kept else decide(table, move)
             except Refusal as refusal:
-                yield Told(key, index + 1, move, refusal=refusal), table
+                yield DecidedMove(key, index + 1, move, refusal=refusal), table
                 continue
-            step = Step(key, events)
-            narrated = next(narrate(table, [step], names, self.kap_names))
-            on_table = Changes({}, self.kap_names, {}).on_table(table, step, names)
-            yield Told(key, index + 1, move, events, narrated.sentence, narrated.sums, on_table), narrated.apply()
+            narrated = next(narrate(table, [Step(key, events)], names, self.kap_names, index))
+            on_table = table_changes(narrated, names)
+            yield (
+                DecidedMove(key, index + 1, move, events, narrated.sentence, narrated.sums, on_table),
+                narrated.apply(),
+            )
 
-    def changes(self, recorded: "Script", old: Told | None, new: Told) -> list[str]:
-        """What became of a move of the `recorded` version, or what an inserted one does to the table."""
-        if not old or old.move == new.move:
-            return [] if old else new.on_table
+    def changes_from(self, recorded: "Revision") -> Changes:
         players = dict(zip(self.ids, self.names, strict=True))
-        changes = Changes(recorded.kaps | self.kaps, recorded.kap_names | self.kap_names, players)
-        return changes.between(old.move, new.move) + replacing(old.on_table, new.on_table)
+        return Changes(recorded.kaps | self.kaps, recorded.kap_names | self.kap_names, players)
 
-    def told(self, start: int = 0) -> list[Told]:
-        return [told for told, _ in self.tell(start)]
+    def decided(self, start: int = 0) -> list[DecidedMove]:
+        return [move for move, _ in self.play_from(start)]
 
 
-def script_of(game: Game, version: int | None = None) -> Script:
+def revision_of(game: Game, version: int | None = None) -> Revision:
     line = tables.line(game, version)
     ids = projection.player_ids(line.setup, rebuild.sealed_texts(game))
-    items = [Item(step.id, move) for step, move in zip(line.steps, line.moves(ids), strict=True)]
+    items = [KeyedMove(step.id, move) for step, move in zip(line.steps, line.moves(ids), strict=True)]
     table_at, players = partial(tables.table_at, game, version=version or game.version), reading.players_in(line.setup)
     kap_names = later_names(game, version=version)
-    return Script(line, items, table_at, items, line.setup, ids, players, line.result, line.void, kap_names)
+    return Revision(line, items, table_at, items, line.setup, ids, players, line.result, line.void, kap_names)

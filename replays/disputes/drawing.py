@@ -18,7 +18,7 @@ from games.store.projector import reading, tables
 
 
 @dataclass
-class Moment:
+class DrawnMove:
     words: str
     sums: Arithmetic | None
     table: Table
@@ -31,19 +31,19 @@ def drawing(table: Table, names: Sequence[str], events: Sequence[Event] = ()) ->
     return {"scene": to_builtins(scene(table, names)), "changed": changed_kaps(events)}
 
 
-def moment(table: Table, step: Step, names: Sequence[str], kap_names: KapNames) -> Moment:
+def draw_move(table: Table, step: Step, names: Sequence[str], kap_names: KapNames) -> DrawnMove:
     """It draws the table before the move, unless the move's Kaps are there only afterwards. `table` is used up."""
     if not step.events:  # an illegal move of a draft
-        return Moment("", None, table, False, drawing(table, names))
+        return DrawnMove("", None, table, False, drawing(table, names))
     move = next(narrate(table, [step], names, kap_names))
     words, sums = move.sentence, move.sums
     if after := isinstance(move.events[0], BasestackSlammed | TableSet):
         move.apply()
-    return Moment(words, sums, table, after, drawing(table, names, move.events))
+    return DrawnMove(words, sums, table, after, drawing(table, names, move.events))
 
 
-def stored_moment(game: Game, number: int, version: int) -> tuple[str, Moment, list[str]]:
+def draw_stored_move(game: Game, number: int, version: int) -> tuple[str, DrawnMove, list[str]]:
     """The step id of a version's move, that move, and the names of whoever was seated then."""
     names = [player.person.name for player in reading.players_in(tables.setup_of(game, version))]
     table, [step] = tables.stretch(game, number - 1, number, version)
-    return step.id, moment(table, step, names, later_names(game, version=version)), names
+    return step.id, draw_move(table, step, names, later_names(game, version=version)), names

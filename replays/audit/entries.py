@@ -1,0 +1,176 @@
+"""Every entry of a game in words, undone ones too."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from datetime import datetime
+
+from msgspec import Struct, structs
+
+from games.catalogue.naming import kaps_of, later_names_by_step
+from games.engine.display.narrator import narrate
+from games.engine.log.entries import Actor, Entry, Setup, Step, decode_entry
+from games.engine.log.history import is_ruling
+from games.engine.rules.readback import move_of
+from games.engine.rules.table import SEAT_IDS, Table
+from games.store.log import store
+from games.store.log.models import Game
+from games.store.log.stored import body_of
+from games.store.service.callers import Caller
+from replays.audit.verification import verify_game
+from replays.rulings.changes import Changes, DecidedMove, table_changes
+from replays.rulings.history import TITLES
+from replays.rulings.kinds import kaps_brought_in, title_of
+from replays.shared.actors import labels
+
+
+class AuditedMove(Struct):
+    """One move as one entry recorded it. A correction that decides it again lists it again."""
+
+    move: int
+    step: str
+    words: str
+    dropped_by: int | None = None
+    recorded_again: bool = False
+
+
+class AuditedEntry(Struct):
+    """`at` and `who` are null for an entry that cannot be read. From a fault on, entries are not `verified`.
+
+    `changes` says each value that a ruling changed, before and after.
+    """
+
+    number: int
+    hash: str
+    verified: bool
+    kind: str
+    at: datetime | None
+    who: str | None
+    title: str = ""
+    reason: str = ""
+    moves: list[AuditedMove] = []
+    changes: list[str] = []
+
+
+class AuditedLog:
+    """Made in the one pass that verifies the log, which has the table before each move in hand.
+
+    Only the entries that are `worded` get their sentences and changes, as a page shows few of a long log's.
+    """
+
+    def __init__(self, game: Game, worded: Callable[[Entry], object] = lambda entry: True) -> None:
+        self.game, self._worded = game, worded
+        self._decided: dict[int, list[DecidedMove]] = defaultdict(list)
+        self._seated: tuple[Setup, list[str]] | None = None
+        self._names_by_step = later_names_by_step(game, _stored_entries(game))
+        self._kap_names: dict[str, str] = {}
+        self.found = verify_game(game, self._see)
+
+    def _names(self, setup: Setup) -> list[str]:
+        if not self._seated or self._seated[0] is not setup:
+            ids = [each.player for each in setup.players]
+            players = self.game.league.players.select_related("merged_into").in_bulk(ids)
+            self._seated = setup, [players[id].person.name if id in players else "Someone" for id in ids]
+        return self._seated[1]
+
+    def _see(self, entry: Entry, number: int, step: Step, setup: Setup, table: Table) -> None:
+        for kap in kaps_of(step):  # after an undo, its id may have been another Kap's
+            self._kap_names.pop(kap.id, None)
+        self._kap_names |= self._names_by_step.get(step.id, {})
+        names = self._names(setup)
+        # A shallow copy takes the later names, since the verifier goes on with `table`.
+        move = next(narrate(structs.replace(table), [step], names, self._kap_names))
+        words, on_table = move.sentence if self._worded(entry) else "", table_changes(move, names)
+        decided = DecidedMove(step.id, number, move_of(step.events, SEAT_IDS), words=words, on_table=on_table)
+        self._decided[entry.number].append(decided)
+
+    def entries(self, caller: Caller) -> list[AuditedEntry]:
+        rows, sound = self.found.rows, self.found.history.entries
+        read = [*sound, *(_readable(body_of(row)) for row in rows[len(sound) :])]
+        who = labels(self.game, caller, (entry.actor for entry in read if entry))
+        entries = [
+            _listed(row, entry, who, index < len(sound))
+            for index, (row, entry) in enumerate(zip(rows, read, strict=True))
+        ]
+        self._describe(entries)
+        return entries
+
+    def _describe(self, entries: list[AuditedEntry]) -> None:
+        line, listed_line, set_up, result = list[DecidedMove](), list[AuditedMove](), "", ""
+        changes = Changes({}, {}, {})
+        for listed, entry in zip(entries, self.found.history.entries, strict=False):
+            decided, before = self._decided[entry.number], (set_up, result)
+            if entry.setup:
+                names = self._names(entry.setup)
+                changes.players = dict(zip(SEAT_IDS, names, strict=False))
+                tubes = f", with tubes of {entry.setup.tube_size}" if entry.setup.tube_size else ""
+                set_up = f"Set up for {', '.join(names)}{tubes}."
+            result = _result(entry) or result
+            listed.title = _joined(_correction(entry), set_up if entry.setup else "", _result(entry))
+            if entry.correction and entry.correction.reason:
+                sealed = self.found.texts.get(entry.correction.reason)
+                listed.reason = sealed.text if sealed else "(erased)"
+            for each in decided:
+                later = self._names_by_step.get(each.key, {})
+                for kap in kaps_brought_in(each.move):
+                    changes.kaps[kap.id], changes.kap_names[kap.id] = kap, later.get(kap.id, "")
+            if is_ruling(entry) and self._worded(entry):
+                listed.changes = [f"Before this ruling: {_joined(*before)}"] if entry.setup or entry.result else []
+                listed.changes += _ruled(changes, line[entry.after :], decided)
+            for dropped in listed_line[entry.after :]:
+                dropped.dropped_by = entry.number
+            listed.moves = [AuditedMove(each.number, each.key, each.words) for each in decided]
+            line[entry.after :], listed_line[entry.after :] = decided, listed.moves
+        standing = {each.key for each in line}
+        for move in (move for listed in entries for move in listed.moves if move.dropped_by):
+            move.recorded_again = move.step in standing
+
+
+def _ruled(changes: Changes, dropped: list[DecidedMove], decided: list[DecidedMove]) -> Iterator[str]:
+    was = {each.key: each for each in dropped}
+    for new in decided:
+        old = was.pop(new.key, None)
+        inserted = [] if old else [f"{title_of(new.move)} is inserted."]
+        yield from (f"Move {new.number}: {each}" for each in inserted + changes.between(old, new))
+    for old in was.values():
+        removed = [f"{title_of(old.move)} is removed.", *changes.between(old, None)]
+        yield from (f"Move {old.number}, as it was: {each}" for each in removed)
+
+
+def _listed(row: store.Row, entry: Entry | None, who: dict[Actor, str], verified: bool) -> AuditedEntry:
+    kind = "start" if row.number == 1 else "move"
+    if entry and entry.correction:
+        kind = "ruling" if is_ruling(entry) else entry.correction.kind
+    at, by = (entry.at, who[entry.actor]) if entry else (None, None)
+    return AuditedEntry(row.number, row.hash, verified, kind, at, by)
+
+
+def _joined(*sentences: str) -> str:
+    return " ".join(filter(None, sentences))
+
+
+def _stored_entries(game: Game) -> Iterator[Entry]:
+    """A generator, so that the log is read twice only for a game that has later names."""
+    yield from filter(None, (_readable(body_of(row)) for row in store.rows(game)))
+
+
+def _readable(body: bytes) -> Entry | None:
+    try:
+        return decode_entry(body)
+    except (ValueError, RecursionError):
+        return None
+
+
+def _correction(entry: Entry) -> str:
+    if not (correction := entry.correction):
+        return ""
+    if correction.kind == "undo":
+        return f"Went back to {f'move {entry.after}' if entry.after else 'the start'}."
+    if correction.kind == "redo":
+        return "Brought back what was undone."
+    title = TITLES[correction.kind]
+    return f"{title} (entry {correction.overturns})." if correction.overturns else f"{title}."
+
+
+def _result(entry: Entry) -> str:
+    places = [f"rank {each.rank}{'' if each.circle is None else f' with {each.circle}'}" for each in entry.result or ()]
+    return f"Result, in that order: {', '.join(places)}." if places else ""

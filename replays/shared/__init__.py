@@ -1,0 +1,1 @@
+"""What the other parts of `replays` have in common."""
