@@ -136,7 +136,7 @@ class Scorekeeper:
             case m.Mercenary():
                 self.tap(f"mercenary:{table.ids.index(move.defender)}", "primary")
             case m.Concede():
-                self.tap("more", f"concede:{move.player}")
+                self.tap("more", f"concede:{move.player}", "primary")
             case m.CallTime():
                 self.tap("more", "time")
             case m.EndTurn() | m.EndAttacks():

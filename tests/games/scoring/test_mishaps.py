@@ -290,3 +290,14 @@ def test_undo_leaves_time_called_and_the_call_is_taken_back_under_more(club, gam
     assert recorded(game) == [CallTime()]
     scorekeeper.tap("more", "undo-call")
     assert scorekeeper.settled() == 0
+
+
+def test_conceding_says_what_will_happen_and_asks(game, keeper):
+    scorekeeper = keeper(game)
+    scorekeeper.tap("more", "concede:p2")
+    expect(scorekeeper.page.locator(".verdict")).to_contain_text("The game ends by concession: Ada is King of Kaps")
+    scorekeeper.tap("back")
+    title(scorekeeper).to_have_text("Ada to slam")
+    assert recorded(game) == []
+    scorekeeper.tap("more", "concede:p2", "primary")
+    title(scorekeeper).to_have_text("Ada is King of Kaps")

@@ -9,7 +9,7 @@ import { ask, kept, outbox } from "./link.js";
 import { lookups } from "./lookups.js";
 import { slamPanel } from "./slam.js";
 import { drawTable } from "./table.js";
-import { buildPanel, buyPanel, finishPanel, morePanel, openings, overPanel } from "./turn.js";
+import { buildPanel, buyPanel, concedePanel, finishPanel, morePanel, openings, overPanel } from "./turn.js";
 
 const PANELS = {
   slam: slamPanel,
@@ -20,6 +20,7 @@ const PANELS = {
   series: (page) => seriesPanel(page, openings(page)),
   battle_slam: battleSlamPanel,
   confront: confrontPanel,
+  concede: concedePanel,
   finish: finishPanel,
 };
 const STATUSES = { offline: "Offline", gone: "No access" };

@@ -184,13 +184,32 @@ export function morePanel(page) {
               id: `concede:${moves.moves[0].player}`,
               key: FIRST_KEYS[index],
               kind: "danger",
-              run: send(moves),
+              run: () => {
+                page.open("concede", { concede: moves });
+                page.toggleMore();
+              },
             }),
           ),
         ),
       page.part("links"),
     ],
     primary: primary("Back to the game", { run: () => page.toggleMore() }),
+  };
+}
+
+export function concedePanel(page) {
+  const { label, moves } = page.draft.concede;
+  const seat = page.screen.ids.indexOf(moves[0].player);
+  const preview = page.preview(moves[0]);
+  return {
+    title: `Does ${page.name(seat)} give up?`,
+    seat,
+    rule: "9.3",
+    pending: preview.pending,
+    help: `${page.name(seat)} leaves the game and ranks below everyone who is still in it.`,
+    body: [verdict(page, preview)],
+    actions: [back(page)],
+    primary: confirm(page, `Yes, ${label}`, preview),
   };
 }
 
