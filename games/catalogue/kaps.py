@@ -2,12 +2,16 @@
 
 from django.db import IntegrityError, transaction
 from django.db.models import QuerySet, RestrictedError
+from msgspec import json
+from msgspec.structs import replace
 
-from games.catalogue.models import MAX_POINTS, MAX_STATEMENT, CatalogueKap, Kind
+from games.catalogue.models import MAX_POINTS, MAX_STATEMENT, BroughtTube, CatalogueKap, Kind
 from games.common import pictures
 from games.engine.rejections import Rejected
 from games.leagues.models import League
 from games.leagues.names import MAX_NAME, folded, name_key, tidy
+from games.store.log.models import Status
+from games.store.projector import heads
 from games.store.service.callers import require_open
 
 MAX_KAPS = 10_000
@@ -68,11 +72,28 @@ def save(kap: CatalogueKap) -> CatalogueKap:
     require_open(kap.league)
     try:
         with transaction.atomic():
+            _correct_brought_tubes(kap)
             # Not `kap.save()`, which would put back a photo, or the Kap itself, that has been removed meanwhile.
             CatalogueKap.objects.bulk_update([kap], [*FACTS, "key", "folded"])
     except IntegrityError:
         raise _name_taken() from None
     return kap
+
+
+def _correct_brought_tubes(kap: CatalogueKap) -> None:
+    """Games in play offer the corrected Kap from now on. What they have recorded stays as it is."""
+    if not (old := CatalogueKap.objects.select_for_update().filter(pk=kap.pk).first()):
+        return
+    facts, was = {fact: getattr(kap, fact) for fact in FACTS}, folded(old.name)
+    in_play = BroughtTube.objects.filter(game__league=kap.league, game__status=Status.PLAYING)
+    for tube in in_play.select_for_update(of=["self"]).order_by("pk"):
+        if was not in (folded(offer.name) for offer in tube.offers):
+            continue
+        # A played Kap is matched to its tube by name, so a game that has the old name keeps it.
+        played = any(folded(each.name) == was for each in heads.peek(tube.game).kaps.values())
+        changes = facts | {"name": old.name} if played else facts
+        offers = [replace(offer, **changes) if folded(offer.name) == was else offer for offer in tube.offers]
+        in_play.filter(pk=tube.pk).update(contents=json.encode(offers))
 
 
 def _name_taken() -> Rejected:

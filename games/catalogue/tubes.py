@@ -90,7 +90,7 @@ def usual(player: Player, tube_size: int) -> Tube | None:
 
 
 def bring(game: Game, player: Player, tube: Tube) -> None:
-    """Freezes the tube for this game, so that later edits change nothing in it."""
+    """Copies the tube for this game, so that adding Kaps to it or taking them out changes no game."""
     contents = json.encode([offer_of(game, kap, count) for kap, count in counts_of(tube).items()])
     BroughtTube.objects.create(game=game, player=player, name=tube.name, contents=contents)
     Tube.objects.filter(pk=tube.pk).update(used_at=timezone.now())

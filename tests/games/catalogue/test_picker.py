@@ -78,10 +78,25 @@ def test_a_known_name_with_other_points_is_flagged(club, tube):
     assert flagged(game) == ["k1"] and left(game) == HELD
 
 
-def test_later_edits_change_no_game_that_has_started(club, tube):
-    game, brick = start(club), kaps.find(club.league, "Brick")
+def test_a_corrected_kap_is_offered_in_games_in_play_and_changes_no_game_that_is_over(club, tube):
+    over, game = start(club), start(club)
+    flip(club, over, "Brick")
+    club.play(over, Concede("p2"))
+    kaps.save(kaps.describe(kaps.find(club.league, "Brick"), "Boulder", 9, 9))
+    flip(club, game, "Boulder", points=(9, 9))
+    assert left(game) == {"Boulder": 1, "Comet": 1, "Fang": 7} and flagged(game) == flagged(over) == []
+
+
+def test_renaming_a_kap_that_has_flipped_neither_flags_it_nor_puts_it_back_in_the_tube(club, tube):
+    game = start(club)
+    flip(club, game, "Comet")
+    kaps.save(kaps.describe(kaps.find(club.league, "Comet"), "Comets", 3, 2))
+    assert left(game) == {"Brick": 2, "Fang": 7} and flagged(game) == []
+
+
+def test_removing_a_tube_or_its_kaps_changes_no_game_that_has_started(club, tube):
+    game = start(club)
     tubes.remove(tube)
-    kaps.save(kaps.describe(brick, "Boulder", 9, 9))
     kaps.remove(kaps.find(club.league, "Fang"))
     flip(club, game, "Brick")
     assert left(game) == HELD | {"Brick": 1} and flagged(game) == []

@@ -7,13 +7,18 @@ from django.core.servers.basehttp import ServerHandler
 from django.db import OperationalError
 from playwright.sync_api import expect
 
+from games.access import grants
+from games.catalogue import kaps
 from games.engine.rules.moves import CallTime, Confront, EndTurn, Slam
-from games.leagues.models import Membership
+from games.leagues.models import League, Membership
 from games.store.projector import reading
 from games.store.service.scoring import DatabaseStorage
+from games.venue import links
+from games.venue.starting import start_with_tubes
 from tests.games.scoring.scorekeeper import Scorekeeper, script
 from tests.support.browser import intercept, stop_news
 from tests.support.installation import eventually
+from tests.support.kaps import add_kap, add_tube
 
 SESSION = "**/score/desk"
 ONE_MISS = [Slam("p1", []), EndTurn("p1")]
@@ -301,3 +306,35 @@ def test_conceding_says_what_will_happen_and_asks(game, keeper):
     assert recorded(game) == []
     scorekeeper.tap("more", "concede:p2", "primary")
     title(scorekeeper).to_have_text("Ada is King of Kaps")
+
+
+@pytest.mark.parametrize("registered", [False, True])
+def test_the_picker_follows_a_kap_that_is_corrected_while_the_page_is_open(club, keeper, registered):
+    kap = add_kap(club.league, "Zebra", 5, 3)
+    if registered:
+        add_tube(club.league, "Ada", {"Zebra": 10})
+    game = start_with_tubes(club.league, club.caller(), ["Ada", "Bo"], 10)
+    scorekeeper = keeper(game)
+    expect(scorekeeper.control("offer:5/3:Zebra")).to_be_visible()
+
+    kaps.save(kaps.describe(kap, "Zebra", 6, 3))
+    scorekeeper.page.evaluate("document.dispatchEvent(new Event('visibilitychange'))")  # or wait for the next check
+
+    scorekeeper.tap("offer:6/3:Zebra", "primary")
+    scorekeeper.settled()
+    assert recorded(game)[0].flipped[0].attack == 6
+
+
+@pytest.mark.parametrize("game_goes_on", [False, True])
+def test_a_revoked_link_says_no_access_in_a_public_league(club, game, live_server, new_page, game_goes_on):
+    League.objects.update(public=True)
+    page = new_page(live_server.url, phone=True)
+    link, path = links.issue(game.league, game, club.caller("organiser"))
+    page.goto(path)
+    expect(page.locator("#saved")).to_have_text("Saved")
+
+    grants.revoke(game.grants.filter(pk=link.pk))
+    if game_goes_on:
+        club.play(game, *ONE_MISS)
+
+    expect(page.locator("#saved")).to_have_text("No access", timeout=10_000)

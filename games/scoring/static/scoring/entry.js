@@ -37,12 +37,13 @@ let paused = null;
 let more = false;
 let shown = null;
 let status = "live";
+let shutOut = false;
 
 const box = outbox(url, { onTrouble, onDone });
 const taps = guardTaps(root, () => box.busy && !paused);
 
 const page = {
-  ...lookups(root.dataset, stamp, betweenPresses(redraw)),
+  ...lookups(root.dataset, stamp, betweenPresses(redraw), onAccess),
   screen: JSON.parse(find("screen").textContent),
   draft: kept.get(`slamopolis:draft:${url}`) ?? {},
   get scene() {
@@ -101,10 +102,15 @@ function redraw() {
 export function showStatus(heard = status) {
   status = heard;
   root.setAttribute("aria-busy", box.busy && !paused);
-  const worry = paused ? "Not saved" : STATUSES[status];
+  const worry = paused ? "Not saved" : STATUSES[shutOut ? "gone" : status];
   find("saved").textContent = worry ?? (box.busy ? "Saving…" : root.dataset.saved);
   find("saved").classList.toggle("calm", !worry);
   root.dispatchEvent(new CustomEvent("connection", { detail: paused?.trouble !== "connection" && status !== "offline" }));
+}
+
+function onAccess(allowed) {
+  shutOut = !allowed;
+  showStatus();
 }
 
 function show(screen) {
@@ -134,6 +140,7 @@ function send(body, label) {
 function onTrouble(unsent, trouble) {
   const known = paused?.trouble === trouble;
   paused = { unsent, trouble };
+  shutOut ||= trouble === "access";
   if (known) return;
   taps.hold(READING_MS);
   find("spoken").textContent = `Not saved yet: ${unsent.label}`;
@@ -149,6 +156,7 @@ async function onDone(unsent, { answer, refusal }, release) {
   paused = null;
   more = false;
   if (answer) page.draft = {};
+  shutOut = false;
   if (refusal?.code === "stale_version") {
     tell(
       "warning",
@@ -179,7 +187,8 @@ function discard() {
 
 /** Brings in what others have recorded. It throws if the server cannot be reached. */
 export async function catchUp() {
-  const { answer } = await ask(url, { ask: "look", ...stamp() });
+  const { answer, trouble } = await ask(url, { ask: "look", ...stamp() });
+  if (trouble === "access") onAccess(false);
   if (!answer) throw new Error("The table could not be fetched.");
   if (box.busy || answer.version <= page.screen.version) return;
   taps.hold(READING_MS);
@@ -187,6 +196,7 @@ export async function catchUp() {
   show(answer);
 }
 
+export const checkOffers = () => page.checkOffers(page.prompt?.seat ?? 0);
 export const onScreen = (listener) => listeners.push(listener);
 
 /** `memo` is a practice game to go on with. */

@@ -5,15 +5,17 @@ import { ask } from "./link.js";
 const AGAIN_MS = 1500;
 const TYPING_MS = 150;
 
-export function lookups({ session, catalogue }, stamp, redraw) {
+export function lookups({ session, catalogue }, stamp, redraw, onAccess) {
   let previewed = {};
   let search = { offers: [] };
   const pickers = new Map();
 
   async function fetchOffers(seat, tube) {
-    const picker = { tube, offers: pickers.get(seat)?.offers };
+    const picker = { tube, offers: pickers.get(seat)?.offers, pending: true };
     pickers.set(seat, picker);
-    const { answer } = await ask(session, { ask: "offers", seat, ...stamp() });
+    const { answer, trouble } = await ask(session, { ask: "offers", seat, ...stamp() });
+    picker.pending = false;
+    if (answer || trouble === "access") onAccess(Boolean(answer));
     if (pickers.get(seat) !== picker) return;
     const before = JSON.stringify(picker.offers);
     // Without an answer Kaps can still be entered by their points, and the next screen asks again.
@@ -48,13 +50,16 @@ export function lookups({ session, catalogue }, stamp, redraw) {
       return mine.result;
     },
     offers: (seat) => pickers.get(seat)?.offers,
-    /** A tube is fetched when it changes, so it is ready before its owner's next turn. */
+    /** A tube is fetched when it changes, so it is ready before its owner's next turn, and again for their slam. */
     refreshOffers({ scene, prompt, coach }) {
       if (!prompt) return;
       scene.seats.slice(0, coach ? 1 : undefined).forEach(({ unslammed }, seat) => {
-        if (unslammed && pickers.get(seat)?.tube !== unslammed) fetchOffers(seat, unslammed);
+        const toSlam = prompt.slam && prompt.seat === seat && !coach;
+        if (unslammed && (toSlam || pickers.get(seat)?.tube !== unslammed)) fetchOffers(seat, unslammed);
       });
     },
+    /** Finds a Kap that has been corrected meanwhile, and whether this device may still score. */
+    checkOffers: (seat) => pickers.get(seat)?.pending || fetchOffers(seat, pickers.get(seat)?.tube),
     searched(text, onFound) {
       if (text !== search.text) {
         const mine = (search = { text, offers: [] });
