@@ -62,7 +62,10 @@ def save(tube: Tube, name: str, counts: Mapping[CatalogueKap, int]) -> Tube:
     tube.name, tube.key, tube.size = checked_name(name, "tube"), name_key(name), sum(counts.values())
     try:
         with transaction.atomic():
+            old_name = Tube.objects.select_for_update().filter(pk=tube.pk).values_list("name", flat=True).first()
             tube.save()  # first, so that its lock keeps two edits apart
+            # A rematch finds a game's tubes by name.
+            BroughtTube.objects.filter(player__in=rows_of(tube.player.person), name=old_name).update(name=tube.name)
             tube.contents.all().delete()
             TubeKap.objects.bulk_create(TubeKap(tube=tube, kap=kap, count=n) for kap, n in counts.items() if n)
     except IntegrityError:

@@ -1,5 +1,6 @@
 """The new-game form, what it looks up as names are typed, and the rematch."""
 
+from django.contrib import messages
 from django.http import HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
@@ -60,5 +61,9 @@ def look_up(request: LeagueRequest) -> HttpResponse:
 def rematch(request: GameRequest) -> HttpResponse:
     first = next((seat for seat in SEATS if request.POST.get("first") == str(seat)), None)
     with refusal_as_message(request):
-        return redirect("score", starting.rematch(request.game, request.caller, first).uuid)
+        game = starting.rematch(request.game, request.caller, first)
+        for tube in request.game.tubes.all():
+            if not tubes.find(tube.player, tube.name):
+                messages.warning(request, f"{tube.player.person.name}’s tube {tube.name} is no longer registered.")
+        return redirect("score", game.uuid)
     return redirect(request.game)
