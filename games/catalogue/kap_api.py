@@ -78,7 +78,7 @@ class OneKap(Endpoint):
 
     @operation(Role.SCOREKEEPER, body=KapChanges, answer=KapListed, name="kap_change")
     def patch(self, kap: UUID, body: KapChanges) -> KapListed:
-        """Change a Kap. Games that have started keep it as it was."""
+        """Change a Kap. Games in play offer it as corrected, and no recorded move changes."""
         found = get_object_or_404(self.league.kaps, pk=kap)
         facts = {fact: getattr(found, fact) if new is UNSET else new for fact, new in structs.asdict(body).items()}
         return kap_listed(kaps.save(kaps.describe(found, **facts)))

@@ -12,12 +12,26 @@ const rows = [...seats.querySelectorAll(".seat-row")].map((row) => ({
 }));
 const typed = (row) => row.name.value.trim();
 const rowOf = (name) => rows.find((row) => typed(row) === name);
+const chosenTube = (row) => row.tubes.find((tube) => tube.id === row.select.value);
+const firstNamed = () => rows.find(typed) ?? rows[0];
+let tossMarked = !firstNamed().toss.checked;
 
 function drawTubes(row) {
   const options = row.tubes.map((tube) => new Option(`Tube: ${tube.name} (${tube.size} Kaps)`, tube.id));
   row.select.replaceChildren(...options, ...(options.length ? [new Option("No registered tube", "none")] : []));
   row.select.hidden = !options.length;
   row.select.value = row.chosen || (row.tubes.find((tube) => tube.size === size.valueAsNumber)?.id ?? "none");
+  const tube = chosenTube(row);
+  const differs = tube && tube.size !== size.valueAsNumber;
+  const warning = differs ? `This tube has ${tube.size} Kaps, but the game is set to ${size.value}.` : "";
+  if (row.tubes.length) row.note.textContent = warning;
+}
+
+function choseTube(row) {
+  row.chosen = row.select.value;
+  const held = chosenTube(row)?.size;
+  if (held >= Number(size.min)) size.value = held;
+  rows.forEach(drawTubes);
 }
 
 async function lookUp(row) {
@@ -39,8 +53,7 @@ async function lookUp(row) {
 
 function renamed(row) {
   row.chosen = "";
-  const tossed = rows.find((each) => each.toss.checked);
-  if (!tossed || !typed(tossed)) (rows.find(typed) ?? rows[0]).toss.checked = true;
+  if (!tossMarked) firstNamed().toss.checked = true;
   lookUp(row);
 }
 
@@ -55,7 +68,8 @@ for (const button of regulars) {
 }
 for (const row of rows) {
   row.name.addEventListener("input", () => renamed(row));
-  row.select.addEventListener("change", () => (row.chosen = row.select.value));
+  row.toss.addEventListener("click", () => (tossMarked = true));
+  row.select.addEventListener("change", () => choseTube(row));
   lookUp(row);
 }
 size.addEventListener("input", () => rows.forEach(drawTubes));
