@@ -2,7 +2,7 @@ from django.urls import path
 
 from analytics.api import game as game_api
 from analytics.api import league as api
-from analytics.pages import behind, compare, definitions, game, insights, kaps, league, player
+from analytics.pages import dashboard, drilldown, game, insights, kaps, league, player
 from analytics.pages.plotly_js import plotly_js
 
 _PAGES = "leagues/<slug:league>/statistics/"
@@ -11,12 +11,12 @@ _CALLS = f"api/v1/{_PAGES}"
 urlpatterns = [
     path(_PAGES, league.dashboard, name="dashboard"),
     path(f"{_PAGES}players/<uuid:player>/", player.player, name="player-stats"),
-    path(f"{_PAGES}compare/", compare.compare, name="compare-players"),
+    path(f"{_PAGES}compare/", player.compare, name="compare-players"),
     path(f"{_PAGES}kaps/", kaps.all_kaps, name="kaps-stats"),
     path(f"{_PAGES}kaps/<slug:kap>/", kaps.one_kap, name="kap-stats"),
     path(f"{_PAGES}insights/", insights.insights, name="insights"),
-    path(f"{_PAGES}games/", behind.games_behind, name="games-behind"),
-    path(f"{_PAGES}definitions/", definitions.definitions, name="definitions"),
+    path(f"{_PAGES}games/", drilldown.games, name="games-behind"),
+    path(f"{_PAGES}definitions/", dashboard.definitions, name="definitions"),
     path("games/<uuid:game>/statistics/", game.game, name="game-stats"),
     path("assets/plotly-<str:version>.min.js", plotly_js, name="plotly-js"),
     path(_CALLS, api.Totals.as_view(), name="api-statistics"),
@@ -25,7 +25,7 @@ urlpatterns = [
     path(f"{_CALLS}players/<uuid:player>/", api.OnePlayer.as_view(), name="api-player-stats"),
     path(f"{_CALLS}kaps/", api.Kaps.as_view(), name="api-kaps-stats"),
     path(f"{_CALLS}insights/", api.Insights.as_view(), name="api-insights"),
-    path(f"{_CALLS}games/", api.Behind.as_view(), name="api-games-behind"),
+    path(f"{_CALLS}games/", api.Games.as_view(), name="api-games-behind"),
     path("api/v1/games/<uuid:game>/statistics/", game_api.Statistics.as_view(), name="api-game-stats"),
     path("api/v1/games/<uuid:game>/chances/", game_api.Chances.as_view(), name="api-game-chances"),
 ]

@@ -57,12 +57,12 @@ class Statistics(Endpoint):
     @operation(answer=GameStatistics, name="game_statistics")
     def get(self) -> GameStatistics:
         """Each player's box score, and what the game did to their rating."""
-        told, people = game_stats(self.game), [player.person for player in reading.players(self.game)]
-        tallies = told.tallies(len(people))
+        stats, people = game_stats(self.game), [player.person for player in reading.players(self.game)]
+        tallies = stats.tallies(len(people))
         seats = [
-            SeatStatistics(person.pk, person.name, Box(**box_score(tally)))
+            SeatStatistics(person.pk, person.name, box_score(tally))
             for person, tally in zip(people, tallies, strict=True)
         ]
-        for seat, change in zip(seats, rating_changes(self.game, told, self.caller), strict=False):
+        for seat, change in zip(seats, rating_changes(self.game, stats, self.caller), strict=False):
             seat.rating_before, seat.rating_after = change
-        return GameStatistics(self.game.version, told.counted, seats)
+        return GameStatistics(self.game.version, stats.counted, seats)

@@ -4,12 +4,22 @@ from analytics.api import shapes
 from analytics.facts.tally import ATTACKER, DEFENDER
 from analytics.pipeline.rollups import EVERYONE
 from analytics.ratings.progress import Streaks
-from analytics.reading import behind, games, history, records, rivals, totals
-from analytics.reading.insights import dimensions_of, insight, why_not
+from analytics.reading import totals
+from analytics.reading.drilldown import Selection, drilldown
+from analytics.reading.games import Best, best, form, records
+from analytics.reading.insights import dimensions_of, insight, part_named, why_not
 from analytics.reading.kaps import curves_of, kap_records
 from analytics.reading.league import LeagueStats, Scope
 from analytics.reading.measures import GLOSSARY, MEASURES, PLAYER_MEASURES
-from analytics.reading.summary import LeagueTotals, league_totals, player_totals
+from analytics.reading.players import (
+    LeagueTotals,
+    league_totals,
+    meetings,
+    nemesis,
+    player_totals,
+    rating_history,
+    ratings_at_end,
+)
 from games.api.endpoints import Endpoint, operation
 from games.engine.rejections import Rejected
 
@@ -23,7 +33,7 @@ def _id(player: str | None) -> UUID | None:
     return UUID(player) if player else None
 
 
-def _record(best: records.Best) -> shapes.LeagueRecord:
+def _record(best: Best) -> shapes.LeagueRecord:
     holder = best.players[0] if len(best.players) == 1 else None
     return shapes.LeagueRecord(best.record, best.value, _id(holder), best.game.uuid, best.day, best.move)
 
@@ -51,7 +61,7 @@ class Records(Filtered):
     @operation(query=shapes.StatisticsFilters, answer=list[shapes.LeagueRecord], name="statistics_records")
     def get(self, query: shapes.StatisticsFilters) -> list[shapes.LeagueRecord]:
         """The best single games."""
-        return [_record(best) for best in records.records(self.scope(query))]
+        return [_record(each) for each in records(self.scope(query))]
 
 
 class OnePlayer(Filtered):
@@ -61,20 +71,20 @@ class OnePlayer(Filtered):
         scope = self.scope(query)
         stats, who = scope.stats, scope.stats.person(player)
         tally, streaks = totals.total(scope, who, "rivals"), stats.progress.streaks.get(who, Streaks())
-        met, comeback = rivals.meetings(tally), records.best(scope, "comeback", who)
-        ratings = [(day, each[who]) for day, each in history.history(scope, [who])]
+        met, comeback = meetings(tally), best(scope, "comeback", who)
+        ratings = [(day, each[who]) for day, each in rating_history(scope, [who])]
         return shapes.PlayerStatistics(
-            totals=player_totals(scope, who, tally, history.ratings_at_end(scope)[who]),
+            totals=player_totals(scope, who, tally, ratings_at_end(scope)[who]),
             measures={key: measure.of(tally) for key, measure in PLAYER_MEASURES.items()},
             ratings=[shapes.RatingOnDay(day, round(each.value, 4), round(each.deviation, 4)) for day, each in ratings],
-            form=[game.outcome.lower() for game in games.form(scope, who)],
+            form=[game.outcome.lower() for game in form(scope, who)],
             streak=streaks.current.length,
             longest_streak=streaks.longest.length,
             rivals=[
                 shapes.RivalMeetings(UUID(other), stats.name(other), *each[1:], scope.ladder.chance(who, other))
                 for other, each in met.items()
             ],
-            nemesis=_id(rivals.nemesis(met)),
+            nemesis=_id(nemesis(met)),
             comeback=_record(comeback) if comeback else None,
             behind=stats.backlog.behind,
         )
@@ -113,20 +123,16 @@ class Insights(Filtered):
         return shapes.Insight(slices, scope.stats.backlog.behind)
 
 
-class Behind(Filtered):
-    @operation(query=shapes.EvidenceQuery, answer=shapes.GamesBehind, name="statistics_games")
-    def get(self, query: shapes.EvidenceQuery) -> shapes.GamesBehind:
+class Games(Filtered):
+    @operation(query=shapes.DrilldownQuery, answer=shapes.GamesBehind, name="statistics_games")
+    def get(self, query: shapes.DrilldownQuery) -> shapes.GamesBehind:
         """The games and moves that a figure is the sum of, the latest first."""
         scope = self.scope(query)
-        asked = behind.asked_for(scope, MEASURES[query.measure], query.player, query.part, query.kap)
-        found = behind.behind(scope, asked, query.before)
-        uuids = {pk: game.uuid for pk, game in behind.still_finished(found).items()}
+        measure = MEASURES[query.measure]
+        wanted = Selection(measure, scope.stats.person(query.player), part_named(measure, query.part), query.kap)
+        found, more = drilldown(scope, wanted, query.before)
         results = [
-            shapes.GameBehind(
-                uuids[game],
-                [shapes.CountedMove(move, UUID(who), total, sample) for move, who, total, sample, _ in instances],
-            )
-            for game, instances in found.games.items()
-            if game in uuids
+            shapes.GameBehind(game.uuid, [shapes.CountedMove(move, UUID(who), *sums) for move, _, who, *sums in some])
+            for game, some in found.items()
         ]
-        return shapes.GamesBehind(results, found.more)
+        return shapes.GamesBehind(results, more)

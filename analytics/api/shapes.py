@@ -4,10 +4,9 @@ from uuid import UUID
 
 from msgspec import Meta, Struct
 
-from analytics.reading.figures import Figure
 from analytics.reading.insights import DIMENSIONS
-from analytics.reading.measures import MEASURES, PLAYER_MEASURES
-from analytics.reading.summary import PlayerTotals
+from analytics.reading.measures import MEASURES, PLAYER_MEASURES, Figure
+from analytics.reading.players import PlayerTotals
 
 if TYPE_CHECKING:
     AnyMeasure = str
@@ -41,7 +40,7 @@ class InsightQuery(StatisticsFilters, kw_only=True):
     player: UUID | None = None
 
 
-class EvidenceQuery(StatisticsFilters, kw_only=True):
+class DrilldownQuery(StatisticsFilters, kw_only=True):
     measure: AnyMeasure = "win_rate"
     player: UUID | None = None
     part: str = ""

@@ -11,16 +11,20 @@ from msgspec import UNSET, Raw, Struct, msgpack
 
 from analytics.chances.model import chances
 from analytics.facts.tally import ATTACKER, DEFENDER, LARGE_STACK, WHOLE_WIN, Observation
+from games.engine.display.narrator import narrate
 from games.engine.log.entries import Placed
 from games.engine.log.line import Line, new_table
 from games.engine.rules import events as e
-from games.engine.rules.evolve import evolve
 from games.engine.rules.kaps import BASESTACK, Kap
 from games.engine.rules.moves import Play
 from games.engine.rules.table import Table
 from games.leagues.names import name_key, tidy
 from games.seasons.ranking.tally import outcome as season_outcome
 from games.store.projector.projection import result_of
+
+CERTAIN = 1000  # chances are kept in thousandths
+TURNING_POINTS = 5
+SMALLEST_SWING = 50
 
 
 @lru_cache(4096)
@@ -40,27 +44,20 @@ def read_kap_key(key: str) -> tuple[int, int, str]:
 
 
 class Collector:
-    """Call `see` with each event before the table evolves by it."""
+    """Takes each event before the table evolves by it."""
 
-    def __init__(self, table: Table, moves: int, later_names: Mapping[str, str]) -> None:
-        self.table, self.moves, self.later_names = table, moves, later_names
+    def __init__(self, table: Table, moves: int) -> None:
+        self.table, self.moves, self.move = table, moves, 0
         self.observations: list[Observation] = []
-        self.move = self.phase = 0
         self._flipped: set[tuple[int, str]] = set()
 
-    def see(self, move: int, event: e.Event) -> None:
-        if watch := _WATCHED.get(type(event)):
-            self.move, self.phase = move, 3 * (move - 1) // self.moves
-            watch(self, event)
-
     def _note(self, kind: str, seat: int, foe: int, values: tuple[int, ...], *parts: int) -> None:
-        self.observations.append(Observation(kind, self.move, seat, foe, tuple(map(int, values)), (self.phase, *parts)))
-
-    def _kap_keys(self, kap: Kap) -> tuple[str, str]:
-        return _keys(kap.attack, kap.defense, kap.name or self.later_names.get(kap.id, ""))
+        phase = 3 * (self.move - 1) // self.moves
+        self.observations.append(Observation(kind, self.move, seat, foe, tuple(map(int, values)), (phase, *parts)))
 
     def _found(self, seat: int, kaps: Sequence[Kap]) -> None:
-        for key, identity in map(self._kap_keys, kaps):
+        for kap in kaps:
+            key, identity = _keys(kap.attack, kap.defense, kap.name)
             first = int((seat, identity) not in self._flipped)
             self._flipped.add((seat, identity))
             self.observations.append(Observation("kap", self.move, seat, seat, (1, first, 0, 0, 0, 0), (), key))
@@ -106,7 +103,8 @@ class Collector:
     def _fought(self, event: e.Confronted, role: int, seat: int, foe: int, play: Play, won: bool) -> None:
         self._note("confront", seat, foe, (1, won, event.winner is None), role)
         values = (0, 0, 1, int(won), 0, 0) if role == ATTACKER else (0, 0, 0, 0, 1, int(won))
-        keys = {identity: key for key, identity in (self._kap_keys(self.table.kaps[kap]) for kap in play.shown)}
+        shown = map(self.table.kaps.__getitem__, play.shown)
+        keys = dict(_keys(kap.attack, kap.defense, kap.name)[::-1] for kap in shown)  # each Kap's name counts once
         self.observations += [Observation("kap", self.move, seat, foe, values, (), key) for key in keys.values()]
         for term in event.attack if role == ATTACKER else event.defense:
             if term.kind in ("board", "slammer"):
@@ -125,7 +123,7 @@ class Collector:
         return margin < 0 or (margin == 0 and not (role == DEFENDER and self.table.options.ties == "defender"))
 
 
-_WATCHED: dict[type, Callable[[Collector, Any], None]] = {
+_COLLECTED: dict[type, Callable[[Collector, Any], None]] = {
     e.BasestackSlammed: Collector.basestack_slammed,
     e.BattlestackSlammed: Collector.battlestack_slammed,
     e.BoardBought: Collector.board_bought,
@@ -175,11 +173,6 @@ def ending_observations(table: Table, moves: int) -> list[Observation]:
     return seen
 
 
-CERTAIN = 1000  # chances are kept in thousandths
-TURNING_POINTS = 5
-SMALLEST_SWING = 50
-
-
 class GameFacts(Struct, array_like=True):
     """`chances` has a row for the start and one for each move, or none if only the result is known.
 
@@ -216,15 +209,15 @@ def facts_of(line: Line, later_names: Mapping[str, str]) -> GameFacts:
     if line.result:
         return GameFacts(line.result, result_observations(line.result, 0))
     table, moves = new_table(line.setup), len(line.steps)
-    collector, curve = Collector(table, moves, later_names), [chances(table)]
-    played = None
-    for move, step in enumerate(line.steps, 1):
-        for event in step.events:
-            collector.see(move, event)
-            evolve(table, event)
+    collector, curve, played = Collector(table, moves), [chances(table)], None
+    for move in narrate(table, line.steps, kap_names=later_names):
+        collector.move = move.number
+        for event in move.event_by_event():
+            if collect := _COLLECTED.get(type(event)):
+                collect(collector, event)
         curve.append(chances(table))
         if table.ending and played is None:
-            played = move - (table.ending in ("concession", "ruling"))
+            played = move.number - (table.ending in ("concession", "ruling"))
     if result := result_of(table):
         collector.observations += result_observations(result, moves) + ending_observations(table, moves)
     rounded = [[round(chance * CERTAIN) for chance in row] for row in curve]

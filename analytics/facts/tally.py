@@ -10,6 +10,7 @@ from typing import TypeVar
 from msgspec import Struct, field
 
 from games.engine.rules.kaps import BASESTACK
+from games.engine.rules.table import Box
 
 LARGE_STACK = 13
 WHOLE_WIN = 12  # so that an even share of a win is a whole number at a table of two, three or four
@@ -159,17 +160,17 @@ def summed_by(pairs: Iterable[tuple[K, Tally]]) -> dict[K, Tally]:
     return {key: summed(tallies) for key, tallies in groups.items()}
 
 
-def box_score(tally: Tally) -> dict[str, int]:
-    """With the keys that `slamopolis check` gives."""
+def box_score(tally: Tally) -> Box:
+    """As `slamopolis check` gives it."""
     base, slam, attack, defense, confront = map(tally.of, ("base", "slam", "attack", "defense", "confront"))
-    return {
+    return Box(
         **{f"base_{name}": base[name] for name in ("slams", "faced", "flipped")},
-        "chills": base["chills"],
         **{f"battle_{name}": slam[name] for name in ("slams", "faced", "flipped")},
-        "attacks": attack["fought"],
-        "defenses": defense["fought"],
-        "attacks_won": attack["won"],
-        "defenses_won": defense["won"],
-        "confrontations": confront["fought"],
-        "confrontations_won": confront["won"],
-    }
+        chills=base["chills"],
+        attacks=attack["fought"],
+        defenses=defense["fought"],
+        attacks_won=attack["won"],
+        defenses_won=defense["won"],
+        confrontations=confront["fought"],
+        confrontations_won=confront["won"],
+    )

@@ -8,8 +8,7 @@ from html import escape
 from typing import Any, NamedTuple
 
 from analytics.pages.wording import describe, value_of
-from analytics.reading.figures import Figure
-from analytics.reading.measures import Measure
+from analytics.reading.measures import Figure, Measure
 
 Chart = dict[str, Any]
 
@@ -38,10 +37,10 @@ def labelled(labels: Sequence[str], longest: int = 16, **settings: Any) -> dict[
     return axis(**{"showgrid": False, "range": [-0.6, len(labels) - 0.4], **ticks, **settings})
 
 
-def spaced(labels: Sequence[str]) -> dict[str, Any]:
+def spaced(labels: Sequence[str], title: str = "") -> dict[str, Any]:
     """A level axis with only as many of its labels as fit across a phone."""
     step = (len(labels) + 3) // 4 if any(len(label) > 3 for label in labels) else 1
-    return labelled([label if at % step == 0 else "" for at, label in enumerate(labels)], tickangle=0)
+    return labelled([label if at % step == 0 else "" for at, label in enumerate(labels)], title=title, tickangle=0)
 
 
 def chart(
@@ -54,13 +53,7 @@ def chart(
         "paper_bgcolor": SURFACE,
         "plot_bgcolor": SURFACE,
         "hoverlabel": {"bgcolor": SURFACE, "bordercolor": MUTED, "font": {"color": INK}},
-        "legend": {
-            "orientation": "h",
-            "x": 0,
-            "y": 1.02,
-            "yanchor": "bottom",
-            "font": {"color": INK},
-        },
+        "legend": {"orientation": "h", "x": 0, "y": 1.02, "yanchor": "bottom", "font": {"color": INK}},
         "showlegend": sum("name" in trace for trace in data) > 1,
         "dragmode": False,
     }
@@ -95,9 +88,9 @@ def rule(across: str, at: float) -> dict[str, Any]:
     return {"type": "line", "layer": "below", "line": {"color": MUTED, "width": 1, "dash": "dot"}} | ends
 
 
-def scale(measure: Measure, **settings: Any) -> dict[str, Any]:
+def scale(measure: Measure) -> dict[str, Any]:
     ticks = {} if measure.style == "mean" else {"tickformat": ".1~%"}
-    return axis(measure.name, **{"rangemode": "tozero", **ticks, **settings})
+    return axis(measure.name, rangemode="tozero", **ticks)
 
 
 def stated(measure: Measure, figure: Figure) -> str:
@@ -109,31 +102,24 @@ class Series(NamedTuple):
     figures: Sequence[Figure]
 
 
-def intervals(measure: Measure, labels: Sequence[str], series: Sequence[Series], upright: bool, **layout: Any) -> Chart:
-    """A point with its interval for each label and series. Long labels suit a chart that is not `upright`."""
+def intervals(measure: Measure, labels: Sequence[str], series: Sequence[Series], across: str = "") -> Chart:
+    """A point with its interval for each label and series: in rows, or side by side on an axis named `across`."""
     data = []
     for style, (name, figures) in enumerate(series):
         shift = 0.26 * (style - (len(series) - 1) / 2)
         known = [(at, each, each.value) for at, each in enumerate(figures) if each.value is not None]
         places, values = [at + shift for at, *_ in known], [round(value, 4) for *_, value in known]
-        whiskers = {
-            "array": [
-                round(value if each.high is None else each.high, 4) - round(value, 4) for _, each, value in known
-            ],
-            "arrayminus": [
-                round(value, 4) - round(value if each.low is None else each.low, 4) for _, each, value in known
-            ],
-            **{"color": COLOURS[style], "thickness": 2, "width": 0},
-        }
-        hover = [f"{words(name)}, {words(labels[at])}<br>{stated(measure, each)}" for at, each, value in known]
-        x, y = (places, values) if upright else (values, places)
-        error = {"error_y" if upright else "error_x": whiskers}
+        above = [0 if each.high is None else round(each.high - value, 4) for _, each, value in known]
+        below = [0 if each.low is None else round(value - each.low, 4) for _, each, value in known]
+        whiskers = {"array": above, "arrayminus": below, "color": COLOURS[style], "thickness": 2, "width": 0}
+        hover = [f"{words(name)}, {words(labels[at])}<br>{stated(measure, each)}" for at, each, _ in known]
+        x, y = (places, values) if across else (values, places)
         points = scatter(x, y, "markers", hover, name=words(name, 18), marker=marker(style, 10), cliponaxis=False)
-        data.append(points | error)
-    if upright:
-        return chart(data, spaced(labels), scale(measure), **layout)
+        data.append(points | {"error_y" if across else "error_x": whiskers})
+    if across:
+        return chart(data, spaced(labels, across), scale(measure))
     rows = labelled(labels, 18, range=[len(labels) - 0.4, -0.6])
-    return chart(data, scale(measure), rows, 80 + len(labels) * (20 + 12 * len(series)), **layout)
+    return chart(data, scale(measure), rows, 80 + len(labels) * (20 + 12 * len(series)))
 
 
 def add_reference(figure: Chart, name: str, values: Sequence[float | None]) -> None:

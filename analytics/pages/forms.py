@@ -82,7 +82,7 @@ class KapOrder(Filters):
     )
 
 
-class Question(Filters):
+class Insight(Filters):
     nobody = {"player": "Whole league"}
 
     player = _player("Player")
@@ -99,7 +99,7 @@ class Question(Filters):
         super().__init__(chosen, stats)
 
 
-class Evidence(Filters):
+class Drilldown(Filters):
     nobody = {"player": "Whole league"}
 
     player = _player("Player")

@@ -7,42 +7,41 @@ from django.http import HttpResponse
 
 from analytics.chances.model import LABEL
 from analytics.facts.game import CERTAIN, GameFacts, Swing, turning_points
-from analytics.facts.tally import Tally, box_score
+from analytics.facts.tally import Tally
 from analytics.pages import charts
-from analytics.pages.panels import Column, Entry, Panel, figure_values, heading, plain, replay
-from analytics.pages.showing import Dashboard, show
+from analytics.pages.dashboard import Dashboard, show
+from analytics.pages.panels import Column, Entry, Panel, defined, figure_values, heading, plain, replay
 from analytics.pages.wording import interval_of, signed, value_of
-from analytics.reading.figures import Figure
 from analytics.reading.game import game_stats, rating_changes
-from analytics.reading.measures import MEASURES, Measure
+from analytics.reading.measures import MEASURES, Figure, Measure
 from games.access.pages import GameRequest, game_page
 from games.catalogue.naming import later_names
 from games.common.downloads import wants_download
-from games.engine.display.narrator import with_names
-from games.engine.rules.narration import sentence
+from games.engine.display.narrator import narrate
 from games.store.log.models import Game, Status
 from games.store.projector import reading, tables
 
 MOST_MOVES = 1000
 RATES = ("flip_rate", "chill_rate", "battle_flip_rate", "attack_success", "defense_success", "confrontations_won")
-COUNTS = {"base_slams": "Basestack slams", "battle_slams": "Battlestack slams"}
 
 
 @game_page()
 def game(request: GameRequest) -> HttpResponse:
     game, names = request.game, reading.names(request.game)
-    told = game_stats(game)
-    panels = [_box_score(game, names, told.facts, told.tallies(len(names)), rating_changes(game, told, request.caller))]
-    if len(told.facts.chances) > 1:
-        swings = turning_points(told.facts)
-        step = 1 if wants_download(request) else ceil((len(told.facts.chances) - 1) / MOST_MOVES)
-        panels = [_chances(game, names, told.facts, swings, step), _turning_points(game, names, swings), *panels]
+    stats = game_stats(game)
+    panels = [
+        _box_score(game, names, stats.facts, stats.tallies(len(names)), rating_changes(game, stats, request.caller))
+    ]
+    if len(stats.facts.chances) > 1:
+        swings = turning_points(stats.facts)
+        step = 1 if wants_download(request) else ceil((len(stats.facts.chances) - 1) / MOST_MOVES)
+        panels = [_chances(game, names, stats.facts, swings, step), _turning_points(game, names, swings), *panels]
     uncounted = {
         Status.PLAYING: "This game is still in play, so it does not count towards the league's figures yet.",
         Status.VOID: "This game is void, so it does not count towards the league's figures.",
         Status.FINISHED: "The league's figures are behind: they do not have this game as it now stands yet.",
     }
-    lead = "" if told.counted else uncounted[Status(game.status)]
+    lead = "" if stats.counted else uncounted[Status(game.status)]
     return show(request, Dashboard("Statistics", panels=panels, lead=lead, template="analytics/game.html"))
 
 
@@ -55,16 +54,11 @@ def _chances(game: Game, names: Sequence[str], facts: GameFacts, swings: Sequenc
     last = len(facts.chances) - 1
     moves = sorted({*range(0, last, step), *(swing.move - back for swing in swings for back in (0, 1)), last})
     curve = [facts.chances[move] for move in moves]
-    lines = [
-        charts.line(
-            seat,
-            name,
-            moves,
-            [row[seat] / CERTAIN for row in curve],
-            [f"{shown}: {_percent(row[seat])}" for row in curve],
-        )
-        for seat, (name, shown) in enumerate((name, charts.words(name, 24)) for name in names)
-    ]
+    lines = []
+    for seat, name in enumerate(names):
+        shown, chances = charts.words(name, 24), [row[seat] for row in curve]
+        hover = [f"{shown}: {_percent(chance)}" for chance in chances]
+        lines.append(charts.line(seat, name, moves, [chance / CERTAIN for chance in chances], hover))
     turns = charts.scatter(
         [swing.move for swing in swings],
         [swing.after / CERTAIN for swing in swings],
@@ -90,14 +84,11 @@ def _chances(game: Game, names: Sequence[str], facts: GameFacts, swings: Sequenc
 def _turning_points(game: Game, names: Sequence[str], swings: Sequence[Swing]) -> Panel:
     named, rows = later_names(game), []
     for swing in swings:
-        table, [step] = tables.stretch(game, swing.move - 1, swing.move)
-        words = sentence(with_names(table, named), step.events, names)
-        change = Entry(
-            f"{_percent(swing.before)} → {_percent(swing.after)}",
-            [swing.before / CERTAIN, swing.after / CERTAIN, names[swing.seat]],
-            note=names[swing.seat],
-        )
-        rows.append([Entry(f"Move {swing.move}", [swing.move, words], replay(game, step.id), words), change])
+        for move in narrate(*tables.stretch(game, swing.move - 1, swing.move), names, named):
+            text, name = f"{_percent(swing.before)} → {_percent(swing.after)}", names[swing.seat]
+            change = Entry(text, [swing.before / CERTAIN, swing.after / CERTAIN, name], note=name)
+            words = move.sentence
+            rows.append([Entry(f"Move {swing.move}", [swing.move, words], replay(game, move.id), words), change])
     columns = [Column("Move", "", ("", "in words"), number=False), Column("Chance", "", ("before", "after", "of"))]
     empty = "No move has changed anyone's chance by much."
     return Panel("turning-points", "Turning points", "turning_point", columns, rows, empty=empty, ranked=True)
@@ -118,6 +109,9 @@ def _box_score(
     def count(value: int | None) -> Entry:
         return Entry("–" if value is None else f"{value:,}", [value, *[None] * 5])
 
+    def counters(*named: tuple[str, str, str]) -> list[list[Entry]]:
+        return [[plain(title), *(count(tally.of(kind)[field]) for tally in tallies)] for title, kind, field in named]
+
     rows = []
     if facts.result:
         rows.append([plain("Rank"), *(count(placed.rank) for placed in facts.result)])
@@ -129,15 +123,13 @@ def _box_score(
             )
             for before, after in ratings
         )
-        rows.append([plain("Rating")._replace(term="rating"), *changes])
+        rows.append([defined("Rating", "rating"), *changes])
     if not game.result_only:
-        boxes = [box_score(tally) for tally in tallies]
-        rows += [[plain(title), *(count(box[key]) for box in boxes)] for key, title in COUNTS.items()]
+        rows += counters(("Basestack slams", "base", "slams"), ("Battlestack slams", "slam", "slams"))
         for measure in (MEASURES[key] for key in RATES):
             entries = (_rate(measure, measure.of(tally)) for tally in tallies)
-            rows.append([plain(measure.name)._replace(term=measure.key), *entries])
-        for title, kind, field in (("Boards bought", "purchase", "bought"), ("Grand Slammers used", "slammer", "used")):
-            rows.append([plain(title), *(count(tally.of(kind)[field]) for tally in tallies)])
+            rows.append([defined(measure.name, measure.key), *entries])
+        rows += counters(("Boards bought", "purchase", "bought"), ("Grand Slammers used", "slammer", "used"))
     return Panel(
         "box-score",
         "Box score",

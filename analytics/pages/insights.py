@@ -2,13 +2,12 @@
 
 from uuid import UUID
 
-from analytics.pages.forms import Question
+from analytics.pages.dashboard import Dashboard, filtered
+from analytics.pages.forms import Insight
 from analytics.pages.panels import Links, sliced
-from analytics.pages.showing import Dashboard, filtered
 from analytics.pipeline.rollups import EVERYONE
 from analytics.reading.insights import DIMENSIONS, MOST_MONTHS, insight
 from analytics.reading.measures import GLOSSARY, MEASURES
-from games.access.pages import LeagueRequest
 
 QUESTIONS = {
     "Are small stacks harder to flip?": ("battle_flip_rate", "stack"),
@@ -20,8 +19,8 @@ QUESTIONS = {
 }
 
 
-@filtered("Insights", Question)
-def insights(request: LeagueRequest, links: Links, player: UUID | None, measure: str, by: str) -> Dashboard:
+@filtered("Insights", Insight)
+def insights(links: Links, player: UUID | None, measure: str, by: str) -> Dashboard:
     scope, chosen = links.scope, MEASURES[measure]
     who = scope.stats.person(player)
     slices = {each: insight(scope, each, chosen, by) for each in dict.fromkeys((who, EVERYONE))}

@@ -6,28 +6,14 @@ from dataclasses import replace
 from analytics.facts.tally import ATTACKER, DEFENDER, SPLITS
 from analytics.pages import charts
 from analytics.pages.charts import Series, axis, scatter, words
+from analytics.pages.dashboard import Dashboard, filtered
 from analytics.pages.forms import KapOrder
-from analytics.pages.panels import (
-    KAP,
-    Column,
-    Entry,
-    Links,
-    Panel,
-    Tile,
-    column_of,
-    heading,
-    plain,
-    rounded,
-    share,
-)
-from analytics.pages.showing import Dashboard, filtered
+from analytics.pages.panels import KAP, Column, Entry, Links, Panel, Tile, column_of, heading, plain, rounded, share
 from analytics.pages.wording import counted, signed
 from analytics.pipeline.rollups import EVERYONE
 from analytics.reading import totals
-from analytics.reading.figures import Figure
 from analytics.reading.kaps import ROLE_MEASURES, Curve, KapRecord, curves_of, kap_records
 from analytics.reading.measures import FEWEST_FOR_A_KAP, MEASURES
-from games.access.pages import LeagueRequest
 
 MOST_KAPS = 300
 PLAYED, WON = MEASURES["kap_played"], MEASURES["kap_won"]
@@ -35,7 +21,9 @@ NO_KAPS = ("No Kaps to count", "Kaps are counted in finished games that were rec
 EDGE = Column("Edge", "expected", ("", "low", "high", "expected"))
 
 
-def _edge(figure: Figure, expected: float | None) -> Entry:
+def _edge(kap: KapRecord, curves: Sequence[Curve], role: int | None = None) -> Entry:
+    figure = kap.figure(WON.key if role is None else ROLE_MEASURES[role].key)
+    expected = kap.expected(curves, role)
     if figure.value is None or figure.low is None or figure.high is None or expected is None:
         return Entry("–", [None] * len(EDGE.parts))
     edges = [each - expected for each in (figure.value, figure.low, figure.high)]
@@ -44,7 +32,7 @@ def _edge(figure: Figure, expected: float | None) -> Entry:
 
 
 @filtered("Kaps", KapOrder)
-def all_kaps(request: LeagueRequest, links: Links, order: str) -> Dashboard:
+def all_kaps(links: Links, order: str) -> Dashboard:
     every = list(kap_records(totals.total(links.scope, EVERYONE, "kaps")).values())
     if not every:
         return Dashboard("Kaps", empty=NO_KAPS)
@@ -52,23 +40,12 @@ def all_kaps(request: LeagueRequest, links: Links, order: str) -> Dashboard:
     ordered = sorted(kaps, key=lambda kap: _standing(kap, order or PLAYED.key, curves))
     measures = [replace(each, unit="") for each in (PLAYED, *ROLE_MEASURES.values())]  # so that a phone fits them
     rows = [
-        [
-            links.kap(kap),
-            *(links.figure(measure, kap.figure(measure.key), kap=kap.id) for measure in measures),
-            _edge(kap.figure(WON.key), kap.expected(curves, ATTACKER, DEFENDER)),
-        ]
+        [links.kap(kap), *(links.kap_measure(measure, kap) for measure in measures), _edge(kap, curves)]
         for kap in ordered
     ]
     note = f"The {len(kaps):,} most played of {len(every):,}." if len(every) > len(kaps) else ""
-    table = Panel(
-        "kaps",
-        "Every Kap",
-        "interval",
-        [KAP, *map(column_of, measures), EDGE],
-        rows,
-        note=note,
-        width="full",
-    )
+    columns = [KAP, *map(column_of, measures), EDGE]
+    table = Panel("kaps", "Every Kap", "interval", columns, rows, note=note, width="full")
     panels = [_against_points(links, kaps, curves, role) for role in (ATTACKER, DEFENDER)]
     return Dashboard("Kaps", panels=[*panels, table], lead="Which Kaps win more often than their points would predict?")
 
@@ -76,7 +53,7 @@ def all_kaps(request: LeagueRequest, links: Links, order: str) -> Dashboard:
 def _standing(kap: KapRecord, order: str, curves: Sequence[Curve]) -> tuple[bool, float]:
     """The best first, and those with too small a sample last."""
     figure = kap.figure(WON.key if order == "edge" else order)
-    expected = kap.expected(curves, ATTACKER, DEFENDER) if order == "edge" else None
+    expected = kap.expected(curves) if order == "edge" else None
     return figure.sample < FEWEST_FOR_A_KAP, (expected or 0) - (figure.value or 0)
 
 
@@ -87,27 +64,12 @@ def _against_points(links: Links, kaps: Sequence[KapRecord], curves: Sequence[Cu
     x = [kap.points[role] for kap, _ in shown]
     span = range(min(x, default=0), max(x, default=0) + 1)
     hover = [f"{words(kap.name)}<br>{charts.stated(measure, each)}" for kap, each in shown]
+    predicted, won = [rounded(curves[role](each)) for each in span], [rounded(each.value) for _, each in shown]
     data = [
-        scatter(
-            span,
-            [rounded(curves[role](each)) for each in span],
-            "lines",
-            name="Expected",
-            line={"color": charts.MUTED, "dash": "dot"},
-        ),
-        scatter(
-            x,
-            [rounded(each.value) for _, each in shown],
-            "markers",
-            hover,
-            name="A Kap",
-            marker=charts.marker(role, opacity=0.75),
-        ),
+        scatter(span, predicted, "lines", name="Expected", line={"color": charts.MUTED, "dash": "dot"}),
+        scatter(x, won, "markers", hover, name="A Kap", marker=charts.marker(role, opacity=0.75)),
     ]
-    rows = [
-        [links.kap(kap), links.figure(measure, figure, kap=kap.id), _edge(figure, kap.expected(curves, role))]
-        for kap, figure in shown
-    ]
+    rows = [[links.kap(kap), links.kap_measure(measure, kap), _edge(kap, curves, role)] for kap, _ in shown]
     drawn = charts.chart(data, axis(points, showgrid=False, dtick=1 + len(span) // 12), charts.scale(measure), 320)
     note = f"Kaps in at least {FEWEST_FOR_A_KAP} confrontations. Those above the line beat their points."
     columns = [KAP, column_of(measure, measure.name), EDGE]
@@ -116,7 +78,7 @@ def _against_points(links: Links, kaps: Sequence[KapRecord], curves: Sequence[Cu
 
 
 @filtered("Kap")
-def one_kap(request: LeagueRequest, links: Links, kap: str) -> Dashboard:
+def one_kap(links: Links, kap: str) -> Dashboard:
     every = kap_records(totals.total(links.scope, EVERYONE, "kaps"))
     if not (record := every.get(kap)):
         return Dashboard(
@@ -124,9 +86,8 @@ def one_kap(request: LeagueRequest, links: Links, kap: str) -> Dashboard:
         )
     curves = curves_of(every.values())
     tiles = [
-        Tile(PLAYED.name, PLAYED.key, links.figure(PLAYED, record.figure(PLAYED.key), kap=kap)),
-        Tile(WON.name, WON.key, links.figure(WON, record.figure(WON.key), kap=kap)),
-        Tile("Edge", "expected", _edge(record.figure(WON.key), record.expected(curves, ATTACKER, DEFENDER))),
+        *(Tile(each.name, each.key, links.kap_measure(each, record)) for each in (PLAYED, WON)),
+        Tile("Edge", "expected", _edge(record, curves)),
     ]
     lead = (
         f"Attack {record.points[0]}, Defense {record.points[1]}. Flipped {counted(record.counts['flipped'], 'time')}."
@@ -137,11 +98,11 @@ def one_kap(request: LeagueRequest, links: Links, kap: str) -> Dashboard:
 def _by_role(links: Links, kap: KapRecord, curves: Sequence[Curve]) -> Panel:
     figures = [kap.figure(measure.key) for measure in ROLE_MEASURES.values()]
     expected = [kap.expected(curves, role) for role in ROLE_MEASURES]
-    figure = charts.intervals(WON, SPLITS["role"], [Series("Won", figures)], upright=False)
+    figure = charts.intervals(WON, SPLITS["role"], [Series("Won", figures)])
     charts.add_reference(figure, "Expected by points", expected)
     figure["layout"]["xaxis"] |= {"range": [0, 1.02], "title": {"text": "Confrontations won"}}
     rows = [
-        [plain(SPLITS["role"][role]), links.figure(measure, figures[role], kap=kap.id), share(expected[role])]
+        [plain(SPLITS["role"][role]), links.kap_measure(measure, kap), share(expected[role])]
         for role, measure in ROLE_MEASURES.items()
     ]
     columns = [heading("Role"), column_of(WON, "Won"), Column("Expected by points", "expected")]
@@ -153,10 +114,7 @@ def _players(links: Links, played: KapRecord) -> Panel:
     records = {player: record for player, tally in tallies.items() if (record := kap_records(tally).get(kap))}
     order = sorted(records, key=lambda player: (-(records[player].figure(PLAYED.key).value or 0), links.whose(player)))
     rows = [
-        [
-            links.player(player),
-            *(links.figure(each, records[player].figure(each.key), player, kap=kap) for each in (PLAYED, WON)),
-        ]
+        [links.player(player), *(links.kap_measure(each, records[player], player) for each in (PLAYED, WON))]
         for player in order
     ]
     return Panel(

@@ -2,10 +2,13 @@
 
 from collections.abc import Iterator
 from datetime import date
+from itertools import combinations
 
 from analytics.facts.game import CERTAIN
-from analytics.facts.tally import Tally, summed, summed_by
-from analytics.pages import league_charts, over_time
+from analytics.facts.tally import SPLITS, WHOLE_WIN, Part, Tally, summed, summed_by
+from analytics.pages import charts, over_time
+from analytics.pages.charts import Chart, Series, chart, labelled, scatter, words
+from analytics.pages.dashboard import Dashboard, filtered
 from analytics.pages.panels import (
     RATING_PARTS,
     Column,
@@ -18,14 +21,15 @@ from analytics.pages.panels import (
     plain,
     rating_entry,
     replay,
+    share,
 )
-from analytics.pages.showing import Dashboard, filtered
 from analytics.pages.wording import counted
 from analytics.ratings.ladder import Rating
-from analytics.reading import history, records, totals
+from analytics.reading import totals
+from analytics.reading.games import Best, records
+from analytics.reading.insights import part_name
 from analytics.reading.measures import MEASURES, Measure
-from analytics.reading.records import Best
-from games.access.pages import LeagueRequest
+from analytics.reading.players import Meetings, meetings, ratings_at_end
 
 LEADERBOARDS = (
     *("win_rate", "ahead", "circle"),
@@ -33,6 +37,8 @@ LEADERBOARDS = (
     *("attack_success", "defense_success", "confrontations_won"),
 )
 LEADERS = 5
+GRID = 12
+AHEAD = MEASURES["ahead"]
 RECORD_NAMES = {
     "circle": "Fullest Winner's Circle",
     "margin": "Widest margin",
@@ -43,14 +49,14 @@ RECORD_NAMES = {
 
 
 @filtered("Statistics")
-def dashboard(request: LeagueRequest, links: Links) -> Dashboard:
+def dashboard(links: Links) -> Dashboard:
     scope = links.scope
     rollups = totals.read(scope, lambda key: (key.player, key.size), totals.EACH, ("counts", "rivals"))
     if not rollups:
         return Dashboard("Statistics")
     players = summed_by((player, tally) for (player, _), tally in rollups.items())
     sizes = summed_by((size, tally) for (_, size), tally in rollups.items())
-    ratings = history.ratings_at_end(scope)
+    ratings = ratings_at_end(scope)
     ranked = sorted(
         players, key=lambda player: (ratings[player].provisional, -ratings[player].value, scope.stats.name(player))
     )
@@ -60,12 +66,12 @@ def dashboard(request: LeagueRequest, links: Links) -> Dashboard:
     panels = [
         over_time.standings(links, timeline),
         _ratings(links, players, ratings),
-        league_charts.head_to_head(links, players),
+        _head_to_head(links, players),
         _records(links),
         over_time.activity(links, timeline),
     ]
     if league.of("played")["games"]:
-        panels += [league_charts.going_first(links, sizes), league_charts.attacking(links, league)]
+        panels += [_going_first(links, sizes), _attacking(links, league)]
     panels += _leaderboards(links, players, [MEASURES[key] for key in LEADERBOARDS if MEASURES[key].of(league).sample])
     return Dashboard("Statistics", list(_tiles(links, sizes, league, len(players))), panels)
 
@@ -75,9 +81,7 @@ def _tiles(links: Links, sizes: dict[int, Tally], league: Tally, players: int) -
     count = sum(totals.games_of(tally.games, size, links.scope) for size, tally in sizes.items())
     yield Tile("Games", "games", plain(count, links.games(), f"among {counted(players, 'player')}"))
     yield Tile(
-        "Skill spread",
-        "luck",
-        plain(f"±{ladder.spread:.0f}", note=f"fitted to {counted(ladder.games, 'game')}"),
+        "Skill spread", "luck", plain(f"±{ladder.spread:.0f}", note=f"fitted to {counted(ladder.games, 'game')}")
     )
     for measure in (MEASURES[key] for key in ("flip_rate", "chill_rate")):
         if measure.of(league).sample:
@@ -96,7 +100,7 @@ def _ratings(links: Links, players: dict[str, Tally], ratings: dict[str, Rating]
     for player, tally in players.items():
         record = record_entry(tally)
         who = links.player(player, record.text)._replace(values=[links.whose(player), *record.values])
-        rows.append([who, rating_entry(ratings[player]), links.figure(wins, wins.of(tally), player)])
+        rows.append([who, rating_entry(ratings[player]), links.measure(wins, tally, player)])
     columns = [
         Column("Player", "", ("", "wins", "draws", "losses"), number=False),
         Column("Rating", "", RATING_PARTS),
@@ -145,7 +149,7 @@ def _records(links: Links) -> Panel:
             else plain(" and ".join(sorted(map(links.whose, best.players)))),
             best_entry(best),
         ]
-        for best in records.records(links.scope)
+        for best in records(links.scope)
     ]
     streaks = links.scope.stats.progress.streaks
     holder = min(
@@ -172,3 +176,82 @@ def streak_entry(links: Links, player: str) -> Entry:
         return plain("None")
     link = Links(links.scope, {}).games(player=player, streak="longest")
     return Entry(counted(longest.length, "win"), [longest.length, longest.day], link, f"to {plain(longest.day).text}")
+
+
+def _head_to_head(links: Links, players: dict[str, Tally]) -> Panel:
+    """Among those who have played most, in the order of `players`."""
+    opponent = [links.scope.opponent] if links.scope.opponent else []
+    regulars = sorted(players, key=lambda player: -players[player].games)[: GRID - len(opponent)]
+    order = [player for player in players if player in regulars]
+    met = {(player, other): each for player in order for other, each in meetings(players[player]).items()}
+    met |= {(other, player): each.reversed for (player, other), each in met.items()}
+    order += opponent
+    rows = [
+        [*map(links.player, pair), Entry(str(met[pair]), met[pair][1:]), links.ahead(met[pair], *pair)]
+        for pair in combinations(order, 2)
+        if pair in met
+    ]
+    columns = [
+        heading("Player"),
+        heading("Opponent"),
+        Column("Meetings", "", Meetings._fields[1:]),
+        column_of(AHEAD, AHEAD.name),
+    ]
+    note = "How often, in per cent, the row finished ahead of the column."
+    if len(players) > len(regulars):
+        note += f" The {len(regulars)} who played most."
+    grid = _grid(
+        [links.whose(player) for player in order], [[met.get((row, column)) for column in order] for row in order]
+    )
+    return Panel("head-to-head", "Head to head", AHEAD.key, columns, rows, grid, note)
+
+
+def _grid(names: list[str], met: list[list[Meetings | None]]) -> Chart:
+    shades = {
+        "type": "heatmap",
+        "z": [[each.figure.value if each else None for each in row] for row in met],
+        "colorscale": [[0, charts.COLOURS[1]], [0.5, "var(--sunken)"], [1, charts.COLOURS[0]]],
+        **{"zmin": 0, "zmax": 1, "showscale": False, "opacity": 0.5, "xgap": 2, "ygap": 2, "hoverinfo": "skip"},
+    }
+    cells = [(x, y, each) for y, row in enumerate(met) for x, each in enumerate(row) if each]
+    hover = [
+        f"{words(names[y], 20)} v {words(names[x], 20)}: {each}<br>{charts.stated(AHEAD, each.figure)}"
+        for x, y, each in cells
+    ]
+    numbers = scatter([x for x, _, _ in cells], [y for _, y, _ in cells], "text", hover)
+    numbers["text"] = [f"{100 * each.ahead / each.pairs:.0f}" for _, _, each in cells]
+    numbers["textfont"] = {"color": charts.INK, "size": 11 if len(names) <= 10 else 10}
+    places, ends = [str(place) for place in range(1, len(names) + 1)], [-0.5, len(names) - 0.5]
+    x = labelled(places, side="top", tickfont={"size": 11}, tickangle=0, range=ends)
+    y = labelled([f"{place} {name}" for place, name in zip(places, names, strict=True)], 12, range=ends[::-1])
+    return chart([shades, numbers], x, y, 50 + min(40 * max(len(names), 4), 400))
+
+
+def _against_par(links: Links, key: str, title: str, note: str, groups: list[tuple[str, Tally, Part, int]]) -> Panel:
+    """Each group is a label, a tally, a part of it, and its table size or else 0."""
+    measure, figures, pars, rows = MEASURES["scored_win_rate"], [], [], []
+    for label, tally, part, size in groups:
+        if (counts := tally.of("played", part))["games"]:
+            figures.append(measure.figure(counts))
+            pars.append(counts["par"] / WHOLE_WIN / counts["games"])
+            won = links.figure(measure, figures[-1], part=part_name(part), size=size or links.scope.size)
+            rows.append([plain(label), won, share(pars[-1])])
+    figure = charts.intervals(measure, [row[0].text for row in rows], [Series("Win rate", figures)])
+    charts.add_reference(figure, "Fair share", pars)
+    columns = [heading("Who"), column_of(measure, "Win rate"), Column("Fair share", "par")]
+    return Panel(key, title, measure.key, columns, rows, figure, note)
+
+
+def _going_first(links: Links, sizes: dict[int, Tally]) -> Panel:
+    seats = [(size, seat) for size in sorted(sizes) for seat in range(size)]
+    groups = [(f"{SPLITS['order'][seat]} of {size}", sizes[size], ("order", seat), size) for size, seat in seats]
+    note = "An interval that reaches the fair share may be nothing but luck."
+    return _against_par(links, "going-first", "Does going first pay?", note, groups)
+
+
+def _attacking(links: Links, league: Tally) -> Panel:
+    groups = [(label, league, ("aggression", index), 0) for index, label in enumerate(SPLITS["aggression"])]
+    note = "Games won, by who declared the most Battlestacks at the table."
+    panel = _against_par(links, "attacking", "Does attacking pay?", note, groups)
+    panel.tiles = [links.tile(MEASURES[key], league) for key in ("attack_success", "defense_success", "attack_gain")]
+    return panel

@@ -12,9 +12,10 @@ from analytics.pages import charts
 from analytics.pages.charts import axis, chart, words
 from analytics.pages.panels import RATING_PARTS, Column, Entry, Links, Panel, heading, plain, rating_entry
 from analytics.ratings.ladder import AVERAGE, Rating
-from analytics.reading import history, periods, totals
+from analytics.reading import periods, totals
 from analytics.reading.insights import days_of
 from analytics.reading.league import Scope
+from analytics.reading.players import rating_history
 from games.seasons.keeping import standings_over_time
 from games.seasons.models import Season
 from games.seasons.ranking.tally import Points
@@ -116,8 +117,8 @@ def _bars(size: int, labels: Sequence[str], counts: list[int]) -> dict[str, Any]
     }
 
 
-def rating_history(links: Links, players: Sequence[str]) -> Panel:
-    days = history.history(links.scope, players)
+def ratings_over_time(links: Links, players: Sequence[str]) -> Panel:
+    days = rating_history(links.scope, players)
     traces = [
         trace
         for style, who in enumerate(players)

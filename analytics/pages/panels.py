@@ -13,11 +13,11 @@ from analytics.facts.tally import Tally
 from analytics.pages.charts import Chart, Series, intervals
 from analytics.pages.wording import describe, value_of
 from analytics.ratings.ladder import Rating
-from analytics.reading.figures import NO_FIGURE, Figure
 from analytics.reading.insights import Slice
 from analytics.reading.kaps import KapRecord
 from analytics.reading.league import Scope
-from analytics.reading.measures import Measure
+from analytics.reading.measures import MEASURES, NO_FIGURE, Figure, Measure
+from analytics.reading.players import Meetings
 from games.common.downloads import Cell
 from games.store.log.models import Game
 
@@ -89,6 +89,10 @@ def rounded(value: float | None, digits: int = 4) -> float | None:
     return None if value is None else round(value, digits)
 
 
+def defined(title: str, term: str) -> Entry:
+    return Entry(title, [title], term=term)
+
+
 def figure_values(figure: Figure) -> list[Cell]:
     return [rounded(figure.value), rounded(figure.low), rounded(figure.high), figure.sample, figure.total]
 
@@ -129,7 +133,16 @@ class Links:
         return self.scope.stats.name(player) if player else "Whole league"
 
     def tile(self, measure: Measure, tally: Tally, player: str = "") -> Tile:
-        return Tile(measure.name, measure.key, self.figure(measure, measure.of(tally), player))
+        return Tile(measure.name, measure.key, self.measure(measure, tally, player))
+
+    def measure(self, measure: Measure, tally: Tally, player: str) -> Entry:
+        return self.figure(measure, measure.of(tally), player)
+
+    def kap_measure(self, measure: Measure, kap: KapRecord, player: str = "") -> Entry:
+        return self.figure(measure, kap.figure(measure.key), player, kap=kap.id)
+
+    def ahead(self, met: Meetings, player: str, other: str) -> Entry:
+        return self.figure(MEASURES["ahead"], met.figure, player, opponent=UUID(other))
 
     def player(self, player: str, note: str = "") -> Entry:
         kept = {"opponent": None} if player == self.scope.opponent else {}
@@ -147,37 +160,17 @@ class Links:
 
 
 def sliced(
-    links: Links,
-    key: str,
-    title: str,
-    measure: Measure,
-    dimension: str,
-    slices: dict[str, list[Slice]],
-    upright: bool = True,
+    links: Links, key: str, title: str, measure: Measure, dimension: str, slices: dict[str, list[Slice]], upright: bool
 ) -> Panel:
     """A measure along a dimension, for each player in `slices`. The first decides which slices there are."""
-    names = {player: links.whose(player) for player in slices}
     keyed = {player: {repr(each.narrower): each.figure for each in some} for player, some in slices.items()}
-    shown = [
-        each
-        for each in next(iter(slices.values()))
-        if any(figures.get(repr(each.narrower), NO_FIGURE).sample for figures in keyed.values())
-    ]
-    series = {player: [keyed[player].get(repr(each.narrower), NO_FIGURE) for each in shown] for player in slices}
-    rows = [
-        [plain(each.label), *(links.figure(measure, series[player][at], player, **each.narrower) for player in slices)]
-        for at, each in enumerate(shown)
-    ]
-    chart = intervals(
-        measure, [each.label for each in shown], [Series(names[player], series[player]) for player in slices], upright
-    )
-    if upright:
-        chart["layout"]["xaxis"]["title"]["text"] = dimension
-    return Panel(
-        key,
-        title,
-        measure.key,
-        [heading(dimension), *(column_of(measure, name) for name in names.values())],
-        rows,
-        chart,
-    )
+    shown, rows = [], []
+    for label, _, narrower in next(iter(slices.values())):
+        figures = {player: keyed[player].get(repr(narrower), NO_FIGURE) for player in slices}
+        if any(figure.sample for figure in figures.values()):
+            shown.append(figures)
+            rows.append([plain(label), *(links.figure(measure, figures[who], who, **narrower) for who in slices)])
+    series = [Series(links.whose(player), [figures[player] for figures in shown]) for player in slices]
+    chart = intervals(measure, [row[0].text for row in rows], series, dimension if upright else "")
+    columns = [heading(dimension), *(column_of(measure, each.name) for each in series)]
+    return Panel(key, title, measure.key, columns, rows, chart)

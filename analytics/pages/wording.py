@@ -1,7 +1,6 @@
 """Numbers as they are read."""
 
-from analytics.reading.figures import Figure
-from analytics.reading.measures import Measure
+from analytics.reading.measures import Figure, Measure
 
 NARROW = 0.025  # an interval this narrow is given in tenths of a per cent
 

@@ -32,8 +32,8 @@ def game_stats(game: Game) -> GameStats:
     return GameStats(facts_of(tables.line(game, game.version), later_names(game)), False)
 
 
-def rating_changes(game: Game, told: GameStats, caller: Caller) -> list[tuple[float, float]]:
+def rating_changes(game: Game, stats: GameStats, caller: Caller) -> list[tuple[float, float]]:
     """Each seat's rating before the game and after it. Ratings are the league's, which a link does not open."""
-    if not told.counted or not sees_league(caller, game.league):
+    if not stats.counted or not sees_league(caller, game.league):
         return []
     return [(before, after) for rated in RatedGame.objects.filter(pk=game.pk) for before, after in rated.ratings]

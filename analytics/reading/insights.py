@@ -5,11 +5,12 @@ from datetime import date
 from typing import Any, NamedTuple
 from uuid import UUID
 
+from django.http import Http404
+
 from analytics.facts.tally import KINDS, SPLITS, Part, Tally
 from analytics.reading import periods, totals
-from analytics.reading.figures import Figure
 from analytics.reading.league import Scope
-from analytics.reading.measures import Measure
+from analytics.reading.measures import Figure, Measure
 
 MOST_MONTHS = 36
 
@@ -50,12 +51,18 @@ def part_name(part: Part) -> str:
 
 
 def part_named(measure: Measure, name: str) -> Part | None:
-    parts = [(split, index) for split in measure.splits for index in range(KINDS[measure.kind].splits[split])]
-    return next((part for part in parts if part_name(part) == name), None)
+    parts = {part_name(part): part for split in measure.splits for part in _parts(measure, split)}
+    if name and name not in parts:
+        raise Http404("That measure has no such part.")
+    return parts.get(name)
+
+
+def _parts(measure: Measure, split: str) -> list[Part]:
+    return [(split, index) for index in range(KINDS[measure.kind].splits[split])]
 
 
 def split(tally: Tally, measure: Measure, dimension: str) -> list[Slice]:
-    parts = [(dimension, index) for index in range(KINDS[measure.kind].splits[dimension])]
+    parts = _parts(measure, dimension)
     return [Slice(SPLITS[dimension][part[1]], measure.of(tally, part), {"part": part_name(part)}) for part in parts]
 
 

@@ -7,8 +7,7 @@ from typing import NamedTuple
 
 from analytics.facts.game import kap_identity, read_kap_key
 from analytics.facts.tally import ATTACKER, DEFENDER, KAP_FIELDS, Tally
-from analytics.reading.figures import Figure
-from analytics.reading.measures import FEWEST_FOR_A_KAP, MEASURES
+from analytics.reading.measures import FEWEST_FOR_A_KAP, MEASURES, Figure
 
 ROLE_FIELDS = {ATTACKER: ("attacks", "attacks_won"), DEFENDER: ("defenses", "defenses_won")}
 ROLE_MEASURES = {ATTACKER: MEASURES["kap_attacking"], DEFENDER: MEASURES["kap_defending"]}
@@ -52,11 +51,13 @@ class KapRecord(NamedTuple):
     def figure(self, measure: str) -> Figure:
         return MEASURES[measure].figure(self.counts)
 
-    def expected(self, curves: Sequence[Curve], *roles: int) -> float | None:
+    def expected(self, curves: Sequence[Curve], role: int | None = None) -> float | None:
+        """With no role, in either."""
+        roles = ROLE_FIELDS if role is None else [role]
         uses = [
-            (each.counts[ROLE_FIELDS[role][0]], curves[role](each.points[role]))
+            (each.counts[ROLE_FIELDS[side][0]], curves[side](each.points[side]))
             for each in self.printings
-            for role in roles
+            for side in roles
         ]
         sent = sum(count for count, _ in uses)
         return sum(count * chance for count, chance in uses) / sent if sent else None

@@ -1,9 +1,10 @@
+from collections.abc import Sequence
+
 from django import template
-from django.template.context import Context, RequestContext
+from django.template.context import Context
 from django.urls import reverse
 from django.utils.html import format_html, format_html_join
 
-from analytics.pages.behind import Row
 from analytics.pages.panels import Entry, Panel
 from analytics.pages.plotly_js import VERSION, map_styles_id
 from analytics.pages.wording import signed
@@ -40,10 +41,11 @@ def _entry(context: Context, entry: Entry) -> str:
 
 
 @register.simple_tag
-def moves(row: Row) -> str:
-    badge = '<a class="badge{}" href="{}?step={}" title="{}">Move {}: {}</a>'
-    parts = ((" info" * scored, row.address, id, who, number, text) for id, number, who, text, scored in row.moves)
-    return format_html_join("", badge, parts)
+def moves(entries: Sequence[Entry]) -> str:
+    parts = (
+        (" info" * (isinstance(total, int) and total > 0), link, who, text) for text, [total], link, who, _ in entries
+    )
+    return format_html_join("", '<a class="badge{}" href="{}" title="{}">{}</a>', parts)
 
 
 @register.simple_tag
@@ -58,11 +60,3 @@ def note(text: str) -> str:
 @register.simple_tag
 def plotly_address() -> str:
     return reverse("plotly-js", args=[VERSION])
-
-
-@register.simple_tag(takes_context=True)
-def section(context: RequestContext, label: str, name: str, exact: bool = False) -> str:
-    """A tab that keeps the filters."""
-    url, here = reverse(name, args=[context["league"].slug]), context.request.path
-    current = "page" if here == url or (not exact and here.startswith(url)) else "false"
-    return format_html('<a href="{}{}" aria-current="{}">{}</a>', url, context.get("query", ""), current, label)

@@ -6,8 +6,8 @@ import click
 
 from analytics.pipeline.rating import results
 from analytics.ratings.ladder import Places
+from analytics.ratings.log_loss import SYSTEMS, log_losses, simulated_results
 from analytics.ratings.progress import distinct
-from analytics.ratings.scoring import SYSTEMS, log_losses, simulated_results
 from slamopolis.commands.leagues import league_named
 from slamopolis.commands.statistics import bring_up_to_date
 from slamopolis.commands.support import BadInput

@@ -5,7 +5,7 @@ from rich.table import Table
 from rich.text import Text
 
 from analytics.reading.league import LeagueStats, Scope
-from analytics.reading.summary import LeagueTotals, league_totals
+from analytics.reading.players import LeagueTotals, league_totals
 from slamopolis.commands.leagues import league_named
 from slamopolis.commands.statistics import bring_up_to_date, report_failures
 

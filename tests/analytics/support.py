@@ -10,7 +10,7 @@ from analytics.models import Appearance, Counted, RatedDay, RatedGame, Rollup, S
 from analytics.pipeline.pending import start_afresh
 from analytics.pipeline.work import catch_up
 from analytics.reading.league import LeagueStats, Scope
-from analytics.reading.summary import league_totals
+from analytics.reading.players import league_totals
 from games.engine.log.entries import Placed
 from games.leagues.models import League
 from games.leagues.roster import Roster

@@ -9,9 +9,9 @@ from urllib.parse import parse_qsl, urlsplit
 import pytest
 from django.http import HttpResponse
 
-from analytics.pages import kaps, showing
+from analytics.pages import dashboard, kaps
 from analytics.pipeline.work import catch_up
-from analytics.reading import behind
+from analytics.reading import drilldown
 from analytics.reading.measures import MEASURES
 from games.engine.rules.events import BattleEnded
 from games.store.log.models import Game
@@ -19,9 +19,9 @@ from games.store.projector import tables
 from tests.analytics.support import PAGES, result
 
 
-def entries_of(dashboard):
-    panels = dashboard.panels
-    yield from (tile.entry for tiles in (dashboard.tiles, *(panel.tiles for panel in panels)) for tile in tiles)
+def entries_of(page):
+    panels = page.panels
+    yield from (tile.entry for tiles in (page.tiles, *(panel.tiles for panel in panels)) for tile in tiles)
     yield from (entry for panel in panels for row in panel.rows for entry in row)
 
 
@@ -59,9 +59,9 @@ def check_list(entry, rows):
         total, sample = (sum(numbers(row.text)[at] for row in rows) for at in (0, 1))
         assert ([sample, total], round(total / sample, 4)) == (list(entry.values[3:]), entry.values[0]), entry
         for row in filter(lambda row: row.moves, rows):
-            assert sum(numbers(move.text)[0] for move in row.moves) == numbers(row.text)[0], entry
+            assert sum(numbers(move.text)[1] for move in row.moves) == numbers(row.text)[0], entry
             ids = move_ids(row.game.uuid)
-            assert all(ids[move.number - 1] == move.id for move in row.moves), entry
+            assert all(move.link.endswith(f"?step={ids[numbers(move.text)[0] - 1]}") for move in row.moves), entry
         return measure
     if "player" not in query:
         assert [len(rows)] == numbers(entry.text), entry
@@ -130,7 +130,7 @@ def test_every_linked_figure_is_the_sum_of_its_list(club, league, monkeypatch, n
         response.rows = context["rows"]
         return response
 
-    monkeypatch.setattr(showing, "render", undrawn)
+    monkeypatch.setattr(dashboard, "render", undrawn)
     kinds = {
         check_list(entry, client.get(entry.link).rows) if entry.link.startswith(PAGES) else check_game(client, entry)
         for entry in entries
@@ -140,12 +140,12 @@ def test_every_linked_figure_is_the_sum_of_its_list(club, league, monkeypatch, n
 
 
 def test_a_kaps_games_include_those_in_which_it_was_not_flipped(club, league, monkeypatch):
-    monkeypatch.setattr(behind, "GAMES_A_PAGE", 5)
+    monkeypatch.setattr(drilldown, "GAMES_A_PAGE", 5)
     client = club.client("player")
     played = client.get(f"{PAGES}kaps/").context["dashboard"].panels[-1].rows[0][1]
     rows = listed(client, played.link)
     assert check_list(played, rows) == "kap_played" and played.values[0] < 1
-    assert f'?step={rows[0].moves[0].id}"' in client.get(played.link).text and len(rows) == 12
+    assert f'href="{rows[0].moves[0].link}"' in client.get(played.link).text and len(rows) == 12
 
 
 def test_a_streak_lists_just_its_games(club):

@@ -13,12 +13,15 @@ from msgspec import structs
 from analytics.facts.game import GameFacts, kap_identity, low_point, turning_points
 from analytics.facts.tally import ATTACKER, KINDS, Observation, Tally, tally_of
 from analytics.pipeline.work import catch_up
-from analytics.reading import behind, figures, games, history, periods, rivals, totals
+from analytics.reading import drilldown, periods, players, totals
+from analytics.reading.drilldown import Selection
+from analytics.reading.games import latest
+from analytics.reading.games import records as records_within
 from analytics.reading.insights import dimensions_of, insight, split
 from analytics.reading.kaps import curves_of, kap_records
 from analytics.reading.league import LeagueStats, Scope
-from analytics.reading.measures import GLOSSARY, MEASURES, PLAYER_MEASURES
-from analytics.reading.records import records as records_within
+from analytics.reading.measures import GLOSSARY, MEASURES, PLAYER_MEASURES, mean, rate
+from analytics.reading.players import Meetings, favourite, nemesis, rating_history, ratings_at_end
 from games.catalogue.naming import name_kaps
 from games.engine.rules.events import Confronted
 from games.engine.rules.moves import BuyBoard, Confront, Slam
@@ -43,13 +46,13 @@ def test_periods_cover_each_day_of_play_in_the_range_once(since, until, span):
 
 
 def test_wilsons_interval():
-    figure = figures.rate(8, 10)
+    figure = rate(8, 10)
     assert (figure.low, figure.value, figure.high) == pytest.approx((0.4902, 0.8, 0.9433), abs=1e-4)
-    assert (figures.rate(0, 5).low, figures.rate(5, 5).high, figures.rate(0, 0).value) == (0, 1, None)
+    assert (rate(0, 5).low, rate(5, 5).high, rate(0, 0).value) == (0, 1, None)
 
 
 def test_a_means_interval_is_students():
-    figure = figures.mean(15, 5, 55)  # 1 to 5
+    figure = mean(15, 5, 55)  # 1 to 5
     assert (figure.low, figure.high) == pytest.approx((1.037, 4.963), abs=0.01)
 
 
@@ -60,7 +63,7 @@ def test_the_flip_rates_interval_holds_when_kaps_flip_together():
         seen = [Observation("base", 1, 0, 0, (1, 10, each, 100, each**2, 10 * each, 1, 0), (0, 9)) for each in flips]
         for name, figure in {
             "ours": MEASURES["flip_rate"].of(tally_of(seen)),
-            "naive": figures.rate(sum(flips), 600),
+            "naive": rate(sum(flips), 600),
         }.items():
             covered[name] += figure.low <= 0.25 <= figure.high
     assert covered["naive"] / 300 < 0.85 < 0.92 < covered["ours"] / 300
@@ -91,7 +94,7 @@ def test_the_leagues_clock_decides_the_day(club):
     result(club.league, {"Ada": 1, "Bo": 2})  # 19:00 on the 20th in UTC
     day = {"since": date(2025, 12, 21), "until": date(2025, 12, 21)}
     assert support.totals(club.league, **day) and not support.totals(club.league, until=date(2025, 12, 20))
-    assert games.latest(Scope(LeagueStats(club.league), **day), "").exists()
+    assert latest(Scope(LeagueStats(club.league), **day), "").exists()
 
 
 def test_games_at_the_ends_of_the_calendar_count(club):
@@ -112,21 +115,21 @@ def test_every_figure_is_the_sum_of_the_moves_listed_behind_it(league):
             tally = totals.total(scope, player)
             for measure in PLAYER_MEASURES.values():
                 for part in [None, *((name, 1) for name in measure.splits[-1:])]:
-                    found = behind.behind(scope, behind.Asked(measure, player, part)).games
+                    found = drilldown.drilldown(scope, Selection(measure, player, part))[0]
                     moves, figure = [each for some in found.values() for each in some], measure.of(tally, part)
                     sums = sum(each.total for each in moves), sum(each.sample for each in moves)
                     assert sums == (figure.total, figure.sample), (measure.key, part)
 
 
 def test_the_list_behind_a_figure_pages_through_games_of_one_moment(club, monkeypatch):
-    monkeypatch.setattr(behind, "GAMES_A_PAGE", 2)
+    monkeypatch.setattr(drilldown, "GAMES_A_PAGE", 2)
     stored = [result(club.league, {"Ada": 1, "Bo": 2}).pk for _ in range(7)]
     catch_up(club.league)
-    scope, asked = Scope(LeagueStats(club.league)), behind.Asked(MEASURES["win_rate"])
-    pages = [behind.behind(scope, asked)]
-    while pages[-1].more:
-        pages.append(behind.behind(scope, asked, pages[-1].more))
-    assert [game for page in pages for game in page.games] == stored[::-1] and len(pages) == 4
+    scope, asked = Scope(LeagueStats(club.league)), Selection(MEASURES["win_rate"])
+    pages = [drilldown.drilldown(scope, asked)]
+    while pages[-1][1]:
+        pages.append(drilldown.drilldown(scope, asked, pages[-1][1]))
+    assert [game.pk for games, _ in pages for game in games] == stored[::-1] and len(pages) == 4
 
 
 def test_the_parts_of_a_split_add_up_to_the_whole(league):
@@ -208,9 +211,9 @@ def test_the_fitted_curve_expects_as_many_wins_as_there_were(groups):
 
 def test_a_nemesis_needs_several_meetings_and_the_surest_wins():
     met = {"once": (1, 0, 0, 1), "thrice": (3, 0, 0, 3), "often": (30, 5, 0, 25), "beaten": (9, 7, 1, 1)}
-    met = {name: rivals.Meetings(*counts) for name, counts in met.items()}
-    assert (rivals.nemesis(met), rivals.favourite(met)) == ("often", "beaten")
-    assert rivals.nemesis({"once": met["once"]}) is None
+    met = {name: Meetings(*counts) for name, counts in met.items()}
+    assert (nemesis(met), favourite(met)) == ("often", "beaten")
+    assert nemesis({"once": met["once"]}) is None
 
 
 def test_turning_points_and_the_low_point():
@@ -234,10 +237,10 @@ def test_a_record_passes_on_when_its_game_is_void(club):
 
 
 def test_the_rating_graph_is_bounded_and_ends_at_the_rating_shown(league, monkeypatch):
-    monkeypatch.setattr(history, "MOST_POINTS", 4)
+    monkeypatch.setattr(players, "MOST_POINTS", 4)
     for scope in (Scope(LeagueStats(league)), Scope(LeagueStats(league), until=date(2026, 1, 22))):
-        points = history.history(scope, list(scope.stats.names))
-        assert (len(points), points[0][0], points[-1][1]) == (4, START.date(), history.ratings_at_end(scope))
+        points = rating_history(scope, list(scope.stats.names))
+        assert (len(points), points[0][0], points[-1][1]) == (4, START.date(), ratings_at_end(scope))
 
 
 def test_each_measure_names_real_counters():

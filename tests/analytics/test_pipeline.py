@@ -16,7 +16,7 @@ from analytics.pipeline.settling import settle
 from analytics.pipeline.work import catch_up, step
 from analytics.pipeline.writes import halving
 from analytics.reading.league import LeagueStats, Scope
-from analytics.reading.summary import league_totals
+from analytics.reading.players import league_totals
 from games.store.log.models import Game, StoredEntry
 from games.store.projector.models import Seat
 from games.store.service import scoring

@@ -7,8 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from analytics.ratings.ladder import AVERAGE, Ladder
+from analytics.ratings.log_loss import OURS, log_losses, simulated_results
 from analytics.ratings.progress import Progress, Streak
-from analytics.ratings.scoring import OURS, log_losses, simulated_results
 from tests.analytics.support import result, totals
 
 

@@ -11,6 +11,7 @@ from django.shortcuts import render
 from analytics.pages.forms import Filters
 from analytics.pages.panels import Links, Panel, Tile
 from analytics.reading.league import LeagueStats
+from analytics.reading.measures import GLOSSARY
 from games.access.pages import LeagueRequest, league_page
 from games.common.downloads import download, wants_download
 
@@ -46,7 +47,7 @@ def show(request: HttpRequest, dashboard: Dashboard, status: int = 200, **contex
 def filtered(
     title: str, form_class: type[Filters] = Filters
 ) -> Callable[[Callable[..., Dashboard]], Callable[..., HttpResponseBase]]:
-    """The function takes the request and its `Links`, then the address's parts and the form's own choices by name."""
+    """The function takes its `Links`, then the address's parts and the form's own choices by name."""
 
     def decorate(build: Callable[..., Dashboard]) -> Callable[..., HttpResponseBase]:
         @league_page()
@@ -59,8 +60,14 @@ def filtered(
                 return show(request, refused, 400, form=form, stats=stats)
             links = Links(stats.scope(**form.filters), form.filters)
             chosen = {name: value for name, value in form.cleaned_data.items() if name not in Filters.base_fields}
-            return show(request, build(request, links, **path, **chosen), form=form, stats=stats, query=links.query())
+            return show(request, build(links, **path, **chosen), form=form, stats=stats, query=links.query())
 
         return view
 
     return decorate
+
+
+@league_page()
+def definitions(request: LeagueRequest) -> HttpResponse:
+    terms = sorted(GLOSSARY.values(), key=lambda term: term.name)
+    return render(request, "analytics/definitions.html", {"glossary": terms})

@@ -1,0 +1,122 @@
+"""How players stand: their totals, their ratings over time, and who finishes ahead of whom."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from datetime import date
+from typing import NamedTuple
+from uuid import UUID
+
+from msgspec import UNSET, Struct, UnsetType
+
+from analytics.facts.tally import Tally, box_score
+from analytics.models import RatedDay
+from analytics.ratings.ladder import Rating
+from analytics.reading import totals
+from analytics.reading.league import Scope, read_ladder
+from analytics.reading.measures import FEWEST_MEETINGS, Figure, rate
+from games.engine.rules.table import Box
+
+
+class PlayerTotals(Struct):
+    """`chances` is by name: the probability of finishing ahead of that player, as of the last day chosen."""
+
+    id: UUID
+    name: str
+    games: int
+    wins: int
+    draws: int
+    losses: int
+    circle: int
+    rating: float
+    deviation: float
+    provisional: bool
+    box: Box
+    chances: dict[str, float] | UnsetType = UNSET
+
+
+class LeagueTotals(Struct):
+    """`behind` is true while some change to the log has yet to reach these figures."""
+
+    players: list[PlayerTotals]
+    behind: bool
+    games_left_out: int
+
+
+def player_totals(scope: Scope, player: str, tally: Tally, rating: Rating) -> PlayerTotals:
+    counts = tally.of("result")
+    games, wins, draws, losses, circle = (counts[name] for name in ("games", "wins", "draws", "losses", "circle"))
+    rated = round(rating.value, 4), round(rating.deviation, 4), rating.provisional
+    return PlayerTotals(
+        UUID(player), scope.stats.name(player), games, wins, draws, losses, circle, *rated, box_score(tally)
+    )
+
+
+def league_totals(scope: Scope, with_chances: bool = False) -> LeagueTotals:
+    """The players who have finished a game, the highest rated first."""
+    stats, ratings = scope.stats, ratings_at_end(scope)
+    players = [
+        player_totals(scope, player, tally, ratings[player]) for player, tally in totals.by_player(scope).items()
+    ]
+    players.sort(key=lambda player: (-player.rating, player.name))
+    for player in players if with_chances else ():
+        player.chances = {
+            other.name: round(scope.ladder.chance(player.id.hex, other.id.hex), 9)
+            for other in players
+            if other is not player
+        }
+    return LeagueTotals(players, stats.backlog.behind, stats.backlog.failed)
+
+
+MOST_POINTS = 60
+
+
+def ratings_at_end(scope: Scope) -> dict[str, Rating]:
+    """Whoever had not played by then has a newcomer's rating."""
+    newcomer = scope.ladder.ratings([""])[""]
+    return defaultdict(lambda: newcomer, scope.ladder.ratings())
+
+
+def rating_history(scope: Scope, players: Sequence[str]) -> list[tuple[date, dict[str, Rating]]]:
+    """Their ratings on evenly spaced days of play up to the last, from when any of them has one."""
+    days = RatedDay.objects.filter(league=scope.stats.league)
+    numbers = days.filter(scope.on_days()).values_list("number", flat=True)
+    first, last = numbers.order_by("day").first(), numbers.order_by("-day").first()
+    if first is None or last is None or not scope.stats.progress.games:
+        return []
+    picked = {first + (last - first) * step // (MOST_POINTS - 1) for step in range(MOST_POINTS)}
+    rows = days.filter(number__in=picked).order_by("number").values_list("day", "ladder")
+    ladders = ((day, read_ladder(ladder)) for day, ladder in rows)
+    return [(day, each.ratings(rated)) for day, each in ladders if (rated := [*filter(each.skills.get, players)])]
+
+
+class Meetings(NamedTuple):
+    pairs: int = 0
+    ahead: int = 0
+    level: int = 0
+    behind: int = 0
+
+    @property
+    def figure(self) -> Figure:
+        return rate(self.ahead, self.pairs)
+
+    @property
+    def reversed(self) -> "Meetings":
+        return self._replace(ahead=self.behind, behind=self.ahead)
+
+    def __str__(self) -> str:
+        return f"{self.ahead}–{self.level}–{self.behind}"
+
+
+def meetings(tally: Tally) -> dict[str, Meetings]:
+    """By opponent, the most often met first."""
+    rows = sorted(tally.rivals.items(), key=lambda row: (-row[1][0], row[0]))
+    return {opponent: Meetings(*counts) for opponent, counts in rows}
+
+
+def favourite(met: dict[str, Meetings]) -> str | None:
+    beaten = [other for other, each in met.items() if each.pairs >= FEWEST_MEETINGS and each.ahead > each.behind]
+    return max(beaten, key=lambda other: met[other].figure.low or 0, default=None)
+
+
+def nemesis(met: dict[str, Meetings]) -> str | None:
+    return favourite({other: each.reversed for other, each in met.items()})
