@@ -13,6 +13,7 @@ from django.db import DatabaseError, connection
 from django.db.backends.base.base import BaseDatabaseWrapper
 from django.db.migrations.executor import MigrationExecutor
 
+from games.leagues.models import League
 from games.store.log import triggers
 from slamopolis import backups
 from slamopolis.commands.support import BadInput
@@ -34,13 +35,22 @@ def prepare() -> None:
     """Creates or migrates the database, backing it up first. Processes that start together take turns."""
     with (settings.DATA_DIR / "migrating.lock").open("w") as lock:
         locks.lock(lock, locks.LOCK_EX)
-        in_use, behind = migration_state(connection)
-        if behind and in_use:
+        in_use, needs_migration = migration_state(connection)
+        if needs_migration and in_use:
             click.echo(f"Upgrading the database. It is first saved as {_back_up()}", err=True)
-        if behind:
+        if needs_migration:
             call_command("migrate", verbosity=0, interactive=False)
         elif connection.vendor == "sqlite":
             triggers.install()  # in case an upgrade was cut short after its last migration
+
+
+def league_named(slug: str) -> League:
+    """For a command's LEAGUE argument."""
+    prepare()
+    if league := League.objects.filter(slug=slug).first():
+        return league
+    known = ", ".join(League.objects.order_by("slug").values_list("slug", flat=True)[:20]) or "none yet"
+    raise BadInput(f"There is no league {slug!r}. The leagues here: {known}.")
 
 
 def _back_up() -> Path:

@@ -31,7 +31,7 @@ _Interface._fields_ = [
 
 
 def _interfaces() -> Iterator[tuple[int, IPv4Address]]:
-    """Asks the system. The usual ways, looking up the host's name or dialling out, fail at a venue with no internet."""
+    """Asks the system. The usual ways, a DNS look-up or a test connection, fail at a venue with no internet."""
     libc, first = ctypes.CDLL(None), ctypes.POINTER(_Interface)()
     libc.getifaddrs(ctypes.byref(first))
     each = first
@@ -70,7 +70,7 @@ class Listening:
         return [settings.SITE_URL] if urls and settings.SITE_URL else urls
 
     def allow(self) -> None:
-        """In the settings for a forked server process, and in the environment for one that starts afresh."""
+        """Lets requests name these addresses: in this process, and in the server process that it starts."""
         settings.LAN_ADDRESSES = list(dict.fromkeys([*settings.LAN_ADDRESSES, *self.addresses]))
         settings.ALLOWED_HOSTS += [host_of(address) for address in self.addresses]
         os.environ["SLAMOPOLIS_LAN_ADDRESSES"] = ",".join(settings.LAN_ADDRESSES)
@@ -93,7 +93,7 @@ def listening(host: str, port: int, lan: bool) -> Listening:
     return Listening(str(address) if address.is_unspecified else "0.0.0.0", port, own)
 
 
-def invitation(urls: list[str]) -> str:
+def phone_instructions(urls: list[str]) -> str:
     code = StringIO()
     segno.make_qr(f"{urls[0]}/").terminal(code, compact=True, border=2)
     lines = [f"Phones on this network can open {urls[0]}/", code.getvalue().rstrip("\n")]

@@ -10,7 +10,8 @@ from django.db.utils import ConnectionHandler
 
 from games.leagues.models import Account, League
 from slamopolis import database, datafolder
-from slamopolis.commands.support import BadInput, progress
+from slamopolis.commands.progress import progress
+from slamopolis.commands.support import BadInput
 
 SOURCE = "embedded"
 MADE_BY_MIGRATE = ("auth", "contenttypes")

@@ -2,9 +2,9 @@ from pathlib import Path
 
 import click
 
-from slamopolis.commands.bars import progress_bar
-from slamopolis.commands.leagues import league_named
+from slamopolis.commands.progress import progress_bar
 from slamopolis.commands.support import BadInput
+from slamopolis.database import league_named
 from slamopolis.transfer.outbound.files import Export
 from slamopolis.transfer.outbound.folder import FolderInUse, write_folder
 from slamopolis.transfer.report import counted

@@ -3,7 +3,7 @@ import msgspec
 
 from analytics.chances import fitting
 from analytics.chances.model import NAMES, features
-from slamopolis.commands.support import progress
+from slamopolis.commands.progress import progress
 
 
 @click.command()

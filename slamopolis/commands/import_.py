@@ -12,9 +12,9 @@ from games.people.first_account import adopt_unowned_leagues
 from games.people.leagues import MAX_SLUG, SLUG
 from games.store.service.callers import COMMAND_LINE
 from slamopolis import database
-from slamopolis.commands.bars import progress_bar
-from slamopolis.commands.leagues import league_named
+from slamopolis.commands.progress import progress_bar
 from slamopolis.commands.support import BadInput, Fault
+from slamopolis.database import league_named
 from slamopolis.transfer.inbound.importing import Wishes, run_import, turn
 from slamopolis.transfer.inbound.sources import Given
 from slamopolis.transfer.report import ImportReport, counted

@@ -8,9 +8,9 @@ from analytics.pipeline.rating import results
 from analytics.ratings.ladder import Places
 from analytics.ratings.log_loss import SYSTEMS, log_losses, simulated_results
 from analytics.ratings.progress import distinct
-from slamopolis.commands.leagues import league_named
 from slamopolis.commands.statistics import bring_up_to_date
 from slamopolis.commands.support import BadInput
+from slamopolis.database import league_named
 
 SPREADS = (0, 0.25, 0.5, 1, 2)
 SIZES = ((12, 300), (40, 1000))

@@ -6,8 +6,8 @@ from analytics.pipeline.pending import start_afresh
 from games.leagues.models import League
 from games.seasons.keeping import note_change
 from slamopolis import database
-from slamopolis.commands.leagues import league_named
 from slamopolis.commands.statistics import bring_up_to_date, report_failures
+from slamopolis.database import league_named
 
 
 @click.command()

@@ -22,7 +22,7 @@ def command(demo: bool, open_to_lan: bool, host: str, port: int) -> None:
     if demo and (league := add_demo()).simulated and not league.archived:
         greeting.append(f"The demo league, of simulated games, is at {address}{league.get_absolute_url()}")
     if listening.phone_urls and (open_to_lan or not settings.SITE_URL):
-        greeting.append(lan.invitation(listening.phone_urls))
+        greeting.append(lan.phone_instructions(listening.phone_urls))
     if path := first_account_path():
         greeting.append(f"Create the first account at {address}{path}")
     if not settings.REDIS_URL:

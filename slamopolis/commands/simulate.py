@@ -4,7 +4,8 @@ import click
 
 from games.engine.bots.simulate import season
 from games.engine.rules.record import write_record
-from slamopolis.commands.support import BadInput, progress
+from slamopolis.commands.progress import progress
+from slamopolis.commands.support import BadInput
 
 
 @click.command()

@@ -6,8 +6,8 @@ from rich.text import Text
 
 from analytics.reading.league import LeagueStats, Scope
 from analytics.reading.players import LeagueTotals, league_totals
-from slamopolis.commands.leagues import league_named
 from slamopolis.commands.statistics import bring_up_to_date, report_failures
+from slamopolis.database import league_named
 
 
 @click.command()

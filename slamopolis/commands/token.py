@@ -4,7 +4,7 @@ from games.access import grants
 from games.access.models import Grant, Scope
 from games.leagues.roles import MEMBER_ROLES
 from games.store.service.callers import COMMAND_LINE
-from slamopolis.commands.leagues import league_named
+from slamopolis.database import league_named
 
 
 @click.command()

@@ -12,7 +12,7 @@ from games.store.log.keys import fingerprint
 from games.store.log.models import Game
 from replays.audit.verification import verify_game
 from slamopolis import database
-from slamopolis.commands.support import progress
+from slamopolis.commands.progress import progress
 
 GAMES_AT_ONCE = 200
 

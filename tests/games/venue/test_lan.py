@@ -61,7 +61,7 @@ def test_no_network_is_explained(monkeypatch):
 
 
 def test_the_printed_code_is_the_address():
-    lines = [line for line in lan.invitation(["http://192.168.1.20:8000"]).splitlines() if "█" in line]
+    lines = [line for line in lan.phone_instructions(["http://192.168.1.20:8000"]).splitlines() if "█" in line]
     halves = ["█▀", "█▄"]  # the characters whose upper, and lower, half is light
     dark = [[char not in light for char in line[2:-2]] for line in lines for light in halves]
     expected = [[bool(module) for module in row] for row in segno.make_qr("http://192.168.1.20:8000/").matrix]
