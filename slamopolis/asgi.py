@@ -93,7 +93,10 @@ class Gateway:
     def _call_django(self, environ: Environ) -> tuple[Any, bytes | None]:
         """Gives the response, and its content if that is small."""
         response = self.django(environ, lambda status, headers: None)
-        size = int(response.get("Content-Length", MB)) if response.streaming else len(response.content)
+        if isinstance(response, FileResponse):
+            size = int(response.get("Content-Length", 0 if response.status_code == 304 else MB))
+        else:
+            size = MB if response.streaming else len(response.content)
         content = b"".join(response) if size <= SMALL else None
         if content is not None or not response.streaming:
             response.close()  # in this thread, whose database connection it checks

@@ -60,7 +60,7 @@ class DatabaseWrapper(base.DatabaseWrapper):
                 if self._wal_size() <= WAL_HEADERS + page:
                     return
                 time.sleep(0.05)
-        log.warning("A long read kept the write-ahead log from being emptied. Stopping Slamopolis empties it.")
+        log.warning("A long read kept the write-ahead log from being emptied, so erased text stays until overwritten.")
 
     def _checkpoint_before_writing(self, execute: Callable[..., Any], sql: str, *args: Any) -> Any:
         if not self.connection.in_transaction and sql.startswith(("BEGIN", "INSERT", "UPDATE", "DELETE")):
