@@ -1,7 +1,7 @@
 """Every entry of a game in words, undone ones too."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from datetime import datetime
 
 from msgspec import Struct, structs
@@ -52,13 +52,10 @@ class AuditedEntry(Struct):
 
 
 class AuditedLog:
-    """Made in the one pass that verifies the log, which has the table before each move in hand.
+    """Made in the one pass that verifies the log, which has the table before each move in hand."""
 
-    Only the entries that are `worded` get their sentences and changes, as a page shows few of a long log's.
-    """
-
-    def __init__(self, game: Game, worded: Callable[[Entry], object] = lambda entry: True) -> None:
-        self.game, self._worded = game, worded
+    def __init__(self, game: Game) -> None:
+        self.game = game
         self._decided: dict[int, list[DecidedMove]] = defaultdict(list)
         self._seated: tuple[Setup, list[str]] | None = None
         self._names_by_step = later_names_by_step(game, _stored_entries(game))
@@ -79,7 +76,7 @@ class AuditedLog:
         names = self._names(setup)
         # A shallow copy takes the later names, since the verifier goes on with `table`.
         move = next(narrate(structs.replace(table), [step], names, self._kap_names))
-        words, on_table = move.sentence if self._worded(entry) else "", table_changes(move, names)
+        words, on_table = move.sentence, table_changes(move, names)
         decided = DecidedMove(step.id, number, move_of(step.events, SEAT_IDS), words=words, on_table=on_table)
         self._decided[entry.number].append(decided)
 
@@ -113,7 +110,7 @@ class AuditedLog:
                 later = self._names_by_step.get(each.key, {})
                 for kap in kaps_brought_in(each.move):
                     changes.kaps[kap.id], changes.kap_names[kap.id] = kap, later.get(kap.id, "")
-            if is_ruling(entry) and self._worded(entry):
+            if is_ruling(entry):
                 listed.changes = [f"Before this ruling: {_joined(*before)}"] if entry.setup or entry.result else []
                 listed.changes += _ruled(changes, line[entry.after :], decided)
             for dropped in listed_line[entry.after :]:

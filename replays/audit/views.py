@@ -35,13 +35,11 @@ def audit(request: GameRequest) -> HttpResponse:
     game, asked = request.game, request.GET.get("entry", "")[:9]
     number = -(-int(asked) // ENTRIES_TO_A_PAGE) if asked.isdecimal() else request.GET.get("page")
     corrections_only = request.GET.get("only") == "corrections"
-    shown = Paginator(range(1, game.entries.count() + 1), ENTRIES_TO_A_PAGE).get_page(number)
-    wanted = range(shown.start_index(), shown.start_index() + ENTRIES_TO_A_PAGE)
-    log = AuditedLog(game, lambda entry: entry.correction if corrections_only else entry.number in wanted)
+    log = AuditedLog(game)
     found, listed = log.found, log.entries(request.caller)
     if corrections_only:
         listed = [each for each in listed if each.kind != "move" or not each.verified]
-    page = Paginator(listed, ENTRIES_TO_A_PAGE).get_page(number if corrections_only else shown.number)
+    page = Paginator(listed, ENTRIES_TO_A_PAGE).get_page(number)
     who = labels(game, request.caller, (each.actor for each in found.sign_offs))
     sound = not found.faults
     context = {

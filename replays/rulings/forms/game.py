@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from typing import Any
+from uuid import UUID
 
 from django import forms
 from django.http import QueryDict
@@ -87,14 +88,14 @@ class ConfirmForm(forms.Form):
         self, data: QueryDict | None, disputes: Sequence[Dispute], ticked: Collection[Any], **more: Any
     ) -> None:
         super().__init__(data, **more)
-        self.disputes = {str(dispute.id): dispute.id for dispute in disputes}
+        self.disputes = disputes
         # Always there, so that a dispute which has been closed meanwhile is refused and not overlooked.
         self.fields["settles"] = forms.TypedMultipleChoiceField(
             label="This ruling settles",
             choices=[
                 (str(each.id), f"{each.subject}, {each.by}: “{Truncator(each.text).chars(80)}”") for each in disputes
             ],
-            coerce=self.disputes.__getitem__,
+            coerce=UUID,
             initial=[str(each) for each in ticked],
             widget=forms.CheckboxSelectMultiple if disputes else forms.MultipleHiddenInput,
             required=False,

@@ -261,3 +261,13 @@ export function drawTable(element, scene, { changed = [], selectable = [], selec
   element.classList.add("drawn-table");
   if (last.grid.parentNode !== element) element.replaceChildren(last.grid);
 }
+
+/** The ids of all the Kaps that `drawTable` shows. */
+export function drawnKaps({ seats, series, battle }) {
+  const places = [
+    ...seats.flatMap((seat) => [seat.unplaced, seat.line, ...seat.armory.map((stack) => stack.kaps)]),
+    ...(battle?.sides ?? []).flatMap((side) => [side.unflipped, side.waiting, side.tied, side.conquered]),
+    series?.leftovers ?? [],
+  ];
+  return places.flat().map((kap) => kap.id);
+}

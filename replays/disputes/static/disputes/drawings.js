@@ -1,7 +1,6 @@
-// Draws each <div data-drawing="…">, which names a json_script made by `drawing.drawing`.
+// Draws the table of disputes/drawing.html. A page that makes it pressable draws it again.
 import { drawTable } from "../scoring/table.js";
 
-for (const element of document.querySelectorAll("[data-drawing]")) {
-  const { scene, changed } = JSON.parse(document.getElementById(element.dataset.drawing).textContent);
-  drawTable(element, scene, { changed });
-}
+export const element = document.querySelector("[data-drawing]");
+export const { scene, changed } = JSON.parse(document.getElementById("drawing")?.textContent ?? "{}");
+if (element) drawTable(element, scene, { changed });

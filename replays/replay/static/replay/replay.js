@@ -1,5 +1,5 @@
 // The replay page. It draws the frames that the server made, and knows no rules.
-import { drawTable } from "../scoring/table.js";
+import { drawTable, drawnKaps } from "../scoring/table.js";
 import { follow } from "../venue/follow.js";
 import { Chart } from "./chart.js";
 import { wireControls } from "./controls.js";
@@ -49,15 +49,6 @@ const moveList = new MoveList(part("moves"), go);
 const circles = new Chart(part("circles"), names, String, go);
 const chances = new Chart(part("chances"), names, (chance) => `${Math.round(100 * chance)}%`, go);
 const following = new Following({ menu: part("kaps"), list: part("journey"), url: urls.journey, names, loader, onPick: go, onChange: followed });
-
-function drawnKaps({ seats, series, battle }) {
-  const places = [
-    ...seats.flatMap((seat) => [seat.unplaced, seat.line, ...seat.armory.map((stack) => stack.kaps)]),
-    ...(battle?.sides ?? []).flatMap((side) => [side.unflipped, side.waiting, side.tied, side.conquered]),
-    series?.leftovers ?? [],
-  ];
-  return places.flat().map((kap) => kap.id);
-}
 
 function draw() {
   const { move, moves } = replay;

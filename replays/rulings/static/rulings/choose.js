@@ -1,6 +1,6 @@
 // Pressing a Kap on the table opens the form for its values.
-import { drawTable } from "../scoring/table.js";
-import { changed, element, kapsIn, scene } from "./pressable.js";
+import { drawTable, drawnKaps } from "../scoring/table.js";
+import { changed, element, scene } from "../disputes/drawings.js";
 
 function correct(kap) {
   const url = new URL(document.getElementById("kap-page").href);
@@ -8,7 +8,7 @@ function correct(kap) {
   location.assign(url);
 }
 
-if (element) drawTable(element, scene, { changed, selectable: kapsIn(scene), onKap: correct });
+if (element) drawTable(element, scene, { changed, selectable: drawnKaps(scene), onKap: correct });
 
 const current = document.querySelector(".move-list [aria-current=true]");
 if (current) {

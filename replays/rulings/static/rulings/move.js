@@ -1,6 +1,6 @@
 // Ties a move's form to the drawn table: pressing a Kap or a stack fills in the form, and the form marks the table.
 import { drawTable, stackKey } from "../scoring/table.js";
-import { element, scene } from "./pressable.js";
+import { element, scene } from "../disputes/drawings.js";
 
 const form = document.getElementById("move-form");
 const all = (selector, within = form) => [...within.querySelectorAll(selector)];
