@@ -179,7 +179,7 @@ def test_moves_are_added_by_pressing_stacks_and_adding_kaps(club, visit):
         page.keyboard.press(key)
     page.get_by_label("Reason").fill("Nobody entered this slam.")
     press(page, "Confirm the ruling")
-    expect(page.locator("#where")).to_have_text("Inserted")
+    expect(page.locator("#where")).to_have_text("Inserted: Latecomer (7/5) is added.")
     game.refresh_from_db()
     table = heads.peek(game)
     assert [(each.name, each.attack, each.defense) for each in map(table.kaps.get, table.in_play)] == [
