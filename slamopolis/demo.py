@@ -10,8 +10,8 @@ from msgspec import structs
 
 from games.catalogue import kaps, tubes
 from games.catalogue.models import CatalogueKap, Tube
+from games.engine.bots.cast import CAST
 from games.engine.bots.kaps import INVENTED_KAPS
-from games.engine.bots.players import CAST
 from games.engine.bots.simulate import season, simulate
 from games.engine.rules.moves import Confront, Penalty
 from games.engine.rules.options import Options

@@ -8,7 +8,7 @@ from games.access.lookup import visible_games
 from games.access.pages import LeagueRequest, league_page
 from games.common.paging import page_of
 from games.leagues.models import League
-from games.lobby.match_night import seasons_tonight
+from games.lobby.views import seasons_tonight
 from games.store.log.models import Status
 from games.store.projector.reading import with_seats
 

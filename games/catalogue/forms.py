@@ -84,5 +84,5 @@ class TubeForm(forms.Form):
             except BadNames as error:
                 raise Rejected("bad_names", str(error)) from None
             roster.save()
-        tubes.require_keeper(caller, self.tube.player)
+        tubes.require_may_change(caller, self.tube.player)
         tubes.save(self.tube, self.cleaned_data["name"], self.counts)

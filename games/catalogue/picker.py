@@ -1,5 +1,8 @@
 """The picker's Kaps, from the league's catalogue and the tubes that a game's players brought."""
 
+from uuid import UUID
+
+from django.db.models import F
 from django.urls import reverse
 
 from games.catalogue import naming
@@ -28,15 +31,17 @@ class GameCatalogue:
 
     def search(self, text: str = "") -> list[Offer]:
         found = CatalogueKap.objects.filter(league=self.game.league_id, folded__contains=folded(text))
-        return [offer_of(self.game, kap) for kap in found.order_by("folded")[:CATALOGUE_OFFERS]]
+        rows = found.order_by("folded").values_list("id", "photo", "name", "attack", "defense", "kind", "statement")
+        return [
+            Offer(name, attack, defense, kind, statement, photo_url(self.game, id) if photo else None)
+            for id, photo, name, attack, defense, kind, statement in rows[:CATALOGUE_OFFERS]
+        ]
 
     def tube(self, seat: int) -> list[Offer] | None:
-        player = self.game.seats.filter(position=seat).values("player")
-        brought = self.game.tubes.filter(player__in=player).first()
-        return brought.offers if brought else None
+        brought = self.game.tubes.filter(game__seats__position=seat, game__seats__player=F("player"))
+        return next((tube.offers for tube in brought), None)
 
 
-def offer_of(game: Game, kap: CatalogueKap, left: int | None = None) -> Offer:
-    # The photo's address is under the game, which is all that a scoring link's holder may see.
-    photo = reverse("picker-photo", args=[game.uuid, kap.pk]) if kap.photo else None
-    return Offer(kap.name, kap.attack, kap.defense, kap.kind, kap.statement, photo, left)
+def photo_url(game: Game, kap: UUID) -> str:
+    """Under the game, which is all that a scoring link's holder may see."""
+    return reverse("picker-photo", args=[game.uuid, kap])

@@ -9,7 +9,8 @@ from msgspec import json
 
 from games.catalogue.kaps import checked_name
 from games.catalogue.models import MAX_TUBE, BroughtTube, CatalogueKap, Tube, TubeKap
-from games.catalogue.picker import offer_of
+from games.catalogue.picker import photo_url
+from games.engine.display.picker import Offer
 from games.engine.rejections import NotAllowed, Rejected
 from games.leagues.models import League, Player
 from games.leagues.names import containing, name_key, searchable
@@ -46,7 +47,7 @@ def may_change(caller: Caller, player: Player) -> bool:
     return caller.is_member and (caller.may_score or own)
 
 
-def require_keeper(caller: Caller, player: Player) -> None:
+def require_may_change(caller: Caller, player: Player) -> None:
     if not may_change(caller, player):
         raise NotAllowed("not_your_tube", NOT_YOURS)
 
@@ -94,6 +95,17 @@ def usual(player: Player, tube_size: int) -> Tube | None:
 
 def bring(game: Game, player: Player, tube: Tube) -> None:
     """Copies the tube for this game, so that adding Kaps to it or taking them out changes no game."""
-    contents = json.encode([offer_of(game, kap, count) for kap, count in counts_of(tube).items()])
-    BroughtTube.objects.create(game=game, player=player, name=tube.name, contents=contents)
+    offers = [
+        Offer(
+            kap.name,
+            kap.attack,
+            kap.defense,
+            kap.kind,
+            kap.statement,
+            photo_url(game, kap.pk) if kap.photo else None,
+            n,
+        )
+        for kap, n in counts_of(tube).items()
+    ]
+    BroughtTube.objects.create(game=game, player=player, name=tube.name, contents=json.encode(offers))
     Tube.objects.filter(pk=tube.pk).update(used_at=timezone.now())

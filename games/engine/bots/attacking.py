@@ -31,7 +31,7 @@ def attack(table: Table, attacker: int, bots: Sequence[Bot], rng: Random, *, for
         return None
     armed = [seat for seat in table.playing if table.seats[seat].has_filled]
     targets = [seat for seat in armed if not bars_attack(table, attacker, seat)]
-    if not targets or not (forced or _keen(table, attacker, bots[attacker], rng)):
+    if not targets or not (forced or _wants_to_attack(table, attacker, bots[attacker], rng)):
         return None
     defender = rng.choice(targets)
     boards = table.seats[attacker].boards
@@ -52,7 +52,7 @@ def best_stack(table: Table, seat: int, role: Role, bot: Bot, rng: Random) -> in
     return max(filled, key=lambda number: sum(table.kaps[kap].points(role) for kap in armory[number]))
 
 
-def _keen(table: Table, seat: int, bot: Bot, rng: Random) -> bool:
+def _wants_to_attack(table: Table, seat: int, bot: Bot, rng: Random) -> bool:
     if not table.seats[seat].unslammed:  # a stack that never fights ends in the trash
         return True
     leftovers = len(table.series.leftovers) if table.series and table.series.last_attacker != seat else 0

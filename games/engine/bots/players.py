@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from random import Random
 
 from games.engine.bots import attacking, building
-from games.engine.bots.cast import CAST, Bot
+from games.engine.bots.cast import Bot
 from games.engine.bots.confronting import confront
 from games.engine.bots.slams import basestack_slam, battlestack_slam
 from games.engine.rules.attacks import bars_end_attacks
@@ -12,8 +12,6 @@ from games.engine.rules.kaps import BASESTACK
 from games.engine.rules.moves import Concede, EndAttacks, EndTurn, Move
 from games.engine.rules.table import Series, Table
 from games.engine.rules.turns import bars_slam, slam_due
-
-__all__ = ["CAST", "Bot", "choose"]
 
 
 def choose(table: Table, bots: Sequence[Bot], rng: Random) -> Move:
@@ -24,7 +22,7 @@ def choose(table: Table, bots: Sequence[Bot], rng: Random) -> Move:
         return battlestack_slam(table, rng, bots[battle.next_slam].skill)
     if table.series:
         return _between_battles(table, table.series, bots, rng)
-    return _opening(table, bots, rng) or _own_business(table, bots[table.turn.seat], rng)
+    return _opening(table, bots, rng) or _slam_or_build(table, bots[table.turn.seat], rng)
 
 
 def _between_battles(table: Table, series: Series, bots: Sequence[Bot], rng: Random) -> Move:
@@ -43,7 +41,7 @@ def _opening(table: Table, bots: Sequence[Bot], rng: Random) -> Move | None:
     return attacking.mercenary(table, rng) or attacking.attack(table, turn.seat, bots, rng) or _give_up(table, rng)
 
 
-def _own_business(table: Table, bot: Bot, rng: Random) -> Move:
+def _slam_or_build(table: Table, bot: Bot, rng: Random) -> Move:
     if table.seats[table.turn.seat].unplaced and not slam_due(table):
         return building.place(table, bot, rng)
     if not bars_slam(table):
@@ -57,5 +55,5 @@ def _give_up(table: Table, rng: Random) -> Concede | None:
     if seat.unslammed > BASESTACK or rng.random() > 0.005:
         return None
     left = seat.unslammed + len(seat.line) + sum(map(len, seat.armory.values()))
-    behind = max(len(table.seats[other].circle) for other in table.playing) - len(seat.circle)
-    return Concede(table.ids[table.turn.seat]) if behind > left else None
+    gap = max(len(table.seats[other].circle) for other in table.playing) - len(seat.circle)
+    return Concede(table.ids[table.turn.seat]) if gap > left else None

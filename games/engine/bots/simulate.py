@@ -8,7 +8,8 @@ from typing import Any
 
 from msgspec import UNSET
 
-from games.engine.bots.players import CAST, Bot, choose
+from games.engine.bots.cast import CAST, Bot
+from games.engine.bots.players import choose
 from games.engine.rules.decide import play
 from games.engine.rules.kaps import BASESTACK
 from games.engine.rules.moves import CallTime, Move

@@ -11,13 +11,13 @@ const TROUBLES = {
     "This device may no longer score this game. Sign in again or open a new scoring link, in this browser. The move is kept until then.",
 };
 
-export function pausedPanel(unsent, trouble, box, discard) {
+export function pausedPanel(unsent, trouble, outgoing, discard) {
   return {
     title: "Not saved yet",
     paused: true,
     body: [el("p", "unsent", unsent.label), el("p", "small", TROUBLES[trouble])],
     actions: [button("Give up on this move", { id: "discard", kind: "danger", run: discard })],
-    primary: primary("Try again now", { run: box.retry }),
+    primary: primary("Try again now", { run: outgoing.retry }),
   };
 }
 

@@ -5,7 +5,7 @@ import { confrontPanel } from "./confront.js";
 import { drawDock, drawMoves, drawScores, pausedPanel, showTheAction } from "./dock.js";
 import { el } from "./dom.js";
 import { betweenPresses, guardTaps, listenForKeys } from "./input.js";
-import { ask, kept, outbox } from "./link.js";
+import { ask, browserStore, outbox } from "./connection.js";
 import { lookups } from "./lookups.js";
 import { slamPanel } from "./slam.js";
 import { drawTable } from "./table.js";
@@ -30,7 +30,7 @@ const READING_MS = 700;
 const root = document.querySelector("#entry");
 const find = (id) => document.getElementById(id);
 const url = root.dataset.session;
-const stamp = () => ({ version: page.screen.version, memo: page.screen.memo });
+const position = () => ({ version: page.screen.version, memo: page.screen.memo });
 const listeners = [];
 let lines = [];
 let paused = null;
@@ -39,13 +39,13 @@ let shown = null;
 let status = "live";
 let shutOut = false;
 
-const box = outbox(url, { onTrouble, onDone });
-const taps = guardTaps(root, () => box.busy && !paused);
+const outgoing = outbox(url, { onTrouble, onDone });
+const taps = guardTaps(root, () => outgoing.busy && !paused);
 
 const page = {
-  ...lookups(root.dataset, stamp, betweenPresses(redraw), onAccess),
+  ...lookups(root.dataset, position, betweenPresses(redraw), onAccess),
   screen: JSON.parse(find("screen").textContent),
-  draft: kept.get(`slamopolis:draft:${url}`) ?? {},
+  draft: browserStore.get(`slamopolis:draft:${url}`) ?? {},
   get scene() {
     return this.screen.scene;
   },
@@ -84,7 +84,7 @@ function tell(kind, ...words) {
 }
 
 function currentPanel() {
-  if (paused) return pausedPanel(paused.unsent, paused.trouble, box, discard);
+  if (paused) return pausedPanel(paused.unsent, paused.trouble, outgoing, discard);
   if (more) return morePanel(page);
   return page.prompt ? PANELS[page.draft.panel ?? page.prompt.panel](page) : overPanel(page);
 }
@@ -95,15 +95,15 @@ function redraw() {
   drawDock(find("dock"), page, panel, showing === shown);
   drawTable(find("table"), page.scene, { changed: page.screen.changed, ...panel.table });
   shown = showing;
-  kept.set(`slamopolis:draft:${url}`, page.prompt ? page.draft : null);
+  browserStore.set(`slamopolis:draft:${url}`, page.prompt ? page.draft : null);
   showStatus();
 }
 
 export function showStatus(heard = status) {
   status = heard;
-  root.setAttribute("aria-busy", box.busy && !paused);
+  root.setAttribute("aria-busy", outgoing.busy && !paused);
   const worry = paused ? "Not saved" : STATUSES[shutOut ? "gone" : status];
-  find("saved").textContent = worry ?? (box.busy ? "Saving…" : root.dataset.saved);
+  find("saved").textContent = worry ?? (outgoing.busy ? "Saving…" : root.dataset.saved);
   find("saved").classList.toggle("calm", !worry);
   root.dispatchEvent(new CustomEvent("connection", { detail: paused?.trouble !== "connection" && status !== "offline" }));
 }
@@ -130,10 +130,10 @@ function show(screen) {
 }
 
 function send(body, label) {
-  if (box.busy) return;
+  if (outgoing.busy) return;
   taps.settle();
   tell(null);
-  box.send({ ...body, ...stamp() }, label);
+  outgoing.send({ ...body, ...position() }, label);
   showStatus();
 }
 
@@ -177,7 +177,7 @@ async function onDone(unsent, { answer, refusal }, release) {
 }
 
 function discard() {
-  box.discard();
+  outgoing.discard();
   paused = null;
   tell("warning", "That move was given up. If it did reach the server, it will appear here.");
   taps.settle();
@@ -187,10 +187,10 @@ function discard() {
 
 /** Brings in what others have recorded. It throws if the server cannot be reached. */
 export async function catchUp() {
-  const { answer, trouble } = await ask(url, { ask: "look", ...stamp() });
+  const { answer, trouble } = await ask(url, { ask: "look", ...position() });
   if (trouble === "access") onAccess(false);
   if (!answer) throw new Error("The table could not be fetched.");
-  if (box.busy || answer.version <= page.screen.version) return;
+  if (outgoing.busy || answer.version <= page.screen.version) return;
   taps.hold(READING_MS);
   tell("info", el("strong", "", "Recorded elsewhere"), answer.news.join(" "));
   show(answer);
@@ -205,7 +205,7 @@ export async function start(memo) {
   show(resumed || page.screen);
   listenForKeys(root);
   find("notice").addEventListener("click", (event) => event.target.matches("a") || tell(null));
-  const resuming = box.resume();
+  const resuming = outgoing.resume();
   redraw();
   await resuming;
 }

@@ -1,11 +1,11 @@
 // What the page asks without writing: previews, the picker's Kaps and the catalogue. Each gives what is known now,
 // and the page is redrawn when more arrives.
-import { ask } from "./link.js";
+import { ask } from "./connection.js";
 
 const AGAIN_MS = 1500;
 const TYPING_MS = 150;
 
-export function lookups({ session, catalogue }, stamp, redraw, onAccess) {
+export function lookups({ session, catalogue }, position, redraw, onAccess) {
   let previewed = {};
   let search = { offers: [] };
   const pickers = new Map();
@@ -13,7 +13,7 @@ export function lookups({ session, catalogue }, stamp, redraw, onAccess) {
   async function fetchOffers(seat, tube) {
     const picker = { tube, offers: pickers.get(seat)?.offers, pending: true };
     pickers.set(seat, picker);
-    const { answer, trouble } = await ask(session, { ask: "offers", seat, ...stamp() });
+    const { answer, trouble } = await ask(session, { ask: "offers", seat, ...position() });
     picker.pending = false;
     if (answer || trouble === "access") onAccess(Boolean(answer));
     if (pickers.get(seat) !== picker) return;
@@ -33,7 +33,7 @@ export function lookups({ session, catalogue }, stamp, redraw, onAccess) {
 
   return {
     preview(move) {
-      const body = { ask: "preview", move, ...stamp() };
+      const body = { ask: "preview", move, ...position() };
       const key = JSON.stringify(body);
       if (previewed.key === key) return previewed.result;
       // The old sums stay, dimmed, until the new ones come, so that the buttons under them do not jump.

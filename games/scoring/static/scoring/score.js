@@ -1,6 +1,6 @@
 // The entry page of a stored game, which also follows what other devices record.
 import { follow } from "../venue/follow.js";
-import { guardAgainstReloads } from "./cut_off.js";
+import { guardAgainstReloads } from "./reloads.js";
 import { catchUp, checkOffers, onScreen, showStatus, start } from "./entry.js";
 
 const CHECK_EVERY_MS = 4000;

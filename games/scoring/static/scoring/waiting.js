@@ -1,6 +1,6 @@
 // Stands in for the entry page until the server answers. Only the tab that was scoring knows which game that was.
 import { el } from "./dom.js";
-import { unsentTo } from "./link.js";
+import { unsentTo } from "./connection.js";
 
 const AGAIN_MS = 1000;
 const PATIENCE_MS = 4000;

@@ -7,9 +7,10 @@ import pytest
 from msgspec import structs
 
 from games.engine.bots import slams
+from games.engine.bots.cast import CAST, Bot
 from games.engine.bots.confronting import side_play
 from games.engine.bots.kaps import INVENTED_KAPS
-from games.engine.bots.players import CAST, Bot, choose
+from games.engine.bots.players import choose
 from games.engine.bots.simulate import _match_times, season, simulate
 from games.engine.rules import events as e
 from games.engine.rules.decide import play

@@ -4,8 +4,9 @@ from functools import cache
 from itertools import product
 from random import Random
 
+from games.engine.bots.cast import CAST
 from games.engine.bots.kaps import draw
-from games.engine.bots.players import CAST, choose
+from games.engine.bots.players import choose
 from games.engine.rules import moves as m
 from games.engine.rules.building import free_number
 from games.engine.rules.decide import play

@@ -1,8 +1,10 @@
 """The new-game form, what it looks up as names are typed, and the rematch."""
 
 from django.contrib import messages
+from django.db.models import QuerySet
 from django.http import HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
+from django.utils import timezone
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
@@ -13,8 +15,8 @@ from games.leagues.models import League
 from games.leagues.names import MAX_NAME, name_key, searchable, tidy
 from games.leagues.roles import Role
 from games.lobby.forms import SEATS, NewGameForm
-from games.lobby.match_night import seasons_tonight
 from games.people.players import people_of
+from games.seasons.models import Season
 from games.store.log.models import Game
 from games.store.projector.reading import with_seats
 from games.venue import starting
@@ -67,3 +69,8 @@ def rematch(request: GameRequest) -> HttpResponse:
                 messages.warning(request, f"{tube.player.person.name}’s tube {tube.name} is no longer registered.")
         return redirect("score", game.uuid)
     return redirect(request.game)
+
+
+def seasons_tonight(league: League) -> QuerySet[Season]:
+    """A game counts for a scheduled season only through its fixture, so on match night the pages lead there."""
+    return league.seasons.filter(ended=False, rounds__night=timezone.localdate(timezone=league.zone)).distinct()

@@ -1,5 +1,5 @@
-// The page's link to the server. A move is put in the browser's storage before it is sent and stays there until the
-// server has answered it, so neither a reload nor a lost connection can lose it. Its key keeps it from counting twice.
+// The page's connection to the server. A move is put in the browser's storage before it is sent and stays there until
+// the server has answered it, so no reload or lost connection can lose it. Its key keeps it from counting twice.
 
 const PATIENCE_MS = 8000;
 const FIRST_WAIT_MS = 400;
@@ -7,7 +7,7 @@ const LONGEST_WAIT_MS = 4000;
 const SHUT_OUT = [401, 403, 404];
 
 /** Storage can be full or switched off. The page then still works, though not across a reload. */
-export const kept = {
+export const browserStore = {
   get(name) {
     try {
       return JSON.parse(localStorage.getItem(name));
@@ -55,7 +55,7 @@ export async function ask(url, body) {
 }
 
 const outboxName = (url) => `slamopolis:unsent:${url}`;
-export const unsentTo = (url) => kept.get(outboxName(url)) ?? [];
+export const unsentTo = (url) => browserStore.get(outboxName(url)) ?? [];
 
 /** `onTrouble(unsent, kind)` hears of each failed try, and `onDone(unsent, result)` of the last. */
 export function outbox(url, { onTrouble, onDone }) {
@@ -67,7 +67,7 @@ export function outbox(url, { onTrouble, onDone }) {
 
   function forget(unsent) {
     const rest = stored().filter((each) => each.body.key !== unsent.body.key);
-    kept.set(name, rest.length ? rest : null);
+    browserStore.set(name, rest.length ? rest : null);
   }
 
   async function deliver(unsent) {
@@ -96,7 +96,7 @@ export function outbox(url, { onTrouble, onDone }) {
     },
     send(body, label) {
       const unsent = { body: { ...body, key: newKey() }, label };
-      kept.set(name, [...stored(), unsent]);
+      browserStore.set(name, [...stored(), unsent]);
       deliver(unsent);
     },
     async resume() {
