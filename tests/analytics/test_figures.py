@@ -250,9 +250,5 @@ def test_each_measure_names_real_counters():
 
 def test_the_docs_define_every_term_in_the_pages_words():
     docs = (Path(__file__).parents[2] / "docs/statistics.md").read_text()
-    rows = [
-        line
-        for line in docs.partition("## Definitions")[2].partition("\n## ")[0].splitlines()
-        if line.startswith("| `")
-    ]
+    rows = [line for line in docs.partition("### Definitions")[2].splitlines() if line.startswith("| `")]
     assert rows == [f"| `{key}` | {term.name} | {term.definition} |" for key, term in GLOSSARY.items()]
