@@ -15,7 +15,7 @@ urlpatterns = [
     path(f"{_PAGES}kaps/", kaps.all_kaps, name="kaps-stats"),
     path(f"{_PAGES}kaps/<slug:kap>/", kaps.one_kap, name="kap-stats"),
     path(f"{_PAGES}insights/", insights.insights, name="insights"),
-    path(f"{_PAGES}games/", drilldown.games, name="games-behind"),
+    path(f"{_PAGES}games/", drilldown.games, name="drilldown"),
     path(f"{_PAGES}definitions/", dashboard.definitions, name="definitions"),
     path("games/<uuid:game>/statistics/", game.game, name="game-stats"),
     path("assets/plotly-<str:version>.min.js", plotly_js, name="plotly-js"),
@@ -25,7 +25,7 @@ urlpatterns = [
     path(f"{_CALLS}players/<uuid:player>/", api.OnePlayer.as_view(), name="api-player-stats"),
     path(f"{_CALLS}kaps/", api.Kaps.as_view(), name="api-kaps-stats"),
     path(f"{_CALLS}insights/", api.Insights.as_view(), name="api-insights"),
-    path(f"{_CALLS}games/", api.Games.as_view(), name="api-games-behind"),
+    path(f"{_CALLS}games/", api.Games.as_view(), name="api-drilldown"),
     path("api/v1/games/<uuid:game>/statistics/", game_api.Statistics.as_view(), name="api-game-stats"),
     path("api/v1/games/<uuid:game>/chances/", game_api.Chances.as_view(), name="api-game-chances"),
 ]

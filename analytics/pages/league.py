@@ -213,13 +213,13 @@ def _grid(names: list[str], met: list[list[Meetings | None]]) -> Chart:
         "colorscale": [[0, charts.COLOURS[1]], [0.5, "var(--sunken)"], [1, charts.COLOURS[0]]],
         **{"zmin": 0, "zmax": 1, "showscale": False, "opacity": 0.5, "xgap": 2, "ygap": 2, "hoverinfo": "skip"},
     }
-    cells = [(x, y, each) for y, row in enumerate(met) for x, each in enumerate(row) if each]
+    squares = [(x, y, each) for y, row in enumerate(met) for x, each in enumerate(row) if each]
     hover = [
         f"{words(names[y], 20)} v {words(names[x], 20)}: {each}<br>{charts.stated(AHEAD, each.figure)}"
-        for x, y, each in cells
+        for x, y, each in squares
     ]
-    numbers = scatter([x for x, _, _ in cells], [y for _, y, _ in cells], "text", hover)
-    numbers["text"] = [f"{100 * each.ahead / each.pairs:.0f}" for _, _, each in cells]
+    numbers = scatter([x for x, _, _ in squares], [y for _, y, _ in squares], "text", hover)
+    numbers["text"] = [f"{100 * each.ahead / each.pairs:.0f}" for _, _, each in squares]
     numbers["textfont"] = {"color": charts.INK, "size": 11 if len(names) <= 10 else 10}
     places, ends = [str(place) for place in range(1, len(names) + 1)], [-0.5, len(names) - 0.5]
     x = labelled(places, side="top", tickfont={"size": 11}, tickangle=0, range=ends)

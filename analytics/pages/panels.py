@@ -117,7 +117,7 @@ class Links:
 
     def __init__(self, scope: Scope, filters: dict[str, object]) -> None:
         self.scope, self.filters = scope, filters
-        self._games = reverse("games-behind", args=[scope.stats.league.slug])
+        self._games = reverse("drilldown", args=[scope.stats.league.slug])
 
     def query(self, **more: object) -> str:
         query = urlencode({name: value for name, value in (self.filters | more).items() if value})

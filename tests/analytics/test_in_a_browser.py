@@ -35,9 +35,9 @@ def test_a_player_browses_from_the_league_to_a_move(club, league, visit):
     page.wait_for_url("**size=2**")
     page.locator("#play tr", has_text="Chill rate").get_by_role("link").first.click()
     expect(page.get_by_label("Table size")).to_have_value("2")
-    page.locator(".behind summary").first.click()
-    page.locator(".behind details a").first.click()
-    page.wait_for_url("**/games/*/?move=*")
+    page.locator(".drilldown summary").first.click()
+    page.locator(".drilldown details a").first.click()
+    page.wait_for_url("**/games/*/?step=*")
 
 
 def test_names_stay_text_in_charts(club, records, visit):

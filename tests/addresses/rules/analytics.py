@@ -19,8 +19,8 @@ def kap(world):
     return counted(world) | {"kap": kap_identity(first.attack, first.defense, first.name)}
 
 
-PAGES = ("dashboard", "compare-players", "kaps-stats", "insights", "games-behind", "definitions", "game-stats")
-CALLS = ("statistics", "definitions", "league-records", "kaps-stats", "insights", "games-behind", "game-stats")
+PAGES = ("dashboard", "compare-players", "kaps-stats", "insights", "drilldown", "definitions", "game-stats")
+CALLS = ("statistics", "definitions", "league-records", "kaps-stats", "insights", "drilldown", "game-stats")
 
 RULES = {
     **{name: Rule(get="player", arguments=counted) for name in PAGES},
