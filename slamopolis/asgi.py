@@ -94,7 +94,7 @@ class Gateway:
         """Gives the response, and its content if that is small."""
         response = self.django(environ, lambda status, headers: None)
         if isinstance(response, FileResponse):
-            size = int(response.get("Content-Length", 0 if response.status_code == 304 else MB))
+            size = int(response.get("Content-Length") or (0 if response.status_code == 304 else MB))
         else:
             size = MB if response.streaming else len(response.content)
         content = b"".join(response) if size <= SMALL else None
