@@ -2,13 +2,15 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from functools import partial
 from typing import Any
 from uuid import UUID
 
 from django.db import transaction
 from django.db.models import Q, QuerySet
+from django.utils import timezone
 
-from games.catalogue.models import BroughtTube, Tube
+from games.catalogue.models import BroughtTube, LaterName, Tube
 from games.common import pictures
 from games.common.idempotency.requests import forget_answers
 from games.engine.log.entries import Seated, Setup, decode_entry
@@ -22,6 +24,7 @@ from games.store.log.models import Game, Seal, StoredEntry
 from games.store.projector import projection
 from games.store.projector.rebuild import sealed_texts
 from games.store.projector.signals import league_changed
+from games.store.service.batch import discard_staged
 from replays.disputes.models import Comment, Dispute
 from replays.rulings.models import DraftRuling
 from replays.shared.models import ErasedAccount
@@ -44,6 +47,9 @@ def erase(league: League, player: UUID) -> Player:
     _delete_draft_rulings(person, names)
     Tube.objects.filter(player__in=players).delete()
     BroughtTube.objects.filter(player__in=players).update(name="A registered tube")
+    later_names = LaterName.objects.filter(game__league=league)
+    _mentioning(later_names, "name", names).delete()
+    _mentioning(later_names.filter(game__in=seats_of(person).values("game")), "name", with_parts(names)).delete()
     league.imports.all().delete()  # their files and reports do
     forget_answers(league.pk)
     if account:
@@ -58,6 +64,8 @@ def erase(league: League, player: UUID) -> Player:
         # A member who stays must not become free to rule on these games.
         each.former_accounts.set(each.former_accounts.filter(memberships__league=league))
     league_changed.send(League, league=league)
+    # An import that was killed leaves its games staged. Discarding many takes long, so play need not wait for it.
+    transaction.on_commit(partial(discard_staged, league=league, stored_at__lte=timezone.now()))
     transaction.on_commit(empty_wal)
     return league.players.get(pk=player)
 

@@ -6,7 +6,7 @@ from functools import lru_cache, partial
 from django.urls import reverse
 from msgspec import Struct
 
-from games.catalogue.models import Tube
+from games.catalogue.models import LaterName, Tube
 from games.engine.rules.events import BasestackSlammed, BoardBought, Event, TableSet
 from games.engine.rules.kaps import Kap
 from games.leagues.models import Player
@@ -50,6 +50,9 @@ def _things(person: Player, names_them: Names) -> Iterator[Mention]:
         for pk, name in things.order_by("name").values_list("pk", "name"):
             if names_them(name):
                 yield Mention(kind, name, reverse(page, args=[league.slug, pk]))
+    for game, name in LaterName.objects.filter(game__league=league).order_by("pk").values_list("game__uuid", "name"):
+        if names_them(name):
+            yield Mention("Kap named later", name, reverse("game-kaps", args=[game]))
 
 
 def _games(person: Player, names_them: Names) -> Iterator[Mention]:

@@ -1,4 +1,5 @@
 import subprocess
+from functools import partial
 from pathlib import Path
 
 import msgspec
@@ -6,6 +7,8 @@ import pytest
 from django.db import connection
 from msgspec import structs
 
+from games.catalogue import naming
+from games.catalogue.models import LaterName
 from games.engine.bots.simulate import simulate
 from games.engine.log.entries import Actor
 from games.engine.rejections import Rejected
@@ -14,11 +17,12 @@ from games.engine.rules.record import Record
 from games.leagues.models import Account, Membership
 from games.leagues.names import mentions, searchable
 from games.leagues.roles import Role
+from games.leagues.roster import Roster
 from games.people import claims, merging, players
 from games.people.invitations import invite
 from games.store.log.stored import export_log, read_log
 from games.store.projector.rebuild import differences
-from games.store.service import rulings, scoring
+from games.store.service import batch, drafts, rulings, scoring
 from games.venue import links
 from replays.rulings.edits import CorrectSetup, InsertMove, SeatedPlayer
 from replays.shared.actors import labels
@@ -163,3 +167,41 @@ def test_the_only_organiser_cannot_be_erased(club):
 )
 def test_what_counts_as_a_mention(text, name, found):
     assert mentions(text, [name]) == found
+
+
+def places_with(trace):
+    return [table for table, content in whole_database() if trace in content]
+
+
+def test_the_games_of_a_killed_import_go_too(transactional_db, club, monkeypatch):
+    monkeypatch.setattr(batch, "ENTRIES_AT_ONCE", 1)
+    person, roster = players.add_player(club.league, "Xanthippe Quill"), Roster(club.league)
+    record, killed = record_of_hers(person.name), batch.Batch(roster)
+    draft = partial(drafts.from_record, club.league, club.caller(), record, roster.table(record.names))
+    killed.add(draft())
+    assert "log_seal" in places_with("xanthippe")
+    erasing.erase(club.league, person.pk)
+    assert places_with("xanthippe") == []
+
+    for carry_on in (lambda: killed.add(draft()), killed.publish):  # had it been slow, and not dead
+        with pytest.raises(Rejected, match="erased meanwhile"):
+            carry_on()
+    assert places_with("xanthippe") == []
+
+
+def test_a_kap_s_later_name_is_listed_and_erased(club):
+    def named(players, name):
+        game = club.start(players)
+        club.play(game, Slam("p1", [structs.replace(ADAS[0], name="")]))
+        naming.name_kaps(game, club.caller(), {ADAS[0].id: name})
+        return game
+
+    named(["Xanthippe Quill", "Bo"], "Quill’s own")
+    named(["Cy", "Bo"], "From Xanthippe Quill")
+    left, unrelated = named(["Cy", "Bo"], "Quill pen"), named(["Cy", "Bo"], "Zebra")
+    person = club.league.players.get(name="Xanthippe Quill")
+    page = club.client("organiser").get(f"/leagues/club/players/{person.pk}/erase/?in-games").text
+    assert all(name in page for name in ("Quill’s own", "From Xanthippe Quill", "Quill pen")) and "Zebra" not in page
+    erasing.erase(club.league, person.pk)
+    assert {each.game for each in LaterName.objects.all()} == {left, unrelated}
+    assert places_with("xanthippe") == []

@@ -13,6 +13,8 @@ from django.db import connection, transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
+from games.engine.rejections import Rejected
+from games.leagues.models import League, Player
 from games.leagues.roster import Roster
 from games.store.log import store
 from games.store.log.models import Game, Seal, Status, StoredEntry
@@ -35,6 +37,7 @@ class Batch:
 
     def __init__(self, roster: Roster) -> None:
         self.roster = roster
+        self._erased = self._erased_now()
         self._waiting: list[Draft] = []
         self._weight = 0
         self._staged: list[int] = []
@@ -52,12 +55,14 @@ class Batch:
         self._weight += len(draft.rows) + GAME_WEIGHT
         if self._weight >= ENTRIES_AT_ONCE:
             with transaction.atomic():
+                self._require_nobody_erased()
                 written = self._write(staged=True)
             self._staged += written
 
     def publish(self, also: Callable[[], None] | None = None) -> None:
         """`also` writes whatever else must stand or fall with these games."""
         with transaction.atomic():
+            self._require_nobody_erased()
             self.roster.save()
             self._write(staged=False)
             for games in _chunks(self._staged):
@@ -69,6 +74,15 @@ class Batch:
             if self._counting:
                 results_changed.send(Game, league=self.roster.league, games=self._counting)
         self._staged = []
+
+    def _erased_now(self) -> int:
+        return Player.objects.filter(league=self.roster.league.pk, erased=True).count()
+
+    def _require_nobody_erased(self) -> None:
+        """An erasure discards the staged games, and cannot reach the names in those still to come."""
+        League._base_manager.select_for_update(no_key=True).filter(pk=self.roster.league.pk).exists()
+        if self._erased_now() != self._erased:
+            raise Rejected("erased", "Someone was erased meanwhile, so nothing was saved. Check for their name.")
 
     def _write(self, staged: bool) -> list[int]:
         drafts, self._waiting, self._weight = self._waiting, [], 0
@@ -110,7 +124,10 @@ def discard(staged: list[int]) -> None:
             games.delete()
 
 
+def discard_staged(**which: object) -> None:
+    discard(list(Game.with_staged.filter(staged=True, **which).values_list("pk", flat=True)))
+
+
 def discard_abandoned() -> None:
     """Clears what an import left staged when its process was killed."""
-    abandoned = Game.with_staged.filter(staged=True, stored_at__lt=timezone.now() - ABANDONED_AFTER)
-    discard(list(abandoned.values_list("pk", flat=True)))
+    discard_staged(stored_at__lt=timezone.now() - ABANDONED_AFTER)

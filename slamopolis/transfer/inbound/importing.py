@@ -13,7 +13,6 @@ from games.engine.rejections import NotAllowed, Rejected
 from games.leagues.likeness import alike
 from games.leagues.models import League
 from games.leagues.sections import Unloadable
-from games.store.log.models import Game
 from games.store.service import batch
 from games.store.service.callers import Caller
 from slamopolis.transfer import layout
@@ -93,7 +92,7 @@ def _conclude(report: ImportReport, wishes: Wishes) -> None:
 def _discard_unfinished_league() -> None:
     """That of this import if it was not published, or of an earlier one that was killed."""
     for league in League.unfinished():
-        batch.discard(list(Game.with_staged.filter(league=league).values_list("pk", flat=True)))
+        batch.discard_staged(league=league)
         league.delete()
 
 
