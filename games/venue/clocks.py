@@ -1,12 +1,13 @@
 """The optional clock. It is no part of the log: only its call of time is."""
 
 from contextlib import suppress
+from datetime import UTC, datetime
 from uuid import uuid4
 
 from django.db import transaction
-from django.utils import timezone
 from msgspec import Struct
 
+from games.common import steady
 from games.engine.log.entries import Actor
 from games.engine.rejections import Rejected, Stale
 from games.engine.rules.moves import CallTime
@@ -74,13 +75,13 @@ def _require_playing(game: Game, caller: Caller) -> None:
 
 
 def due() -> list[int]:
-    return list(Clock.objects.filter(ends_at__lte=timezone.now()).values_list("game", flat=True)[:50])
+    return list(Clock.objects.filter(ends_at__lte=datetime.fromtimestamp(steady.now(), UTC)).values_list("game", flat=True)[:50])
 
 
 def call_time(game: int) -> None:
     """The clock stops in the transaction that records its call, so it calls once, whatever is undone later."""
     with suppress(Stale), transaction.atomic():  # a move came first, and the next sweep tries again
-        ran_out = Clock.objects.filter(game=game, ends_at__lte=timezone.now())
+        ran_out = Clock.objects.filter(game=game, ends_at__lte=datetime.fromtimestamp(steady.now(), UTC))
         if ran_out.update(ends_at=None, seconds_left=0, stamp=uuid4()):
             _record_call(Game.objects.select_related("league").get(pk=game))
 

@@ -1,9 +1,9 @@
-from datetime import timedelta
+from datetime import UTC, datetime
 from uuid import uuid4
 
 from django.db import models
-from django.utils import timezone
 
+from games.common import steady
 from games.store.log.models import Game
 
 
@@ -13,7 +13,7 @@ class Clock(models.Model):
     game = models.OneToOneField(Game, models.CASCADE, primary_key=True, related_name="+")
     minutes = models.PositiveSmallIntegerField()
     seconds_left = models.FloatField()  # when it last stopped
-    ends_at = models.DateTimeField(null=True)
+    ends_at = models.DateTimeField(null=True)  # by `steady.now`
     stamp = models.UUIDField(default=uuid4)  # new at every change, for the pages that follow it
 
     class Meta:
@@ -21,9 +21,9 @@ class Clock(models.Model):
 
     @property
     def left(self) -> float:
-        return max((self.ends_at - timezone.now()).total_seconds(), 0) if self.ends_at else self.seconds_left
+        return max(self.ends_at.timestamp() - steady.now(), 0) if self.ends_at else self.seconds_left
 
     def run(self, running: bool) -> None:
         self.seconds_left, self.stamp = self.left, uuid4()
-        self.ends_at = timezone.now() + timedelta(seconds=self.seconds_left) if running else None
+        self.ends_at = datetime.fromtimestamp(steady.now() + self.seconds_left, UTC) if running else None
         self.save()

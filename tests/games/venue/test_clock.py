@@ -4,6 +4,7 @@ import pytest
 from django.urls import reverse
 from django.utils import timezone
 
+from games.common import steady
 from games.engine.rejections import Stale
 from games.engine.rules.moves import CallTime, Concede, EndTurn, Slam
 from games.leagues.models import League
@@ -22,11 +23,11 @@ MISS = Slam("p1", [])
 
 @pytest.fixture
 def wait(monkeypatch):
-    now = [timezone.now()]
-    monkeypatch.setattr(timezone, "now", lambda: now[0])
+    now = [float(int(steady.now()))]
+    monkeypatch.setattr(steady, "now", lambda: now[0])
 
     def pass_time(seconds):
-        now[0] += timedelta(seconds=seconds)
+        now[0] += seconds
         call_time_when_due()
 
     return pass_time
@@ -106,7 +107,7 @@ def test_it_stops_quietly_when_there_is_nothing_to_call(club, timed, wait, alrea
 
 
 def test_a_pause_after_the_last_second_does_not_stop_the_call(club, timed):
-    Clock.objects.update(ends_at=timezone.now())
+    Clock.objects.update(ends_at=timezone.now() - timedelta(seconds=60))
     clocks.run(timed, club.caller(), False)
     assert clocks.due() == [timed.pk]
 
