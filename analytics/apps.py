@@ -9,6 +9,6 @@ class AnalyticsConfig(AppConfig):
     name = "analytics"
 
     def ready(self) -> None:
-        pending = import_module("analytics.pipeline.pending")  # models cannot be imported before now
-        results_changed.connect(pending.note_games)
-        league_changed.connect(pending.start_afresh)
+        work = import_module("analytics.pipeline.work")  # models cannot be imported before now
+        results_changed.connect(work.queue_games)
+        league_changed.connect(work.start_afresh)

@@ -25,25 +25,10 @@ class StatsState(models.Model):
     wanted = models.IntegerField(db_default=0)
     building = models.IntegerField(db_default=0)
     shown = models.IntegerField(db_default=0)
-    repair = models.BooleanField(db_default=False)  # whether the wanted generation makes projections again too
+    repair = models.BooleanField(db_default=False)  # whether projections are made again too, until it is shown
     method = models.CharField(max_length=16)  # a digest of how `building` is counted
     rated = models.BooleanField(db_default=True)
-    called_until = models.FloatField(db_default=0)  # a task is waiting in the queue, so no other need be sent
     progress = models.BinaryField(null=True)
-
-
-class Pending(models.Model):
-    """A game whose statistics may be out of date."""
-
-    game = models.OneToOneField(Game, primary_key=True, **_LOOSE)
-    league = models.ForeignKey(League, **_LOOSE)
-    stamp = models.BigIntegerField()  # new with each change, so that work on an older state is not taken as done
-    due = models.FloatField(db_default=0)  # a worker's lease, or a failure's next try, ends at this time
-    repair = models.BooleanField(db_default=False)
-    error = models.TextField(db_default="")
-
-    class Meta:
-        indexes = [models.Index(fields=["league", "due", "game"], name="pending_by_due")]
 
 
 class Rollup(models.Model):

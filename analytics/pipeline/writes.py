@@ -42,11 +42,10 @@ class Writes:
 
     def __init__(self, state: StatsState) -> None:
         self.state = state
-        self._statements: list[tuple[str, Sequence[Any], int | None]] = []
+        self._statements: list[tuple[str, Sequence[Any]]] = []
 
-    def run(self, sql: str, params: Sequence[Any], rows: int | None = None) -> None:
-        """With `rows`, the statement must touch just so many."""
-        self._statements.append((sql, params, rows))
+    def run(self, sql: str, params: Sequence[Any]) -> None:
+        self._statements.append((sql, params))
 
     def put(self, model: type[Model], rows: Sequence[Sequence[Any]]) -> None:
         """Inserts or replaces rows, given as the database takes them and in the order of the model's fields."""
@@ -75,13 +74,10 @@ class Writes:
 
     def commit(self, **changes: object) -> None:
         """Also makes these changes to the state."""
-        settings = "".join(f", {name} = %s" for name in changes)
-        lock = (
-            f"UPDATE analytics_statsstate SET revision = revision + 1{settings} WHERE league_id = %s AND revision = %s"
-        )
-        statements = [(lock, [*changes.values(), self.state.pk, self.state.revision], 1), *self._statements]
-        with transaction.atomic(), connection.cursor() as cursor:
-            for sql, params, rows in statements:
-                cursor.execute(sql, params)
-                if rows is not None and cursor.rowcount != rows:
-                    raise Overtaken
+        unchanged = StatsState.objects.filter(pk=self.state.pk, revision=self.state.revision)
+        with transaction.atomic(savepoint=False), connection.cursor() as cursor:
+            if locked := unchanged.update(revision=self.state.revision + 1, **changes):
+                for sql, params in self._statements:
+                    cursor.execute(sql, params)
+        if not locked:
+            raise Overtaken

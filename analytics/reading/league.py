@@ -6,25 +6,23 @@ from functools import cached_property
 from typing import NamedTuple
 from uuid import UUID
 
-from django.db.models import Q
+from django.db.models import Count, Q
 from django.http import Http404
 from msgspec import msgpack
 
-from analytics.models import NOTHING, Pending, RatedDay, StatsState
+from analytics.models import NOTHING, RatedDay, StatsState
+from analytics.pipeline import work
 from analytics.pipeline.counting import EARLIEST, LATEST
 from analytics.pipeline.method import METHOD
-from analytics.pipeline.pending import failed
 from analytics.pipeline.rollups import ALL_TIME, EVERYONE
 from analytics.ratings.ladder import Ladder, Rating
 from analytics.ratings.progress import Progress, read_progress
 from analytics.reading import periods
 from games.leagues.models import League
 from games.seasons.models import Season
-from games.store.log.sql import fetch
+from games.store.log.models import Game
 
 read_ladder = msgpack.Decoder(Ladder).decode
-
-_BACKLOG = "SELECT COUNT(*), COUNT(NULLIF(error, '')) FROM analytics_pending WHERE league_id = %s"
 
 
 class Backlog(NamedTuple):
@@ -91,15 +89,15 @@ class LeagueStats:
 
     @cached_property
     def backlog(self) -> Backlog:
-        [(pending, left_out)] = fetch(_BACKLOG, [self.league.pk])
-        state = self.state
-        afresh = bool(state and (state.wanted != state.shown or not self.readable))
-        return Backlog(
-            afresh or pending > left_out or bool(state and not state.rated), afresh, pending - left_out, left_out
+        jobs, state = work.count_games.jobs.filter(group=self.league.pk), self.state
+        games = jobs.aggregate(
+            waiting=Count("key", distinct=True, filter=Q(error="")), failed=Count("pk", filter=~Q(error=""))
         )
+        afresh = bool(state and (state.wanted != state.shown or not self.readable))
+        return Backlog(afresh or games["waiting"] > 0 or bool(state and not state.rated), afresh, **games)
 
-    def failures(self) -> list[Pending]:
-        return list(failed(self.league.pk)[:10])
+    def failures(self) -> list[tuple[Game, str]]:
+        return work.failures(work.failed(self.league.pk)[:10])
 
 
 @dataclass(frozen=True)

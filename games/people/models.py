@@ -20,10 +20,9 @@ class Claim(models.Model):
 
 
 class ResetRequest(models.Model):
-    """Someone asked for a password link by mail. The row is the worker's queue, and then counts towards the limits."""
+    """Someone asked for a password link by mail. The row counts towards the limits for an hour."""
 
     email = models.EmailField(blank=True)  # emptied once it is dealt with
     email_key = models.CharField(max_length=64)
     source = models.GenericIPAddressField(null=True)
     asked_at = models.DateTimeField(auto_now_add=True, db_index=True)
-    due_at = models.DateTimeField(null=True, db_index=True)

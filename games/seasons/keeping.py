@@ -11,15 +11,17 @@ from django.db import transaction
 from django.db.models import Exists, Q
 from msgspec import msgpack, structs
 
+from games.common import outbox
+from games.common.models import Job
 from games.seasons.counting import Count, Counting, Moment
-from games.seasons.models import KeptCount, Recount, Season
+from games.seasons.models import KeptCount, Season
 
 MOST_COUNTED_ON_READ = 1000  # games
 
 
 def note_change(seasons: Iterable[Any]) -> None:
     """Call it with the seasons' ids, in the transaction that changes them."""
-    Recount.objects.bulk_create(Recount(season_id=season) for season in seasons)
+    count_season.enqueue(seasons)
 
 
 def count_of(season: Season) -> Count:
@@ -35,29 +37,23 @@ def standings_over_time(season: Season) -> list[Moment]:
 
 def _kept(season: Season, part: str) -> tuple[bytes | None, bool]:
     """That part of the kept count, unless the reader should count afresh, and whether it is behind."""
-    counts = KeptCount.objects.filter(season=season).annotate(behind=Exists(season.recounts.all()))
+    counts = KeptCount.objects.filter(season=season).annotate(behind=Exists(count_season.jobs.filter(key=season.pk)))
     usable = counts.filter(Q(behind=False) | Q(games__gt=MOST_COUNTED_ON_READ))
     return usable.values_list(part, "behind").first() or (None, False)
 
 
-def recount(season_id: Any) -> None:
-    # The changes are read first, so that the count has seen at least those.
-    changes = list(Recount.objects.filter(season=season_id).values_list("pk", flat=True)[:10_000])
-    season = Season.objects.select_related("league").filter(pk=season_id).first()
-    if not changes or not season:
-        return
-    counted = _counted(season)
-    with transaction.atomic():
-        # If some are gone, another worker has been here meanwhile, and its count may be the later one.
-        if lock(season) and Recount.objects.filter(pk__in=changes).delete()[0] == len(changes):
-            KeptCount.objects.update_or_create(season=season, defaults=counted)
-        else:
-            transaction.set_rollback(True)
+@outbox.kind("Counting standings")
+def count_season(job: Job) -> None:
+    if season := Season.objects.select_related("league").filter(pk=job.key).first():
+        counted = _counted(season)
+        with transaction.atomic():
+            if lock(season) and outbox.finish([job]):  # or another worker has been here, whose count may be later
+                KeptCount.objects.update_or_create(season=season, defaults=counted)
 
 
 def is_wrong(season: Season) -> bool:
     """Whether the kept count differs from a fresh one, with no change waiting to explain it."""
-    current = KeptCount.objects.filter(season=season).exclude(Exists(season.recounts.all()))
+    current = KeptCount.objects.filter(season=season).exclude(Exists(count_season.jobs.filter(key=season.pk)))
     stored = current.values("games", "table", "history")
     if not (kept := stored.first()):
         return False

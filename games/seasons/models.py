@@ -202,15 +202,9 @@ class TableCode(models.Model):
 
 
 class KeptCount(models.Model):
-    """The season's `Count`, as the worker last made it. It holds while the season has no `Recount`."""
+    """The season's `Count`, as the worker last made it. It holds while no job is waiting to count it again."""
 
     season = models.OneToOneField(Season, models.CASCADE, primary_key=True, related_name="+")
     games = models.PositiveIntegerField()
     table = models.BinaryField()
     history = models.BinaryField()
-
-
-class Recount(models.Model):
-    """A change that the kept count has not seen. Writers only add rows, so they never wait for one another."""
-
-    season = models.ForeignKey(Season, models.CASCADE, related_name="recounts")

@@ -1,13 +1,13 @@
 """The optional clock. It is no part of the log: only its call of time is."""
 
 from contextlib import suppress
-from datetime import UTC, datetime
 from uuid import uuid4
 
 from django.db import transaction
 from msgspec import Struct
 
-from games.common import steady
+from games.common import outbox
+from games.common.models import Job
 from games.engine.log.entries import Actor
 from games.engine.rejections import Rejected, Stale
 from games.engine.rules.moves import CallTime
@@ -66,6 +66,8 @@ def run(game: Game, caller: Caller, running: bool) -> None:
         raise Rejected("no_clock", "This game has no clock. Set one first.")
     if clock.left:
         clock.run(running)
+        if running:
+            call_time.enqueue([game.pk], delay=clock.seconds_left)
 
 
 def _require_playing(game: Game, caller: Caller) -> None:
@@ -74,16 +76,19 @@ def _require_playing(game: Game, caller: Caller) -> None:
         raise Rejected("game_over", "Only a game in play can have a clock.")
 
 
-def due() -> list[int]:
-    return list(Clock.objects.filter(ends_at__lte=datetime.fromtimestamp(steady.now(), UTC)).values_list("game", flat=True)[:50])
-
-
-def call_time(game: int) -> None:
-    """The clock stops in the transaction that records its call, so it calls once, whatever is undone later."""
-    with suppress(Stale), transaction.atomic():  # a move came first, and the next sweep tries again
-        ran_out = Clock.objects.filter(game=game, ends_at__lte=datetime.fromtimestamp(steady.now(), UTC))
-        if ran_out.update(ends_at=None, seconds_left=0, stamp=uuid4()):
-            _record_call(Game.objects.select_related("league").get(pk=game))
+@outbox.kind("Calling time", outbox.Priority.ON_TIME, lease=2)
+def call_time(job: Job) -> float | None:
+    """The clock stops in the transaction that records its call, so it calls once."""
+    with suppress(Stale), transaction.atomic():
+        clock = Clock.objects.select_for_update().filter(game=int(job.key)).exclude(ends_at=None).first()
+        if not clock:
+            return None
+        if left := clock.left:  # it was paused or reset on the way
+            return left
+        clock.run(False)
+        _record_call(clock.game)
+        return None
+    return 0  # a move came first
 
 
 def _record_call(game: Game) -> None:

@@ -2,7 +2,7 @@ import os
 
 import click
 
-from analytics.pipeline.pending import start_afresh
+from analytics.pipeline.work import start_afresh
 from games.leagues.models import League
 from games.seasons.keeping import note_change
 from slamopolis import database

@@ -1,15 +1,16 @@
 import os
 import warnings
+from importlib import import_module
 from threading import Thread
 
 import click
 from celery.exceptions import SecurityWarning
+from django.conf import settings
 
+from analytics.pipeline.work import queue_update
+from games.leagues.models import League
 from slamopolis import children, database
-from slamopolis.celery import app
-from slamopolis.sweep import sweep_forever
-
-THREADS = 2  # so that a long import does not keep statistics waiting
+from slamopolis.celery import THREADS, app, run_timed_jobs, sweep, wake_a_worker
 
 
 @click.command()
@@ -21,15 +22,12 @@ def command(child_of: int | None) -> None:
         os.nice(10)  # recording a move comes first
     else:
         database.prepare()
+    import_module(settings.ROOT_URLCONF)  # it loads all that can add a job, and so every kind of job
+    for league in League.objects.values_list("pk", flat=True):  # this version may count statistics differently
+        queue_update(league)
+    for action in (run_timed_jobs, wake_a_worker):
+        Thread(target=sweep, args=[action], daemon=True).start()
     # Celery warns root of pickled messages, and this worker accepts only JSON.
     warnings.simplefilter("ignore", SecurityWarning)
-    app.loader.import_default_modules()
-    Thread(target=sweep_forever, daemon=True).start()
-    options = [
-        "--pool=threads",
-        f"--concurrency={THREADS}",
-        "--without-heartbeat",
-        "--without-gossip",
-        "--without-mingle",
-    ]
-    app.worker_main(["--quiet", "worker", *options])
+    alone = ["--without-heartbeat", "--without-gossip", "--without-mingle"]
+    app.worker_main(["--quiet", "worker", "--pool=threads", f"--concurrency={THREADS}", *alone])

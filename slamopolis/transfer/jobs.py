@@ -1,4 +1,4 @@
-"""Imports by page or API. A request only stores the files and notes the wish; `work` is the worker's part."""
+"""Imports by page or API. The request stores the files and queues a job."""
 
 import logging
 import shutil
@@ -8,17 +8,19 @@ from typing import IO, Any, cast
 from uuid import UUID
 
 import msgspec
-from django.db import InterfaceError, OperationalError
+from django.db import transaction
 
+from games.common import outbox
+from games.common.models import Job
 from games.engine.log.entries import Actor
 from games.engine.rejections import Rejected
 from games.leagues.models import League
 from games.leagues.names import tidy
 from games.leagues.roles import Role
 from games.store.service.callers import Caller
-from slamopolis.transfer.inbound.importing import Wishes, require_importer, run_import
+from slamopolis.transfer.inbound.importing import Wishes, require_importer, run_import, turn
 from slamopolis.transfer.inbound.sources import Given
-from slamopolis.transfer.models import ImportJob, State
+from slamopolis.transfer.models import WORKING, ImportJob, State
 from slamopolis.transfer.report import ImportReport
 from slamopolis.transfer.sheets.dates import DateOrder
 
@@ -26,7 +28,8 @@ MAX_FILES = 100  # as many as Django takes in one request
 MAX_OPEN = 10
 MAX_ATTEMPTS = 3
 KEPT_DAYS = 7
-PROGRESS_EVERY = 0.4
+PROGRESS_EVERY = 0.4  # seconds
+LOOK_AGAIN = 2
 
 log = logging.getLogger(__name__)
 
@@ -49,7 +52,10 @@ def start(
         for index, (_, file) in enumerate(files):
             with (job.folder / str(index)).open("wb") as kept:
                 shutil.copyfileobj(file, kept)
-        job.save()
+        with transaction.atomic():
+            job.save()
+            import_files.enqueue([job.pk])
+            delete_upload.enqueue([job.pk], delay=KEPT_DAYS * 24 * 3600)
     except BaseException as error:
         shutil.rmtree(job.folder, ignore_errors=True)
         if isinstance(error, OSError):
@@ -83,9 +89,11 @@ def check_again(job: ImportJob, caller: Caller, dates: DateOrder | None) -> None
         raise Rejected("already_confirmed", "That import has been confirmed already.")
 
 
+@transaction.atomic
 def _move(job: ImportJob, caller: Caller, states: list[State], **changes: Any) -> None:
     require_importer(job.league, caller)
-    job.league.imports.filter(pk=job.pk, state__in=states).update(progress=0, attempts=0, called_until=0, **changes)
+    if job.league.imports.filter(pk=job.pk, state__in=states).update(progress=0, **changes):
+        import_files.enqueue([job.pk])
     job.refresh_from_db()
 
 
@@ -94,37 +102,52 @@ def discard(job: ImportJob) -> None:
         raise Rejected("importing", "That import is being written, and can no longer be stopped.")
 
 
-def work(job: ImportJob) -> None:
-    """Call it while holding the imports' `turn`. After a killed worker it simply starts over: nothing was published."""
+@outbox.kind("Deleting uploads after a week", outbox.Priority.LOW)
+def delete_upload(job: Job) -> float | None:
+    upload = ImportJob.objects.filter(pk=job.key)
+    upload.exclude(state__in=WORKING).delete()
+    return outbox.SLOWEST_RETRY if upload.exists() else None
+
+
+@outbox.kind("Checking and importing files")
+def import_files(job: Job) -> float | None:
+    """An import may outlast its lease, so it is the imports' lock that keeps a second worker out."""
+    with turn(wait=False) as ours:
+        if ours and (upload := ImportJob.objects.filter(pk=job.key, state__in=WORKING).first()):
+            _work(upload, job.attempts)
+    return None if ours else LOOK_AGAIN
+
+
+def _work(job: ImportJob, attempt: int) -> None:
+    """After a killed worker it simply starts over: nothing was published."""
     row, dry_run = ImportJob.objects.filter(pk=job.pk, state=job.state), job.state == State.CHECKING
 
     def finish(state: State, report: ImportReport) -> None:
         row.update(state=state, progress=1, findings=msgspec.to_builtins(report))
 
-    row.update(attempts=job.attempts + 1)
     wishes = Wishes(
         dry_run=dry_run,
         dates=cast(DateOrder | None, job.dates or None),
         progress=_now_and_then(lambda share: row.update(progress=share)),
         published=lambda report: finish(State.DONE, report),
     )
-    report = _attempt(job, wishes)
+    report = _attempt(job, wishes, attempt)
     if report.problem_count or dry_run:
         finish(State.FAILED if report.problem_count else State.READY, report)
     else:
         shutil.rmtree(job.folder, ignore_errors=True)
 
 
-def _attempt(job: ImportJob, wishes: Wishes) -> ImportReport:
+def _attempt(job: ImportJob, wishes: Wishes, attempt: int) -> ImportReport:
     given = [Given(name, job.folder / str(index)) for index, name in enumerate(job.names)]
     try:
-        if job.attempts >= MAX_ATTEMPTS:
+        if attempt > MAX_ATTEMPTS:
             raise Rejected("interrupted", f"The import was cut short {MAX_ATTEMPTS} times. Try fewer files at once.")
         return run_import(job.league, Caller(Role.ORGANISER, Actor("import", job.by)), given, wishes)
     except Rejected as rejection:
         message = rejection.message
-    except (OperationalError, InterfaceError):
-        raise  # the database is away, and the sweep will call again
+    except outbox.DATABASE_AWAY:
+        raise
     except Exception:
         log.exception("Import %s failed", job.pk)
         message = "The import met a fault in Slamopolis itself. The server's log has the details."

@@ -37,12 +37,7 @@ class ImportJob(models.Model):
     state = models.CharField(max_length=9, choices=State, default=State.CHECKING)
     progress = models.FloatField(default=0)
     findings = models.JSONField(null=True)
-    attempts = models.PositiveSmallIntegerField(default=0)
-    called_until = models.FloatField(default=0)  # till then a worker is taken to have been told
     created_at = models.DateTimeField(auto_now_add=True, db_index=True)
-
-    class Meta:
-        indexes = [models.Index(fields=["state"], name="imports_by_state")]
 
     def get_absolute_url(self) -> str:
         return reverse("import-job", args=[self.league.slug, self.pk])

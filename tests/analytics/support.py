@@ -7,8 +7,7 @@ from datetime import UTC, datetime, timedelta
 from django.db import transaction
 
 from analytics.models import Appearance, Counted, RatedDay, RatedGame, Rollup, StatsState
-from analytics.pipeline.pending import start_afresh
-from analytics.pipeline.work import catch_up
+from analytics.pipeline.work import catch_up, start_afresh
 from analytics.reading.league import LeagueStats, Scope
 from analytics.reading.players import league_totals
 from games.engine.log.entries import Placed

@@ -7,7 +7,7 @@ from random import Random
 import pytest
 from msgspec import structs
 
-from analytics.pipeline import checking, pending, rating
+from analytics.pipeline import checking, rating, work
 from analytics.pipeline.work import catch_up, step
 from games.engine.bots.cast import CAST
 from games.engine.bots.simulate import simulate
@@ -90,7 +90,7 @@ def sums_of_check(league):
 
 @pytest.mark.parametrize("seed", range(5))
 def test_figures_equal_a_rebuild_and_the_sums_of_check(club, seed, monkeypatch):
-    monkeypatch.setattr(pending, "BATCH", 4)
+    monkeypatch.setattr(work.count_games, "batch", 4)
     for name, value in {"GAMES_AT_ONCE": 7, "NEAR": 2, "RECENT": 6, "FAR": 8}.items():
         monkeypatch.setattr(rating, name, value)
     rng, league = Random(seed), club.league
@@ -103,7 +103,7 @@ def test_figures_equal_a_rebuild_and_the_sums_of_check(club, seed, monkeypatch):
                 continue
             for _ in range(rng.choice([0, 1, 2, 20])):
                 step(league.pk)
-            assert checking.totals_hold(pending.state_of(league.pk))
+            assert checking.totals_hold(work.state_of(league.pk))
         catch_up(league)
         kept_up = everything_stored()
         assert checking.league_differences(league.pk) == []

@@ -1,6 +1,5 @@
 """Work that is repeated, overtaken, abandoned or broken."""
 
-import time
 from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
 
@@ -9,29 +8,30 @@ from django.db import OperationalError, connection
 from django.test.utils import CaptureQueriesContext
 from msgspec import structs
 
-from analytics import tasks
-from analytics.models import Counted, Pending, Rollup, StatsState
-from analytics.pipeline import checking, counting, pending, rating
-from analytics.pipeline.settling import settle
+from analytics.models import Counted, Rollup, StatsState
+from analytics.pipeline import checking, counting, rating, work
 from analytics.pipeline.work import catch_up, step
 from analytics.pipeline.writes import halving
 from analytics.reading.league import LeagueStats, Scope
 from analytics.reading.players import league_totals
+from games.common import outbox
+from games.common.models import Job
 from games.store.log.models import Game, StoredEntry
 from games.store.projector.models import Seat
 from games.store.service import scoring
 from tests.analytics.support import everything_stored, fill, merge, rebuild, result, totals, void
+from tests.support.jobs import skip_ahead
 
 
 def shown(league):
     return league_totals(Scope(LeagueStats(league)))
 
 
-def test_a_batch_settled_twice_counts_once(club, records):
+def test_a_batch_stored_twice_counts_once(club, records):
     fill(club.league, records[:3])
-    batch = pending.claim(club.league.pk)
-    settle(club.league.pk, batch)
-    settle(club.league.pk, batch)
+    batch = outbox.claim(work.count_games.jobs)
+    outbox.run(batch)
+    outbox.run(batch)
     assert sum(player.games for player in totals(club.league).values()) == 2 + 2 + 3
 
 
@@ -52,52 +52,35 @@ def test_a_game_that_changes_while_it_is_counted_stays_pending(club, records, mo
 
 def test_a_killed_workers_games_are_taken_when_its_lease_ends(club, records, monkeypatch):
     club.store(records[0])
-    assert pending.claim(club.league.pk)
-    assert pending.leagues_due() == [] and not step(club.league.pk)
-    later = time.time() + pending.LEASE + 1
-    monkeypatch.setattr(time, "time", lambda: later)
-    assert pending.leagues_due() == [club.league.pk]
+    assert outbox.claim(work.count_games.jobs) and not step(club.league.pk)
+    skip_ahead(monkeypatch, work.count_games.lease + 1)
     while step(club.league.pk):
         pass
-    assert len(shown(club.league).players) == 2 and pending.leagues_due() == []
-
-
-def test_the_sweep_keeps_one_message_in_the_queue_and_replaces_a_lost_one(club, records, monkeypatch):
-    sent = []
-    monkeypatch.setattr(tasks.update_statistics, "delay", sent.append)
-    tasks.call_for_statistics()
-    club.store(records[0])
-    for _ in range(5):
-        tasks.call_for_statistics()
-    assert sent == [club.league.pk]
-    later = time.time() + tasks.CALL_LASTS + 1
-    monkeypatch.setattr(time, "time", lambda: later)
-    tasks.call_for_statistics()
-    assert sent == [club.league.pk] * 2
+    assert len(shown(club.league).players) == 2 and not shown(club.league).behind and not Job.objects.exists()
 
 
 @pytest.mark.django_db(transaction=True)
 def test_workers_at_once_give_what_one_would(club, records, monkeypatch):
-    monkeypatch.setattr(pending, "BATCH", 2)
+    monkeypatch.setattr(work.count_games, "batch", 2)
     fill(club.league, records)
 
-    def work(_):
+    def worker(_):
         try:
             catch_up(club.league)
         finally:
             connection.close()
 
     with ThreadPoolExecutor(3) as workers:
-        list(workers.map(work, range(3)))
+        list(workers.map(worker, range(3)))
     together = everything_stored()
     rebuild(club.league)
     assert everything_stored() == together and Counted.objects.count() == len(records)
 
 
 def test_the_old_figures_stay_readable_through_a_rebuild(league, monkeypatch):
-    monkeypatch.setattr(pending, "BATCH", 5)
+    monkeypatch.setattr(work.count_games, "batch", 5)
     before, steps = shown(league).players, 0
-    pending.start_afresh(league, repair=True)
+    work.start_afresh(league, repair=True)
     assert shown(league).behind
     while step(league.pk):
         steps += 1
@@ -107,8 +90,8 @@ def test_the_old_figures_stay_readable_through_a_rebuild(league, monkeypatch):
 
 
 def test_a_game_that_finishes_during_a_rebuild_shows_at_the_next_step(club, league, records, monkeypatch):
-    monkeypatch.setattr(pending, "BATCH", 2)
-    pending.start_afresh(league, repair=True)
+    monkeypatch.setattr(work.count_games, "batch", 2)
+    work.start_afresh(league, repair=True)
     step(league.pk)
     step(league.pk)
     game = club.store(structs.replace(records[0], played_at=records[-1].played_at + timedelta(1)))
@@ -120,13 +103,13 @@ def test_a_game_that_finishes_during_a_rebuild_shows_at_the_next_step(club, leag
     scoring.redo(game, club.request(game))
     step(league.pk)
     meanwhile = shown(league)
-    assert meanwhile.behind and pending.waiting(league.pk).count() == len(records) - 2
+    assert meanwhile.behind and work.waiting(league.pk).count() == len(records) - 2
     assert LeagueStats(league).progress.games == len(records) + 1
     assert meanwhile.players == list(totals(league).values())
 
 
 def test_a_game_from_the_tables_goes_before_a_large_import(club, records, monkeypatch):
-    monkeypatch.setattr(pending, "BATCH", 2)
+    monkeypatch.setattr(work.count_games, "batch", 2)
     fill(club.league, records)
     result(club.league, {"Ada": 1, "Bo": 2})
     step(club.league.pk)
@@ -170,13 +153,13 @@ def test_a_game_that_fails_is_reported_and_the_rest_are_counted(club, league, un
     body = entry.get().body
     entry.update(body=b"{")
     rebuild(league)
-    assert [each.game for each in pending.failed(league.pk)] == [game]
+    assert [each for each, _ in work.failures(work.failed(league.pk))] == [game]
     assert (Counted.objects.count(), shown(league).games_left_out, shown(league).behind) == (11, 1, False)
     pages = {who: club.client(who).get("/leagues/club/statistics/").text for who in ("player", "organiser")}
     assert "1 game could not be read" in pages["player"]
     assert f"<code>{game.uuid}" in pages["organiser"] and f"<code>{game.uuid}" not in pages["player"]
     entry.update(body=body)
-    Pending.objects.update(due=0)  # the time for another try has come
+    Job.objects.update(due=0)  # the time for another try has come
     catch_up(league)
     assert (Counted.objects.count(), shown(league).games_left_out) == (12, 0)
 
@@ -189,13 +172,14 @@ def test_a_database_that_is_away_is_not_blamed_on_the_game(club, records, monkey
     monkeypatch.setattr(counting.Counter, "count", away)
     with pytest.raises(OperationalError):
         step(club.league.pk)
-    assert not pending.failed(club.league.pk).exists()
+    assert not work.failed(club.league.pk).exists()
 
 
 def test_a_league_counted_by_another_method_starts_afresh(club, league):
     before = shown(league).players
     StatsState.objects.update(method="older")
-    assert (shown(league).players, shown(league).behind, pending.leagues_due()) == ([], True, [league.pk])
+    assert (shown(league).players, shown(league).behind) == ([], True)
+    work.queue_update(league.pk)  # as a worker does when it starts
     step(league.pk)
     assert club.client("player").get("/leagues/club/statistics/").status_code == 200
     catch_up(league)
@@ -239,4 +223,4 @@ def test_noting_a_result_is_one_statement(club, records):
     game = club.store(records[0])
     with CaptureQueriesContext(connection) as queries:
         void(club, game)
-    assert sum("analytics_" in query["sql"] for query in queries) == 1
+    assert sum("analytics_" in query["sql"] or "common_job" in query["sql"] for query in queries) == 1

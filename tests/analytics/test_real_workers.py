@@ -65,7 +65,9 @@ def test_celery_does_the_work_and_a_killed_worker_is_made_good(tmp_path, redis_s
         # This stalls the writing of a batch, so it cannot finish before it is killed.
         query(installation, f"CREATE TRIGGER stall AFTER INSERT ON analytics_counted BEGIN {FOREVER}; END")
         worker = installation.spawn("worker")
-        eventually(lambda: query(installation, "SELECT 1 FROM analytics_pending WHERE due > 0"))
+        eventually(
+            lambda: query(installation, "SELECT 1 FROM common_job WHERE kind = 'count_games' AND leased_until > 0")
+        )
         installation.kill(worker)
         query(installation, "DROP TRIGGER stall")
         assert shown()["behind"]

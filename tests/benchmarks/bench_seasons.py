@@ -14,6 +14,7 @@ from games.store.service import drafts
 from games.store.service.batch import Batch
 from games.store.service.callers import COMMAND_LINE
 from games.store.service.results import placings
+from tests.support.jobs import run_jobs
 from tests.support.timing import interleaved, transactions
 
 GAMES = int(os.environ.get("BENCH_GAMES", 1000))
@@ -49,7 +50,9 @@ def test_standings_pages(db, client, report):
             season = organising.create_season(league, COMMAND_LINE, settings, NAMES[:16] * (kind != "open"))
             if season.scheduled:
                 drawing.draw(season, COMMAND_LINE)
-            report(f"{kind}, {games:,} games: the worker counts in {seconds(keeping.recount, season.pk) * 1e3:.0f} ms")
+            report(
+                f"{kind}, {games:,} games: the worker counts in {seconds(run_jobs, keeping.count_season) * 1e3:.0f} ms"
+            )
             assert client.get(season.get_absolute_url()).status_code == 200
             each[games] = partial(client.get, season.get_absolute_url())
     for kind, each in pages.items():

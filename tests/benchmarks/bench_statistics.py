@@ -21,8 +21,7 @@ from django.test.utils import CaptureQueriesContext
 from msgspec import structs
 
 from analytics.facts.game import kap_identity
-from analytics.pipeline.pending import start_afresh
-from analytics.pipeline.work import catch_up
+from analytics.pipeline.work import catch_up, start_afresh
 from analytics.reading.league import LeagueStats
 from games.engine.bots.simulate import SEASON_END, season
 from games.leagues.models import League

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from games.common.background import one_at_a_time
+from games.common.outbox import one_at_a_time
 from games.engine.rejections import Rejected
 from games.leagues.models import League
 from games.store.service.batch import Batch

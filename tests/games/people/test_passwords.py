@@ -14,11 +14,12 @@ from django.utils import timezone
 from playwright.sync_api import expect
 
 from games.leagues.models import Account
-from games.people import resets, tasks, throttling
+from games.people import resets, throttling
 from games.people.invitations import invite
 from games.people.models import ResetRequest
 from tests.support.cast import PASSWORD
 from tests.support.installation import eventually
+from tests.support.jobs import run_jobs, skip_ahead
 from tests.support.programs import free_port
 
 NEW = {"new_password1": "another long phrase", "new_password2": "another long phrase"}
@@ -161,8 +162,7 @@ def mailing(settings, club, smtp):
 
 def ask(address):
     answer = Client().post("/forgotten-password/", {"email": address}, headers={"Host": "localhost"}, follow=True)
-    for request in ResetRequest.objects.all():
-        tasks.send_reset_mail(request.pk)
+    run_jobs(resets.send_reset_mail)
     return answer.status_code, re.findall('class="notice.*', answer.text)
 
 
@@ -175,13 +175,15 @@ def test_asking_by_mail_tells_nothing_and_is_throttled(mailing, smtp):
     assert [ask(f"{n}@example.org")[0] for n in range(15)] == [200] * 14 + [429]
 
 
-def test_mail_waits_for_a_server_that_is_away(mailing, smtp, monkeypatch):
-    with monkeypatch.context() as away:
+@pytest.mark.parametrize(("minutes", "mails"), [(59, 1), (61, 0)])
+def test_mail_waits_an_hour_for_a_server_that_is_away(mailing, smtp, monkeypatch, minutes, mails):
+    with monkeypatch.context() as away, pytest.raises(OSError, match="did not take the message"):
         away.setattr(Postman, "handle", lambda self: None)
         ask("p@example.org")
-    assert not smtp.inbox
-    tasks.send_reset_mail(ResetRequest.objects.get().pk)
-    assert len(smtp.inbox) == 1
+    assert not smtp.inbox and "example.org" not in resets.send_reset_mail.jobs.get().error
+    skip_ahead(monkeypatch, minutes * 60)
+    run_jobs(resets.send_reset_mail)
+    assert (len(smtp.inbox), ResetRequest.objects.get().email) == (mails, "")
 
 
 def test_a_locked_out_owner_gets_in_by_mail_and_by_command(installation, smtp, new_page):

@@ -10,6 +10,7 @@ from games.seasons.standings import standings
 from games.store.service import rulings
 from games.store.service.append import Plan
 from games.store.service.results import placings
+from tests.support.jobs import run_jobs
 
 NAMES = ["Ada", "Bo", "Cy", "Di", "Ed", "Flo", "Gus", "Hal"]
 START = date(2025, 3, 4)
@@ -91,7 +92,7 @@ class Organiser:
         """Read before the worker has counted and after, which must agree. The next change finds a kept count."""
         self.season.refresh_from_db()
         before = standings(self.season)
-        keeping.recount(self.season.pk)
+        run_jobs(keeping.count_season)
         assert standings(self.season) == before
         return before
 

@@ -12,12 +12,13 @@ from games.engine.rejections import Rejected
 from games.seasons import keeping, organising
 from games.seasons.counting import MOST_MOMENTS
 from games.seasons.keeping import standings_over_time
-from games.seasons.models import KeptCount, Recount
+from games.seasons.models import KeptCount
 from games.store.log.models import Game
 from games.store.projector.signals import league_changed
 from games.store.service.starting import store_result
 from slamopolis.cli import main
 from tests.games.seasons.organiser import START
+from tests.support.jobs import run_jobs
 
 
 def test_an_open_season_takes_its_days_from_the_leagues_clock(organiser):
@@ -82,7 +83,7 @@ def test_standings_over_time_go_by_round_or_by_night(organiser):
     for _ in ("counted by the reader", "kept by the worker"):
         moments = standings_over_time(season)
         assert [(each.label, each.positions[0].points) for each in moments] == [("Round 1", 3), ("Round 2", 6)]
-        keeping.recount(season.pk)
+        run_jobs(keeping.count_season)
 
     season = organiser.create("open", name="Long", ends_on=date(2025, 12, 31))
     for day in range(MOST_MOMENTS + 2):
@@ -95,7 +96,7 @@ def test_standings_over_time_go_by_round_or_by_night(organiser):
 def test_the_standings_page_reads_no_results_once_the_worker_has_counted(organiser):
     season = organiser.create("open")
     organiser.friendly(Ada=9, Bo=5)
-    keeping.recount(season.pk)
+    run_jobs(keeping.count_season)
     with CaptureQueriesContext(connection) as queries:
         assert "3 points from 1 win" in organiser.club.client("player").get(season.get_absolute_url()).text
     assert not [query for query in queries if "projector_seat" in query["sql"]]
@@ -105,33 +106,35 @@ def test_a_large_season_shows_its_last_count_and_says_so_until_the_worker_catche
     monkeypatch.setattr(keeping, "MOST_COUNTED_ON_READ", 0)
     season, client = organiser.create("open"), organiser.club.client("player")
     organiser.friendly(Ada=9, Bo=5)
-    keeping.recount(season.pk)
+    run_jobs(keeping.count_season)
     organiser.friendly(Ada=9, Bo=5)
     page = client.get(season.get_absolute_url()).text
     assert "still being counted" in page and "1 game counted" in page
-    keeping.recount(season.pk)
+    run_jobs(keeping.count_season)
     page = client.get(season.get_absolute_url()).text
     assert "still being counted" not in page and "2 games counted" in page
 
 
 def test_a_game_outside_a_season_does_not_have_it_counted_again(organiser):
-    keeping.recount(organiser.create("open", ends_on=START).pk)
+    organiser.create("open", ends_on=START)
+    run_jobs(keeping.count_season)
     organiser.friendly(date(2025, 6, 1), Ada=9, Bo=5)
-    assert not Recount.objects.exists()
+    assert not keeping.count_season.jobs.exists()
 
 
 def test_a_slow_worker_does_not_overwrite_a_later_count(organiser, monkeypatch):
-    season, counting = organiser.create("open"), keeping.Counting
+    organiser.create("open")
+    counting = keeping.Counting
 
     def overtaken(*args, **kwargs):
         stale = counting(*args, **kwargs)
         monkeypatch.undo()
         organiser.friendly(Ada=9, Bo=5)
-        keeping.recount(season.pk)
+        run_jobs(keeping.count_season)
         return stale
 
     monkeypatch.setattr(keeping, "Counting", overtaken)
-    keeping.recount(season.pk)
+    run_jobs(keeping.count_season)
     assert KeptCount.objects.exists()
     assert organiser.points() == [("Ada", 3), ("Bo", 0)]
 

@@ -1,10 +1,7 @@
-from datetime import timedelta
-
 import pytest
 from django.urls import reverse
-from django.utils import timezone
 
-from games.common import steady
+from games.common import outbox, steady
 from games.engine.rejections import Stale
 from games.engine.rules.moves import CallTime, Concede, EndTurn, Slam
 from games.leagues.models import League
@@ -14,8 +11,7 @@ from games.store.projector import heads
 from games.store.service import scoring
 from games.store.service.append import Request
 from games.venue import clocks
-from games.venue.models import Clock
-from games.venue.tasks import call_time_when_due
+from tests.support.jobs import run_jobs, skip_ahead
 
 JSON = "application/json"
 MISS = Slam("p1", [])
@@ -28,7 +24,7 @@ def wait(monkeypatch):
 
     def pass_time(seconds):
         now[0] += seconds
-        call_time_when_due()
+        run_jobs(clocks.call_time)
 
     return pass_time
 
@@ -59,9 +55,10 @@ def test_a_clock_runs_only_between_start_and_pause(club, game, wait):
 
 def test_it_calls_once_and_not_again_after_an_undo(club, timed, wait):
     wait(60)
-    clocks.call_time(timed.pk)
+    clocks.call_time.enqueue([timed.pk])
+    wait(0)
     timed.refresh_from_db()
-    scoring.undo(timed, club.request(timed))
+    scoring.undo(timed, club.request(timed), 0)
     clocks.run(timed, club.caller(), True)
     wait(60)
     assert writers() == ["clock", "account"] and not heads.peek(timed).time_called
@@ -93,7 +90,8 @@ def test_whoever_missed_more_than_the_clock_or_wants_an_undo_is_still_stale(club
 def test_a_move_that_gets_in_first_only_delays_the_call(club, timed, wait, monkeypatch):
     with monkeypatch.context() as patch:
         patch.setattr(clocks, "Request", lambda caller, version: Request(caller, version - 1))
-        wait(60)
+        skip_ahead(monkeypatch, 60)
+        outbox.run_next(clocks.call_time.jobs)
     assert writers() == []
     wait(0)
     assert writers() == ["clock"]
@@ -103,13 +101,14 @@ def test_a_move_that_gets_in_first_only_delays_the_call(club, timed, wait, monke
 def test_it_stops_quietly_when_there_is_nothing_to_call(club, timed, wait, already):
     League.objects.update(archived=True) if already == "archived" else club.play(timed, already)
     wait(60)
-    assert "clock" not in writers() and clocks.due() == []
+    assert "clock" not in writers() and not clocks.call_time.jobs.exists()
 
 
-def test_a_pause_after_the_last_second_does_not_stop_the_call(club, timed):
-    Clock.objects.update(ends_at=timezone.now() - timedelta(seconds=60))
+def test_a_pause_after_the_last_second_does_not_stop_the_call(club, timed, wait, monkeypatch):
+    skip_ahead(monkeypatch, 60)
     clocks.run(timed, club.caller(), False)
-    assert clocks.due() == [timed.pk]
+    wait(0)
+    assert writers() == ["clock"]
 
 
 def test_its_page_sets_and_removes_it(game, holder):

@@ -17,10 +17,10 @@ from games.store.log.models import Game
 from games.store.projector import reading
 from games.venue import clocks
 from games.venue.models import Clock
-from games.venue.tasks import call_time_when_due
 from tests.support.browser import scrolls_sideways, serious_findings, stop_news
 from tests.support.club_server import serve_club
 from tests.support.installation import eventually
+from tests.support.jobs import run_jobs
 from tests.support.kaps import add_kap
 
 
@@ -74,7 +74,8 @@ def test_a_link_scores_against_the_clock_while_the_room_watches(club, game, visi
     # The phone does not hear of the call of time before its next tap.
     stop_news(phone)
     Clock.objects.update(ends_at=timezone.now())
-    call_time_when_due()
+    clocks.call_time.enqueue([game.pk])
+    run_jobs(clocks.call_time)
     phone.get_by_role("button", name="Missed").tap()
     expect(phone.locator("#table")).to_contain_text("Time has been called")
     expect(spectator.locator("#news")).to_contain_text("Bo")
@@ -113,6 +114,7 @@ def test_a_full_scoreboard_fits_its_screen(club, visit):
 def test_the_server_calls_time_with_no_page_open(transactional_db, club, game, installation):
     clocks.set_to(game, club.caller(), 1)
     Clock.objects.update(ends_at=timezone.now() + timedelta(seconds=1))
+    clocks.call_time.enqueue([game.pk])
     serve_club(installation)
     eventually(lambda: Game.objects.get().version == 2)
-    assert store.entries(Game.objects.get(), 2)[0].actor.kind == "clock" and clocks.due() == []
+    assert store.entries(Game.objects.get(), 2)[0].actor.kind == "clock" and not clocks.call_time.jobs.exists()

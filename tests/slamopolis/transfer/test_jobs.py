@@ -3,22 +3,22 @@
 import base64
 import io
 import zipfile
-from datetime import timedelta
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
-from django.utils import timezone
+from django.db.models import F
 
 from games.engine.log.entries import Actor
 from games.leagues.models import Player
 from games.store.log import store
 from slamopolis.erasure import erasing
-from slamopolis.transfer import jobs, tasks
+from slamopolis.transfer import jobs
 from slamopolis.transfer.inbound import sources
 from slamopolis.transfer.inbound.importing import turn
 from slamopolis.transfer.models import ImportJob
 from slamopolis.transfer.sheets.headers import KINDS
 from tests.slamopolis.transfer.samples import READ, RESULTS, ROSTER, messages, nothing_written, results
+from tests.support.jobs import run_jobs
 
 PAGE, API = "/leagues/club/manage/import/", "/api/v1/leagues/club/imports/"
 
@@ -36,12 +36,12 @@ def send(api, content, name="results.csv", **more):
 def test_nothing_is_written_until_the_preview_is_confirmed(club):
     client, address = club.client("organiser"), upload(club, results_csv=RESULTS, roster_csv=ROSTER).url
     client.post(f"{address}confirm/")
-    tasks.work_on_imports()
+    run_jobs(jobs.import_files)
     assert "Confirm import" in client.get(address).text
     assert nothing_written()
     for _ in range(2):
         client.post(f"{address}confirm/")
-        tasks.work_on_imports()
+        run_jobs(jobs.import_files)
     assert "Added 2 games, 3 players, 1 e-mail address." in client.get(address).text
     assert results(club.league) == READ
     assert store.entries(club.league.games.first())[0].actor == Actor("import", club.accounts["organiser"].pk)
@@ -50,10 +50,10 @@ def test_nothing_is_written_until_the_preview_is_confirmed(club):
 
 def test_a_conflict_that_arises_after_the_preview_stops_the_import(club, bring):
     client, address = club.client("organiser"), upload(club, results_csv=RESULTS).url
-    tasks.work_on_imports()
+    run_jobs(jobs.import_files)
     bring(results_csv=RESULTS.replace("17", "18"))
     client.post(f"{address}confirm/")
-    tasks.work_on_imports()
+    run_jobs(jobs.import_files)
     assert "Nothing was imported" in client.get(address).text
 
 
@@ -61,14 +61,14 @@ def test_the_api_settles_dates_then_confirms(club):
     api = club.api("organiser")
     ambiguous = RESULTS.replace("2027-03-04", "04/03/2027").replace("2027-03-25", "05/03/2027").encode()
     address = f"{API}{send(api, ambiguous).json()['id']}/"
-    tasks.work_on_imports()
+    run_jobs(jobs.import_files)
     assert api.get(address).json()["report"]["ambiguous_dates"]
     assert api.post(f"{address}confirm/").json()["code"] == "not_ready"
     api.patch(address, {"dates": "dmy"}, "application/json")
-    tasks.work_on_imports()
+    run_jobs(jobs.import_files)
     assert api.post(f"{address}confirm/").json()["state"] == "importing"
     assert api.delete(address).json()["code"] == "importing"
-    tasks.work_on_imports()
+    run_jobs(jobs.import_files)
     [done] = api.get(API, {"state": "done"}).json()["results"]
     assert (done["progress"], done["report"]["games"]) == (1, {"new": 2, "already": 0})
 
@@ -79,7 +79,7 @@ def test_a_zip_is_read_within_limits(club, bring, monkeypatch):
         for name, text in {"2027/results.csv": RESULTS, "__MACOSX/._results.csv": "\0", "read me.txt": "Hello"}.items():
             archive.writestr(name, text)
     send(club.api("organiser"), content.getvalue(), "all\x01.zip", confirm=True)
-    tasks.work_on_imports()
+    run_jobs(jobs.import_files)
     assert results(club.league) == READ
     assert "read me.txt was left out" in ImportJob.objects.get().report.notes[0]
     assert "is damaged" in messages(bring(all_zip=content.getvalue()[:-30]))
@@ -90,14 +90,14 @@ def test_a_zip_is_read_within_limits(club, bring, monkeypatch):
 def test_imports_take_turns(club):
     upload(club, results_csv=RESULTS)
     with turn():
-        tasks.work_on_imports()
-    assert ImportJob.objects.get().attempts == 0
+        run_jobs(jobs.import_files)
+    assert (ImportJob.objects.get().state, jobs.import_files.jobs.get().attempts) == ("checking", 0)
 
 
 def test_an_import_that_keeps_killing_its_worker_is_given_up(club):
     upload(club, results_csv=RESULTS)
-    ImportJob.objects.update(attempts=jobs.MAX_ATTEMPTS)
-    tasks.work_on_imports()
+    jobs.import_files.jobs.update(attempts=jobs.MAX_ATTEMPTS)
+    run_jobs(jobs.import_files)
     assert "cut short 3 times" in messages(ImportJob.objects.get().report)
 
 
@@ -111,12 +111,14 @@ def test_only_so_many_imports_may_wait(club):
 @pytest.mark.parametrize("why", ["age", "erasure"])
 def test_uploads_are_not_kept(club, django_capture_on_commit_callbacks, why):
     upload(club, roster_csv=ROSTER)
-    tasks.work_on_imports()
+    run_jobs(jobs.import_files)
     folder = ImportJob.objects.get().folder
     with django_capture_on_commit_callbacks() as callbacks:
         if why == "age":
-            ImportJob.objects.update(created_at=timezone.now() - timedelta(days=jobs.KEPT_DAYS, seconds=1))
-            tasks.forget_old_imports()
+            for days, kept in [(jobs.KEPT_DAYS - 1, True), (1, False)]:
+                jobs.delete_upload.jobs.update(due=F("due") - days * 24 * 3600)
+                run_jobs(jobs.delete_upload)
+                assert ImportJob.objects.exists() == kept
         else:
             erasing.erase(club.league, Player.objects.create(league=club.league, name="Ada").pk)
     callbacks[0]()

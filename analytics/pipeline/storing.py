@@ -1,19 +1,19 @@
-"""Takes a batch of pending games into the statistics: each game's old row out of the rollups, and its new row in."""
+"""Takes a batch of games into the statistics: each game's old row out of the rollups, and its new row in."""
 
 import logging
-import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
-from django.db import InterfaceError, OperationalError, connection
+from django.db import connection, transaction
 
-from analytics.models import NOTHING, Appearance, Counted, Pending, RatedGame
+from analytics.models import NOTHING, Appearance, Counted, RatedGame, StatsState
 from analytics.pipeline import rollups
 from analytics.pipeline.counting import Counter
 from analytics.pipeline.method import METHOD
-from analytics.pipeline.pending import RETRY_FAILED_AFTER, begin_generation, state_of
 from analytics.pipeline.writes import Overtaken, Writes
+from games.common import outbox
+from games.common.models import Job
 from games.store.log.models import Game
 from games.store.projector.rebuild import rebuild_game
 
@@ -21,50 +21,52 @@ log = logging.getLogger(__name__)
 
 UNREADABLE = (ValueError, LookupError)  # what reading a damaged row raises
 
-_DONE = "DELETE FROM analytics_pending WHERE stamp = %s AND game_id IN ({})"
-_FAILED = "UPDATE analytics_pending SET error = %s, due = %s WHERE game_id = %s AND stamp = %s"
 _UNRATE = "DELETE FROM analytics_checkpoint WHERE league_id = %s AND (played_at, game) >= (%s, %s)"
 
 
 class Outcome(NamedTuple):
-    pending: Pending
-    counted: Counted | None
+    game: int
+    job: Job
+    counted: Counted | None = None
     shares: Sequence[rollups.Share] = ()
-    error: str = ""
+    error: Exception | None = None
 
 
-def settle(league: int, batch: Sequence[Pending]) -> None:
-    counter = Counter(league)
-    games = Game.objects.in_bulk([pending.pk for pending in batch])
-    outcomes = [_count(counter, pending, games.get(pending.pk)) for pending in batch]
+def store_games(state: StatsState, batch: Sequence[Job], after_storing: Callable[[], None]) -> None:
+    """Finishes or fails the job of each game that it stores, and calls `after_storing`, all in one transaction."""
+    counter = Counter(state.pk)
+    games = Game.objects.in_bulk([job.key for job in batch])
+    outcomes = [_count(counter, job, games.get(int(job.key)), state.repair or bool(job.error)) for job in batch]
     while True:  # an attempt fails only because another writer got something done
         with suppress(Overtaken):
-            return _store(league, outcomes)
+            return _store(state.pk, outcomes, after_storing)
 
 
-def _count(counter: Counter, pending: Pending, game: Game | None) -> Outcome:
+def _count(counter: Counter, job: Job, game: Game | None, repair: bool) -> Outcome:
     if not game:
-        return Outcome(pending, None)
+        return Outcome(int(job.key), job)
     try:
-        if pending.repair and (wrong := rebuild_game(game.pk)):
+        if repair and (wrong := rebuild_game(game.pk)):
             log.warning("Game %s differed from its log, and was put right: %s", game.uuid, ", ".join(wrong))
             game.refresh_from_db()
         counted = counter.count(game)
-        return Outcome(pending, counted, rollups.shares(counted) if counted else ())
-    except (OperationalError, InterfaceError):
+        return Outcome(game.pk, job, counted, rollups.shares(counted) if counted else ())
+    except outbox.DATABASE_AWAY:
         raise  # the database's fault, not the game's
     except Exception as error:
         log.error("Game %s is left out of the statistics: %r", game.uuid, error)
-        return Outcome(pending, None, error=f"{type(error).__name__}: {error}"[:500].replace("\0", ""))
+        return Outcome(game.pk, job, error=error)
 
 
-def _store(league: int, outcomes: list[Outcome]) -> None:
-    state = state_of(league)  # read first: if all that follows is not of one moment, the commit fails
-    stamps = dict(Pending.objects.filter(pk__in=[each.pending.pk for each in outcomes]).values_list("pk", "stamp"))
-    outcomes = [each for each in outcomes if stamps.get(each.pending.pk) == each.pending.stamp]
+def _store(league: int, outcomes: list[Outcome], after_storing: Callable[[], None]) -> None:
+    # Read first: if all that follows is not of one moment, the commit fails.
+    state = StatsState.objects.defer("progress").get(pk=league)
+    jobs = Job.objects.filter(kind=outcomes[0].job.kind, key__in=[each.job.key for each in outcomes])
+    newest = dict(jobs.order_by("pk").values_list("key", "pk"))
+    outcomes = [each for each in outcomes if newest.get(each.job.key) == each.job.pk]  # the others changed meanwhile
     if not outcomes or state.method != METHOD:
         return None
-    games = [each.pending.pk for each in outcomes]
+    games = [each.game for each in outcomes]
     added = [each.counted for each in outcomes if each.counted]
     before = list(Counted.objects.filter(pk__in=games))
     removed = [game for game in before if game.generation == state.building]
@@ -72,23 +74,27 @@ def _store(league: int, outcomes: list[Outcome]) -> None:
         game.generation = state.building
 
     writes = Writes(state)
-    _close(writes, outcomes)
     try:
         rollups.plan(writes, state.building, [share for each in outcomes for share in each.shares], removed)
     except UNREADABLE as error:
         log.error("League %s has stored statistics that cannot be read, and starts afresh: %r", league, error)
-        return begin_generation(state)
+        return Writes(state).commit(wanted=state.building + 1)
     if state.shown not in (state.building, NOTHING):
         with suppress(*UNREADABLE):  # the new generation mends it
             _keep_shown(writes, outcomes, before)
-    uncounted = [each.pending.pk for each in outcomes if not each.counted]
+    uncounted = [each.game for each in outcomes if not each.counted]
     writes.drop_games(Counted, uncounted)
     writes.drop_games(RatedGame, uncounted)
     writes.drop_games(Appearance, games)
     writes.put_objects(Counted, added)
     writes.put_objects(Appearance, [row for game in added for row in game.appearances])
     unrated = _unrate(writes, added, before)
-    return writes.commit(rated=state.rated and not unrated)
+    with transaction.atomic():
+        writes.commit(rated=state.rated and not unrated)
+        done = outbox.finish([each.job for each in outcomes if not each.error])
+        if done and all(outbox.fail([each.job], each.error) for each in outcomes if each.error):
+            return after_storing()
+        return transaction.set_rollback(True)
 
 
 def _keep_shown(writes: Writes, outcomes: list[Outcome], before: list[Counted]) -> None:
@@ -98,19 +104,8 @@ def _keep_shown(writes: Writes, outcomes: list[Outcome], before: list[Counted]) 
         for games in ([each.counted for each in outcomes], before)
     )
     changed = {game for game in now | then if now.get(game) != then.get(game)}
-    shares = [share for each in outcomes if each.pending.pk in changed for share in each.shares]
+    shares = [share for each in outcomes if each.game in changed for share in each.shares]
     rollups.plan(writes, writes.state.shown, shares, [game for game in before if game.pk in changed])
-
-
-def _close(writes: Writes, outcomes: list[Outcome]) -> None:
-    done: dict[int, list[int]] = {}
-    for pending, _, _, error in outcomes:
-        if error:
-            writes.run(_FAILED, [error, time.time() + RETRY_FAILED_AFTER, pending.pk, pending.stamp], rows=1)
-        else:
-            done.setdefault(pending.stamp, []).append(pending.pk)
-    for stamp, games in done.items():
-        writes.run(_DONE.format(", ".join(["%s"] * len(games))), [stamp, *games], rows=len(games))
 
 
 def _unrate(writes: Writes, added: list[Counted], removed: list[Counted]) -> bool:
