@@ -10,6 +10,7 @@ from django.views.decorators.cache import cache_control, never_cache
 from django.views.decorators.csrf import csrf_exempt, ensure_csrf_cookie
 from django.views.decorators.http import require_POST
 from msgspec import json, to_builtins
+from rest_framework.exceptions import UnsupportedMediaType
 
 from games.access.pages import GameRequest, game_page
 from games.api.errors import handle
@@ -42,6 +43,8 @@ class SeededPracticeForm(PracticeForm):
 def _answering(request: HttpRequest, session_for: Callable[[AnyAsk], EntrySession]) -> HttpResponse:
     """Fails in the API's words and statuses, without the cost of its machinery at every move."""
     try:
+        if request.content_type == "multipart/form-data":  # its body is gone once it has been read as a form
+            raise UnsupportedMediaType(request.content_type)
         ask: AnyAsk = decode(request.body, AnyAsk)  # type: ignore[arg-type]
         body, status = json.encode(session_for(ask).answer(ask)), 200
     except Exception as error:

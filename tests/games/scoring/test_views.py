@@ -125,3 +125,8 @@ def test_a_move_sent_again_after_the_game_was_voided_gets_its_first_answer(club,
         "A referee has voided this game.",
     )
     assert ask(game, "record", 1, key="a", moves=[SLAM]).json()["code"] == "key_reused"
+
+
+def test_a_form_sent_in_place_of_json_is_refused(club):
+    response = club.client("scorekeeper").post(f"/games/{club.start().uuid}/score/desk", {"ask": "look"})
+    assert (response.status_code, response.json()["code"]) == (415, "unsupported_media_type")
