@@ -14,7 +14,7 @@ from msgspec import Struct
 from games.seasons.models import Season
 from games.seasons.ranking.places import Place, rank
 from games.seasons.ranking.tally import Finish, Tally
-from games.seasons.schedule import PERSON, DrawnRound, State, entrants_of, rounds_of
+from games.seasons.schedule import PERSON, DrawnRound, Match, State, entrants_of, in_the_draw, rounds_of
 from games.store.log.models import Game, Status
 from games.store.projector.models import Seat
 
@@ -87,7 +87,8 @@ class Counting:
         self.history: list[Moment] = []
         self.rounds = rounds_of(season) if season.scheduled else []
         self._games = 0
-        self._tally = Tally(season.points, [entrant.person.pk for entrant in entrants_of(season)])
+        entrants = entrants_of(season) if season.old_ranking else in_the_draw(season)
+        self._tally = Tally(season.points, [entrant.person.pk for entrant in entrants])
         if season.scheduled:
             self._add_rounds()
         else:
@@ -95,7 +96,7 @@ class Counting:
         self.count = Count(self._places(), self._games, [_progress(round) for round in self.rounds])
 
     def _places(self) -> list[Place]:
-        return rank(self._tally.records, self.season.tie_breaks)
+        return rank(self._tally.records, self.season.parted_by)
 
     def _note(self, label: str, day: date, number: int, of: int) -> None:
         """A long season is sampled evenly, always with its latest moment."""
@@ -124,10 +125,18 @@ class Counting:
                 self._games += self._tally.add_game(match.finishes)
             elif match.state == State.WALKOVER or (match.state == State.BYE and len(match.seats) == 1):
                 self._tally.add(match.present[0].person.pk, match.state.value)
-                for person in match.people - {match.present[0].person.pk}:
-                    self._tally.add(person, "forfeit")
+            if match.settled and len(match.people) > 1:
+                self._add_absences(match)
         if self.season.is_knockout:
             self._add_reached(round)
+
+    def _add_absences(self, match: Match) -> None:
+        came = {each.player for each in match.finishes} if match.game else {each.person.pk for each in match.present}
+        for person in match.people - came:
+            if not self.season.old_ranking:
+                self._tally.add_absence(person, came)
+            elif match.state == State.WALKOVER:
+                self._tally.add(person, "forfeit")
 
     def _add_reached(self, round: DrawnRound) -> None:
         """By who sits in the next round, which after a late correction may not be who won this one."""

@@ -8,13 +8,14 @@ from uuid import UUID
 from django.shortcuts import get_object_or_404
 
 from games.engine.rejections import Rejected
+from games.seasons.absences import confirm_absences
 from games.seasons.changing import changing
 from games.seasons.counting import Counting
 from games.seasons.models import FIRST_DAY, LAST_DAY, MAX_SWISS_ROUNDS, Entrant, Fixture, FixtureSeat, Round, Season
 from games.seasons.pairing.knockout import first_round
 from games.seasons.pairing.round_robin import round_robin
 from games.seasons.pairing.swiss import swiss_round
-from games.seasons.schedule import DrawnRound, entrants_of, find_round, last_begun, one_each
+from games.seasons.schedule import DrawnRound, entrants_of, find_round, in_the_draw, last_with_game, matches, still_in
 from games.seasons.storing import drawn_in, remove_rounds, store
 from games.store.service.callers import Caller
 
@@ -24,7 +25,9 @@ Tables = Sequence[Sequence[Entrant]]
 def draw(season: Season, caller: Caller, number: int = 1) -> None:
     """Makes the draw that begins with round `number`. If that is made already, as by a double click, it stands."""
     # A large Swiss round takes seconds to pair, and no game being scored should wait for that.
-    field = _field(season)
+    field = still_in(season)
+    if any(entrant.person.erased for entrant in field):
+        raise Rejected("player_erased", "An erased player is still entered. Take them out on the Players page first.")
     tables = _pair_swiss(season, field, number) if season.is_swiss else None
     with changing(season, caller):
         drawn = season.rounds.count()
@@ -36,40 +39,44 @@ def draw(season: Season, caller: Caller, number: int = 1) -> None:
             raise Rejected("not_next_round", f"Round {number} is not the next to be drawn.")
         if len(field) < 2:
             raise Rejected("too_few_players", "A draw needs at least two players.")
-        if field != _field(season) or season.is_swiss != bool(tables):
+        if field != still_in(season) or season.is_swiss != bool(tables):
             raise Rejected("entries_changed", "The season changed during the draw. Draw again.")
         if tables:
-            _store(season, [tables], after=drawn)
+            confirm_absences(season, through=drawn)
+            store(_rounds(season, number)[drawn:], [[[entrant.pk for entrant in table] for table in tables]])
         else:
             draw_whole(season)
 
 
-def draw_whole(season: Season) -> None:
-    """Draws a knockout afresh, or a round robin from after the last round that has begun."""
+def draw_whole(season: Season, gone: int = 0) -> None:
+    """Draws a knockout afresh, or a round robin from after round `gone`."""
+    plan = _plan(season, gone)
     if season.is_knockout:
-        field = _field(season)
-        first = first_round(field) if len(field) > 1 else []
-        later: list[Tables] = [[[]] * (len(first) >> step) for step in range(1, len(first).bit_length())]
         Fixture.objects.filter(round__season=season).delete()
-        _store(season, [first, *later] if first else [], after=0)
-        return
-    gone = last_begun(season)
-    # Once play has begun a drop-out stays in the draw, so that everyone they have not met gets the same walkover.
-    entrants = _standing_for(season) if gone else {entrant.person.pk: entrant for entrant in _field(season)}
-    stands_for = {each.pk: entrants.get(each.person.pk, each).pk for each in entrants_of(season)}
-    settled = [map(stands_for.__getitem__, each.entrants) for each in drawn_in(season.rounds.filter(number__lte=gone))]
-    plan = round_robin([entrant.pk for entrant in entrants.values()], season.legs, settled, gone)
     old = drawn_in(season.rounds.filter(number__gt=gone))
-    if Counter(each.entrants for each in old) != Counter(frozenset(pair) for pairs in plan for pair in pairs):
+    if Counter(frozenset(each.entrants) for each in old) != Counter(frozenset(t) for tables in plan for t in tables):
         store(_rounds(season, gone + len(plan))[gone:], plan, old)
 
 
-def _field(season: Season) -> list[Entrant]:
-    return one_each(entrant for entrant in entrants_of(season) if not entrant.withdrawn)
+def _plan(season: Season, gone: int = 0) -> Sequence[Sequence[Sequence[int]]]:
+    # Once play has begun a drop-out stays in the draw, so that everyone they have not met gets the same walkover.
+    entrants = {each.person.pk: each.pk for each in (in_the_draw(season) if gone else still_in(season))}
+    if season.is_knockout:
+        first = first_round(list(entrants.values()))
+        return [first, *([[]] * (len(first) >> step) for step in range(1, len(first).bit_length()))]
+    stands_for = {each.pk: entrants.get(each.person.pk, each.pk) for each in entrants_of(season)}
+    settled = [[stands_for[one] for one in each.entrants] for each in drawn_in(season.rounds.filter(number__lte=gone))]
+    return round_robin(list(entrants.values()), season.legs, settled, gone)
 
 
-def _standing_for(season: Season) -> dict[UUID, Entrant]:
-    return {entrant.person.pk: entrant for entrant in [*one_each(entrants_of(season)), *_field(season)]}
+def can_be_made_again(season: Season) -> bool:
+    """Whether drawing again would lose nothing: no game, no absence and no change by hand."""
+    if season.is_swiss or last_with_game(season) or season.rounds.filter(seats__absent=True).exists():
+        return False
+    # A knockout's later rounds follow from its first.
+    plan = _plan(season)[: 1 if season.is_knockout else None]
+    drawn = {(each.round, frozenset(each.entrants)) for each in drawn_in(season.rounds.filter(number__lte=len(plan)))}
+    return drawn == {(number, frozenset(table)) for number, tables in enumerate(plan, 1) for table in tables}
 
 
 def _pair_swiss(season: Season, field: list[Entrant], number: int) -> Tables | None:
@@ -92,11 +99,6 @@ def _sat_together(round: DrawnRound) -> Iterable[list[UUID]]:
     for match in round.matches:
         people = [finish.player for finish in match.finishes] if match.game else [e.person.pk for e in match.present]
         yield list(set(people))
-
-
-def _store(season: Season, plan: Sequence[Tables], after: int) -> None:
-    ids = [[[entrant.pk for entrant in table] for table in tables] for tables in plan]
-    store(_rounds(season, after + len(plan))[after:], ids)
 
 
 def _rounds(season: Season, total: int) -> list[Round]:
@@ -131,7 +133,10 @@ def take_back(season: Season, caller: Caller, number: int) -> None:
         get_object_or_404(season.rounds, number=number)
         if number > 1 and not season.is_swiss:
             raise Rejected("whole_draw", "This format is drawn whole, so it can only be taken back from round 1.")
-        if last_begun(season) >= number:
+        with_games = matches(
+            season, Fixture.objects.filter(round__season=season, round__number__gte=number, game__isnull=False)
+        )
+        if any(match.game for match in with_games):
             raise Rejected("play_begun", "A game has been started, so the draw stands. Take it off its fixture first.")
         remove_rounds(season.rounds.filter(number__gte=number))
 

@@ -9,10 +9,22 @@ from django.http import Http404
 from games.engine.rejections import Rejected
 from games.leagues.models import Player
 from games.leagues.roster import BadNames, Roster
+from games.seasons import bracket
 from games.seasons.changing import changing
-from games.seasons.drawing import draw_whole
-from games.seasons.models import MAX_ENTRANTS, Entrant, FixtureSeat, Season
-from games.seasons.schedule import Match, State, entrants_of, last_begun, rounds_of
+from games.seasons.drawing import can_be_made_again, draw_whole
+from games.seasons.models import MAX_ENTRANTS, Entrant, Fixture, FixtureSeat, Season
+from games.seasons.schedule import (
+    Match,
+    State,
+    entrants_of,
+    in_the_draw,
+    last_begun,
+    matches,
+    one_each,
+    played_on,
+    rounds_of,
+    still_in,
+)
 from games.store.service.callers import Caller
 
 
@@ -25,12 +37,15 @@ def enter(season: Season, caller: Caller, names: Sequence[str]) -> None:
             raise _too_many()
         entered = entrants_of(season)
         known, last = {each.person for each in entered}, max((each.seed for each in entered), default=0)
-        players = [player for player in _players(season, names) if player not in known]
+        named = _players(season, names)
+        players = [player for player in named if player not in known]
         if len(entered) + len(players) > MAX_ENTRANTS:
             raise _too_many()
         new = [season.entrants.create(player=player, seed=seed) for seed, player in enumerate(players, last + 1)]
         if new and season.rounds.exists():
             _fit_in(season, new)
+        for player in (known & set(named)) - {each.person for each in in_the_draw(season)}:
+            reinstate(season, caller, player.pk)
 
 
 def _too_many() -> Rejected:
@@ -43,28 +58,31 @@ def _players(season: Season, names: Sequence[str]) -> list[Player]:
         players = list(dict.fromkeys(roster.player(name) for name in names))
     except BadNames as error:
         raise Rejected("bad_names", str(error)) from None
+    for player in players:
+        _refuse_erased(player)
     roster.save()
     return players
 
 
+def _refuse_erased(player: Player) -> None:
+    if player.erased:
+        raise Rejected("player_erased", f"{player} has been erased, so cannot play in a season.")
+
+
 def _fit_in(season: Season, late: list[Entrant]) -> None:
-    if season.is_swiss:
-        rounds = rounds_of(season)
-        byes = [] if rounds[-1].complete else _byes(rounds[-1].matches)
-    elif season.is_knockout and last_begun(season):
-        rounds = rounds_of(season)
-        played_on = [
-            feeder for round in rounds[1:] for match in round.matches if match.game for feeder in match.feeders
-        ]
-        byes = _byes([match for match in rounds[0].matches if match not in played_on])
-        if len(byes) < len(late):
-            raise Rejected(
-                "bracket_full",
-                f"Once a knockout has begun, a late entrant needs a first-round bye to take. It has {len(byes)} left.",
-            )
-    else:
-        draw_whole(season)
+    gone = last_begun(season)
+    if season.legs or (season.is_knockout and not gone):
+        draw_whole(season, gone)
         return
+    rounds = rounds_of(season)
+    round, passed = rounds[0 if season.is_knockout else -1], played_on(rounds)
+    byes = [] if round.complete else _byes([match for match in round.matches if match not in passed])
+    if season.is_knockout and len(byes) < len(late):
+        raise Rejected(
+            "bracket_full",
+            "Once a knockout has begun, a late entrant needs a first-round bye to take, before that round is over. "
+            f"It has {len(byes)} left.",
+        )
     for entrant, match in zip(late, byes, strict=False):
         position = 1 - match.seats[0].position if match.seats[0].position < 2 else 0
         match.fixture.seats.create(round=match.fixture.round, entrant=entrant, position=position)
@@ -72,33 +90,56 @@ def _fit_in(season: Season, late: list[Entrant]) -> None:
 
 def _byes(matches: list[Match]) -> list[Match]:
     """The worst seed's first."""
-    byes = [match for match in matches if match.state == State.BYE and len(match.seats) == 1]
+    byes = [
+        match for match in matches if match.state == State.BYE and len(match.seats) == 1 and not match.seats[0].awarded
+    ]
     return sorted(byes, key=lambda match: -match.seats[0].entrant.seed)
 
 
 def withdraw(season: Season, caller: Caller, player: UUID) -> None:
-    """Their results stand, and their opponents get walkovers. Before any play, they just leave the draw."""
+    """Their results stand, and their opponents get walkovers. Before the draw, their entry is just removed."""
     with changing(season, caller):
-        theirs, drawn = _entrants_for(season, player), season.rounds.exists()
-        theirs.update(withdrawn=True)
-        if last_begun(season) or (drawn and season.is_swiss):
-            return
-        if drawn:
-            draw_whole(season)
+        _withdraw(season, player)
+
+
+def withdraw_erased(season: Season) -> None:
+    """The caller holds the season's lock."""
+    for entrant in one_each(each for each in entrants_of(season) if each.person.erased and not each.withdrawn):
+        _withdraw(season, entrant.person.pk)
+        bracket.advance(season)
+
+
+def drop_out_redraws(season: Season) -> bool:
+    return len(still_in(season)) > 2 and can_be_made_again(season)
+
+
+def _withdraw(season: Season, player: UUID) -> None:
+    theirs = _entrants_for(season, player)
+    if not season.rounds.exists():
         theirs.delete()
         _number(entrants_of(season))
+    elif theirs.filter(withdrawn=False).exists():
+        redraw = drop_out_redraws(season)
+        begun = Fixture.objects.filter(seats__entrant__in=theirs, round__number__lte=last_begun(season)).distinct()
+        won = [match for match in matches(season, begun) if not match.game and match.winner in list(theirs)]
+        seats = FixtureSeat.objects.filter(fixture__in=[match.fixture for match in won])
+        seats.update(awarded=False)
+        seats.filter(entrant__in=theirs).update(awarded=True)
+        theirs.update(withdrawn=True)
+        if redraw:
+            draw_whole(season)
 
 
 def reinstate(season: Season, caller: Caller, player: UUID) -> None:
-    """In a round robin they can catch up on every fixture. Elsewhere the rounds that went on without them stand."""
+    """The rounds that went on without them stand. If they were left out of the draw, they come back as a late entry."""
     with changing(season, caller):
-        theirs = _entrants_for(season, player).filter(withdrawn=True)
-        if season.is_swiss or season.is_knockout:
-            rounds = rounds_of(season)
-            now = len(rounds) if season.is_swiss else last_begun(season)
-            missed = [match.fixture for round in rounds[: max(now - 1, 0)] for match in round.matches if not match.game]
-            FixtureSeat.objects.filter(entrant__in=theirs, fixture__in=missed).update(absent=True)
+        theirs = _entrants_for(season, player)
+        _refuse_erased((first := theirs[0]).person)
+        left_out = first.person not in [each.person for each in in_the_draw(season)]
+        FixtureSeat.objects.filter(entrant__in=theirs).update(awarded=False)
         theirs.update(withdrawn=False)
+        if left_out and not season.is_swiss and season.rounds.exists():
+            _fit_in(season, [first])
 
 
 def _entrants_for(season: Season, player: UUID) -> QuerySet[Entrant]:

@@ -12,6 +12,7 @@ from django.utils import timezone
 from games.access.models import Grant
 from games.leagues.models import League, Player
 from games.leagues.names import MAX_NAME
+from games.seasons.ranking.measures import with_missed_games
 from games.seasons.ranking.tally import Points
 from games.store.log.models import Game
 
@@ -59,6 +60,8 @@ class Season(models.Model):
     ends_on = models.DateField(null=True, blank=True, validators=within(FIRST_DAY, LAST_DAY))  # its last day
     format = models.CharField(max_length=20, choices=Format, default=Format.OPEN)
     ended = models.BooleanField(default=False)
+    # It ended before missed games told in the table, and is ranked as it was announced until it is reopened.
+    old_ranking = models.BooleanField(default=False)
 
     table_size = models.PositiveSmallIntegerField(default=2, validators=within(2, 4))
     swiss_rounds = models.PositiveSmallIntegerField(null=True, blank=True, validators=within(1, MAX_SWISS_ROUNDS))
@@ -121,6 +124,11 @@ class Season(models.Model):
     @property
     def points(self) -> Points:
         return Points(*(int(10 * getattr(self, f"{outcome}_points")) for outcome in Points._fields))
+
+    @property
+    def parted_by(self) -> list[str]:
+        """The measures that part players who are level on points, in order."""
+        return with_missed_games(self.tie_breaks) if self.scheduled and not self.old_ranking else self.tie_breaks
 
     def during(self, field: str = "played_at") -> Q:
         """The season's games: those played from its first day to its last, by the league's clock.
@@ -188,6 +196,10 @@ class FixtureSeat(models.Model):
     entrant = models.ForeignKey(Entrant, models.CASCADE, related_name="seats")
     position = models.PositiveSmallIntegerField()
     absent = models.BooleanField(default=False)
+    # The bye or walkover was theirs already when they dropped out.
+    awarded = models.BooleanField(default=False, db_default=False)
+    # In a knockout, they no longer reach this fixture. The row stays, so that undoing the cause restores an absence.
+    vacated = models.BooleanField(default=False, db_default=False)
 
     class Meta:
         ordering = ["position"]

@@ -80,6 +80,12 @@ def end_season(season: Season, caller: Caller) -> None:
             raise Rejected("game_in_play", "One of the season’s games is still in play.")
         if season.is_knockout and not (rounds and rounds[-1].complete):
             raise Rejected("final_undecided", "A knockout ends when its final is decided.")
+        if season.is_knockout and not season.ended and not rounds[-1].matches[0].winner:
+            raise Rejected(
+                "no_finalist",
+                "Nobody is left in the final, so there is no King of Kaps. Mark a finalist as here after all, or bring "
+                "back one who dropped out. Then play the final, or let the other’s absence decide it.",
+            )
         if not season.ended:
             season.ended, season.ends_on = True, max(season.starts_on, _last_day(season))
             season.save(update_fields=["ended", "ends_on"])
@@ -96,8 +102,9 @@ def reopen_season(season: Season, caller: Caller) -> None:
     """Its last day is unknown again."""
     with changing(season, caller, even_ended=True):
         if season.over:
-            season.ended, season.ends_on = False, None
-            season.save(update_fields=["ended", "ends_on"])
+            season.ended, season.ends_on, season.old_ranking = False, None, False
+            season.save(update_fields=["ended", "ends_on", "old_ranking"])
+            entries.withdraw_erased(season)
 
 
 def delete_season(season: Season, caller: Caller) -> None:

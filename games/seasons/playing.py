@@ -8,6 +8,7 @@ from games.access import grants
 from games.access.models import Grant
 from games.engine.rejections import Rejected
 from games.leagues.roles import Role
+from games.seasons.absences import confirm_absences
 from games.seasons.changing import changing
 from games.seasons.models import Fixture
 from games.seasons.results import Result, enter_result
@@ -105,4 +106,5 @@ def _give(match: Match, game: Game) -> Game:
             Fixture.objects.filter(pk=match.fixture.pk).update(game=game)
     except IntegrityError:
         raise Rejected("game_taken", "That game belongs to another fixture.") from None
+    confirm_absences(match.season)
     return game

@@ -8,9 +8,10 @@ from django.db.models import Q
 from django.dispatch import receiver
 
 from games.leagues.models import League
-from games.seasons import bracket, drawing, keeping
+from games.seasons import bracket, drawing, entries, keeping
+from games.seasons.absences import confirm_absences
 from games.seasons.models import FIRST_DAY, LAST_DAY, FixtureSeat, Format, Season
-from games.seasons.schedule import entrants_of, last_begun, one_each
+from games.seasons.schedule import in_the_draw, last_begun, still_in
 from games.store.log.models import Game
 from games.store.projector.signals import league_changed, results_changed
 
@@ -21,7 +22,7 @@ def follow_results(league: League, games: Sequence[int], **_: Any) -> None:
     if len(games) == 1:
         seasons = seasons.filter(_bearing_on(games[0]))
     for season in seasons:
-        _follow(season)
+        _follow(season, new_result=True)
 
 
 def _bearing_on(game: int) -> Q:
@@ -35,24 +36,27 @@ def _bearing_on(game: int) -> Q:
 
 @receiver(league_changed)
 def follow_players(league: League, **_: Any) -> None:
-    for season in league.seasons.filter(ended=False).exclude(format__in=[Format.OPEN, Format.SWISS]):
-        if keeping.lock(season) and _drawn_for_others(season):
-            drawing.draw_whole(season)
     for season in league.seasons.all():
+        if season.scheduled and not season.ended and keeping.lock(season):
+            entries.withdraw_erased(season)
+            if _drawn_for_others(season):
+                drawing.draw_whole(season, last_begun(season))
         _follow(season)
 
 
 def _drawn_for_others(season: Season) -> bool:
     """Whether a merge has put someone in the draw twice, or undoing one has left someone out of it."""
-    people, seats = len(one_each(entrants_of(season))), FixtureSeat.objects.filter(round__season=season)
-    if not seats.exists():
+    people, seats = len(in_the_draw(season)), FixtureSeat.objects.filter(round__season=season)
+    if season.is_swiss or len(still_in(season)) < 2 or not seats.exists():
         return False
     if season.is_knockout:
         return seats.filter(round__number=1).count() != people and not last_begun(season)
     return seats.count() != season.legs * people * (people - 1)
 
 
-def _follow(season: Season) -> None:
-    if season.is_knockout and keeping.lock(season):
-        bracket.advance(season)
+def _follow(season: Season, new_result: bool = False) -> None:
+    if season.scheduled and keeping.lock(season):
+        bracket.advance(season, corrected=new_result)
+        if new_result and not season.ended:
+            confirm_absences(season)
     keeping.note_change([season.pk])

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from uuid import UUID
 
 from django.db import models
-from django.db.models import QuerySet
+from django.db.models import Max, Q, QuerySet
 from django.db.models.functions import Coalesce
 from django.http import Http404
 from django.shortcuts import get_object_or_404
@@ -69,8 +69,9 @@ class Match:
 
     @cached_property
     def present(self) -> list[Entrant]:
-        here = [seat.entrant for seat in self.seats if not seat.absent and not seat.entrant.withdrawn]
-        return one_each(here)
+        expected = [seat for seat in self.seats if not seat.absent]
+        here = [seat.entrant for seat in expected if not seat.entrant.withdrawn]
+        return one_each(here or [seat.entrant for seat in expected if seat.awarded and not self.season.old_ranking])
 
     @cached_property
     def leaders(self) -> list[Entrant]:
@@ -131,7 +132,7 @@ class Match:
         notes = [self.lapse] if self.lapse else []
         if self.season.is_knockout and self.state == State.PLAYED and len(self.leaders) > 1:
             notes.append("The game was tied, so the better seed goes through.")
-        if self.fixture.displaced:
+        if self.fixture.displaced and self.fixture.displaced.person.pk not in self.people:
             notes.append(f"{self.fixture.displaced.person} was drawn here until an earlier result changed.")
         return notes + self.clashes
 
@@ -187,6 +188,17 @@ def entrants_of(season: Season) -> list[Entrant]:
     return list(season.entrants.select_related("player__merged_into"))
 
 
+def still_in(season: Season) -> list[Entrant]:
+    return one_each(each for each in entrants_of(season) if not each.withdrawn)
+
+
+def in_the_draw(season: Season) -> list[Entrant]:
+    """All but those who dropped out with no fixture. Of two who were merged, one who is still in stands for both."""
+    seated = FixtureSeat.objects.filter(round__season=season).values("entrant")
+    entrants = season.entrants.filter(Q(withdrawn=False) | Q(pk__in=seated)).select_related("player__merged_into")
+    return list({each.person.pk: each for each in [*one_each(entrants), *still_in(season)]}.values())
+
+
 def rounds_of(season: Season) -> list[DrawnRound]:
     """Every round, in five queries."""
     found = {each.pk: DrawnRound(each, []) for each in season.rounds.all()}
@@ -209,10 +221,26 @@ def matches(season: Season, fixtures: QuerySet[Fixture]) -> list[Match]:
     return [match for round in rounds_of(season) for match in round.matches if match.fixture.pk in wanted]
 
 
+def last_with_game(season: Season) -> int:
+    """The number of the last round with a game, even one that no longer counts, or 0."""
+    return season.rounds.filter(fixtures__game__isnull=False).aggregate(last=Max("number"))["last"] or 0
+
+
 def last_begun(season: Season) -> int:
-    """The number of the last round with a game that counts, or 0."""
-    with_games = matches(season, Fixture.objects.filter(round__season=season).exclude(game=None))
-    return max((match.fixture.round.number for match in with_games if match.game), default=0)
+    """The number of the last round that has a game or has been settled without one, or 0."""
+    last, drawn = last_with_game(season), season.rounds.count()
+    while last < drawn and find_round(season, last + 1).complete:
+        last += 1
+    return last
+
+
+def played_on(rounds: list[DrawnRound]) -> set[Match]:
+    """A knockout's fixtures that lead to one whose game has begun."""
+    found: set[Match] = set()
+    for match in (match for round in reversed(rounds) for match in round.matches):
+        if match.game or match in found:
+            found.update(match.feeders)
+    return found
 
 
 def find_round(season: Season, number: int) -> DrawnRound:
@@ -238,7 +266,7 @@ def find_fixture(league: League, fixture: UUID) -> Fixture:
 
 def _read(season: Season, fixtures: QuerySet[Fixture]) -> list[Match]:
     rows = list(fixtures.select_related("game").order_by("round__number", "table"))
-    seated, finishes = list(FixtureSeat.objects.filter(fixture__in=fixtures)), _finishes(fixtures)
+    seated, finishes = list(FixtureSeat.objects.filter(fixture__in=fixtures, vacated=False)), _finishes(fixtures)
     entrants = {entrant.pk: entrant for entrant in entrants_of(season)}
     seats = defaultdict(list)
     for seat in seated:

@@ -13,6 +13,7 @@ from games.leagues.models import League
 from games.leagues.names import tidy
 from games.leagues.sections import Unloadable
 from games.seasons import bracket
+from games.seasons.absences import confirm_absences
 from games.seasons.models import FIRST_DAY, LAST_DAY, MAX_ENTRANTS, Entrant, Fixture, FixtureSeat, Season
 from games.seasons.organising import MAX_SEASONS, add_season
 from games.seasons.schedule import Match, entrants_of, rounds_of
@@ -30,6 +31,7 @@ class SeatData(Struct):
     player: UUID
     position: Annotated[int, Meta(ge=0, le=3)]
     absent: bool
+    awarded: bool = False
 
 
 class FixtureData(Struct, rename={"seats": "chairs"}):
@@ -52,6 +54,7 @@ class SeasonData(Struct):
     ended: bool
     entrants: Annotated[list[EntrantData], Meta(max_length=MAX_ENTRANTS)]
     rounds: Annotated[list[RoundData], Meta(max_length=MAX_ROUNDS)]
+    old_ranking: bool | None = None  # none in an export from before there were two rankings
 
 
 class SeasonsData(Struct):
@@ -65,11 +68,13 @@ def dump(league: League, _files: object) -> SeasonsData:
 def _dump_season(season: Season) -> SeasonData:
     entrants = [EntrantData(entrant.player_id, entrant.withdrawn) for entrant in entrants_of(season)]
     rounds = [RoundData(round.night, [_dump_match(match) for match in round.matches]) for round in rounds_of(season)]
-    return SeasonData(season.pk, SeasonSettings(**settings_of(season)), season.ended, entrants, rounds)
+    return SeasonData(
+        season.pk, SeasonSettings(**settings_of(season)), season.ended, entrants, rounds, season.old_ranking
+    )
 
 
 def _dump_match(match: Match) -> FixtureData:
-    seats = [SeatData(seat.entrant.player_id, seat.position, seat.absent) for seat in match.seats]
+    seats = [SeatData(seat.entrant.player_id, seat.position, seat.absent, seat.awarded) for seat in match.seats]
     game, displaced = match.fixture.game, match.fixture.displaced
     return FixtureData(
         match.fixture.table, seats, game.uuid if game else None, displaced.player_id if displaced else None
@@ -81,6 +86,7 @@ def load(league: League, data: SeasonsData, _files: object) -> None:
         # Another league of this installation may have the id, if the export came from there.
         ids = [each.id, uuid5(each.id, str(league.pk))]
         season = Season(league=league, ended=each.ended, **fields_from(each.settings))
+        season.old_ranking = season.ended and season.scheduled and each.old_ranking is not False
         if league.seasons.filter(Q(pk__in=ids) | Q(name=tidy(season.name))).exists():
             continue
         season.pk = ids[Season.objects.filter(pk=each.id).exists()]
@@ -126,12 +132,19 @@ def _load_draw(season: Season, data: SeasonData) -> None:
         )
         FixtureSeat.objects.bulk_create(
             FixtureSeat(
-                fixture=fixture, round=made, entrant=entrants[one.player], position=one.position, absent=one.absent
+                fixture=fixture,
+                round=made,
+                entrant=entrants[one.player],
+                position=one.position,
+                absent=one.absent,
+                awarded=one.awarded,
             )
             for fixture, given in zip(fixtures, each.fixtures, strict=True)
             for one in given.seats
         )
     bracket.advance(season)
+    if data.old_ranking is None and not season.ended:
+        confirm_absences(season, through=max(len(data.rounds) - 1, 0) if season.is_swiss else 0)
 
 
 SECTION = sections.Section("seasons", SeasonsData, dump, sections.in_one_step(load))

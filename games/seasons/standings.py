@@ -55,9 +55,13 @@ class Standings:
     disputed: list[Game]
 
     @property
+    def has_results(self) -> bool:
+        return bool(self.count.games) or (not self.season.old_ranking and any(row.byes for row in self.rows))
+
+    @property
     def kings(self) -> list[Row]:
         """More than one where nothing parts them. Like the rest of the table, it follows later corrections."""
-        if not self.season.over or not self.count.games:
+        if not self.season.over or not self.has_results:
             return []
         final = len(self.count.rounds) if self.season.is_knockout else -1
         return [row for row in self.rows if row.place.rank == 1 and row.place.reached > final]
@@ -95,4 +99,4 @@ def _doubtful(season: Season, count: Count, disputed: list[Game]) -> set[UUID]:
     tally = Tally(season.points)
     for _, finishes in results_of(games):
         tally.add_game(finishes)
-    return in_doubt(count.places, tally, stakes, season.tie_breaks)
+    return in_doubt(count.places, tally, stakes, season.parted_by)

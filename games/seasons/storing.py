@@ -10,7 +10,7 @@ from typing import NamedTuple
 from uuid import UUID, uuid4
 
 from django.db import connection
-from django.db.models import QuerySet, TextField
+from django.db.models import F, QuerySet, TextField
 from django.db.models.functions import Cast
 
 from games.seasons.models import Fixture, FixtureSeat, Round, TableCode
@@ -22,33 +22,41 @@ _SEAT = """INSERT INTO seasons_fixtureseat (fixture_id, round_id, entrant_id, po
 
 class Drawn(NamedTuple):
     id: str
-    round: int
+    round: int  # its number
     table: int
-    entrants: frozenset[int]
+    entrants: list[int]
 
 
 def drawn_in(rounds: QuerySet[Round]) -> list[Drawn]:
-    seated = defaultdict[str, set[int]](set)
-    for fixture, entrant in FixtureSeat.objects.filter(round__in=rounds).values_list(
-        Cast("fixture", TextField()), "entrant"
-    ):
-        seated[fixture].add(entrant)
+    seated = defaultdict[str, list[int]](list)
+    seats = FixtureSeat.objects.filter(round__in=rounds)
+    for fixture, entrant in seats.values_list(Cast("fixture", TextField()), "entrant"):
+        seated[fixture].append(entrant)
     fixtures = Fixture.objects.filter(round__in=rounds).order_by()
-    rows = fixtures.values_list(Cast("id", TextField()), "round", "table")
-    return [Drawn(id, round, table, frozenset(seated[id])) for id, round, table in rows]
+    rows = fixtures.values_list(Cast("id", TextField()), "round__number", "table")
+    return [Drawn(id, round, table, seated[id]) for id, round, table in rows]
 
 
 def store(rounds: Sequence[Round], plan: Sequence[Sequence[Sequence[int]]], old: Sequence[Drawn] = ()) -> None:
-    """`plan` has each round's tables of entrants. A fixture of `old` that is in it keeps its table and its codes."""
-    before = {(each.round, each.entrants): each for each in old}
-    fixtures, seats = [], []
+    """`plan` has each round's tables of entrants. A fixture of `old` that is in it keeps its table and its codes.
+
+    A whole draw is numbered in order, so that the same players always get the same tables.
+    """
+    before = {(each.round, frozenset(each.entrants)): each for each in old}
+    fixtures, seats, turned = [], [], []
     for each, tables in zip(rounds, plan, strict=True):
-        kept = [before.pop((each.pk, frozenset(table)), None) for table in tables]
-        numbers = filterfalse({fixture.table for fixture in kept if fixture}.__contains__, count(1))
-        for table in (table for table, fixture in zip(tables, kept, strict=True) if not fixture):
+        kept = {}
+        for at, table in enumerate(tables, 1):
+            fixture = before.get(key := (each.number, frozenset(table)))
+            if fixture and (rounds[0].number > 1 or fixture.table == at):
+                kept[at] = before.pop(key).table
+                turned += [fixture.id] if fixture.entrants != list(table) else []
+        numbers = filterfalse(set(kept.values()).__contains__, count(1))
+        for table in (table for at, table in enumerate(tables, 1) if at not in kept):
             fixtures.append((id := uuid4().hex, each.pk, next(numbers), not table))
             seats += [(id, each.pk, entrant, position) for position, entrant in enumerate(table)]
     _remove([fixture.id for fixture in before.values()])
+    FixtureSeat.objects.filter(fixture__in=turned).update(position=1 - F("position"))
     with connection.cursor() as cursor:
         cursor.executemany(_FIXTURE, fixtures)
         cursor.executemany(_SEAT, seats)

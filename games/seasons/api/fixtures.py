@@ -107,7 +107,9 @@ class Fixtures(FixtureEndpoint):
             fixtures = fixtures.filter(round__night=query.night)
         if query.player:
             theirs = Q(entrant__player=query.player) | Q(entrant__player__merged_into=query.player)
-            fixtures = fixtures.filter(pk__in=FixtureSeat.objects.filter(theirs, round__season=found).values("fixture"))
+            fixtures = fixtures.filter(
+                pk__in=FixtureSeat.objects.filter(theirs, round__season=found, vacated=False).values("fixture")
+            )
         order = Cast("round__number", IntegerField()) * MAX_ENTRANTS + F("table")
         page = self.paged(fixtures.annotate(order=order), query, lambda fixture: fixture.pk, "order")
         listed = matches(found, Fixture.objects.filter(pk__in=page.results))

@@ -25,6 +25,23 @@ def link(model):
     return models.ForeignKey(f"seasons.{model}", models.CASCADE, related_name="seats")
 
 
+def keep_history(apps, _):
+    """Ended seasons keep their tables. A drop-out's fixtures in rounds that play has gone past become final."""
+    seasons, seats = (apps.get_model("seasons", name).objects for name in ("Season", "FixtureSeat"))
+    scheduled = seasons.exclude(format="open")
+    scheduled.filter(ended=True).update(old_ranking=True)
+    apps.get_model("seasons", "KeptCount").objects.filter(season__in=scheduled.filter(ended=False)).delete()
+    for seat in list(seats.filter(entrant__withdrawn=True, absent=False, fixture__game=None)):
+        later = seats.filter(round__season=seat.round.season, round__number__gt=seat.round.number)
+        played = later.exclude(fixture__game=None)
+        alone = not seats.filter(fixture=seat.fixture, absent=False, entrant__withdrawn=False).exists()
+        # Their own later game shows that they were still in when they got this bye or walkover.
+        if alone and played.filter(entrant=seat.entrant).exists():
+            seat.awarded = not seats.filter(fixture=seat.fixture, awarded=True).exists()
+        seat.absent = not seat.awarded and (later if seat.round.season.format == "swiss" else played).exists()
+        seat.save()
+
+
 class Migration(migrations.Migration):
     dependencies = [("seasons", "0001_initial"), ("access", "0002_grant")]
     run_before = [("access", "0003_delete_links")]
@@ -42,4 +59,8 @@ class Migration(migrations.Migration):
         migrations.AlterField(
             "tablecode", "grant", models.OneToOneField("access.grant", models.CASCADE, related_name="table_code")
         ),
+        migrations.AddField("season", "old_ranking", models.BooleanField(default=False)),
+        migrations.AddField("fixtureseat", "awarded", models.BooleanField(default=False, db_default=False)),
+        migrations.AddField("fixtureseat", "vacated", models.BooleanField(default=False, db_default=False)),
+        migrations.RunPython(keep_history, migrations.RunPython.noop),
     ]

@@ -19,7 +19,10 @@ class Measure(NamedTuple):
 
 
 def head_to_head(records: Records, group: Sequence[UUID]) -> list[float]:
-    if not all(records[one].met[other] for one, other in combinations(group, 2)):
+    def drawn_together(one: UUID, other: UUID) -> int:
+        return records[one].met[other] or records[one].beat[other] or records[other].beat[one]
+
+    if not all(drawn_together(*pair) for pair in combinations(group, 2)):
         return [0] * len(group)
     return [sum(records[one].beat[other] - records[other].beat[one] for other in group) for one in group]
 
@@ -41,7 +44,8 @@ def _each(value: Callable[[Record], float]) -> Callable[[Records, Sequence[UUID]
 TIE_BREAKS: dict[str, Measure] = {
     "head_to_head": Measure(
         "head-to-head",
-        "Finishes ahead of the others who are level, less finishes behind them. Used only if all of them have met.",
+        "Finishes ahead of the others who are level, less finishes behind them, with a walkover as a finish ahead. "
+        "Used only if all of them have met.",
         head_to_head,
         signed=True,
     ),
@@ -63,5 +67,16 @@ TIE_BREAKS: dict[str, Measure] = {
 MEASURES = {
     "reached": Measure("the round reached", "How far they got.", _each(lambda record: record.reached)),
     "points": Measure("points", "The season’s points.", _each(lambda record: record.points / 10)),
+    "missed": Measure(
+        "missed games",
+        "Whoever missed fewer games is ahead, so that staying away never beats playing.",
+        _each(lambda record: -record.outcomes["forfeit"]),
+    ),
     **TIE_BREAKS,
 }
+
+
+def with_missed_games(tie_breaks: Sequence[str]) -> list[str]:
+    """Staying away can gain on any tie-break but head-to-head, so only that may come before missed games."""
+    at = int(list(tie_breaks[:1]) == ["head_to_head"])
+    return [*tie_breaks[:at], "missed", *tie_breaks[at:]]

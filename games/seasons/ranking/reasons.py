@@ -80,6 +80,8 @@ def _against(gap: Gap, other: str, ahead: bool) -> str:
         return f"{_points(round(gap.upper - gap.lower, 1))} {side} {other}"
     measure = MEASURES[gap.measure]
     own, theirs = (gap.upper, gap.lower) if ahead else (gap.lower, gap.upper)
+    if gap.measure == "missed":
+        own, theirs = -own, -theirs
     return f"{side} {other} on {measure.name} ({figure(own, measure.signed)} to {figure(theirs, measure.signed)})"
 
 

@@ -62,6 +62,12 @@ class Tally:
             record.beat.update([other.player for other in table if other.rank > rank])
         return bool(table)
 
+    def add_absence(self, absent: UUID, present: Iterable[UUID]) -> None:
+        """For head-to-head, they finish behind all who came."""
+        self.add(absent, "forfeit")
+        for player in present:
+            self.records[player].beat[absent] += 1
+
     def add(self, player: UUID, kind: str) -> Record:
         """`kind` is a game's outcome, or "bye", "walkover" or "forfeit"."""
         record = self.records[player]

@@ -16,7 +16,7 @@ from games.leagues.roles import Role
 from games.seasons import organising
 from games.seasons.forms import SeasonForm
 from games.seasons.models import Format, Season
-from games.seasons.ranking.measures import TIE_BREAKS
+from games.seasons.ranking.measures import MEASURES
 from games.seasons.schedule import find_season, rounds_of
 from games.seasons.standings import Standings, standings
 
@@ -41,7 +41,7 @@ def season(request: LeagueRequest, season: UUID) -> HttpResponse:
     context = {
         "season": found,
         "table": table,
-        "tie_breaks": [TIE_BREAKS[name] for name in found.tie_breaks],
+        "tie_breaks": [MEASURES[name] for name in found.parted_by],
         "clashing": [match for round in bracket for match in round.matches if match.clashes],
     }
     return render(request, "seasons/standings.html", context)

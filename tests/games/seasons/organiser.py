@@ -54,6 +54,9 @@ class Organiser:
     def reinstate(self, name):
         entries.reinstate(self.season, self.caller, self.id(name))
 
+    def absent(self, name, *others, absent=True):
+        playing.mark_absent(self.match(name, *others).fixture, self.caller, self.id(name), absent)
+
     def tables(self, number):
         return [names_of(match) for match in find_round(self.season, number).matches]
 

@@ -174,3 +174,12 @@ def test_the_site_starts_without_loading_networkx(installation):
     script = "import django, sys; django.setup(); import slamopolis.urls; sys.exit('networkx' in sys.modules)"
     environment = installation.env | {"DJANGO_SETTINGS_MODULE": "slamopolis.settings"}
     assert subprocess.run([sys.executable, "-c", script], env=environment).returncode == 0
+
+
+@pytest.mark.parametrize("count", [*range(2, 12), 127, 128])
+def test_a_round_robin_shares_first_seats_evenly_and_swaps_them_in_the_second_leg(count):
+    rounds = round_robin(range(count), 2)
+    first_leg, second_leg = rounds[: len(rounds) // 2], rounds[len(rounds) // 2 :]
+    firsts = Counter(one for each in first_leg for one, _ in each)
+    assert {firsts[player] for player in range(count)} == {(count - 1) // 2, count // 2}
+    assert second_leg == [[pair[::-1] for pair in each] for each in first_leg]
