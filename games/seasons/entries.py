@@ -114,7 +114,7 @@ def drop_out_redraws(season: Season) -> bool:
 
 
 def _withdraw(season: Season, player: UUID) -> None:
-    theirs = _entrants_for(season, player)
+    theirs = entrants_for(season, player)
     if not season.rounds.exists():
         theirs.delete()
         _number(entrants_of(season))
@@ -133,7 +133,7 @@ def _withdraw(season: Season, player: UUID) -> None:
 def reinstate(season: Season, caller: Caller, player: UUID) -> None:
     """The rounds that went on without them stand. If they were left out of the draw, they come back as a late entry."""
     with changing(season, caller):
-        theirs = _entrants_for(season, player)
+        theirs = entrants_for(season, player)
         _refuse_erased((first := theirs[0]).person)
         left_out = first.person not in [each.person for each in in_the_draw(season)]
         FixtureSeat.objects.filter(entrant__in=theirs).update(awarded=False)
@@ -142,7 +142,7 @@ def reinstate(season: Season, caller: Caller, player: UUID) -> None:
             _fit_in(season, [first])
 
 
-def _entrants_for(season: Season, player: UUID) -> QuerySet[Entrant]:
+def entrants_for(season: Season, player: UUID) -> QuerySet[Entrant]:
     if found := [entrant.pk for entrant in entrants_of(season) if entrant.person.pk == player]:
         return season.entrants.filter(pk__in=found)
     raise Http404

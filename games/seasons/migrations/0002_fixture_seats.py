@@ -21,11 +21,11 @@ def move_codes(apps: Any, editor: Any) -> None:
     editor.connection.check_constraints()  # PostgreSQL alters no table that has checks pending
 
 
-def link(model):
+def link(model: str) -> Any:
     return models.ForeignKey(f"seasons.{model}", models.CASCADE, related_name="seats")
 
 
-def keep_history(apps, _):
+def keep_history(apps: Any, editor: Any) -> None:
     """Ended seasons keep their tables. A drop-out's fixtures in rounds that play has gone past become final."""
     seasons, seats = (apps.get_model("seasons", name).objects for name in ("Season", "FixtureSeat"))
     scheduled = seasons.exclude(format="open")
@@ -40,6 +40,7 @@ def keep_history(apps, _):
             seat.awarded = not seats.filter(fixture=seat.fixture, awarded=True).exists()
         seat.absent = not seat.awarded and (later if seat.round.season.format == "swiss" else played).exists()
         seat.save()
+    editor.connection.check_constraints()
 
 
 class Migration(migrations.Migration):

@@ -40,7 +40,7 @@ def _circle(players: Sequence[P]) -> list[list[tuple[P, P]]]:
     for turn in range(size):
         seats = [(one, (size - 1 - turn - one) % size) for one in range(size)]
         # Each player is an odd way round the circle from half of the others, and has the first seat against those.
-        pivot = next((one, size) if turn % 2 else (size, one) for one, other in seats if one == other)
+        pivot = next((size, one) if turn % 2 else (one, size) for one, other in seats if one == other)
         seats = [(one, other) if (other - one) % 2 else (other, one) for one, other in seats if one < other] + [pivot]
         rounds.append([(players[one], players[other]) for one, other in seats if max(one, other) < len(players)])
     return rounds

@@ -5,6 +5,7 @@ from uuid import UUID
 
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
+from django.urls import reverse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
@@ -16,6 +17,7 @@ from games.common.downloads import Cell, download, wants_download
 from games.common.qr import qr_image
 from games.engine.rejections import Rejected
 from games.leagues.roles import Role
+from games.people.pages.support import ask_first
 from games.seasons import codes, drawing
 from games.seasons.forms import NightForm
 from games.seasons.keeping import count_of
@@ -82,18 +84,48 @@ def change(request: LeagueRequest, season: UUID, number: int) -> HttpResponse:
     found, caller = find_season(request.league, season), request.caller
     with refusal_as_message(request, "Done."):
         match request.POST.get("do"):
-            case "take_back":
-                drawing.take_back(found, caller, number)
-                return redirect("season-rounds", request.league.slug, season)
             case "swap":
                 drawing.swap(found, caller, number, posted_id(request, "one"), posted_id(request, "other"))
-            case "revoke":
-                codes.revoke(found, caller, number)
             case _:
                 if not (form := NightForm(request.POST)).is_valid():
                     raise Rejected("bad_date", "That is not a date, so the night has not moved.")
                 drawing.move_night(found, caller, number, **form.cleaned_data)
     return redirect("season-round", request.league.slug, season, number)
+
+
+@league_page(Role.ORGANISER)
+def take_back(request: LeagueRequest, season: UUID, number: int) -> HttpResponse:
+    found = find_season(request.league, season)
+    if request.method == "POST":
+        with refusal_as_message(request, "The draw is taken back."):
+            drawing.take_back(found, request.caller, number)
+        return redirect("season-rounds", request.league.slug, season)
+    question = f"Take back the draw of {find_round(found, number).name.lower() if found.is_swiss else found}?"
+    outcome = "Its fixtures go for good, with their dates, absences and table codes. The players stay entered."
+    return ask_first(request, question, outcome, "Take back the draw", _round_url(request, season, number))
+
+
+@league_page(Role.ORGANISER)
+def revoke(request: LeagueRequest, season: UUID, number: int) -> HttpResponse:
+    found, back = find_season(request.league, season), _round_url(request, season, number)
+    if request.method == "POST":
+        with refusal_as_message(request, "The table codes no longer work."):
+            codes.revoke(found, request.caller, number)
+        return redirect(back)
+    outcome = (
+        "They stop working at once, on phones that are scoring now too. The games stay, and you can print new codes."
+    )
+    return ask_first(
+        request,
+        f"Revoke the table codes of round {find_round(found, number).number}?",
+        outcome,
+        "Revoke the codes",
+        back,
+    )
+
+
+def _round_url(request: LeagueRequest, season: UUID, number: int) -> str:
+    return reverse("season-round", args=[request.league.slug, season, number])
 
 
 @require_POST

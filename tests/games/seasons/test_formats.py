@@ -7,6 +7,7 @@ from random import Random
 import pytest
 
 from games.engine.rejections import Rejected
+from games.engine.rules.moves import Concede
 from games.seasons import drawing, entries, playing
 from games.seasons.models import Fixture
 from games.seasons.schedule import State, find_round, rounds_of
@@ -32,10 +33,13 @@ def test_a_drop_out_keeps_their_results_and_gives_walkovers_as_the_rounds_come(o
     assert sum(points for _, points in organiser.points()) == 6
     organiser.play_round(2)
     organiser.play_round(3)
-    assert organiser.points() == [("Bo", 9), ("Ada", 3), ("Cy", 3), ("Di", 3)]
-    assert organiser.standings().rows[1].withdrawn
+    assert organiser.points() == [("Bo", 9), ("Cy", 3), ("Di", 3), ("Ada", 3)]
+    assert organiser.standings().rows[3].withdrawn
 
     organiser.reinstate("Ada")
+    for name in ("Bo", "Cy", "Di"):
+        if not organiser.match("Ada", name).game:
+            organiser.absent("Ada", name, absent=False)
     organiser.play_round(2)
     organiser.play_round(3)
     assert organiser.points() == [("Ada", 9), ("Bo", 6), ("Cy", 3), ("Di", 0)]
@@ -45,7 +49,7 @@ def test_before_any_play_a_drop_out_just_leaves_the_draw(organiser):
     season = organiser.schedule("double_round_robin", 5)
     organiser.withdraw("Bo")
     assert list(pairs(season).values()) == [2] * 6
-    assert [entrant.seed for entrant in season.entrants.all()] == [1, 2, 3, 4]
+    assert [entrant.seed for entrant in season.entrants.filter(withdrawn=False)] == [1, 3, 4, 5]
 
 
 def test_a_late_entry_leaves_the_published_fixtures_of_an_odd_field_alone(organiser):
@@ -163,8 +167,9 @@ def test_a_knockout_game_that_has_begun_stands_with_a_warning_until_it_is_voided
 def test_a_knockout_takes_late_entrants_while_it_has_byes_and_survives_drop_outs(organiser):
     organiser.schedule("knockout", 2)
     organiser.enter("Cy")
-    organiser.record(Bo=2, Cy=1)
+    game = playing.start(organiser.match("Bo", "Cy").fixture, organiser.caller)
     organiser.enter("Di")
+    organiser.club.play(game, Concede(player="p2"))
     assert organiser.tables(1) + organiser.tables(2) == [["Ada", "Di"], ["Bo", "Cy"], ["Bo"]]
     with pytest.raises(Rejected, match="needs a first-round bye"):
         organiser.enter("Ed")

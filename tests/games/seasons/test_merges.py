@@ -1,9 +1,7 @@
 """Seasons follow the merging of duplicate players, and its undoing."""
 
 from games.people.merging import merge, unmerge
-from games.seasons import playing
 from games.seasons.schedule import State, find_round
-from games.store.projector.reading import names
 from slamopolis.erasure.erasing import erase
 from tests.games.seasons.organiser import NAMES, pairs
 
@@ -51,6 +49,6 @@ def test_an_erased_player_keeps_their_place_under_no_name(organiser):
     organiser.schedule("round_robin", 3)
     organiser.record(Ada=9, Bo=5)
     erased = erase(organiser.league, organiser.id("Ada"))
-    assert organiser.points()[0] == (erased.name, 3)
+    assert dict(organiser.points())[erased.name] == 3
     assert "Ada" not in organiser.club.client("player").get(organiser.season.get_absolute_url()).text
-    assert erased.name in names(playing.start(organiser.match(erased.name, "Cy").fixture, organiser.caller))
+    assert organiser.match(erased.name, "Cy").state == State.WALKOVER

@@ -7,7 +7,8 @@ import pytest
 from django.urls import reverse
 from openpyxl import load_workbook
 
-from games.seasons.models import Season, TableCode
+from games.seasons import codes
+from games.seasons.models import Season
 from tests.games.seasons.organiser import NAMES
 
 
@@ -49,10 +50,31 @@ def test_entering_and_seeding_players(organiser, post):
     assert seeds(season) == ["Bo", "Cy", "Ada"]
     post("season-players-change", season.pk, like=last.pk)
     assert seeds(season) == ["Cy", "Bo", "Ada"]
-    post("season-players-change", season.pk, withdraw=organiser.id("Bo"))
+    post("season-drop-out", season.pk, organiser.id("Bo"))
     post("season-players-change", season.pk, like="")
     assert sorted(seeds(season)) == ["Ada", "Cy"]
     assert "128 players at most" in post("season-enter", season.pk, names="\n".join(map(str, range(127))))
+
+
+@pytest.mark.parametrize(
+    ("format", "played", "outcome"),
+    [
+        ("round_robin", False, "the draw is made again"),
+        ("round_robin", True, "Everyone they have still to play gets a walkover"),
+        ("knockout", True, "Their next opponent gets a walkover"),
+        ("swiss", False, "not drawn again"),
+    ],
+)
+def test_drop_out_says_what_will_happen_and_asks(organiser, post, format, played, outcome):
+    season, client = organiser.schedule(format, 4), organiser.club.client("organiser")
+    if played:
+        organiser.play_round(1)
+    url = reverse("season-drop-out", args=["club", season.pk, organiser.id("Bo")])
+    assert url in client.get(reverse("season-players", args=["club", season.pk])).text
+    assert outcome in client.get(url).text
+    assert not season.entrants.filter(withdrawn=True)
+    assert "Bring back Bo" in post("season-drop-out", season.pk, organiser.id("Bo"))
+    assert "Dropped out" not in post("season-players-change", season.pk, reinstate=organiser.id("Bo"))
 
 
 def test_a_swiss_night_from_the_rounds_page(organiser, post):
@@ -61,8 +83,8 @@ def test_a_swiss_night_from_the_rounds_page(organiser, post):
     post("round-change", season.pk, 1, do="swap", one=organiser.id("Ada"), other=organiser.id("Bo"))
     assert "Friday 7 March 2025" in post("round-change", season.pk, 1, night="2025-03-07")
     assert post("round-sheet", season.pk, 1).count('class="qr"') == 2
-    post("round-change", season.pk, 1, do="revoke")
-    assert not TableCode.objects.exists()
+    post("round-revoke", season.pk, 1)
+    assert not codes.working(season.rounds.get()).exists()
 
     game, fixture = organiser.friendly(Bo=9, Cy=5), organiser.match("Bo", "Cy").fixture.pk
     assert "Take the game off" in post("fixture-change", fixture, attach=game.uuid)
@@ -70,7 +92,7 @@ def test_a_swiss_night_from_the_rounds_page(organiser, post):
     assert "needs a result or an absence" in post("round-draw", season.pk, 2)
     assert "Walkover" in post("fixture-change", organiser.match("Ada", "Di").fixture.pk, absent=organiser.id("Ada"))
     assert "Round 2" in post("round-draw", season.pk, 2)
-    assert "Draw round 2" in post("round-change", season.pk, 2, do="take_back")
+    assert "Draw round 2" in post("round-take-back", season.pk, 2)
     assert "King of Kaps" in post("season-end", season.pk)
     post("season-delete", season.pk)
     assert not Season.objects.exists()
