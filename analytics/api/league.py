@@ -86,7 +86,7 @@ class OnePlayer(Filtered):
             ],
             nemesis=_id(nemesis(met)),
             comeback=_record(comeback) if comeback else None,
-            behind=stats.backlog.behind,
+            behind=stats.backlog.stale,
         )
 
 
@@ -106,7 +106,7 @@ class Kaps(Filtered):
             )
             for kap in kaps[query.offset : query.offset + query.limit]
         ]
-        return shapes.KapsStatistics(len(kaps), results, scope.stats.backlog.behind)
+        return shapes.KapsStatistics(len(kaps), results, scope.stats.backlog.stale)
 
 
 class Insights(Filtered):
@@ -120,7 +120,7 @@ class Insights(Filtered):
             shapes.InsightSlice(each.label, each.figure, {name: str(value) for name, value in each.narrower.items()})
             for each in insight(scope, scope.stats.person(query.player), measure, query.by)
         ]
-        return shapes.Insight(slices, scope.stats.backlog.behind)
+        return shapes.Insight(slices, scope.stats.backlog.stale)
 
 
 class Games(Filtered):

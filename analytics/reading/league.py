@@ -26,7 +26,7 @@ read_ladder = msgpack.Decoder(Ladder).decode
 
 
 class Backlog(NamedTuple):
-    behind: bool
+    stale: bool
     afresh: bool
     waiting: int
     failed: int

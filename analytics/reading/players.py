@@ -64,7 +64,7 @@ def league_totals(scope: Scope, with_chances: bool = False) -> LeagueTotals:
             for other in players
             if other is not player
         }
-    return LeagueTotals(players, stats.backlog.behind, stats.backlog.failed)
+    return LeagueTotals(players, stats.backlog.stale, stats.backlog.failed)
 
 
 MOST_POINTS = 60
