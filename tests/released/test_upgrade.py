@@ -190,6 +190,14 @@ def test_table_codes_lead_to_their_games(site):
     assert (page.status, page.path.endswith("/score/"), page.path == started) == (200, True, False)
 
 
+def test_a_signed_game_stays_held_when_a_dispute_is_withdrawn(api):
+    game = f"games/{GAMES['long']['id']}/"
+    steps = api(f"{game}steps/?limit=1")
+    dispute = api(f"{game}disputes/", {"claim": "Not sure", "step": steps["results"][0]["step"]})
+    api(f"{game}disputes/{dispute['id']}/withdraw/", {}, status=200)
+    assert api(f"{game}undo/", {"version": steps["version"]}, "undo-signed", status=403)["code"] == "ruling_needed"
+
+
 @pytest.mark.parametrize(("link", "seat"), [("sign_off_link", 1), ("sign_off_link_by_token", 2)])
 def test_sign_off_links_confirm_their_seats(site, api, link, seat):
     assert Visitor(site).submit(PATHS[link]).status == 200

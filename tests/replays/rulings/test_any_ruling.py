@@ -10,6 +10,7 @@ from games.engine.bots.players import choose
 from games.engine.bots.simulate import simulate
 from games.engine.log.logfile import verify_log
 from games.engine.rules import moves as m
+from games.engine.rules.kaps import Kap
 from games.engine.rules.record import play_through, read_record, write_record
 from games.store.log.stored import export_log
 from games.store.projector import heads, reading, rebuild
@@ -120,3 +121,25 @@ def test_overturning_any_ruling_at_once_gives_back_the_game(club, seed):
         rule(club, game, *dealt_with(game, [some_edit(game, rng)], rng)[0])
         rule(club, game, e.Overturn(game.version))
         assert revision_of(game).line == line
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_overturning_corrections_of_one_slam_in_any_order_leaves_just_the_others_in_force(club, seed):
+    rng, game = random.Random(seed), club.start()
+    kaps = [Kap(f"k{n}", f"Kap {n}", 1, 1) for n in range(2)]
+    club.play(game, m.Slam("p1", kaps))
+    in_force = {}
+
+    def expected():
+        now = list(kaps)
+        for index, value in in_force.values():
+            now[index] = structs.replace(now[index], **value)
+        return m.Slam("p1", now)
+
+    for points in range(2, 7):
+        in_force[game.version + 1] = rng.randrange(2), {rng.choice(["attack", "defense"]): points}
+        rule(club, game, e.ChangeMove("2", expected()))
+    for entry in rng.sample(list(in_force), len(in_force)):
+        rule(club, game, e.Overturn(entry))
+        del in_force[entry]
+        assert reading.record_of(game).moves == [expected()]
