@@ -4,6 +4,7 @@ The target is 2× the peer with its msgspec transcoder. `BENCH_CLOCK=cpu` counts
 busy machine; that leaves out waiting for the disk and PostgreSQL's own work.
 """
 
+import gc
 import os
 import random
 import time
@@ -36,6 +37,7 @@ pytestmark = pytest.mark.django_db(transaction=True)
 
 @pytest.fixture
 def peers(tmp_path):
+    gc.freeze()  # as `slamopolis` does; or whoever's turn it is pays for a full collection of the test runner's heap
     opened = []
 
     def make(**options):

@@ -74,19 +74,19 @@ def insert_many(logs: Iterable[tuple[int, list[Row]]]) -> None:
                 copy.write_row(row)
 
 
-def bodies(game: Game, first: int = 1, last: int | None = None, before_move: int = EVERY_MOVE) -> bytes:
+def _bodies(game: Game, first: int, last: int | None, before_move: int = EVERY_MOVE) -> bytes:
     """An entry a line. Up to the version that `game` was loaded at, unless `last` says otherwise."""
     found = sql.fetch(_BODIES, [game.pk, first, game.version if last is None else last, before_move])
     return b"\n".join(map(itemgetter(0), found))
 
 
 def entries(game: Game, first: int = 1, last: int | None = None) -> list[Entry]:
-    return decode_entries([bodies(game, first, last)])
+    return decode_entries([_bodies(game, first, last)])
 
 
 def changes(game: Game, first: int = 1, last: int | None = None, before_move: int = EVERY_MOVE) -> list[Change]:
     """What the entries do, without who wrote them and when."""
-    return _decode_changes(bodies(game, first, last, before_move))
+    return _decode_changes(_bodies(game, first, last, before_move))
 
 
 def rows(game: Game) -> list[Row]:

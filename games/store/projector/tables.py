@@ -16,13 +16,16 @@ SNAPSHOT_EVERY = 64
 # Every snapshot starts with this, which changes by itself with any field of the table or of its parts.
 SHAPE = sha256(json.encode(json.schema(Table))).digest()[:8]
 
-# The latest snapshot at or before `start`, and the entry of the first snapshot at or after `stop`. No later entry
-# touches an earlier move, or it would have deleted that snapshot.
+# The latest snapshot at or before `start`, as a row numbered below zero. Then the entries from there to the first
+# snapshot at or after `stop`: no later entry touches an earlier move, or it would have deleted that snapshot.
 _SNAPSHOTS = "FROM projector_snapshot WHERE game_id = %(game)s AND entry <= %(version)s"
-_AROUND = f"""
-SELECT base.moves, base.entry, base.state, (SELECT entry {_SNAPSHOTS} AND moves >= %(stop)s ORDER BY moves LIMIT 1)
-FROM (SELECT 1) AS one LEFT JOIN projector_snapshot AS base ON base.game_id = %(game)s
-AND base.moves = (SELECT moves {_SNAPSHOTS} AND moves <= %(start)s ORDER BY moves DESC LIMIT 1)
+_BASE = f"{_SNAPSHOTS} AND moves <= %(start)s ORDER BY moves DESC LIMIT 1"
+_STRETCH = f"""
+SELECT -moves AS number, state FROM (SELECT moves, state {_BASE}) AS base UNION ALL
+SELECT number, body FROM log_entry WHERE game_id = %(game)s AND "after" < %(before_move)s
+AND number >= COALESCE((SELECT entry {_BASE}), 1)
+AND number <= COALESCE((SELECT entry {_SNAPSHOTS} AND moves >= %(stop)s ORDER BY moves LIMIT 1), %(version)s)
+ORDER BY number
 """
 
 
@@ -59,14 +62,13 @@ def table_at(game: Game, moves: int | None = None, version: int | None = None) -
 def stretch(game: Game, start: int, stop: int, version: int | None = None) -> tuple[Table, list[Step]]:
     """The table after `start` moves, and the steps that lead from there to the table after `stop`."""
     version = game.version if version is None else version
-    [(base, first, state, last)] = sql.fetch(
-        _AROUND, {"game": game.pk, "version": version, "start": start, "stop": stop}
-    )
-    changes = _decode_lazily(store.bodies(game, first or 1, last or version, before_move=max(stop, 1)))
-    if state is None:
-        base, table = 0, new_table([each.setup for each in changes if each.setup][-1])
+    bounds = {"game": game.pk, "version": version, "start": start, "stop": stop, "before_move": max(stop, 1)}
+    rows = sql.fetch(_STRETCH, bounds)
+    changes = _decode_lazily(b"\n".join([body for number, body in rows if number > 0]))
+    if base := max(-rows[0][0], 0):
+        table = _restored(game, base, version, rows[0][1])
     else:
-        table = _restored(game, base, first, state)
+        table = new_table([each.setup for each in changes if each.setup][-1])
     encoded: list[Raw] = []
     for change in changes:
         if (kept := change.after - base) >= 0:
@@ -77,9 +79,9 @@ def stretch(game: Game, start: int, stop: int, version: int | None = None) -> tu
     return folded(table, steps[: start - base]), steps[start - base :]
 
 
-def _restored(game: Game, moves: int, entry: int, state: bytes) -> Table:
-    """A snapshot of another shape is made again from the log. That needs no lock, as entries never change."""
+def _restored(game: Game, moves: int, version: int, state: bytes) -> Table:
+    """A snapshot of another shape is made again from the log. One that a later entry has replaced is left alone."""
     if not state.startswith(SHAPE):
-        state = pack(line(game, entry).table(moves))
-        Snapshot.objects.filter(game=game, moves=moves, entry=entry).update(state=state)
+        state = pack(line(game, version).table(moves))
+        Snapshot.objects.filter(game=game, moves=moves, entry__lte=version).update(state=state)
     return unpack(memoryview(state)[len(SHAPE) :])
