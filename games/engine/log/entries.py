@@ -1,4 +1,4 @@
-"""The shape of a log entry, and its hash. No Django here: a log can be verified with no database."""
+"""The shape of a log entry, and its hash."""
 
 from collections.abc import Iterable
 from datetime import datetime

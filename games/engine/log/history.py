@@ -1,16 +1,28 @@
 """Follows a log entry by entry, and checks that each is one that the product could have written."""
 
+import re
 from collections.abc import Callable
+from datetime import datetime
 
 import msgspec
 
-from games.engine.log.entries import Entry, Setup, Step, decode_entry, encode_entry, hash_of, step_id
+from games.engine.log.entries import (
+    LOG_FORMAT,
+    Entry,
+    Placed,
+    Setup,
+    Step,
+    decode_entry,
+    encode_entry,
+    hash_of,
+    step_id,
+)
 from games.engine.log.faults import Unsound
 from games.engine.log.line import Line, folded, new_table
-from games.engine.log.setups import check_digest, check_result, check_setup, check_time, require
 from games.engine.rules.decide import decide
 from games.engine.rules.evolve import fold
 from games.engine.rules.moves import Move, Override
+from games.engine.rules.options import FIRST_OPTIONS, VERSIONS, Options, TubeSize
 from games.engine.rules.readback import move_of
 from games.engine.rules.record import MAX_MOVES
 from games.engine.rules.refusals import Refusal
@@ -23,6 +35,7 @@ CHECKPOINT_EVERY = 32
 Watcher = Callable[[Entry, int, Step, Setup, Table], None]
 
 _decode_move = msgspec.json.Decoder(Move).decode
+_DIGEST = re.compile("[0-9a-f]{64}")
 _SEATS = ["the first player", "the second player", "the third player", "the fourth player"]
 
 
@@ -68,23 +81,23 @@ class History:
 
     def _check_place(self, entry: Entry) -> None:
         number = len(self.entries) + 1
-        require(number <= MAX_ENTRIES, f"a log holds {MAX_ENTRIES:,} entries at most")
-        require(entry.number == number, f"entry {entry.number} stands in its place")
-        require(entry.game == (self.entries[0] if self.entries else entry).game, "it belongs to another game")
-        require(entry.previous == (self.hashes[-1] if self.hashes else None), "it does not follow the entry before it")
-        check_time(entry.at)
+        _require(number <= MAX_ENTRIES, f"a log holds {MAX_ENTRIES:,} entries at most")
+        _require(entry.number == number, f"entry {entry.number} stands in its place")
+        _require(entry.game == (self.entries[0] if self.entries else entry).game, "it belongs to another game")
+        _require(entry.previous == (self.hashes[-1] if self.hashes else None), "it does not follow the entry before it")
+        _check_time(entry.at)
         for digest in cited_seals(entry):
-            check_digest(digest)
+            _require(_DIGEST.fullmatch(digest), "it cites a sealed text by something other than its hash")
 
     def _check_kind(self, entry: Entry) -> None:
         if not self.entries:
-            require(entry.setup and not entry.steps, "a log starts with its set-up")
-            require(not entry.correction and entry.void is None, "a log cannot start with a correction")
+            _require(entry.setup and not entry.steps, "a log starts with its set-up")
+            _require(not entry.correction and entry.void is None, "a log cannot start with a correction")
             return
         moves, correction = len(self.line.steps), entry.correction
-        require(0 <= entry.after <= moves, f"it keeps {entry.after} moves of {moves}")
+        _require(0 <= entry.after <= moves, f"it keeps {entry.after} moves of {moves}")
         if correction and correction.is_ruling:
-            require(correction.overturns is None or self._is_ruling(correction.overturns), "it overturns no ruling")
+            _require(correction.overturns is None or self._is_ruling(correction.overturns), "it overturns no ruling")
             unchanged = (entry.after, entry.steps, entry.setup, entry.result, entry.void) == (
                 moves,
                 [],
@@ -92,41 +105,41 @@ class History:
                 None,
                 None,
             )
-            require(unchanged or correction.kind != "stand", "it claims to let the game stand, and changes it")
+            _require(unchanged or correction.kind != "stand", "it claims to let the game stand, and changes it")
             return
-        require((entry.setup, entry.result, entry.void) == (None, None, None), "only a ruling can make that change")
-        require(not self.line.void, "only a ruling can change a void game")
+        _require((entry.setup, entry.result, entry.void) == (None, None, None), "only a ruling can make that change")
+        _require(not self.line.void, "only a ruling can change a void game")
         if not correction:
-            require(entry.after == moves, "it drops moves without being a correction")
-            require(entry.steps, "it records nothing")
+            _require(entry.after == moves, "it drops moves without being a correction")
+            _require(entry.steps, "it records nothing")
             fresh = [step_id(entry.number, index) for index in range(len(entry.steps))]
-            require([step.id for step in entry.steps] == fresh, "its moves are wrongly numbered")
+            _require([step.id for step in entry.steps] == fresh, "its moves are wrongly numbered")
         elif correction.kind == "undo":
             undone = self.line.steps[entry.after :]
-            require(len(entry.steps) < len(undone), "an undo takes moves back, and adds none")
+            _require(len(entry.steps) < len(undone), "an undo takes moves back, and adds none")
             kept_call = all(step.calls_time and step in undone for step in entry.steps)
-            require(kept_call, "an undo takes moves back, and adds none but their call of time")
-            require(entry.after >= self._ruled_through, "it undoes a ruling")
+            _require(kept_call, "an undo takes moves back, and adds none but their call of time")
+            _require(entry.after >= self._ruled_through, "it undoes a ruling")
         else:
-            require(self._undone[-1:] == [(entry.after, entry.steps)], "it redoes what was not undone")
+            _require(self._undone[-1:] == [(entry.after, entry.steps)], "it redoes what was not undone")
 
     def _is_ruling(self, number: int) -> bool:
         return 0 < number <= len(self.entries) and is_ruling(self.entries[number - 1])
 
     def _apply(self, entry: Entry) -> None:
         if entry.setup:
-            check_setup(entry.setup)
-            require(entry.after == 0, "a new set-up keeps no moves")
+            _check_setup(entry.setup)
+            _require(entry.after == 0, "a new set-up keeps no moves")
         if not self.entries:
             assert entry.setup
             self.line = Line(entry.setup)
-        require(not entry.setup or entry.setup.rules == self.line.setup.rules, "it changes the game's rules version")
+        _require(not entry.setup or entry.setup.rules == self.line.setup.rules, "it changes the game's rules version")
         ruling = is_ruling(entry)
         dropped = self.line.steps[entry.after :]
         self._go_back(entry, dropped)
         self.line.extend(entry)
         self._check_result()
-        require(len(self.line.steps) <= MAX_MOVES, f"a game holds {MAX_MOVES:,} moves at most")
+        _require(len(self.line.steps) <= MAX_MOVES, f"a game holds {MAX_MOVES:,} moves at most")
         for number, step in enumerate(entry.steps, entry.after + 1):
             self._check_id(step, entry)
             self._replay(entry, number, step)
@@ -154,16 +167,16 @@ class History:
     def _check_result(self) -> None:
         line = self.line
         if line.setup.tube_size is not None:
-            require(line.result is None, "a game with moves takes its result from them")
+            _require(line.result is None, "a game with moves takes its result from them")
         else:
-            require(not line.steps, "a game of which only the result is known has no moves")
-            check_result(line.result or [], len(line.setup.players))
+            _require(not line.steps, "a game of which only the result is known has no moves")
+            _check_ranking(line.result or [], len(line.setup.players))
 
     def _check_id(self, step: Step, entry: Entry) -> None:
         first, dot, index = step.id.partition(".")
         new = first == str(entry.number) and (not dot or (index.isascii() and index.isdigit() and len(index) < 7))
-        require(new or step.id in self._stands, "one of its moves has an id that no entry gave")
-        require(not self._stands.get(step.id), f"two moves have the id {step.id}")
+        _require(new or step.id in self._stands, "one of its moves has an id that no entry gave")
+        _require(not self._stands.get(step.id), f"two moves have the id {step.id}")
         self._stands[step.id] = True
 
     def _replay(self, entry: Entry, number: int, step: Step) -> None:
@@ -172,12 +185,12 @@ class History:
             move = _decode_move(msgspec.json.encode(move_of(step.events, self._table.ids)))
         except (IndexError, ValueError):
             raise ValueError(f"move {number} is not a well-formed move") from None
-        require(is_ruling(entry) or not isinstance(move, Override), f"move {number} can be made only by a ruling")
+        _require(is_ruling(entry) or not isinstance(move, Override), f"move {number} can be made only by a ruling")
         try:
             events = decide(self._table, move)
         except Refusal as refusal:
             raise ValueError(f"move {number} is illegal: {refusal.message(_SEATS)}") from None
-        require(events == step.events, f"the outcome recorded for move {number} is not what the rules give")
+        _require(events == step.events, f"the outcome recorded for move {number} is not what the rules give")
         if self._watch:
             self._watch(entry, number, step, self.line.setup, self._table)
         fold(self._table, events)
@@ -203,3 +216,36 @@ def _mismatch(body: bytes, claimed_hash: str) -> str:
         return f"another program has reformatted it. {advice}"
     reformatted = f", perhaps only because another program has reformatted it. {advice}"
     return f"its content does not match its hash{reformatted if usual != body else ''}"
+
+
+def _require(holds: object, reason: str) -> None:
+    if not holds:
+        raise ValueError(reason)
+
+
+def _check_time(time: datetime) -> None:
+    # A record's years, 1900 to 2999, may spill over by a day in UTC.
+    if not (time.tzinfo and 1899 <= time.year <= 3000):
+        raise ValueError(f"{time.isoformat()} is not a plausible time with a zone")
+
+
+def _check_setup(setup: Setup) -> None:
+    _require(setup.format == LOG_FORMAT, f"it is in log format {setup.format}, which this program does not know")
+    _require(setup.rules in VERSIONS, f"it uses rules version {setup.rules}, which this program does not know")
+    _check_time(setup.played_at)
+    _require(2 <= len(setup.players) <= 4, "a game has from two to four players")
+    _require(len({seated.player for seated in setup.players}) == len(setup.players), "it seats one player twice")
+    _require(len(setup.origin or "") <= 64 and "\0" not in (setup.origin or ""), "its origin is not a digest")
+    _require(set(setup.options) >= FIRST_OPTIONS, "it does not state the rulebook's options")
+    try:
+        msgspec.convert((setup.options, setup.tube_size), tuple[Options, TubeSize | None])
+    except msgspec.ValidationError as error:
+        raise ValueError(f"its options or tube size are not the rulebook's ({error})") from None
+
+
+def _check_ranking(result: list[Placed], players: int) -> None:
+    """Circles need not follow ranks: a player who concedes ranks last with any number of Kaps."""
+    ranks = [placed.rank for placed in result]
+    _require(len(result) == players, "its result does not have one line for each player")
+    _require(all(rank == 1 + sum(other < rank for other in ranks) for rank in ranks), f"{ranks} is not a ranking")
+    _require(all(0 <= (placed.circle or 0) < 2**31 for placed in result), "its result has an impossible score")

@@ -1,4 +1,4 @@
-"""A game as it stands after its corrections: one straight line of moves. No Django here."""
+"""A game as it stands after its corrections: one straight line of moves."""
 
 from collections.abc import Iterable, Sequence
 from itertools import chain

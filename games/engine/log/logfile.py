@@ -38,7 +38,7 @@ class EntryLine(Struct, forbid_unknown_fields=True, omit_defaults=True):
     seals: dict[str, SealedText] = {}
 
 
-class _Glance(Struct):
+class _AnyLine(Struct):
     format: str = ""
     entry: Raw = Raw()
 
@@ -80,20 +80,20 @@ def _cited(body: bytes) -> list[str]:
         return []
 
 
-def _glance(line: bytes) -> _Glance:
+def _any_line(line: bytes) -> _AnyLine:
     try:
-        return decode(line, _Glance)
+        return decode(line, _AnyLine)
     except Malformed:
-        return _Glance()
+        return _AnyLine()
 
 
 def looks_like_log(data: bytes) -> bool:
     """Either end will do, so that a log damaged at the other is still told to be a damaged log."""
-    return bool(_glance(next(_lines(data), b"")).entry) or _format_of(data).startswith("slamopolis-log/")
+    return bool(_any_line(next(_lines(data), b"")).entry) or _format_of(data).startswith("slamopolis-log/")
 
 
 def _format_of(data: bytes) -> str:
-    return _glance(data.rstrip().rpartition(b"\n")[2].rpartition(b"\r")[2]).format
+    return _any_line(data.rstrip().rpartition(b"\n")[2].rpartition(b"\r")[2]).format
 
 
 def _lines(data: bytes) -> Iterator[bytes]:
@@ -130,7 +130,7 @@ def verify_log(data: bytes) -> VerifiedLog:
         try:
             line = _decode_line(raw)
         except (ValueError, RecursionError) as error:
-            if _glance(raw).format == LOG_FILE_FORMAT:
+            if _any_line(raw).format == LOG_FILE_FORMAT:
                 break
             raise Unsound(f"its line is damaged ({error})", len(bodies) + 1) from None
         bodies.append(bytes(line.entry))

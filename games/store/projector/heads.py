@@ -1,6 +1,6 @@
-"""Each thread keeps the tables that it last wrote to, so that recording a move seldom reads the log.
+"""Each thread caches the tables that it last wrote to, so that recording a move seldom reads the log.
 
-A kept table is known by its head hash, so a rolled-back write or another process's write can only make it a miss.
+A cached table is known by its head hash, so a rolled-back write or another process's write can only make it a miss.
 """
 
 import threading
@@ -11,22 +11,22 @@ from games.store.log import store
 from games.store.log.models import Game
 from games.store.projector.tables import SNAPSHOT_EVERY, table_at
 
-KEPT = 128
+MAX_TABLES = 128
 
 
-class _Kept(threading.local):
+class _Cache(threading.local):
     def __init__(self) -> None:
-        self.heads: dict[int, tuple[str, int, Table]] = {}
+        self.tables: dict[int, tuple[str, int, Table]] = {}
 
 
-_kept = _Kept()
+_cache = _Cache()
 
 
 def take(game: Game) -> Table:
     """The game's table, which is the caller's alone until `keep` hands it back."""
-    if not (kept := _kept.heads.pop(game.pk, None)):
+    if not (cached := _cache.tables.pop(game.pk, None)):
         return table_at(game)
-    head, version, table = kept
+    head, version, table = cached
     if head != game.head and not _catch_up(game, head, version, table):
         return table_at(game)
     table.ids = game.player_ids
@@ -34,9 +34,9 @@ def take(game: Game) -> Table:
 
 
 def keep(game: Game, table: Table) -> None:
-    _kept.heads[game.pk] = game.head, game.version, table
-    if len(_kept.heads) > KEPT:
-        del _kept.heads[next(iter(_kept.heads))]
+    _cache.tables[game.pk] = game.head, game.version, table
+    if len(_cache.tables) > MAX_TABLES:
+        del _cache.tables[next(iter(_cache.tables))]
 
 
 def peek(game: Game) -> Table:

@@ -1,7 +1,7 @@
 from django.dispatch import Signal
 
 # Sent inside the transaction that finishes, reopens, corrects, voids or imports games, with `league` and `games`
-# (their primary keys). A receiver notes what is pending there and then, and wakes its worker on commit.
+# (their primary keys). A receiver queues its work in that transaction.
 results_changed = Signal()
 
 # Sent with `league`, likewise, when players are merged or unmerged or the league's time zone changes.
