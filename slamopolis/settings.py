@@ -9,6 +9,7 @@ from urllib.parse import urlsplit
 
 import environ
 from django.core.exceptions import ImproperlyConfigured
+from django.urls import reverse
 
 from games.common.keyfiles import read_or_make
 from games.engine.rules.record import MAX_BYTES
@@ -108,6 +109,7 @@ MIDDLEWARE = [
 ]
 
 ROOT_URLCONF = "slamopolis.urls"
+ABSOLUTE_URL_OVERRIDES = {"log.game": lambda game: reverse("game", args=[game.uuid])}
 FORM_RENDERER = "django.forms.renderers.TemplatesSetting"
 TEMPLATES = [
     {

@@ -1,9 +1,9 @@
+from collections.abc import Callable
 from secrets import token_hex
 from uuid import uuid4
 
 import msgspec
 from django.db import models
-from django.urls import reverse
 
 from games.engine.log.entries import seal_digest
 from games.engine.rules.options import Options
@@ -71,8 +71,7 @@ class Game(models.Model):
             )
         ]
 
-    def get_absolute_url(self) -> str:
-        return reverse("game", args=[self.uuid])
+    get_absolute_url: Callable[[], str]  # from ABSOLUTE_URL_OVERRIDES, as the game's page belongs to a higher layer
 
     @property
     def result_only(self) -> bool:
