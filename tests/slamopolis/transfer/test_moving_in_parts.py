@@ -14,6 +14,7 @@ from games.people import merging
 from games.store.log.models import Game
 from games.store.service import batch
 from games.store.service.callers import COMMAND_LINE
+from games.store.service.holds import WHOLE_GAME
 from replays.receipts import export as receipts_export
 from replays.receipts import signing_off
 from slamopolis.transfer.inbound import importing
@@ -148,7 +149,7 @@ def test_receipts_are_checked_before_the_games_are_published(
     assert messages(bring(out)) == ""
     assert (len(published), sum(published)) == (3, checked_under_lock)
     stored = Game.objects.order_by("pk").values_list("sign_offs__receipt", "sign_offs__player__name", "protected")
-    assert list(stored) == [(receipt, "Bo", 15) for receipt in signed]
+    assert list(stored) == [(receipt, "Bo", WHOLE_GAME) for receipt in signed]
 
 
 def test_a_chain_of_merges_travels(club, bring, tmp_path):
