@@ -109,7 +109,10 @@ MIDDLEWARE = [
 ]
 
 ROOT_URLCONF = "slamopolis.urls"
-ABSOLUTE_URL_OVERRIDES = {"log.game": lambda game: reverse("game", args=[game.uuid])}
+ABSOLUTE_URL_OVERRIDES = {
+    "leagues.league": lambda league: reverse("league", args=[league.slug]),
+    "log.game": lambda game: reverse("game", args=[game.uuid]),
+}
 FORM_RENDERER = "django.forms.renderers.TemplatesSetting"
 TEMPLATES = [
     {

@@ -1,4 +1,4 @@
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Any, ClassVar
 from uuid import UUID, uuid4
 from zoneinfo import ZoneInfo
@@ -8,7 +8,6 @@ from django.contrib.auth.models import AbstractUser, UserManager
 from django.core.exceptions import ValidationError
 from django.core.validators import validate_email
 from django.db import models
-from django.urls import reverse
 
 from games.engine.rules.options import Options
 from games.leagues.names import MAX_NAME, name_key, searchable, tidy
@@ -77,8 +76,7 @@ class League(models.Model):
     def __str__(self) -> str:
         return self.name
 
-    def get_absolute_url(self) -> str:
-        return reverse("league", args=[self.slug])
+    get_absolute_url: Callable[[], str]  # from the settings, as its page is in a higher package
 
     @classmethod
     def unfinished(cls) -> models.QuerySet["League"]:

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from games.scoring import api, views
+from games.scoring import api, rules_page, views
 
 urlpatterns = [
     path("games/<uuid:game>/score/desk", views.score_session, name="score-session"),
@@ -9,6 +9,9 @@ urlpatterns = [
     path("practice/", views.practice, name="practice"),
     path("practice/table/", views.practice_table, name="practice-table"),
     path("practice/desk", views.practice_session, name="practice-session"),
+    path("rules/", rules_page.rules, name="rules"),
+    path("leagues/<slug:league>/rules/", rules_page.league_rules, name="league-rules"),
+    path("games/<uuid:game>/rules/", rules_page.game_rules, name="game-rules"),
     path("api/v1/games/<uuid:game>/next/", api.Next.as_view(), name="api-game-next"),
     path("api/v1/games/<uuid:game>/preview/", api.Previews.as_view(), name="api-game-preview"),
 ]

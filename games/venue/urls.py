@@ -1,7 +1,7 @@
 from django.urls import path
 
 from games.access.models import Scope
-from games.venue import api, clock_page, link_api, link_pages, live_pages, polling, rules_page
+from games.venue import api, clock_page, link_api, link_pages, live_pages, polling
 
 urlpatterns = [
     path("games/<uuid:game>/version/", polling.version, name="game-version"),
@@ -10,9 +10,6 @@ urlpatterns = [
     path("leagues/<slug:league>/scoreboard/", live_pages.board, name="scoreboard"),
     path("leagues/<slug:league>/scoreboard/state/", live_pages.board_state, name="scoreboard-state"),
     path("games/<uuid:game>/clock/", clock_page.clock, name="clock"),
-    path("rules/", rules_page.rules, name="rules"),
-    path("leagues/<slug:league>/rules/", rules_page.league_rules, name="league-rules"),
-    path("games/<uuid:game>/rules/", rules_page.game_rules, name="game-rules"),
     path("link/score/<str:secret>/", link_pages.open_link, {"scope": Scope.SCORING_LINK}, name="scoring-link"),
     path("games/<uuid:game>/links/", link_pages.game_links, name="scoring-links"),
     path("games/<uuid:game>/links/<uuid:link>/revoke/", link_pages.revoke_link, name="revoke-scoring-link"),

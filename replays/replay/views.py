@@ -16,7 +16,7 @@ JUMPS = ("turn", "battle", "confrontation")
 # Asked for with the page, or the browser would find them one round trip at a time.
 MODULES = [
     *(f"replay/{name}.js" for name in ("chart", "controls", "following", "lists", "frames", "sums")),
-    *("scoring/dom.js", "scoring/table.js", "venue/follow.js"),
+    *("slamopolis/dom.js", "scoring/table.js", "slamopolis/follow.js"),
 ]
 
 

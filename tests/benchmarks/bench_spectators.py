@@ -80,7 +80,7 @@ async def score(phone, game, moves, token):
 
 
 async def evening(port, game, moves, token, cookies):
-    every = int(re.search(r"EVERY_MS = (\d+)", Path(finders.find("venue/follow.js")).read_text())[1]) / 1000
+    every = int(re.search(r"EVERY_MS = (\d+)", Path(finders.find("slamopolis/follow.js")).read_text())[1]) / 1000
     phones, sightings = [Phone(port) for _ in range(SPECTATORS + 1)], [{} for _ in cookies]
     path = reverse("live-state", args=[game.uuid])
     async with asyncio.timeout(60 + 3 * len(moves)), asyncio.TaskGroup() as group:

@@ -101,7 +101,7 @@ def delete_account(request: HttpRequest, account: UUID | None = None) -> HttpRes
             if not account:
                 logout(request)
             messages.success(request, "The account is deleted." if account else "Your account is deleted.")
-            return redirect("accounts" if account else "home")
+            return redirect("accounts" if account else "/")
     return render(request, "people/delete_account.html", {"form": form, "account": chosen})
 
 

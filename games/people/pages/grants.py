@@ -87,7 +87,7 @@ def open_invitation(request: HttpRequest, secret: str) -> HttpResponseBase:
         return render(request, "people/invitation.html", {"invitation": invitation})
     with refusal_as_message(request):
         return _welcome(request, accept(invitation, account_of(request)))
-    return redirect("home")
+    return redirect("/")
 
 
 @asks_for_password

@@ -42,7 +42,7 @@ def member(request: LeagueRequest, account: UUID) -> HttpResponse:
             set_role(request.league, account, role)
             messages.success(request, f"{chosen.account.username} now has the {role.word} role.")
             stepped_down = account == request.caller.account and role < Role.ORGANISER
-            return redirect("league" if stepped_down else "members", request.league.slug)
+            return redirect(request.league) if stepped_down else redirect("members", request.league.slug)
     return render(request, "people/member.html", {"form": form, "member": chosen})
 
 
@@ -62,7 +62,7 @@ def remove(request: LeagueRequest, account: UUID) -> HttpResponse:
         remove_member(request.league, account)
         messages.success(request, "Removed from the league. The tokens and links that they made no longer work.")
         if account == request.caller.account:
-            return redirect("home")
+            return redirect("/")
     return redirect("members", request.league.slug)
 
 

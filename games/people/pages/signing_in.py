@@ -61,7 +61,7 @@ def first_account(request: HttpRequest, secret: str) -> HttpResponse:
                 form.instance.is_superuser = True
                 sign_in_as(request, form.create())
                 adopt_unowned_leagues()
-                return redirect("home")
+                return redirect("/")
     return render(request, "people/first_account.html", {"form": form})
 
 
@@ -91,7 +91,7 @@ def reset_password(request: HttpRequest, secret: str) -> HttpResponse:
     sign_in_as(request, form.save())
     forget_failures(username=disguised(account.username))
     messages.success(request, "Your password is set, and every other device is signed out.")
-    return redirect("home")
+    return redirect("/")
 
 
 def spent_link(request: HttpRequest, explanation: str) -> HttpResponse:

@@ -71,7 +71,7 @@ class Game(models.Model):
             )
         ]
 
-    get_absolute_url: Callable[[], str]  # from ABSOLUTE_URL_OVERRIDES, as the game's page belongs to a higher layer
+    get_absolute_url: Callable[[], str]  # from the settings, as its page is in a higher package
 
     @property
     def result_only(self) -> bool:

@@ -1,5 +1,5 @@
 // Fills a tube from the catalogue. Each Kap in it is a `count-<id>` field of the form.
-import { count, el } from "../scoring/dom.js";
+import { count, el } from "../slamopolis/dom.js";
 
 const SHOWN = 60;
 const part = (id) => document.getElementById(id);

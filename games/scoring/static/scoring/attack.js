@@ -12,7 +12,7 @@ import {
   verdict,
   who,
 } from "./controls.js";
-import { count, el } from "./dom.js";
+import { count, el } from "../slamopolis/dom.js";
 import { drawKap, stackKey } from "./table.js";
 
 const ATTACK_KEYS = "asdfgh";

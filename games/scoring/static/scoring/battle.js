@@ -1,6 +1,6 @@
 // A slam at the Battlestack.
 import { SIDE_KEYS, kapButton, primary, toggled, who } from "./controls.js";
-import { count, el } from "./dom.js";
+import { count, el } from "../slamopolis/dom.js";
 import { throwPanel, thrownHelp } from "./slam.js";
 
 export function battleSlamPanel(page) {

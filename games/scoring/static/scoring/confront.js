@@ -1,6 +1,6 @@
 // A confrontation: what each side sends and adds, and the sums that the server works out.
 import { SIDE_KEYS, button, confirm, kapButton, payment, range, select, toggled, verdict, who } from "./controls.js";
-import { el } from "./dom.js";
+import { el } from "../slamopolis/dom.js";
 
 const SLAMMER_BUTTONS = 4;
 const signed = (points) => (points < 0 ? `−${-points}` : `+${points}`);

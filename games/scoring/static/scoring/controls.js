@@ -1,5 +1,5 @@
 // The buttons that panels are made of. `id` keeps a control's focus across redraws, and `key` is its keyboard shortcut.
-import { el } from "./dom.js";
+import { el } from "../slamopolis/dom.js";
 import { drawCap, drawKap } from "./table.js";
 
 export const FIRST_KEYS = "1234567890";

@@ -1,6 +1,6 @@
 // Draws the page around the table: the scores, the dock under the thumb, and the list of moves.
 import { button, primary } from "./controls.js";
-import { el, keepingFocus } from "./dom.js";
+import { el, keepingFocus } from "../slamopolis/dom.js";
 import { drawCap } from "./table.js";
 
 const TROUBLES = {

@@ -3,7 +3,7 @@ import { attackPanel, mercenaryPanel, seriesPanel } from "./attack.js";
 import { battleSlamPanel } from "./battle.js";
 import { confrontPanel } from "./confront.js";
 import { drawDock, drawMoves, drawScores, pausedPanel, showTheAction } from "./dock.js";
-import { el } from "./dom.js";
+import { el } from "../slamopolis/dom.js";
 import { betweenPresses, guardTaps, listenForKeys } from "./input.js";
 import { ask, browserStore, outbox } from "./connection.js";
 import { lookups } from "./lookups.js";

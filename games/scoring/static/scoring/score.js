@@ -1,5 +1,5 @@
 // The entry page of a stored game, which also follows what other devices record.
-import { follow } from "../venue/follow.js";
+import { follow } from "../slamopolis/follow.js";
 import { guardAgainstReloads } from "./reloads.js";
 import { catchUp, checkOffers, onScreen, showStatus, start } from "./entry.js";
 

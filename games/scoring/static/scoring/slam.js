@@ -1,6 +1,6 @@
 // A Basestack slam: which Kaps flipped, from the picker or by their points.
 import { FIRST_KEYS, button, control, kapButton, primary, ready } from "./controls.js";
-import { count, el } from "./dom.js";
+import { count, el } from "../slamopolis/dom.js";
 import { drawKap } from "./table.js";
 import { buildInstead, openings } from "./turn.js";
 

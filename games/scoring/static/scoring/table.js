@@ -15,7 +15,7 @@
  *   drawKap(kap, scene, tag = "span")  one round Kap, sized by the CSS property --kap
  *   drawCap(scene, seat)               a player's initial in their colour
  */
-import { count, el, keepingFocus, patch } from "./dom.js";
+import { count, el, keepingFocus, patch } from "../slamopolis/dom.js";
 
 const STACK_SLOTS = 6;
 const LINE_SLOTS = 10;

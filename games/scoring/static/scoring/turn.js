@@ -15,7 +15,7 @@ import {
   toggled,
   verdict,
 } from "./controls.js";
-import { count, el } from "./dom.js";
+import { count, el } from "../slamopolis/dom.js";
 import { attackButtons } from "./attack.js";
 
 export function openings(page) {

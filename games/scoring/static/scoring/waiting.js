@@ -1,5 +1,5 @@
 // Stands in for the entry page until the server answers. Only the tab that was scoring knows which game that was.
-import { el } from "./dom.js";
+import { el } from "../slamopolis/dom.js";
 import { unsentTo } from "./connection.js";
 
 const AGAIN_MS = 1000;

@@ -1,5 +1,5 @@
 // Shows a game's clock. It only counts down for the eye: the server calls time.
-import { el } from "../scoring/dom.js";
+import { el } from "../slamopolis/dom.js";
 
 const TICK_MS = 250;
 const ticking = new WeakMap();

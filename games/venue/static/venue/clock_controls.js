@@ -1,6 +1,6 @@
 // The scorekeeper's clock, in venue/clock.html.
 import { drawClock } from "./clock.js";
-import { follow } from "./follow.js";
+import { follow } from "../slamopolis/follow.js";
 
 const root = document.getElementById("clock");
 const [face, noClock, button, fault] = [".clock", ".no-clock", "button", ".clock-fault"].map((part) => root.querySelector(part));

@@ -1,9 +1,9 @@
 // A spectator's view of one game.
-import { el } from "../scoring/dom.js";
+import { el } from "../slamopolis/dom.js";
 import { drawTable } from "../scoring/table.js";
 import { drawClock } from "./clock.js";
 import { showConnection } from "./connection.js";
-import { follow } from "./follow.js";
+import { follow } from "../slamopolis/follow.js";
 
 const part = (id) => document.getElementById(id);
 const first = JSON.parse(part("state").textContent);

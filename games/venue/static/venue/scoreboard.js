@@ -1,9 +1,9 @@
 // The room's big screen.
-import { el, keepingFocus } from "../scoring/dom.js";
+import { el, keepingFocus } from "../slamopolis/dom.js";
 import { drawCap } from "../scoring/table.js";
 import { drawClock } from "./clock.js";
 import { showConnection } from "./connection.js";
-import { follow } from "./follow.js";
+import { follow } from "../slamopolis/follow.js";
 
 const part = (id) => document.getElementById(id);
 const list = part("games");

@@ -1,5 +1,5 @@
 // A line for each player over the moves, which is also a scrubber.
-import { el } from "../scoring/dom.js";
+import { el } from "../slamopolis/dom.js";
 
 const MOST_POINTS = 600;
 const SLACK_PX = 5;

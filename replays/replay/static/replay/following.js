@@ -1,5 +1,5 @@
 // Following one Kap: the menu of all that have flipped, and the chosen one's journey.
-import { el } from "../scoring/dom.js";
+import { el } from "../slamopolis/dom.js";
 import { describeKap } from "../scoring/table.js";
 import { MoveList } from "./lists.js";
 import { fetchJson } from "./frames.js";

@@ -1,5 +1,5 @@
 // The move list, and the list of one Kap's stops.
-import { el } from "../scoring/dom.js";
+import { el } from "../slamopolis/dom.js";
 import { drawCap } from "../scoring/table.js";
 
 // Blocks off the screen are not laid out, which keeps a step quick in a list of thousands.

@@ -1,6 +1,6 @@
 // The replay page. It draws the frames that the server made, and knows no rules.
 import { drawTable, drawnKaps } from "../scoring/table.js";
-import { follow } from "../venue/follow.js";
+import { follow } from "../slamopolis/follow.js";
 import { Chart } from "./chart.js";
 import { wireControls } from "./controls.js";
 import { Following } from "./following.js";

@@ -1,5 +1,5 @@
 // A confrontation's arithmetic, each term with the rule behind it.
-import { el } from "../scoring/dom.js";
+import { el } from "../slamopolis/dom.js";
 import { drawCap } from "../scoring/table.js";
 
 function ruleLink(rule, rulesUrl) {

@@ -27,4 +27,4 @@ def _page(request: HttpRequest, options: Options, whose: str) -> HttpResponse:
         "choices": [(option, option.chosen(options)) for option in rulebook.OPTIONS],
         "whose": whose,
     }
-    return render(request, "venue/rules.html", context)
+    return render(request, "scoring/rules.html", context)
