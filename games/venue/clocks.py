@@ -1,9 +1,12 @@
 """The optional clock. It is no part of the log: only its call of time is."""
 
+from collections.abc import Sequence
 from contextlib import suppress
+from typing import Any
 from uuid import uuid4
 
 from django.db import transaction
+from django.dispatch import receiver
 from msgspec import Struct
 
 from games.common import outbox
@@ -11,8 +14,11 @@ from games.common.models import Job
 from games.engine.log.entries import Actor
 from games.engine.rejections import Rejected, Stale
 from games.engine.rules.moves import CallTime
+from games.leagues.models import League
 from games.leagues.roles import Role
 from games.store.log.models import Game, Status
+from games.store.projector import heads
+from games.store.projector.signals import results_changed
 from games.store.service.append import Request
 from games.store.service.callers import Caller
 from games.store.service.scoring import record_moves
@@ -44,6 +50,7 @@ def stamp(clock: Clock | None) -> str:
     return clock.stamp.hex if clock else "none"
 
 
+@transaction.atomic
 def set_to(game: Game, caller: Caller, minutes: int) -> None:
     """The clock waits, at its full time, to be started."""
     _require_playing(game, caller)
@@ -51,6 +58,10 @@ def set_to(game: Game, caller: Caller, minutes: int) -> None:
         raise Rejected("bad_minutes", f"A clock runs for 1 to {MAX_MINUTES} minutes.")
     fresh = {"minutes": minutes, "seconds_left": minutes * 60, "ends_at": None, "stamp": uuid4()}
     Clock.objects.update_or_create(game=game, defaults=fresh)
+    # Only now, with the clock locked, can it not be making its call.
+    if heads.peek(Game.objects.get(pk=game.pk)).time_called:
+        advice = "To play on, first take back the call of time, or ask a referee to."
+        raise Rejected("time_called", f"Time has been called, so the game ends with this round. {advice}")
 
 
 def remove(game: Game, caller: Caller) -> None:
@@ -85,16 +96,20 @@ def call_time(job: Job) -> float | None:
             return None
         if left := clock.left:  # it was paused or reset on the way
             return left
+        game = clock.game
+        if game.status != Status.PLAYING:  # it still owes its call, should the game be reopened
+            return None
+        if game.league.archived:
+            return outbox.SLOWEST_RETRY
         clock.run(False)
-        _record_call(clock.game)
+        if not heads.peek(game).time_called:
+            record_moves(game, Request(TIMEKEEPER, game.version), [CallTime()])
         return None
     return 0  # a move came first
 
 
-def _record_call(game: Game) -> None:
-    try:
-        record_moves(game, Request(TIMEKEEPER, game.version), [CallTime()])
-    except Stale:
-        raise
-    except Rejected:
-        pass  # time was called by hand, or the game is over, void or archived
+@receiver(results_changed)
+def watch_reopened_games(league: League, games: Sequence[int], **_: Any) -> None:
+    running = Clock.objects.filter(ends_at__isnull=False, game__league=league, game__status=Status.PLAYING)
+    if reopened := set(running.values_list("game", flat=True)).intersection(games):
+        call_time.enqueue(reopened)

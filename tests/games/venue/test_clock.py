@@ -2,7 +2,7 @@ import pytest
 from django.urls import reverse
 
 from games.common import outbox, steady
-from games.engine.rejections import Stale
+from games.engine.rejections import Rejected, Stale
 from games.engine.rules.moves import CallTime, Concede, EndTurn, Slam
 from games.leagues.models import League
 from games.store.log import store
@@ -101,7 +101,7 @@ def test_a_move_that_gets_in_first_only_delays_the_call(club, timed, wait, monke
 def test_it_stops_quietly_when_there_is_nothing_to_call(club, timed, wait, already):
     League.objects.update(archived=True) if already == "archived" else club.play(timed, already)
     wait(60)
-    assert "clock" not in writers() and not clocks.call_time.jobs.exists()
+    assert "clock" not in writers() and clocks.call_time.jobs.exists() == (already == "archived")
 
 
 def test_a_pause_after_the_last_second_does_not_stop_the_call(club, timed, wait, monkeypatch):
@@ -118,3 +118,40 @@ def test_its_page_sets_and_removes_it(game, holder):
     assert clocks.of(game).left == 2700
     holder.post(url, {"remove": ""})
     assert clocks.of(game) is None
+
+
+@pytest.mark.parametrize(("seconds", "called"), [(60, True), (30, False)])
+def test_undoing_a_concession_leaves_the_clock_to_call_when_its_time_is_up(club, timed, wait, seconds, called):
+    club.play(timed, Concede("p1"))
+    wait(seconds)
+    scoring.undo(timed, club.request(timed))
+    wait(0)
+    assert heads.peek(Game.objects.get()).time_called == called
+    wait(30)
+    assert writers() == ["account", "account", "clock"]
+
+
+def test_it_calls_once_its_league_is_no_longer_archived(timed, wait):
+    League.objects.update(archived=True)
+    wait(60)
+    League.objects.update(archived=False)
+    wait(outbox.SLOWEST_RETRY)
+    assert writers() == ["clock"]
+
+
+@pytest.mark.parametrize("by_hand", [True, False])
+def test_a_reset_after_the_call_is_refused(club, timed, wait, holder, by_hand):
+    club.play(timed, CallTime()) if by_hand else wait(60)
+    with pytest.raises(Rejected, match="take back the call"):
+        clocks.set_to(timed, club.caller(), 10)  # `timed` may not have heard of the call
+    assert "Time has been called" in holder.post(reverse("clock", args=[timed.uuid]), {"minutes": 10}).text
+    assert clocks.of(timed).minutes == 1
+
+
+def test_an_earlier_start_does_not_make_a_longer_clock_call_early(club, timed, wait):
+    clocks.set_to(timed, club.caller(), 2)
+    clocks.run(timed, club.caller(), True)
+    wait(119)
+    assert writers() == []
+    wait(1)
+    assert writers() == ["clock"]

@@ -9,14 +9,18 @@ const GONE = [401, 403, 404];
  * Calls `onChange(answer)`, and awaits it, whenever the JSON at `url` has another `version` than the one last seen.
  * If `onChange` throws, it is called again at the next round. `onStatus` hears "live", "offline" and "gone".
  * A page that moves the version on by itself says so with `seen(version)`. With null it asks at once.
- * A hidden tab asks nothing.
+ * A hidden tab asks nothing. An answer that holds a running clock is `timed`: it is fetched again if this device's time jumps.
  */
-export function follow(url, version, onChange, { onStatus = () => {}, every = EVERY_MS } = {}) {
+export function follow(url, version, onChange, { onStatus = () => {}, every = EVERY_MS, timed = false } = {}) {
   let status = "live";
   let stopped = false;
   let wake = () => {};
 
+  const timeAtLoad = () => Date.now() - performance.now();
+  let loaded = timeAtLoad();
+
   async function ask() {
+    if (timed && Math.abs(timeAtLoad() - loaded) > 1000) [version, loaded] = [null, timeAtLoad()];
     const asked = version;
     const response = await fetch(url, {
       headers: { "If-None-Match": `"${asked}"` },

@@ -16,7 +16,7 @@ function show({ clock }) {
   fault.textContent = "";
 }
 
-const following = follow(root.dataset.url, null, show, { every: 2000 });
+const following = follow(root.dataset.url, null, show, { every: 2000, timed: true });
 
 button.addEventListener("click", async (event) => {
   if (event.detail > 1) return; // a double tap would start it and pause it again

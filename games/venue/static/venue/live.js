@@ -25,4 +25,4 @@ function draw({ status, moves, clock, play }) {
 draw(first);
 const playing = first.status === "playing";
 if (playing) showConnection("live");
-follow(part("live").dataset.url, first.version, draw, playing ? { onStatus: showConnection } : { every: 5000 });
+follow(part("live").dataset.url, first.version, draw, playing ? { timed: true, onStatus: showConnection } : { every: 5000 });

@@ -72,5 +72,5 @@ part("full-screen").addEventListener("click", () => {
 });
 draw(first);
 // A room has one wall and many phones, so the phones ask less often.
-follow(list.dataset.url, first.version, draw, { onStatus: showConnection, every: wall.matches ? undefined : 2000 });
+follow(list.dataset.url, first.version, draw, { timed: true, onStatus: showConnection, every: wall.matches ? undefined : 2000 });
 addEventListener("resize", fit);
