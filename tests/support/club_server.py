@@ -7,7 +7,7 @@ from django.conf import settings
 from django.db import connection
 
 
-def serve_club(installation):
+def share_database(installation):
     """The test needs `transactional_db`."""
     name = connection.settings_dict["NAME"]
     if connection.vendor == "sqlite":
@@ -15,5 +15,9 @@ def serve_club(installation):
     else:
         url = urlsplit(os.environ["DATABASE_URL"])._replace(path=f"/{name}").geturl()
     installation.env |= {"DATABASE_URL": url, "SLAMOPOLIS_DATA": str(settings.DATA_DIR)}
+
+
+def serve_club(installation):
+    share_database(installation)
     installation.serve()
     return installation.url

@@ -111,6 +111,17 @@ def test_a_full_scoreboard_fits_its_screen(club, visit):
     assert not serious_findings(screen) and not scrolls_sideways(screen)
 
 
+def test_a_screen_keeps_its_clock_when_its_own_time_is_corrected(club, game, visit):
+    clocks.set_to(game, club.caller(), 30)
+    clocks.run(game, club.caller(), True)
+    screen = visit("player", reverse("live", args=[game.uuid]))
+    expect(screen.get_by_role("timer")).to_be_visible()
+    for hours in (1, -2):
+        with screen.expect_response(lambda answer: answer.url.endswith("/state/") and answer.status == 200):
+            screen.evaluate("hours => { const now = Date.now; Date.now = () => now() + hours * 3600e3 }", hours)
+        expect(screen.get_by_role("timer")).to_have_text(re.compile(r"^(30|2\d):\d\d$"))
+
+
 def test_the_server_calls_time_with_no_page_open(transactional_db, club, game, installation):
     clocks.set_to(game, club.caller(), 1)
     Clock.objects.update(ends_at=timezone.now() + timedelta(seconds=1))
