@@ -4,7 +4,7 @@ from django.urls import path
 from games.people.api import leagues as leagues_api
 from games.people.api import members as members_api
 from games.people.api import players as players_api
-from games.people.pages import account, grants, leagues, members, players, signing_in
+from games.people.pages import account, grants, jobs, leagues, members, players, signing_in
 
 _LEAGUE = "leagues/<slug:league>/"
 _MANAGE, _PLAYERS, _CALLS = f"{_LEAGUE}manage/", f"{_LEAGUE}players/", f"api/v1/{_LEAGUE}"
@@ -20,6 +20,7 @@ urlpatterns = [
     path("account/password/", account.change_password, name="change-password"),
     path("account/email/", account.change_email, name="change-email"),
     path("account/delete/", account.delete_account, name="delete-own-account"),
+    path("jobs/", jobs.jobs, name="jobs"),
     path("accounts/", account.accounts, name="accounts"),
     path("accounts/<uuid:account>/password-link/", account.make_reset_link, name="make-reset-link"),
     path("accounts/<uuid:account>/delete/", account.delete_account, name="delete-account"),

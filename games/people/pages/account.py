@@ -93,7 +93,7 @@ def change_email(request: HttpRequest) -> HttpResponse:
 def delete_account(request: HttpRequest, account: UUID | None = None) -> HttpResponse:
     """One's own, unless `account` is given."""
     if account:
-        _require_owner(request)
+        require_owner(request)
     chosen, form = get_object_or_404(Account, pk=account or request.user.pk), ConfirmedForm(request)
     if form.is_valid():
         with refusal_on(form):
@@ -118,14 +118,14 @@ def leave(request: LeagueRequest) -> HttpResponse:
     return ask_first(request, f"Leave {request.league}?", outcome, "Leave league", reverse("account"))
 
 
-def _require_owner(request: HttpRequest) -> None:
+def require_owner(request: HttpRequest) -> None:
     if not account_of(request).is_superuser:
         raise PermissionDenied("This page is for the installation's owner.")
 
 
 @login_required
 def accounts(request: HttpRequest) -> HttpResponse:
-    _require_owner(request)
+    require_owner(request)
     found = Account.objects.filter(username__iregex=containing(request.GET.get("q", "")))
     found = found.annotate(name=Lower("username"))
     return render(request, "people/accounts.html", {"page": page_of(request, found, "name")})
@@ -136,7 +136,7 @@ def accounts(request: HttpRequest) -> HttpResponse:
 @asks_for_password
 @once_per_form
 def make_reset_link(request: HttpRequest, account: UUID) -> HttpResponse:
-    _require_owner(request)
+    require_owner(request)
     chosen, form = get_object_or_404(Account, pk=account), ConfirmedForm(request)
     if form.is_valid():
         context = {"account": chosen, **link_to_show(request, reset_path(chosen))}

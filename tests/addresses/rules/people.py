@@ -60,6 +60,7 @@ RULES = {
     "change-email": Rule(get="outsider", post="outsider"),
     "delete-own-account": Rule(get="outsider", post="outsider"),
     "accounts": Rule(get="owner"),
+    "jobs": Rule(get="owner", post="owner"),
     "make-reset-link": Rule(get="owner", post="owner", arguments=member),
     "delete-account": Rule(get="owner", post="owner", arguments=member),
     "new-league": Rule(get="outsider", post="outsider", besides=MERE_MEMBERS),
