@@ -1,15 +1,15 @@
 from django.urls import path
 
 from games.access.models import Scope
-from games.venue import api, clock_page, link_api, link_pages, live_pages, polling
+from games.venue import api, link_api, link_pages, pages, polling
 
 urlpatterns = [
     path("games/<uuid:game>/version/", polling.version, name="game-version"),
-    path("games/<uuid:game>/live/state/", live_pages.game_state, name="live-state"),
-    path("games/<uuid:game>/live/", live_pages.game, name="live"),
-    path("leagues/<slug:league>/scoreboard/", live_pages.board, name="scoreboard"),
-    path("leagues/<slug:league>/scoreboard/state/", live_pages.board_state, name="scoreboard-state"),
-    path("games/<uuid:game>/clock/", clock_page.clock, name="clock"),
+    path("games/<uuid:game>/live/state/", pages.live_state, name="live-state"),
+    path("games/<uuid:game>/live/", pages.live_game, name="live"),
+    path("leagues/<slug:league>/scoreboard/", pages.league_scoreboard, name="scoreboard"),
+    path("leagues/<slug:league>/scoreboard/state/", pages.scoreboard_state, name="scoreboard-state"),
+    path("games/<uuid:game>/clock/", pages.clock, name="clock"),
     path("link/score/<str:secret>/", link_pages.open_link, {"scope": Scope.SCORING_LINK}, name="scoring-link"),
     path("games/<uuid:game>/links/", link_pages.game_links, name="scoring-links"),
     path("games/<uuid:game>/links/<uuid:link>/revoke/", link_pages.revoke_link, name="revoke-scoring-link"),
