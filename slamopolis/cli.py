@@ -61,4 +61,4 @@ class LazyGroup(click.Group):
 @click.version_option(package_name="slamopolis", prog_name="slamopolis")
 def main() -> None:
     """Match log, replay and statistics for Slamopolis leagues."""
-    gc.freeze()  # the garbage collector spent a tenth of a rebuild scanning loaded modules
+    gc.freeze()  # scanning the loaded modules for garbage would add a fifth to reading a long game

@@ -10,7 +10,7 @@ from games.access.models import Grant, Scope
 from games.engine.log.entries import Actor
 from games.leagues.models import League
 from games.leagues.roles import Role
-from games.store.log import sql, store
+from games.store.log import repository, sql
 from games.store.log.models import Game, Status
 from games.store.service.callers import Caller
 
@@ -44,7 +44,7 @@ def find_game(
 ) -> tuple[Game, Caller]:
     """`role` is what the address needs. A scoring link opens what anyone may see and what a scorekeeper may do,
     but not what is there for the league's members as such."""
-    if game := store.game(uuid):
+    if game := repository.game(uuid):
         league, caller = game.league, caller_in(game.league, request, token)
         may_use_link = not (caller.may_score or token or role == Role.PLAYER)
         if may_use_link and (link := grants.held(request, Scope.SCORING_LINK, league, game)):

@@ -15,7 +15,7 @@ from games.engine.rules.record import Record
 from games.engine.rules.summary import Summary, summary
 from games.leagues.roles import Role
 from games.store.log.models import Game, Status
-from games.store.projector import heads, reading, tables
+from games.store.projector import reading, table_cache, tables
 from games.store.projector.models import Seat
 from games.store.service.starting import store_record
 
@@ -115,7 +115,7 @@ class OneGame(Endpoint):
         if query.move is not None and query.move > game.moves:
             raise Http404
         if not game.result_only:
-            at = heads.peek(game) if query.move is None else tables.table_at(game, query.move)
+            at = table_cache.peek(game) if query.move is None else tables.table_at(game, query.move)
             table = summary(at, game.status == Status.VOID)
         facts = listed(game, list(game.seats.select_related("player__merged_into")))
         return GameState(**structs.asdict(facts), table=table)

@@ -20,7 +20,7 @@ from games.engine.display.picker import Offer
 from games.engine.rejections import Rejected
 from games.engine.rules.kaps import Id, Kap, Points
 from games.leagues.roles import Role
-from games.store.projector import heads, tables
+from games.store.projector import table_cache, tables
 
 
 class NewKap(Struct, forbid_unknown_fields=True):
@@ -235,7 +235,7 @@ class Offers(Endpoint):
             return GameCatalogue(self.game).search(query.q)
         if query.seat >= len(self.game.player_ids):
             raise Rejected("no_such_seat", f"This game has {len(self.game.player_ids)} seats, counted from 0.")
-        return GameCatalogue(self.game).offers(heads.peek(self.game), query.seat)
+        return GameCatalogue(self.game).offers(table_cache.peek(self.game), query.seat)
 
 
 class KapOutsideTube(Struct):
@@ -264,7 +264,7 @@ class GameKaps(Endpoint):
         game = self.game
         flagged = outside_tube(game, tables.line(game))
         outside = [KapOutsideTube(each.move, game.player_ids[each.seat], each.kap) for each in flagged]
-        return GameKapFacts(naming.unnamed(heads.peek(game)), naming.later_names(game), outside)
+        return GameKapFacts(naming.unnamed(table_cache.peek(game)), naming.later_names(game), outside)
 
     @operation(answer=GameKapFacts, name="game_kaps")
     def get(self) -> GameKapFacts:

@@ -11,7 +11,7 @@ from games.engine.rejections import Rejected
 from games.leagues.models import League
 from games.leagues.names import MAX_NAME, folded, name_key, tidy
 from games.store.log.models import Status
-from games.store.projector import heads
+from games.store.projector import table_cache
 from games.store.service.callers import require_open
 
 MAX_KAPS = 10_000
@@ -90,7 +90,7 @@ def _correct_brought_tubes(kap: CatalogueKap) -> None:
         if was not in (folded(offer.name) for offer in tube.offers):
             continue
         # A played Kap is matched to its tube by name, so a game that has the old name keeps it.
-        played = any(folded(each.name) == was for each in heads.peek(tube.game).kaps.values())
+        played = any(folded(each.name) == was for each in table_cache.peek(tube.game).kaps.values())
         changes = facts | {"name": old.name} if played else facts
         offers = [replace(offer, **changes) if folded(offer.name) == was else offer for offer in tube.offers]
         in_play.filter(pk=tube.pk).update(contents=json.encode(offers))

@@ -13,9 +13,9 @@ from games.engine.rules.events import BasestackSlammed, TableSet
 from games.engine.rules.kaps import Kap
 from games.engine.rules.table import Table
 from games.leagues.models import League
-from games.store.log import sql, store
+from games.store.log import repository, sql
 from games.store.log.models import Game, Status
-from games.store.projector import heads, tables
+from games.store.projector import table_cache, tables
 from games.store.projector.signals import results_changed
 from games.store.service.callers import Caller
 
@@ -30,11 +30,11 @@ def later_names(game: Game, table: Table | None = None, version: int | None = No
     """Names by Kap id, in the game as it is or was at `version`. Pass that version's last table if it is to hand."""
     if not (given := _given(game)):
         return {}
-    played = (table or (tables.table_at(game, version=version) if version else heads.peek(game))).kaps
+    played = (table or (tables.table_at(game, version=version) if version else table_cache.peek(game))).kaps
     nameless = [kap for id, _, _ in given if (kap := played.get(id)) and not kap.name]
     names = {kap.id: name for kap in nameless if (name := given.get((kap.id, kap.attack, kap.defense)))}
     if len(names) < len(nameless) and game.ruled_through is not None:
-        by_step = later_names_by_step(game, store.entries(game))
+        by_step = later_names_by_step(game, repository.entries(game))
         for step in tables.line(game, version).steps:
             names |= {id: name for id, name in by_step.get(step.id, {}).items() if id in played}
     return {id: name for id, name in names.items() if not played[id].name}
@@ -74,7 +74,7 @@ def name_kaps(game: Game, caller: Caller, names: dict[str, str], to_catalogue: b
     caller.writing_to(game.league)
     if to_catalogue and caller.by_link:
         raise NotAllowed("role_needed", "A scoring link cannot change the league’s catalogue.")
-    nameless = {kap.id: kap for kap in unnamed(heads.peek(game))}
+    nameless = {kap.id: kap for kap in unnamed(table_cache.peek(game))}
     if not names.keys() <= nameless.keys():
         raise Rejected("not_unnamed", "Only a Kap that was recorded in this game with no name can be named later.")
     with transaction.atomic():

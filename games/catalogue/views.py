@@ -22,7 +22,7 @@ from games.leagues.names import MAX_NAME, tidy
 from games.leagues.roles import Role
 from games.people.players import people_of
 from games.store.log.models import Game
-from games.store.projector import heads, tables
+from games.store.projector import table_cache, tables
 from games.store.projector.models import Seat
 
 NAMED_AT_ONCE = 100
@@ -159,7 +159,7 @@ def game_kaps(request: GameRequest) -> HttpResponse:
             messages.success(request, "The names are saved.")
             return redirect("game-kaps", game.uuid)
     seats, names = list(game.seats.select_related("player__merged_into")), naming.later_names(game)
-    table = heads.peek(game)
+    table = table_cache.peek(game)
     # Those with no name yet come first, so that each save brings the next ones up.
     nameless = sorted(naming.unnamed(table), key=lambda kap: kap.id in names)
     context = {

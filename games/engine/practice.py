@@ -25,9 +25,9 @@ from games.engine.display.prompts import Prompt, forced, is_spent
 from games.engine.log.entries import LOG_FORMAT, Actor, Entry, Seated, Setup
 from games.engine.messages import AnyAsk, Coach, Count, Picker, Record, Redo, Screen, Undo
 from games.engine.rejections import Rejected
+from games.engine.rules.legal_moves import legal_moves
 from games.engine.rules.moves import Attack, Confront, EndAttacks, Mercenary, Move
 from games.engine.rules.options import LATEST, Options
-from games.engine.rules.prospects import prospects
 from games.engine.rules.readback import move_of
 from games.engine.rules.record import decode
 from games.engine.rules.table import Table
@@ -124,7 +124,7 @@ class PracticeSession(EntrySession):
 
     def _bot_move(self, table: Table, rng: Random) -> Move | None:
         """The next move, unless the learner has a say in it."""
-        if not (may := prospects(table)):
+        if not (may := legal_moves(table)):
             return None
         if may.confront:
             return None if LEARNER in [side.seat for side in may.confront] else choose(table, self.bots, rng)

@@ -17,7 +17,7 @@ from games.engine.rules.moves import CallTime
 from games.leagues.models import League
 from games.leagues.roles import Role
 from games.store.log.models import Game, Status
-from games.store.projector import heads
+from games.store.projector import table_cache
 from games.store.projector.signals import results_changed
 from games.store.service.append import Request
 from games.store.service.callers import Caller
@@ -59,7 +59,7 @@ def set_to(game: Game, caller: Caller, minutes: int) -> None:
     fresh = {"minutes": minutes, "seconds_left": minutes * 60, "ends_at": None, "stamp": uuid4()}
     Clock.objects.update_or_create(game=game, defaults=fresh)
     # Only now, with the clock locked, can it not be making its call.
-    if heads.peek(Game.objects.get(pk=game.pk)).time_called:
+    if table_cache.peek(Game.objects.get(pk=game.pk)).time_called:
         advice = "To play on, first take back the call of time, or ask a referee to."
         raise Rejected("time_called", f"Time has been called, so the game ends with this round. {advice}")
 
@@ -102,7 +102,7 @@ def call_time(job: Job) -> float | None:
         if game.league.archived:
             return outbox.SLOWEST_RETRY
         clock.run(False)
-        if not heads.peek(game).time_called:
+        if not table_cache.peek(game).time_called:
             record_moves(game, Request(TIMEKEEPER, game.version), [CallTime()])
         return None
     return 0  # a move came first

@@ -10,7 +10,7 @@ from msgspec import Struct, json
 
 from games.access.lookup import find_game, sees_game
 from games.leagues.roles import Role
-from games.store.log import store
+from games.store.log import repository
 from games.store.log.models import Game
 from games.store.service.callers import Caller
 
@@ -39,7 +39,7 @@ def tagged(request: HttpRequest, tag: object, answer: Callable[[], object]) -> H
 def watched(request: HttpRequest, uuid: UUID, watch: bool = False) -> Game:
     """Working out who is asking costs three times the rest of a poll. It is not done for a game that anyone may see,
     and otherwise only every few seconds, or at once when the game ends or the league's settings change."""
-    if not (game := store.game(uuid)):
+    if not (game := repository.game(uuid)):
         raise Http404
     league, now = game.league, monotonic()
     if sees_game(ANYONE, league, game.status):

@@ -15,7 +15,7 @@ from msgspec import Struct, json
 from games.leagues.models import League
 from games.store.log import sql
 from games.store.log.models import Game, Status
-from games.store.projector import heads, reading
+from games.store.projector import reading, table_cache
 from games.venue import clocks
 from games.venue.clocks import ClockFace
 from games.venue.models import Clock
@@ -107,7 +107,7 @@ def _game(game: Game, clock: Clock | None) -> BoardGame:
         game.uuid, url, None if game.result_only else live, game.status, game.disputed, game.simulated, seats
     )
     if game.status == Status.PLAYING:
-        table = heads.peek(game)
+        table = table_cache.peek(game)
         for number, (seat, place) in enumerate(zip(seats, table.seats, strict=False)):
             seat.circle, seat.unslammed = len(place.circle), place.unslammed
             seat.to_play, seat.out = number == table.turn.seat, number in table.out

@@ -12,9 +12,9 @@ from games.engine.log.entries import Actor, Entry, Setup, Step, decode_entry
 from games.engine.log.history import is_ruling
 from games.engine.rules.readback import move_of
 from games.engine.rules.table import SEAT_IDS, Table
-from games.store.log import store
+from games.store.log import repository
+from games.store.log.files import body_of
 from games.store.log.models import Game
-from games.store.log.stored import body_of
 from games.store.service.callers import Caller
 from replays.audit.verification import verify_game
 from replays.rulings.changes import Changes, DecidedMove, table_changes
@@ -133,7 +133,7 @@ def _ruled(changes: Changes, dropped: list[DecidedMove], decided: list[DecidedMo
         yield from (f"Move {old.number}, as it was: {each}" for each in removed)
 
 
-def _listed(row: store.Row, entry: Entry | None, who: dict[Actor, str], verified: bool) -> AuditedEntry:
+def _listed(row: repository.Row, entry: Entry | None, who: dict[Actor, str], verified: bool) -> AuditedEntry:
     kind = "start" if row.number == 1 else "move"
     if entry and entry.correction:
         kind = "ruling" if is_ruling(entry) else entry.correction.kind
@@ -147,7 +147,7 @@ def _joined(*sentences: str) -> str:
 
 def _stored_entries(game: Game) -> Iterator[Entry]:
     """A generator, so that the log is read twice only for a game that has later names."""
-    yield from filter(None, (_readable(body_of(row)) for row in store.rows(game)))
+    yield from filter(None, (_readable(body_of(row)) for row in repository.rows(game)))
 
 
 def _readable(body: bytes) -> Entry | None:

@@ -14,7 +14,7 @@ from django.utils import timezone
 from games.common import pictures
 from games.engine.rejections import NotAllowed, Rejected
 from games.leagues.models import Account
-from games.store.log import store
+from games.store.log import repository
 from games.store.log.models import Game
 from games.store.projector import tables
 from games.store.service import holds
@@ -39,7 +39,7 @@ class Party:
     @cached_property
     def recorded(self) -> bool:
         ids = {self.author, self.caller.actor and self.caller.actor.id} - {None}
-        return self.caller.may_score and any(entry.actor.id in ids for entry in store.entries(self.game))
+        return self.caller.may_score and any(entry.actor.id in ids for entry in repository.entries(self.game))
 
     @property
     def referee_who_played(self) -> bool:

@@ -8,12 +8,12 @@ from django.db.models import F, QuerySet
 from msgspec import Struct
 
 from games.engine.log.entries import Actor, decode_entries
-from games.engine.log.faults import Unsound
+from games.engine.log.errors import VerificationFailed
 from games.engine.log.line import line_of
 from games.engine.log.receipt import Receipt, check_extends, write_receipt
 from games.leagues import sections
 from games.leagues.models import League
-from games.store.log import store
+from games.store.log import repository
 from games.store.log.models import Game
 from games.store.service import holds
 from replays.receipts.models import SignOff
@@ -52,13 +52,13 @@ def _check(games: QuerySet[Game], waiting: dict[UUID, list[SignOffData]]) -> lis
     for pk, uuid in games.values_list("pk", "uuid"):
         try:
             rows += _checked(Game(pk=pk, uuid=uuid), waiting.pop(uuid)) if uuid in waiting else []
-        except Unsound as fault:
+        except VerificationFailed as fault:
             raise sections.Unloadable(f"A receipt for the game {uuid} {fault}.") from None
     return rows
 
 
 def _checked(game: Game, sign_offs: list[SignOffData]) -> Iterator[SignOff]:
-    rows = store.rows(game)
+    rows = repository.rows(game)
     entries, hashes = decode_entries(row.body for row in rows), [row.hash for row in rows]
     for each in sign_offs:
         receipt = each.receipt

@@ -8,7 +8,7 @@ from django.urls import reverse
 from games.engine.log.entries import Actor
 from games.engine.log.receipt import Receipt
 from games.leagues.models import Player
-from games.store.log import store
+from games.store.log import repository
 from games.store.log.models import Game
 
 LINK_LIFE = timedelta(days=90)
@@ -18,7 +18,7 @@ def last_change(game: Game) -> int:
     """The number of the latest entry that changed the game, which letting it stand does not."""
     number = game.version
     while number > 1 and game.ruled_through == game.moves:
-        earlier, entry = store.entries(game, number - 1, number)
+        earlier, entry = repository.entries(game, number - 1, number)
         same_moves = not entry.steps and entry.after == earlier.after + len(earlier.steps)
         if not same_moves or entry.setup or entry.result or entry.void is not None:
             break

@@ -10,7 +10,7 @@ from games.engine.display.scene import Face, Scene, faces, scene
 from games.engine.rules import events as e
 from games.engine.rules.narration import Arithmetic
 from games.engine.rules.table import Table
-from games.store.log import store
+from games.store.log import repository
 from games.store.log.models import Game
 from games.store.projector import reading, tables
 from replays.rulings.changes import places
@@ -74,7 +74,7 @@ def frames(game: Game, first: int, count: int) -> Iterator[ReplayFrame]:
 
 def outline(game: Game, since: int = 0) -> ReplayOutline:
     """`since` is a version that the reader has already, so that following a game costs only its new moves."""
-    missed = store.changes(game, since + 1) if 0 < since < game.version else []
+    missed = repository.changes(game, since + 1) if 0 < since < game.version else []
     kept = min((change.after for change in missed), default=game.moves if since == game.version else 0)
     table, new_moves = narrated(game, kept, game.moves)
     known, moves = set(table.kaps), []

@@ -5,7 +5,7 @@ from django.http import Http404, HttpResponse
 from django.shortcuts import render
 
 from games.access.pages import GameRequest, game_page
-from games.store.log import store
+from games.store.log import repository
 from games.store.projector import tables
 from replays.disputes.disputing import Party, move_numbers
 from replays.disputes.models import State
@@ -50,7 +50,7 @@ def _asked(request: GameRequest) -> tuple[int, int | None]:
         asked = request.GET.get("move", "")[:9]
         return min(int(asked), game.moves) if asked.isdecimal() else game.moves, None
     entry = int(parts[1]) if (parts := STEP_ID.fullmatch(step)) else 0
-    recorded = store.entries(game, entry, min(entry, game.version))
+    recorded = repository.entries(game, entry, min(entry, game.version))
     numbers = {each.id: number for one in recorded for number, each in enumerate(one.steps, one.after + 1)}
     if not (move := numbers.get(step)):
         raise Http404("This game has no such move.")

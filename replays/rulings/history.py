@@ -5,7 +5,7 @@ from datetime import datetime
 from uuid import UUID
 
 from games.engine.log.entries import Actor
-from games.store.log import store
+from games.store.log import repository
 from games.store.log.models import Game
 from games.store.projector.rebuild import sealed_texts
 
@@ -55,7 +55,7 @@ def rulings_of(game: Game, version: int | None = None) -> dict[int, PastRuling]:
             made.dispute,
             made.overturns,
         )
-        for entry in store.entries(game, last=version)
+        for entry in repository.entries(game, last=version)
         if (made := entry.correction) and made.is_ruling
     }
     # From the latest back, since an overturning that is itself overturned leaves the first ruling in force.

@@ -4,7 +4,7 @@ from msgspec import structs
 
 from games.engine.rules import moves as m
 from games.engine.rules.kaps import Kap
-from games.engine.rules.prospects import prospects
+from games.engine.rules.legal_moves import legal_moves
 from games.engine.rules.table import Table
 
 TITLES = {
@@ -40,7 +40,7 @@ def choices_at(table: Table) -> dict[str, str]:
 
 
 def _possible(table: Table) -> list[str]:
-    if not (next_up := prospects(table)):
+    if not (next_up := legal_moves(table)):
         return ["penalty", "forfeit"]
     open_now = {
         "confront": next_up.confront,

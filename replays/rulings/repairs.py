@@ -9,7 +9,7 @@ from games.engine.rules import moves as m
 from games.engine.rules.decide import play
 from games.engine.rules.events import Event, GameEnded, TurnEnded, TurnPassed
 from games.engine.rules.kaps import Kap
-from games.engine.rules.prospects import prospects
+from games.engine.rules.legal_moves import legal_moves
 from games.engine.rules.table import Table
 from replays.rulings.changes import DecidedMove
 from replays.rulings.proposal import Proposal
@@ -109,7 +109,7 @@ def rejoining(proposal: Proposal, start: int) -> Rejoining | None:
 def closing_passes(revision: Revision) -> list[m.EndTurn]:
     """The ends of turns that would finish the game, if nothing else has to be played first."""
     table, passes = revision.table_before(len(revision.items)), []
-    while (next_up := prospects(table)) and next_up.end_turn:
+    while (next_up := legal_moves(table)) and next_up.end_turn:
         passes.append(m.EndTurn(table.ids[table.turn.seat]))
         play(table, passes[-1])
     return passes if table.finished else []

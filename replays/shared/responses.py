@@ -9,8 +9,8 @@ from rest_framework.request import Request
 from rest_framework.utils.urls import replace_query_param
 
 from games.api.endpoints import Paged, Paging
+from games.store.log.files import export_log
 from games.store.log.models import Game
-from games.store.log.stored import export_log
 
 
 def download(game: Game, suffix: str, content: bytes | str, content_type: str = "application/json") -> HttpResponse:

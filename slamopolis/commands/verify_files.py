@@ -8,7 +8,7 @@ from uuid import UUID
 
 import click
 
-from games.engine.log.faults import Unreadable, Unsound
+from games.engine.log.errors import Unreadable, VerificationFailed
 from games.engine.log.history import is_ruling
 from games.engine.log.logfile import MAX_LOG_BYTES, VerifiedLog, verify_log
 from games.engine.log.receipt import (
@@ -49,7 +49,7 @@ class _Run:
             self._say(f"{name} cannot be read: {error.strerror}", 2)
         except Unreadable as error:
             self._say(f"{name} is not a log or a receipt: {error}", 2)
-        except Unsound as error:
+        except VerificationFailed as error:
             self._say(f"{name} {error}", 1)
 
     def _say(self, words: str, status: int = 0) -> None:
@@ -59,7 +59,7 @@ class _Run:
 
     def _insist(self, signer: str) -> None:
         if self.trusted and signer not in self.trusted:
-            raise Unsound(f"it is signed by {signer}, not by {' or '.join(sorted(self.trusted))}")
+            raise VerificationFailed(f"it is signed by {signer}, not by {' or '.join(sorted(self.trusted))}")
 
     def takes_receipt(self, file: Path) -> bool:
         with self.judging(file):
@@ -95,7 +95,7 @@ class _Run:
             hashes = verify_log(read_within(other, MAX_LOG_BYTES)).hashes
             for number, (ours, theirs) in enumerate(zip(log.hashes, hashes, strict=False), 1):
                 if ours != theirs:
-                    raise Unsound("the two logs differ from here on, so one of them was rewritten", number)
+                    raise VerificationFailed("the two logs differ from here on, so one of them was rewritten", number)
             self.longest[log.game] = file if len(log.hashes) > len(hashes) else other
 
     def close(self, logs_given: bool) -> None:

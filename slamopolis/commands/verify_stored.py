@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import click
 
 from analytics.pipeline.checking import differences, league_differences
-from games.engine.log.faults import Unsound
+from games.engine.log.errors import VerificationFailed
 from games.leagues.models import League
 from games.seasons.keeping import is_wrong
 from games.store.log.keys import fingerprint
@@ -43,11 +43,11 @@ def _totals(league: League) -> list[str]:
     return league_differences(league.pk) + seasons
 
 
-def _stale(projections: list[str]) -> list[Unsound]:
-    return [Unsound(f"its stored {name} are not what the log gives") for name in projections]
+def _stale(projections: list[str]) -> list[VerificationFailed]:
+    return [VerificationFailed(f"its stored {name} are not what the log gives") for name in projections]
 
 
-def _report(subject: str, faults: list[Unsound]) -> bool:
+def _report(subject: str, faults: list[VerificationFailed]) -> bool:
     for fault in faults:
         click.echo(f"{subject} {fault}", err=True)
     return bool(faults)

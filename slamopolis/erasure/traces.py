@@ -12,7 +12,7 @@ from games.engine.rules.kaps import Kap
 from games.leagues.models import Player
 from games.leagues.names import mentions, with_parts
 from games.people.players import rows_of
-from games.store.log import store
+from games.store.log import repository
 from games.store.log.models import Game
 from slamopolis.erasure.erasing import names_of
 
@@ -61,7 +61,9 @@ def _games(person: Player, names_them: Names) -> Iterator[Mention]:
     for pk, uuid, version, played_at in games.values_list("pk", "uuid", "version", "played_at"):
         game = Game(pk=pk, uuid=uuid, version=version)
         # Undone moves too, as they stay in the log.
-        texts = (text for change in store.changes(game) for step in change.steps for text in _typed(step.events[0]))
+        texts = (
+            text for change in repository.changes(game) for step in change.steps for text in _typed(step.events[0])
+        )
         if found := next(filter(names_them, texts), None):
             yield Mention(f"Game of {played_at.astimezone(league.zone).date()}", found, game.get_absolute_url())
 

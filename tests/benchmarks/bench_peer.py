@@ -19,7 +19,7 @@ from msgspec import structs
 from games.engine.bots.simulate import season, simulate
 from games.engine.rules.record import play_through
 from games.leagues.roster import Roster
-from games.store.log import sql, store
+from games.store.log import repository, sql
 from games.store.log.models import Game
 from games.store.projector import tables
 from games.store.service import drafts, scoring
@@ -161,7 +161,7 @@ def test_one_durable_move(club, peers, report):
         bare.execute("CREATE TABLE bare (body TEXT)")
         contenders = {
             "product": ours(lambda game: game),
-            "product, reading the game's row first": ours(lambda game: store.game(game.uuid)),
+            "product, reading the game's row first": ours(lambda game: repository.game(game.uuid)),
             "peer": theirs(),
             "peer cached, which is no target": theirs(cached=True),
             "bare commit": lambda: bare.execute("INSERT INTO bare VALUES (%s)", ["x" * 400]),

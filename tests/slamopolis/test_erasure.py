@@ -20,7 +20,7 @@ from games.leagues.roles import Role
 from games.leagues.roster import Roster
 from games.people import claims, merging, players
 from games.people.invitations import invite
-from games.store.log.stored import export_log, read_log
+from games.store.log.files import export_log, read_log
 from games.store.projector.rebuild import differences
 from games.store.service import batch, drafts, rulings, scoring
 from games.venue import links

@@ -5,7 +5,7 @@ import socket
 import pytest
 
 from games.common.models import Job
-from games.store.log import store
+from games.store.log import repository
 from games.store.log.models import Game
 from games.venue import clocks
 from games.venue.models import Clock
@@ -30,6 +30,6 @@ def test_time_is_called_and_the_fault_logged_when_redis_hangs_or_refuses(
         Clock.objects.update(seconds_left=0.5)
         clocks.run(game, club.caller(), True)
         eventually(lambda: Game.objects.get().version == 2)
-        assert store.entries(Game.objects.get(), 2)[0].actor.kind == "clock"
+        assert repository.entries(Game.objects.get(), 2)[0].actor.kind == "clock"
         eventually(lambda: "wake_a_worker failed" in installation.output)
         assert fault in installation.output

@@ -6,9 +6,9 @@ from random import Random
 from msgspec import UNSET
 
 from games.engine.bots.cast import Bot
-from games.engine.rules.attacks import bars_attack
+from games.engine.rules.attacks import why_attack_refused
 from games.engine.rules.kaps import Role
-from games.engine.rules.mercenary import bars_mercenary, stacks_owed
+from games.engine.rules.mercenary import stacks_owed, why_mercenary_refused
 from games.engine.rules.moves import Attack, Mercenary
 from games.engine.rules.suggestions import regrouping
 from games.engine.rules.table import Table
@@ -20,7 +20,7 @@ def mercenary(table: Table, rng: Random) -> Mercenary | None:
     if len(table.seats[attacker].filled) < table.options.mercenary_stacks:
         return None
     for defender in table.playing:
-        if not bars_mercenary(table, defender) and stacks_owed(table.seats[defender]) and rng.random() < 0.7:
+        if not why_mercenary_refused(table, defender) and stacks_owed(table.seats[defender]) and rng.random() < 0.7:
             return Mercenary(table.ids[attacker], table.ids[defender], regrouping(table, defender))
     return None
 
@@ -30,7 +30,7 @@ def attack(table: Table, attacker: int, bots: Sequence[Bot], rng: Random, *, for
     if not table.seats[attacker].has_filled:
         return None
     armed = [seat for seat in table.playing if table.seats[seat].has_filled]
-    targets = [seat for seat in armed if not bars_attack(table, attacker, seat)]
+    targets = [seat for seat in armed if not why_attack_refused(table, attacker, seat)]
     if not targets or not (forced or _wants_to_attack(table, attacker, bots[attacker], rng)):
         return None
     defender = rng.choice(targets)

@@ -7,11 +7,11 @@ from games.engine.bots import attacking, building
 from games.engine.bots.cast import Bot
 from games.engine.bots.confronting import confront
 from games.engine.bots.slams import basestack_slam, battlestack_slam
-from games.engine.rules.attacks import bars_end_attacks
+from games.engine.rules.attacks import why_end_attacks_refused
 from games.engine.rules.kaps import BASESTACK
 from games.engine.rules.moves import Concede, EndAttacks, EndTurn, Move
 from games.engine.rules.table import Series, Table
-from games.engine.rules.turns import bars_slam, slam_due
+from games.engine.rules.turns import slam_due, why_slam_refused
 
 
 def choose(table: Table, bots: Sequence[Bot], rng: Random) -> Move:
@@ -28,7 +28,7 @@ def choose(table: Table, bots: Sequence[Bot], rng: Random) -> Move:
 def _between_battles(table: Table, series: Series, bots: Sequence[Bot], rng: Random) -> Move:
     return (
         attacking.mercenary(table, rng)
-        or attacking.attack(table, series.opener, bots, rng, forced=bars_end_attacks(table) is not None)
+        or attacking.attack(table, series.opener, bots, rng, forced=why_end_attacks_refused(table) is not None)
         or attacking.attack(table, series.opponent, bots, rng)
         or EndAttacks(table.ids[series.opener])
     )
@@ -44,7 +44,7 @@ def _opening(table: Table, bots: Sequence[Bot], rng: Random) -> Move | None:
 def _slam_or_build(table: Table, bot: Bot, rng: Random) -> Move:
     if table.seats[table.turn.seat].unplaced and not slam_due(table):
         return building.place(table, bot, rng)
-    if not bars_slam(table):
+    if not why_slam_refused(table):
         return basestack_slam(table, rng, bot.skill)
     return building.top_up(table, bot) or building.buy_board(table, bot, rng) or EndTurn(table.ids[table.turn.seat])
 

@@ -12,9 +12,9 @@ from games.engine.rules.decide import decide, play
 from games.engine.rules.ending import pass_play
 from games.engine.rules.events import GameEnded, TurnPassed
 from games.engine.rules.kaps import BOARD_COST, FILLED, Role
+from games.engine.rules.legal_moves import Building, Choices, LegalMoves, legal_moves
 from games.engine.rules.mercenary import loose_kaps
 from games.engine.rules.moves import CallTime, Concede, EndAttacks, EndTurn, Move, Slam
-from games.engine.rules.prospects import Building, Choices, Prospects, prospects
 from games.engine.rules.suggestions import free_board_id, regrouping
 from games.engine.rules.table import Seat, Table
 
@@ -96,7 +96,7 @@ class Prompt(Struct, omit_defaults=True):
 
 
 def prompt(table: Table, names: Sequence[str]) -> Prompt | None:
-    if not (may := prospects(table)):
+    if not (may := legal_moves(table)):
         return None
     ids = table.ids
     return Prompt(
@@ -122,7 +122,7 @@ def _step(table: Table) -> int:
     return crc32(msgpack.encode((table.turn, table.series, table.battle, table.out, len(table.kaps), seat)))
 
 
-def _panel(table: Table, may: Prospects) -> Panel:
+def _panel(table: Table, may: LegalMoves) -> Panel:
     if table.battle:
         return "confront" if may.confront else "battle_slam"
     if table.series:
@@ -138,7 +138,7 @@ def _after_turn(table: Table, names: Sequence[str]) -> str:
     return f"{names[passed.to]} is next" if isinstance(passed, TurnPassed) and not last_pass else "The game ends"
 
 
-def _slam(table: Table, may: Prospects, names: Sequence[str]) -> SlamPrompt:
+def _slam(table: Table, may: LegalMoves, names: Sequence[str]) -> SlamPrompt:
     player, seat = table.ids[may.mover], table.seats[may.mover]
     free = (kap for number in count(len(table.kaps) + 1) if (kap := f"k{number}") not in table.kaps)
     missed = Slam(player, [])
@@ -159,7 +159,7 @@ def _destinations(table: Table, building: Building) -> list[Destination]:
     ]
 
 
-def _attacks(table: Table, may: Prospects) -> list[AttackPrompt]:
+def _attacks(table: Table, may: LegalMoves) -> list[AttackPrompt]:
     """One for each board that an attacker could fight on, so that choosing it costs no tap of its own."""
     defenders: dict[int, list[int]] = {}
     for attacker, defender in sorted(may.attacks, key=lambda pair: pair[0] != may.mover):
@@ -188,7 +188,7 @@ def _sides(table: Table, attacker: Choices, defender: Choices) -> list[SidePromp
     ]
 
 
-def _end(table: Table, may: Prospects, names: Sequence[str]) -> ReadyMoves | None:
+def _end(table: Table, may: LegalMoves, names: Sequence[str]) -> ReadyMoves | None:
     player = table.ids[may.mover]
     if may.end_attacks:
         return ReadyMoves("No more attacks", [EndAttacks(player)])
@@ -197,7 +197,7 @@ def _end(table: Table, may: Prospects, names: Sequence[str]) -> ReadyMoves | Non
 
 def forced(table: Table) -> Move | None:
     """The one thing that can happen next, if it only closes a series or passes the turn. It never ends the game."""
-    if table.battle or table.seats[table.turn.seat].unplaced or not (may := prospects(table)):
+    if table.battle or table.seats[table.turn.seat].unplaced or not (may := legal_moves(table)):
         return None
     if may.attacks or may.mercenary:
         return None

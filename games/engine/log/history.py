@@ -17,7 +17,7 @@ from games.engine.log.entries import (
     hash_of,
     step_id,
 )
-from games.engine.log.faults import Unsound
+from games.engine.log.errors import VerificationFailed
 from games.engine.log.line import Line, folded, new_table
 from games.engine.rules.decide import decide
 from games.engine.rules.evolve import fold
@@ -74,7 +74,7 @@ class History:
             self._check_kind(entry)
             self._apply(entry)
         except ValueError as error:
-            raise Unsound(str(error), len(self.entries) + 1) from None
+            raise VerificationFailed(str(error), len(self.entries) + 1) from None
         self.entries.append(entry)
         self.hashes.append(claimed_hash)
         return entry

@@ -11,7 +11,7 @@ import msgspec
 from msgspec import Meta, Raw, Struct
 
 from games.engine.log.entries import Entry, decode_entry, seal_digest
-from games.engine.log.faults import Unreadable, Unsound
+from games.engine.log.errors import Unreadable, VerificationFailed
 from games.engine.log.history import History, cited_seals
 from games.engine.log.line import Line
 from games.engine.log.signing import Signed
@@ -118,7 +118,7 @@ def _mistake(data: bytes) -> str:
 
 
 def verify_log(data: bytes) -> VerifiedLog:
-    """Raises `Unreadable` for what is not a log, and `Unsound` for a log that fails."""
+    """Raises `Unreadable` for what is not a log, and `VerificationFailed` for a log that fails."""
     if len(data) > MAX_LOG_BYTES:
         raise Unreadable(f"it is larger than the limit of {MAX_LOG_BYTES // 2**20} MB")
     if not looks_like_log(data):
@@ -132,15 +132,15 @@ def verify_log(data: bytes) -> VerifiedLog:
         except (ValueError, RecursionError) as error:
             if _any_line(raw).format == LOG_FILE_FORMAT:
                 break
-            raise Unsound(f"its line is damaged ({error})", len(bodies) + 1) from None
+            raise VerificationFailed(f"its line is damaged ({error})", len(bodies) + 1) from None
         bodies.append(bytes(line.entry))
         check_seals(history.add(bodies[-1], line.hash), line.seals)
         texts |= line.seals
     else:
-        raise Unsound(f"the log is cut off after entry {len(bodies)}, with no signed head", len(bodies) + 1)
+        raise VerificationFailed(f"the log is cut off after entry {len(bodies)}, with no signed head", len(bodies) + 1)
     head = _checked_head(raw, history)
     if next(lines, None):
-        raise Unsound("it comes after the signed head", len(bodies) + 1)
+        raise VerificationFailed("it comes after the signed head", len(bodies) + 1)
     cited = dict.fromkeys(digest for entry in history.entries for digest in cited_seals(entry))
     erased = [digest for digest in cited if digest not in texts]
     return VerifiedLog(history.entries, bodies, history.hashes, history.line, texts, erased, head.signer)
@@ -152,25 +152,29 @@ _decode_line = msgspec.json.Decoder(EntryLine).decode
 def check_seals(entry: Entry, texts: Mapping[str, SealedText]) -> None:
     for digest, sealed in texts.items():
         if digest not in cited_seals(entry):
-            raise Unsound("it carries a text that it does not cite", entry.number)
+            raise VerificationFailed("it carries a text that it does not cite", entry.number)
         if seal_digest(sealed.salt, sealed.text) != digest:
-            raise Unsound("a name or reason is not the one that was sealed", entry.number)
+            raise VerificationFailed("a name or reason is not the one that was sealed", entry.number)
         limit = MAX_TEXT if entry.correction and digest == entry.correction.reason else MAX_NAME
         if len(sealed.text) > limit or "\0" in sealed.text:
-            raise Unsound(f"a name or reason is not plain text of up to {limit} characters", entry.number)
+            raise VerificationFailed(f"a name or reason is not plain text of up to {limit} characters", entry.number)
 
 
 def _checked_head(raw: bytes, history: History) -> Head:
     try:
         head = decode(raw, Head)
     except Malformed as error:
-        raise Unsound(f"its signed head is damaged ({error})") from None
+        raise VerificationFailed(f"its signed head is damaged ({error})") from None
     head.check_signature()
     count = len(history.entries)
     if head.entries > count:
-        raise Unsound(f"it is missing: the head was signed over {head.entries} entries", count + 1)
+        raise VerificationFailed(f"it is missing: the head was signed over {head.entries} entries", count + 1)
     if head.entries < count:
-        raise Unsound(f"it was added after the head was signed over {head.entries} entries", head.entries + 1)
+        raise VerificationFailed(
+            f"it was added after the head was signed over {head.entries} entries", head.entries + 1
+        )
     if (head.game, head.head) != (history.entries[0].game, history.hashes[-1]):
-        raise Unsound("the head that was signed is another one, so this entry or an earlier one was rewritten", count)
+        raise VerificationFailed(
+            "the head that was signed is another one, so this entry or an earlier one was rewritten", count
+        )
     return head

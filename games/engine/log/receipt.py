@@ -8,7 +8,7 @@ import msgspec
 from msgspec import Meta
 
 from games.engine.log.entries import Entry, Placed
-from games.engine.log.faults import Unreadable, Unsound
+from games.engine.log.errors import Unreadable, VerificationFailed
 from games.engine.log.line import Line, line_of
 from games.engine.log.signing import Signed
 from games.engine.rules.record import Malformed, decode
@@ -37,7 +37,7 @@ def looks_like_receipt(data: bytes) -> bool:
 
 
 def read_receipt(data: bytes) -> Receipt:
-    """Raises `Unreadable` for what is not a receipt, and `Unsound` for one whose signature fails."""
+    """Raises `Unreadable` for what is not a receipt, and `VerificationFailed` for one whose signature fails."""
     if len(data) > MAX_RECEIPT_BYTES:
         raise Unreadable(f"it is larger than a receipt's limit of {MAX_RECEIPT_BYTES // 1024} KB")
     try:
@@ -62,10 +62,12 @@ def check_extends(receipt: Receipt, entries: Sequence[Entry], hashes: Sequence[s
     """`entries` and `hashes` are of a log that has been verified."""
     signed = receipt.entries
     if receipt.game != entries[0].game:
-        raise Unsound("the receipt is for another game")
+        raise VerificationFailed("the receipt is for another game")
     if signed > len(entries):
-        raise Unsound(f"it is missing: the receipt was signed over {signed} entries", len(entries) + 1)
+        raise VerificationFailed(f"it is missing: the receipt was signed over {signed} entries", len(entries) + 1)
     if hashes[signed - 1] != receipt.head:
-        raise Unsound("the receipt was signed over another head, so this entry or an earlier one was rewritten", signed)
+        raise VerificationFailed(
+            "the receipt was signed over another head, so this entry or an earlier one was rewritten", signed
+        )
     if result_of(line_of(entries[:signed])) != receipt.result or receipt.seat >= len(receipt.result):
-        raise Unsound("the result on the receipt is not the one that the log gives there", signed)
+        raise VerificationFailed("the result on the receipt is not the one that the log gives there", signed)

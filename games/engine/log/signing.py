@@ -9,7 +9,7 @@ from cryptography.exceptions import InvalidSignature
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey, Ed25519PublicKey
 from msgspec import Meta, Struct, structs
 
-from games.engine.log.faults import Unsound
+from games.engine.log.errors import VerificationFailed
 
 Hex32 = Annotated[str, Meta(pattern="^[0-9a-f]{64}$", max_length=64)]
 Hex64 = Annotated[str, Meta(pattern="^[0-9a-f]{128}$", max_length=128)]
@@ -40,7 +40,7 @@ class Signed(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, tag_
             key = Ed25519PublicKey.from_public_bytes(bytes.fromhex(self.key))
             key.verify(bytes.fromhex(self.signature), self.message)
         except (InvalidSignature, ValueError):
-            raise Unsound("its signature is not valid") from None
+            raise VerificationFailed("its signature is not valid") from None
 
 
 S = TypeVar("S", bound=Signed)

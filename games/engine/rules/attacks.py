@@ -10,14 +10,14 @@ from games.engine.rules.refusals import Refusal, refuse
 from games.engine.rules.table import Series, Table
 
 
-def bars_attack(table: Table, attacker: int, defender: int) -> Refusal | None:
+def why_attack_refused(table: Table, attacker: int, defender: int) -> Refusal | None:
     """Judges the moment and the pair, not their stacks: the Mercenary Rule shares this much."""
     if attacker == defender:
         return Refusal("self_attack", player=attacker)
     if table.battle:
         return Refusal("battle_under_way")
     if table.series:
-        return _bars_continuing(table, table.series, attacker, defender)
+        return _why_continuing_refused(table, table.series, attacker, defender)
     turn = table.turn
     if attacker != turn.seat:
         return Refusal("not_your_turn", player=attacker, other=turn.seat)
@@ -26,7 +26,7 @@ def bars_attack(table: Table, attacker: int, defender: int) -> Refusal | None:
     return Refusal("already_fought", player=attacker, other=defender) if defender in turn.fought else None
 
 
-def _bars_continuing(table: Table, series: Series, attacker: int, defender: int) -> Refusal | None:
+def _why_continuing_refused(table: Table, series: Series, attacker: int, defender: int) -> Refusal | None:
     if {attacker, defender} != {series.opener, series.opponent}:
         return Refusal("other_series", player=series.opener, other=series.opponent)
     if attacker == series.opener:
@@ -38,7 +38,7 @@ def _bars_continuing(table: Table, series: Series, attacker: int, defender: int)
 
 def attack(table: Table, move: Attack) -> list[Event]:
     attacker, defender = playing_seat(table, move.attacker), playing_seat(table, move.defender)
-    refuse(bars_attack(table, attacker, defender))
+    refuse(why_attack_refused(table, attacker, defender))
     for seat, stack in (attacker, move.attacker_stack), (defender, move.defender_stack):
         if len(table.seats[seat].armory.get(stack, ())) != FILLED:
             raise Refusal("stack_not_filled", player=seat, stack=stack)
@@ -48,7 +48,7 @@ def attack(table: Table, move: Attack) -> list[Event]:
     return [AttackDeclared(attacker, defender, move.attacker_stack, move.defender_stack, board)]
 
 
-def bars_end_attacks(table: Table) -> Refusal | None:
+def why_end_attacks_refused(table: Table) -> Refusal | None:
     if not table.series:
         return Refusal("no_series")
     if table.battle:
@@ -60,7 +60,7 @@ def bars_end_attacks(table: Table) -> Refusal | None:
 
 def end_attacks(table: Table, move: EndAttacks) -> list[Event]:
     seat = turn_seat(table, move.player)
-    refuse(bars_end_attacks(table))
+    refuse(why_end_attacks_refused(table))
     assert table.series
     armed = _armed(table, table.series)
     tubes_empty = not any(table.seats[each].unslammed for each in table.playing)

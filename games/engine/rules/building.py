@@ -4,7 +4,7 @@ from collections.abc import Container
 from itertools import count
 
 from games.engine.rules.events import ArmoryStacked, Event, LineJoined
-from games.engine.rules.guards import bars_during_series, require_among, turn_seat
+from games.engine.rules.guards import require_among, turn_seat, why_refused_in_series
 from games.engine.rules.kaps import FILLED, LINE_LIMIT, UNFILLED_LIMIT
 from games.engine.rules.moves import ToArmory, ToLine
 from games.engine.rules.refusals import Refusal, refuse
@@ -12,9 +12,9 @@ from games.engine.rules.table import Seat, Table
 from games.engine.rules.turns import slam_due
 
 
-def bars_building(table: Table) -> Refusal | None:
+def why_building_refused(table: Table) -> Refusal | None:
     if table.series:
-        return bars_during_series(table)
+        return why_refused_in_series(table)
     return Refusal("build_before_slam", player=table.turn.seat) if slam_due(table) else None
 
 
@@ -28,7 +28,7 @@ def free_number(taken: Container[int]) -> int:
 
 def to_line(table: Table, move: ToLine) -> list[Event]:
     seat = turn_seat(table, move.player)
-    refuse(bars_building(table))
+    refuse(why_building_refused(table))
     builder = table.seats[seat]
     require_among(table, move.kaps, builder.unplaced, "kap_not_unplaced", seat)
     if (size := len(builder.line) + len(move.kaps)) > LINE_LIMIT:
@@ -38,7 +38,7 @@ def to_line(table: Table, move: ToLine) -> list[Event]:
 
 def to_armory(table: Table, move: ToArmory) -> list[Event]:
     seat = turn_seat(table, move.player)
-    refuse(bars_building(table))
+    refuse(why_building_refused(table))
     builder = table.seats[seat]
     require_among(table, move.kaps, builder.unplaced + builder.line, "kap_not_at_hand", seat)
     if move.stack not in builder.armory and not may_open_stack(builder):

@@ -26,7 +26,7 @@ def turn_seat(table: Table, player: str) -> int:
     return seat
 
 
-def bars_during_series(table: Table) -> Refusal | None:
+def why_refused_in_series(table: Table) -> Refusal | None:
     series = table.series
     return Refusal("series_open", player=series.opener, other=series.opponent) if series else None
 

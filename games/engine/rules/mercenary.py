@@ -1,6 +1,6 @@
 """Rule 8: forcing an opponent to regroup and fight."""
 
-from games.engine.rules.attacks import bars_attack
+from games.engine.rules.attacks import why_attack_refused
 from games.engine.rules.events import Event, MercenaryDeclared
 from games.engine.rules.guards import playing_seat, require_among, turn_seat
 from games.engine.rules.kaps import FILLED
@@ -24,9 +24,9 @@ def numbers_kept(seat: Seat, taken: list[str]) -> set[int]:
     return {number for number, stack in seat.armory.items() if any(kap not in taken for kap in stack)}
 
 
-def bars_mercenary(table: Table, defender: int) -> Refusal | None:
+def why_mercenary_refused(table: Table, defender: int) -> Refusal | None:
     attacker, needed = table.turn.seat, table.options.mercenary_stacks
-    if refusal := bars_attack(table, attacker, defender):
+    if refusal := why_attack_refused(table, attacker, defender):
         return refusal
     if table.series and table.series.mercenary:
         return Refusal("mercenary_twice")
@@ -39,7 +39,7 @@ def bars_mercenary(table: Table, defender: int) -> Refusal | None:
 
 def mercenary(table: Table, move: Mercenary) -> list[Event]:
     attacker, defender = turn_seat(table, move.attacker), playing_seat(table, move.defender)
-    refuse(bars_mercenary(table, defender))
+    refuse(why_mercenary_refused(table, defender))
     _check_regrouping(table, defender, move.stacks)
     return [MercenaryDeclared(attacker, defender, move.stacks)]
 

@@ -24,7 +24,7 @@ def require_payment(table: Table, seat: int, pay: list[str], cost: int) -> None:
         raise Refusal("underpaid", player=seat, cost=cost, paid=paid)
 
 
-def bars_buying(table: Table) -> Refusal | None:
+def why_buying_refused(table: Table) -> Refusal | None:
     seat = table.turn.seat
     if table.battle:
         return Refusal("battle_under_way")
@@ -33,7 +33,7 @@ def bars_buying(table: Table) -> Refusal | None:
 
 def buy_board(table: Table, move: BuyBoard) -> list[Event]:
     seat = turn_seat(table, move.player)
-    refuse(bars_buying(table))
+    refuse(why_buying_refused(table))
     if move.board in table.seats[seat].boards:
         raise Refusal("board_in_play", player=seat, board=move.board)
     if move.board in table.seats[seat].lost_boards:

@@ -93,6 +93,6 @@ class Refusal(Exception):
 
 
 def refuse(refusal: Refusal | None) -> None:
-    """Raises what a `bars_…` function found. Those return their refusal, so `prospects` can ask them too."""
+    """Raises what a `why_…_refused` function found. Those return their refusal, so `legal_moves` can ask them too."""
     if refusal:
         raise refusal

@@ -2,25 +2,25 @@
 
 from games.engine.rules.ending import game_ended, pass_play
 from games.engine.rules.events import BasestackSlammed, Event, TurnEnded
-from games.engine.rules.guards import bars_during_series, require_new_ids, turn_seat
+from games.engine.rules.guards import require_new_ids, turn_seat, why_refused_in_series
 from games.engine.rules.kaps import BASESTACK
 from games.engine.rules.moves import EndTurn, Slam
 from games.engine.rules.refusals import Refusal, refuse
 from games.engine.rules.table import Table
 
 
-def bars_slam(table: Table) -> Refusal | None:
+def why_slam_refused(table: Table) -> Refusal | None:
     turn = table.turn
     if not table.seats[turn.seat].unslammed:
         return Refusal("nothing_to_slam", player=turn.seat)
     if turn.slams and not turn.extra_slam:
         return Refusal("no_slam_left", player=turn.seat)
-    return bars_during_series(table)
+    return why_refused_in_series(table)
 
 
 def slam(table: Table, move: Slam) -> list[Event]:
     seat = turn_seat(table, move.player)
-    refuse(bars_slam(table))
+    refuse(why_slam_refused(table))
     faced, count = table.seats[seat].basestack, len(move.flipped)
     if count > faced:
         raise Refusal("too_many_flipped", player=seat, size=faced, count=count)
@@ -34,10 +34,10 @@ def slam_due(table: Table) -> bool:
     return not table.turn.slams and table.seats[table.turn.seat].unslammed > 0
 
 
-def bars_end_turn(table: Table) -> Refusal | None:
+def why_end_turn_refused(table: Table) -> Refusal | None:
     seat = table.turn.seat
     if table.series:
-        return bars_during_series(table)
+        return why_refused_in_series(table)
     if slam_due(table):
         return Refusal("slam_due", player=seat)
     if unplaced := table.seats[seat].unplaced:
@@ -47,7 +47,7 @@ def bars_end_turn(table: Table) -> Refusal | None:
 
 def end_turn(table: Table, move: EndTurn) -> list[Event]:
     seat = turn_seat(table, move.player)
-    refuse(bars_end_turn(table))
+    refuse(why_end_turn_refused(table))
     ended = TurnEnded(seat, empty=not table.turn.acted)
     circles = [len(each.circle) for each in table.seats]
     if ended.empty and table.empty_turns + 1 >= len(table.playing):

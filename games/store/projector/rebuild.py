@@ -3,7 +3,7 @@
 from django.db import transaction
 
 from games.engine.log.entries import Entry, decode_entries
-from games.store.log import store
+from games.store.log import repository
 from games.store.log.models import Game
 from games.store.projector.models import Seat, Snapshot
 from games.store.projector.projection import PROJECTED, Projection, of_game, project
@@ -17,7 +17,7 @@ def sealed_texts(game: Game) -> dict[str, str]:
 
 
 def _read(game: Game) -> Read:
-    rows = store.rows(game)
+    rows = repository.rows(game)
     return decode_entries(row.body for row in rows), rows[-1].hash
 
 

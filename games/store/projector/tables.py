@@ -7,7 +7,7 @@ from msgspec import Raw, Struct, json, msgpack, structs
 from games.engine.log.entries import Setup, Step
 from games.engine.log.line import Line, folded, line_of, new_table
 from games.engine.rules.table import Table, unpack
-from games.store.log import sql, store
+from games.store.log import repository, sql
 from games.store.log.models import Game
 from games.store.projector.models import Snapshot
 
@@ -46,16 +46,16 @@ def pack(table: Table) -> bytes:
 
 
 def line(game: Game, version: int | None = None) -> Line:
-    return line_of(store.changes(game, last=version))
+    return line_of(repository.changes(game, last=version))
 
 
 def setup_of(game: Game, version: int | None = None) -> Setup:
-    return line_of(store.changes(game, last=version, before_move=1)).setup
+    return line_of(repository.changes(game, last=version, before_move=1)).setup
 
 
 def table_at(game: Game, moves: int | None = None, version: int | None = None) -> Table:
     """The table after `moves` moves, or after all of them. It is the caller's to change."""
-    moves = store.EVERY_MOVE if moves is None else moves
+    moves = repository.EVERY_MOVE if moves is None else moves
     return stretch(game, moves, moves, version)[0]
 
 

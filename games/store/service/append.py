@@ -15,9 +15,9 @@ from games.engine.rejections import Rejected, Stale
 from games.engine.rules.table import Table
 from games.engine.storage import MovePlan
 from games.engine.storage import Outcome as Outcome
-from games.store.log import store
+from games.store.log import repository
 from games.store.log.models import Game, Seal, Status
-from games.store.projector import heads, projection, reading, rebuild, tables
+from games.store.projector import projection, reading, rebuild, table_cache, tables
 from games.store.projector.models import Snapshot
 from games.store.projector.signals import results_changed
 from games.store.service.callers import Caller
@@ -60,13 +60,13 @@ def append(game: Game, request: Request, asked: object, plan: Callable[[], Plan]
                 raise
             return _write(game, actor, plan(), key, digest)
     except (Rejected, IntegrityError) as error:
-        if key and (earlier := store.keyed(game, key)):
+        if key and (earlier := repository.keyed(game, key)):
             return _repeat(game, *earlier, digest)
         raise error
 
 
 def _missed_only_the_clock(game: Game, version: int) -> bool:
-    return version == game.version - 1 and store.entries(game, game.version)[0].actor.kind == "clock"
+    return version == game.version - 1 and repository.entries(game, game.version)[0].actor.kind == "clock"
 
 
 def _digest(value: object) -> str:
@@ -92,14 +92,14 @@ def _write(game: Game, actor: Actor, plan: Plan, key: str | None, digest: str | 
             actor=actor,
             previous=game.head,
         )
-        _commit(game, entry, store.row_of(entry, key, digest), table, snapshots, plan.seals)
+        _commit(game, entry, repository.row_of(entry, key, digest), table, snapshots, plan.seals)
     except BaseException as error:
         game.__dict__.update(before)
         if isinstance(error, Stale):
             game.refresh_from_db()
             raise Stale(game.version) from None
         raise
-    heads.keep(game, table)
+    table_cache.keep(game, table)
     return Outcome(game.version, table)
 
 
@@ -107,7 +107,7 @@ def _starting_table(game: Game, plan: Plan) -> Table:
     if plan.setup:
         projection.set_up(game, plan.setup, rebuild.sealed_texts(game) | {s.digest: s.text for s in plan.seals})
         return new_table(plan.setup, game.player_ids)
-    return heads.take(game) if plan.after == game.moves else tables.table_at(game, plan.after)
+    return table_cache.take(game) if plan.after == game.moves else tables.table_at(game, plan.after)
 
 
 def _decide(game: Game, table: Table, plan: Plan) -> tuple[list[Step], list[Snapshot]]:
@@ -119,14 +119,14 @@ def _decide(game: Game, table: Table, plan: Plan) -> tuple[list[Step], list[Snap
 
 
 def _commit(
-    game: Game, entry: Entry, row: store.Row, table: Table, snapshots: list[Snapshot], seals: list[Seal]
+    game: Game, entry: Entry, row: repository.Row, table: Table, snapshots: list[Snapshot], seals: list[Seal]
 ) -> None:
     was_playing = game.status == Status.PLAYING
     projection.advance(game, entry, table.finished or game.result_only)
     game.head = row.hash
     counts = not was_playing or game.status != Status.PLAYING
     with transaction.atomic():
-        if not store.insert(game, row):
+        if not repository.insert(game, row):
             raise Stale(game.version)
         if counts or entry.correction:
             _project_fully(game, entry, table, snapshots, seals)

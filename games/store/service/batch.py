@@ -16,7 +16,7 @@ from django.utils import timezone
 from games.engine.rejections import Rejected
 from games.leagues.models import League, Player
 from games.leagues.roster import Roster
-from games.store.log import store
+from games.store.log import repository
 from games.store.log.models import Game, Seal, Status, StoredEntry
 from games.store.projector.models import Snapshot
 from games.store.projector.projection import of_game
@@ -89,7 +89,7 @@ class Batch:
         for draft in drafts:
             draft.game.staged = staged
         games = Game.with_staged.bulk_create(draft.game for draft in drafts)
-        store.insert_many((draft.game.pk, draft.rows) for draft in drafts)
+        repository.insert_many((draft.game.pk, draft.rows) for draft in drafts)
         Seal.objects.bulk_create(seal for draft in drafts for seal in of_game(draft.game, draft.seals))
         Snapshot.objects.bulk_create(
             snapshot for draft in drafts for snapshot in of_game(draft.game, draft.projection.snapshots)

@@ -16,7 +16,7 @@ from games.engine.rules.record import Record
 from games.engine.rules.refusals import Refusal
 from games.engine.rules.table import SEAT_IDS
 from games.leagues.models import League, Player
-from games.store.log import store
+from games.store.log import repository
 from games.store.log.models import Game, Seal
 from games.store.projector import projection
 from games.store.projector.projection import Projection
@@ -27,7 +27,7 @@ from games.store.service.rulings import OVERRIDE_KINDS
 @dataclass
 class Draft:
     game: Game
-    rows: list[store.Row]
+    rows: list[repository.Row]
     seals: list[Seal]
     projection: Projection
 
@@ -64,13 +64,13 @@ def from_record(
     projection.set_up(game, setup, {seal.digest: seal.text for seal in seals})
     table = structs.replace(record, options=options).new_table()
 
-    rows: list[store.Row] = []
+    rows: list[repository.Row] = []
     snapshots = []
 
     def write(after: int, steps: list[Step], **change: Any) -> Entry:
         number, previous = len(rows) + 1, rows[-1].hash if rows else None
         entry = Entry(after, steps, game=game.uuid, number=number, at=now, actor=actor, previous=previous, **change)
-        rows.append(store.row_of(entry))
+        rows.append(repository.row_of(entry))
         return entry
 
     entry = write(0, [], setup=setup)
@@ -113,10 +113,10 @@ def from_result(
     setup = Setup(LOG_FORMAT, LATEST.version, played_at.astimezone(UTC), seats, None, options, league.simulated, origin)
     game, actor = Game(league=league), caller.writing_to(league)
     entry = Entry(0, [], setup, result, game=game.uuid, number=1, at=datetime.now(UTC), actor=actor, previous=None)
-    return from_log(league, [store.row_of(entry)], seals)
+    return from_log(league, [repository.row_of(entry)], seals)
 
 
-def from_log(league: League, rows: list[store.Row], seals: list[Seal], signer: str = "") -> Draft:
+def from_log(league: League, rows: list[repository.Row], seals: list[Seal], signer: str = "") -> Draft:
     """A log that is already written, and has been verified. `signer` is whose word it is, if it came from outside."""
     entries = decode_entries(row.body for row in rows)
     game = Game(

@@ -11,9 +11,9 @@ from games.engine.rules.moves import Move
 from games.engine.rules.table import Table
 from games.engine.session import EntrySession
 from games.engine.storage import GameState, MovePlan, Outcome
-from games.store.log import store
+from games.store.log import repository
 from games.store.log.models import Game, Status
-from games.store.projector import heads, reading, tables
+from games.store.projector import reading, table_cache, tables
 from games.store.service.append import Plan, Request, append
 from games.store.service.callers import Caller
 
@@ -34,13 +34,13 @@ class DatabaseStorage:
         return reading.names(self.game)
 
     def table(self) -> Table:
-        return heads.peek(self.game)
+        return table_cache.peek(self.game)
 
     def stretch(self, start: int, stop: int, version: int | None = None) -> tuple[Table, list[Step]]:
         return tables.stretch(self.game, start, stop, version)
 
     def entries(self, first: int, last: int) -> list[Entry]:
-        return store.entries(self.game, first, last)
+        return repository.entries(self.game, first, last)
 
     def why_undo_refused(self, after: int) -> Rejected | None:
         game = self.game

@@ -4,10 +4,10 @@ from collections.abc import Iterable
 from functools import cached_property
 from uuid import UUID
 
-from games.engine.log.faults import Unreadable, Unsound
+from games.engine.log.errors import Unreadable, VerificationFailed
 from games.engine.log.logfile import MAX_LOG_BYTES, VerifiedLog
+from games.store.log.files import ReadLog, read_log
 from games.store.log.models import Game, StoredEntry
-from games.store.log.stored import ReadLog, read_log
 from games.store.service import batch, drafts
 from games.store.service.drafts import Draft
 from slamopolis.transfer.inbound import records
@@ -45,7 +45,7 @@ class Logs:
             self._take(source, read)
         except Unreadable as error:
             raise BadFile(f"is not an exported log: {error}") from None
-        except Unsound as error:
+        except VerificationFailed as error:
             self.intake.report.problem("illegal", f"{source.name} {error}")
         except Conflict as error:
             self.intake.report.problem("conflict", f"{source.name} is in conflict: {error}")

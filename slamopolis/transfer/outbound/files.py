@@ -15,8 +15,8 @@ from django.utils.http import content_disposition_header
 from games.common.downloads import as_csv
 from games.engine.rules.record import write_record
 from games.leagues.models import League
+from games.store.log.files import export_log
 from games.store.log.models import Game
-from games.store.log.stored import export_log
 from games.store.projector.reading import record_of
 from slamopolis.transfer import layout
 from slamopolis.transfer.layout import ExportedPlayer, LeagueFile, SectionFile

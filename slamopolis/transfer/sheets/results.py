@@ -11,7 +11,7 @@ from uuid import UUID
 
 from games.engine.log.entries import Placed
 from games.leagues.names import folded
-from games.store.log import store
+from games.store.log import repository
 from games.store.log.models import Game
 from games.store.service import drafts
 from games.store.service.results import BadResult, outranked, placings
@@ -195,7 +195,7 @@ class Results:
         if not held.pk:
             return False
         game = Game.objects.get(pk=held.pk)
-        [first] = store.entries(game, 1, 1)
+        [first] = repository.entries(game, 1, 1)
         if not first.setup or not first.result or len(first.result) != len(placed):
             return False
         sealed = {digest: folded(text) for digest, text in game.seals.values_list("digest", "text")}

@@ -13,7 +13,7 @@ from games.catalogue.naming import later_names, name_kaps
 from games.engine.rejections import Rejected
 from games.engine.rules.kaps import Kap
 from games.engine.rules.moves import Concede, Slam
-from games.store.projector import heads, tables
+from games.store.projector import table_cache, tables
 from games.store.projector.signals import results_changed
 from games.store.service import scoring
 from games.venue.starting import start_with_tubes
@@ -37,7 +37,7 @@ def flip(club, game, *names, points=(3, 2)):
 
 
 def left(game, seat=0):
-    return {offer.name: offer.left for offer in picker.GameCatalogue(game).offers(heads.peek(game), seat)}
+    return {offer.name: offer.left for offer in picker.GameCatalogue(game).offers(table_cache.peek(game), seat)}
 
 
 def flagged(game):
@@ -56,7 +56,7 @@ def test_a_player_with_no_tube_is_offered_the_catalogue_and_never_flagged(club, 
     game = start_with_tubes(club.league, club.caller(), ["Bo", "Ada"], 10)
     flip(club, game, "Stranger")
     assert left(game) == dict.fromkeys(["Brick", "Comet", "Fang", "Zap"]) and flagged(game) == []
-    assert picker.GameCatalogue(game).offers(heads.peek(game), 0)[-1] == picker.Offer(
+    assert picker.GameCatalogue(game).offers(table_cache.peek(game), 0)[-1] == picker.Offer(
         "Zap", 1, 1, "action", "Wins ties."
     )
 
@@ -116,7 +116,7 @@ def test_an_offers_photo_can_be_fetched(club, tube):
     kaps.set_photo(kaps.find(club.league, "Brick"), picture())
     game = start(club)
     for seat in (0, 1):
-        photo = picker.GameCatalogue(game).offers(heads.peek(game), seat)[0].photo
+        photo = picker.GameCatalogue(game).offers(table_cache.peek(game), seat)[0].photo
         assert club.client("scorekeeper").get(photo)["Content-Type"] == "image/jpeg"
 
 

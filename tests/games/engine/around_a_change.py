@@ -19,7 +19,7 @@ from games.engine.rules.moves import Penalty
 from games.engine.rules.options import Options
 from games.engine.rules.record import play_through, read_record, write_record
 from games.leagues.models import League
-from games.store.log import store
+from games.store.log import repository
 from games.store.log.models import Game
 from games.store.projector import reading, tables
 from games.store.service.append import Request
@@ -89,14 +89,14 @@ def rulings_keep_the_version(game):
     ]
     for edit in InsertMove(Penalty("p1", 1)), CorrectSetup(players, game.tube_size):
         make_ruling(game, Request(COMMAND_LINE, game.version), [edit], "Seen by the referee", [])
-    assert store.entries(game)[-1].setup.rules == 1
+    assert repository.entries(game)[-1].setup.rules == 1
     assert (defender_points(game), tables.table_at(game).rules.version) == ({1}, 1)
     assert [seat.circle for seat in game.seats.all()] == [11, 8, 3]
 
-    history, (*rows, last) = History(), store.rows(game)
+    history, (*rows, last) = History(), repository.rows(game)
     for row in rows:
         history.add(row.body, row.hash)
-    forged = store.row_of(store.entries(game)[-1], body=last.body.replace(b'"rules":1', b'"rules":2'))
+    forged = repository.row_of(repository.entries(game)[-1], body=last.body.replace(b'"rules":1', b'"rules":2'))
     try:
         history.add(forged.body, forged.hash)
     except Exception as error:

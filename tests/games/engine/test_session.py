@@ -9,14 +9,14 @@ import pytest
 from games.engine.bots.cast import CAST
 from games.engine.bots.players import choose
 from games.engine.log.entries import Correction
-from games.engine.log.faults import Unsound
+from games.engine.log.errors import VerificationFailed
 from games.engine.messages import Look, Record, Redo, Undo
 from games.engine.rejections import Rejected
 from games.engine.rules.moves import CallTime, EndTurn, Forfeit, Slam
 from games.engine.session import EntrySession
 from games.engine.storage import MemoryStorage
-from games.store.log import store
-from games.store.log.stored import export_log, read_log
+from games.store.log import repository
+from games.store.log.files import export_log, read_log
 from games.store.projector import rebuild, tables
 from games.store.service import rulings, scoring
 from games.store.service.append import Plan, Request, append
@@ -70,7 +70,7 @@ def test_memory_and_the_database_give_the_same_screens_and_refusals(club, seed):
             plan = Plan(game.moves - 1)
             rulings.rule(game, club.request(game, "referee"), "go_back", "Entered wrong", plan)
         if turn % 25 == 0:  # as a phone that has just fetched the log
-            local = EntrySession(MemoryStorage(store.entries(game), ["Ada", "Bo"], caller.actor))
+            local = EntrySession(MemoryStorage(repository.entries(game), ["Ada", "Bo"], caller.actor))
         table, sent = stored.storage.table(), {"version": game.version - (rng.random() < 0.03), "key": str(turn)}
         move = CallTime() if table.finished or rng.random() < turn / 2000 else choose(table, CAST[:2], rng)
         asks = [
@@ -157,5 +157,5 @@ def test_an_undo_that_keeps_anything_but_the_call_it_dropped_does_not_verify(clu
     game = club.start()
     club.play(game, *MISS)
     append(game, club.request(game), None, lambda: Plan(0, kept, Correction("undo")))
-    with pytest.raises(Unsound, match="adds none"):
+    with pytest.raises(VerificationFailed, match="adds none"):
         read_log(export_log(game))

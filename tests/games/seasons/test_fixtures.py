@@ -20,7 +20,7 @@ from games.leagues.roles import Role
 from games.people.members import set_role
 from games.seasons import codes, playing
 from games.seasons.schedule import State, find_fixture
-from games.store.log import store
+from games.store.log import repository
 from games.store.log.models import Game
 from games.store.projector.reading import names
 
@@ -122,7 +122,7 @@ def test_a_table_code_starts_and_scores_that_game_and_nothing_else(organiser, pa
     game = Game.objects.get()
     assert can_score(phone, game)
     assert can_score(second, game)
-    assert store.entries(game, 1, 1)[0].actor.id == game.grants.scoring_links().get().pk
+    assert repository.entries(game, 1, 1)[0].actor.id == game.grants.scoring_links().get().pk
     assert path.split("/")[-2] not in str(list(Grant.objects.values()))
 
     assert not can_score(phone, playing.start(organiser.match("Bo", "Di").fixture, organiser.caller))

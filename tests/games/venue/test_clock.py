@@ -5,9 +5,9 @@ from games.common import outbox, steady
 from games.engine.rejections import Rejected, Stale
 from games.engine.rules.moves import CallTime, Concede, EndTurn, Slam
 from games.leagues.models import League
-from games.store.log import store
+from games.store.log import repository
 from games.store.log.models import Game
-from games.store.projector import heads
+from games.store.projector import table_cache
 from games.store.service import scoring
 from games.store.service.append import Request
 from games.venue import clocks
@@ -37,7 +37,7 @@ def timed(club, game, wait):
 
 
 def writers():
-    return [entry.actor.kind for entry in store.entries(Game.objects.get(), 2)]
+    return [entry.actor.kind for entry in repository.entries(Game.objects.get(), 2)]
 
 
 def test_a_clock_runs_only_between_start_and_pause(club, game, wait):
@@ -50,7 +50,7 @@ def test_a_clock_runs_only_between_start_and_pause(club, game, wait):
         assert api.get(url).json()["clock"] == {"minutes": 1, "seconds_left": left, "running": running}
     assert writers() == []
     wait(1)
-    assert writers() == ["clock"] and heads.peek(Game.objects.get()).time_called
+    assert writers() == ["clock"] and table_cache.peek(Game.objects.get()).time_called
 
 
 def test_it_calls_once_and_not_again_after_an_undo(club, timed, wait):
@@ -61,7 +61,7 @@ def test_it_calls_once_and_not_again_after_an_undo(club, timed, wait):
     scoring.undo(timed, club.request(timed), 0)
     clocks.run(timed, club.caller(), True)
     wait(60)
-    assert writers() == ["clock", "account"] and not heads.peek(timed).time_called
+    assert writers() == ["clock", "account"] and not table_cache.peek(timed).time_called
     clocks.set_to(timed, club.caller(), 2)
     clocks.run(timed, club.caller(), True)
     wait(120)
@@ -126,7 +126,7 @@ def test_undoing_a_concession_leaves_the_clock_to_call_when_its_time_is_up(club,
     wait(seconds)
     scoring.undo(timed, club.request(timed))
     wait(0)
-    assert heads.peek(Game.objects.get()).time_called == called
+    assert table_cache.peek(Game.objects.get()).time_called == called
     wait(30)
     assert writers() == ["account", "account", "clock"]
 

@@ -12,7 +12,7 @@ from games.catalogue.models import Tube
 from games.engine.rules.kaps import Kap
 from games.engine.rules.moves import Concede, Slam
 from games.leagues.models import League
-from games.store.log import store
+from games.store.log import repository
 from games.store.log.models import Game
 from games.store.projector import reading
 from games.venue import clocks
@@ -80,7 +80,7 @@ def test_a_link_scores_against_the_clock_while_the_room_watches(club, game, visi
     expect(phone.locator("#table")).to_contain_text("Time has been called")
     expect(spectator.locator("#news")).to_contain_text("Bo")
     expect(spectator.get_by_role("timer")).to_have_text("Time is up")
-    assert [entry.actor.kind for entry in store.entries(Game.objects.get(), 2)] == ["clock", "link"]
+    assert [entry.actor.kind for entry in repository.entries(Game.objects.get(), 2)] == ["clock", "link"]
 
     laptop.get_by_role("button", name="Revoke").click()
     expect(laptop.get_by_text("No longer works", exact=True)).to_be_visible()
@@ -128,4 +128,4 @@ def test_the_server_calls_time_with_no_page_open(transactional_db, club, game, i
     clocks.call_time.enqueue([game.pk])
     serve_club(installation)
     eventually(lambda: Game.objects.get().version == 2)
-    assert store.entries(Game.objects.get(), 2)[0].actor.kind == "clock" and not clocks.call_time.jobs.exists()
+    assert repository.entries(Game.objects.get(), 2)[0].actor.kind == "clock" and not clocks.call_time.jobs.exists()

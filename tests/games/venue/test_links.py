@@ -9,7 +9,7 @@ from games.access.models import Grant
 from games.engine.log.entries import Actor
 from games.engine.rules.moves import Concede
 from games.leagues.models import League
-from games.store.log import store
+from games.store.log import repository
 from games.store.log.models import Game
 from games.venue import links
 from tests.games.venue.everywhere import answers, got_in
@@ -36,7 +36,7 @@ def test_a_link_is_shown_once_and_leaves_the_address_bar(club, game):
 def test_the_log_says_which_link_wrote(club, game, holder):
     League.objects.update(hide_live=True)
     assert record(holder, game).status_code == 201
-    assert store.entries(Game.objects.get(), 2)[0].actor == Actor("link", holder.link.pk)
+    assert repository.entries(Game.objects.get(), 2)[0].actor == Actor("link", holder.link.pk)
     assert "Table 3" in club.client("referee").get(reverse("audit", args=[game.uuid])).text
 
 

@@ -17,7 +17,7 @@ from games.engine.rules.record import read_record
 from games.leagues.models import Player
 from games.leagues.roles import Role
 from games.leagues.roster import Roster
-from games.store.log.stored import export_log, read_log
+from games.store.log.files import export_log, read_log
 from games.store.service import drafts, rulings, scoring
 from games.store.service.append import Request
 from games.store.service.batch import store_one

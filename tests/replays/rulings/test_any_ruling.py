@@ -12,8 +12,8 @@ from games.engine.log.logfile import verify_log
 from games.engine.rules import moves as m
 from games.engine.rules.kaps import Kap
 from games.engine.rules.record import play_through, read_record, write_record
-from games.store.log.stored import export_log
-from games.store.projector import heads, reading, rebuild
+from games.store.log.files import export_log
+from games.store.projector import reading, rebuild, table_cache
 from replays.rulings import edits as e
 from replays.rulings.history import rulings_of
 from replays.rulings.kinds import kaps_brought_in, with_kap
@@ -94,7 +94,7 @@ def test_after_any_ruling(club, seed):
 
         for _ in range(rng.randrange(6)):
             if game.status == "playing":
-                club.play(game, choose(heads.peek(game).copy(), CAST[: len(after.ids)], rng))
+                club.play(game, choose(table_cache.peek(game).copy(), CAST[: len(after.ids)], rng))
 
 
 @pytest.mark.parametrize("seed", range(6))

@@ -10,7 +10,7 @@ from games.engine.rules.moves import Penalty
 from games.engine.rules.record import write_record
 from games.leagues.models import Player, linked_accounts
 from games.people import claims, merging, players
-from games.store.log.stored import export_log
+from games.store.log.files import export_log
 from games.store.service.callers import COMMAND_LINE
 from replays.rulings import edits as e
 from slamopolis.erasure import erasing

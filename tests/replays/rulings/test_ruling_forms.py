@@ -17,8 +17,8 @@ from games.engine.rules.decide import play
 from games.engine.rules.kaps import Kap
 from games.engine.rules.options import Options
 from games.engine.rules.record import RecordPlayer
-from games.store.log.stored import export_log
-from games.store.projector import heads, reading
+from games.store.log.files import export_log
+from games.store.projector import reading, table_cache
 from games.store.service import starting
 from replays.disputes import disputing
 from replays.rulings.edits import DropFrom
@@ -169,7 +169,7 @@ def test_a_stretch_that_nobody_recorded(club):
     }
     assert "more than" not in referee.fill(url, place0="line", turn=token("p2"), slammed="", **found, **{"board1-0": 3})
     referee.confirm()
-    table = heads.peek(referee.game)
+    table = table_cache.peek(referee.game)
     ada, bo = table.seats
     assert (ada.unslammed, ada.line, ada.filled, len(ada.circle)) == (23, [""], [1], 4)
     assert (bo.unslammed, bo.boards, len(table.trash), table.turn.seat) == (25, {"b1": 3}, 1, 1)

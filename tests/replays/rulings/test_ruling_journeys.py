@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 
 from games.engine.rules import moves as m
 from games.engine.rules.record import write_record
-from games.store.projector import heads
+from games.store.projector import table_cache
 from replays.rulings import edits as e
 from tests.replays.disputing import ADAS, STRONG_BRICK, jpeg, result, rule, short_game
 from tests.support.browser import scrolls_sideways, serious_findings
@@ -181,7 +181,7 @@ def test_moves_are_added_by_pressing_stacks_and_adding_kaps(club, visit):
     press(page, "Confirm the ruling")
     expect(page.locator("#where")).to_have_text("Inserted: Latecomer (7/5) is added.")
     game.refresh_from_db()
-    table = heads.peek(game)
+    table = table_cache.peek(game)
     assert [(each.name, each.attack, each.defense) for each in map(table.kaps.get, table.in_play)] == [
         ("Latecomer", 7, 5)
     ]

@@ -9,7 +9,7 @@ from games.engine.rejections import Rejected
 from games.engine.rules import moves as m
 from games.engine.rules.kaps import Kap
 from games.leagues.models import Player
-from games.store.log import store
+from games.store.log import repository
 from games.store.projector import reading, tables
 from games.store.service import scoring, starting
 from games.store.service.append import Request
@@ -33,7 +33,7 @@ def game(club):
 
 
 def kind(game):
-    return store.entries(game)[-1].correction.kind
+    return repository.entries(game)[-1].correction.kind
 
 
 def refusal(club, game, *edits):
@@ -62,7 +62,7 @@ def test_a_kaps_right_values_change_the_confrontation_and_the_winner(club, game)
 
 def test_letting_it_stand_changes_nothing_and_bars_undo(club, game):
     rule(club, game)
-    assert (result(game), kind(game), store.entries(game)[-1].steps) == (RECORDED, "stand", [])
+    assert (result(game), kind(game), repository.entries(game)[-1].steps) == (RECORDED, "stand", [])
     with pytest.raises(Rejected, match="only another ruling"):
         scoring.undo(game, club.request(game))
 

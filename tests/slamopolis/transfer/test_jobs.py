@@ -10,7 +10,7 @@ from django.db.models import F
 
 from games.engine.log.entries import Actor
 from games.leagues.models import Player
-from games.store.log import store
+from games.store.log import repository
 from slamopolis.erasure import erasing
 from slamopolis.transfer import jobs
 from slamopolis.transfer.inbound import sources
@@ -44,7 +44,7 @@ def test_nothing_is_written_until_the_preview_is_confirmed(club):
         run_jobs(jobs.import_files)
     assert "Added 2 games, 3 players, 1 e-mail address." in client.get(address).text
     assert results(club.league) == READ
-    assert store.entries(club.league.games.first())[0].actor == Actor("import", club.accounts["organiser"].pk)
+    assert repository.entries(club.league.games.first())[0].actor == Actor("import", club.accounts["organiser"].pk)
     assert not ImportJob.objects.get().folder.exists()
 
 

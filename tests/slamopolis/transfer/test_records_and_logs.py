@@ -13,9 +13,9 @@ from games.engine.rejections import NotAllowed
 from games.engine.rules.moves import EndTurn
 from games.engine.rules.record import write_record
 from games.leagues.models import League, Player
-from games.store.log import store
+from games.store.log import repository
+from games.store.log.files import export_log, read_log
 from games.store.log.models import Game
-from games.store.log.stored import export_log, read_log
 from games.store.projector import reading
 from games.store.service import batch, drafts, scoring
 from games.store.service.callers import COMMAND_LINE
@@ -131,7 +131,7 @@ def test_a_log_keeps_its_history_hashes_and_ids(club, bring, logs):
     known = Player.objects.create(league=club.league, name=RECORD.names[0].upper())
     report, read = bring(game_jsonl=logs["current"]), read_log(logs["current"])
     game = club.league.games.get()
-    assert (game.uuid, [row.hash for row in store.rows(game)]) == (read.log.game, read.log.hashes)
+    assert (game.uuid, [row.hash for row in repository.rows(game)]) == (read.log.game, read.log.hashes)
     assert [player.id for player in reading.players(game)] == [each.player for each in read.log.line.setup.players]
     assert reading.players(game)[0].merged_into == known
     assert report.new_players == [RECORD.names[1]]

@@ -2,7 +2,7 @@ import pytest
 
 from games.engine.bots.simulate import simulate
 from games.engine.rules.moves import Penalty
-from games.store.log.stored import export_log
+from games.store.log.files import export_log
 from games.store.service import rulings, scoring
 
 

@@ -14,7 +14,7 @@ from games.engine.log.receipt import read_receipt
 from games.engine.rules.events import Confronted, Event, TermKind
 from games.engine.rules.moves import Move
 from games.engine.rules.record import read_record
-from games.store.log.stored import export_log
+from games.store.log.files import export_log
 from games.store.projector import reading, tables
 from slamopolis.cli import main
 

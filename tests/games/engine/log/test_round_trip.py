@@ -7,15 +7,15 @@ from msgspec import structs
 
 from games.engine.bots.simulate import simulate
 from games.engine.log.entries import Placed
-from games.store.log import keys, store
-from games.store.log.stored import export_log, read_log
+from games.store.log import keys, repository
+from games.store.log.files import export_log, read_log
 from games.store.service import scoring, starting
 
 
 def test_an_export_holds_the_stored_bytes_an_entry_a_line(game):
     data = export_log(game)
     rows, seals, log = read_log(data)
-    assert rows == store.rows(game)
+    assert rows == repository.rows(game)
     assert all(row.body in line for row, line in zip(rows, data.splitlines()[:-1], strict=True))
     assert {(seal.digest, seal.salt, seal.text) for seal in seals} == set(
         game.seals.values_list("digest", "salt", "text")

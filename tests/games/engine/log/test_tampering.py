@@ -7,15 +7,15 @@ from uuid import uuid4
 
 import pytest
 
-from games.engine.log.faults import Unreadable, Unsound
+from games.engine.log.errors import Unreadable, VerificationFailed
 from games.engine.log.logfile import MAX_LOG_BYTES, verify_log
-from games.store.log.stored import read_log
+from games.store.log.files import read_log
 from games.store.service import drafts
 from tests.support.forgery import entries_of, resigned
 
 
 def fault_of(log):
-    with pytest.raises(Unsound) as caught:
+    with pytest.raises(VerificationFailed) as caught:
         verify_log(log)
     return caught.value
 
@@ -121,7 +121,7 @@ def test_no_damage_to_the_bytes_passes_or_gives_a_traceback(corrected):
             [rng.randrange(len(corrected) - 1), rng.randrange(1200), len(corrected) - rng.randrange(2, 900)]
         )
         damaged = corrected[:at] + bytes([corrected[at] ^ 1 << rng.randrange(7)]) + corrected[at + 1 :]
-        with suppress(Unreadable, Unsound):
+        with suppress(Unreadable, VerificationFailed):
             # A UUID means the same in either letter case.
             assert verify_log(damaged) and damaged.lower() == corrected.lower()
 
@@ -141,7 +141,7 @@ def test_no_signed_nonsense_gives_a_traceback_in_the_reader_or_in_an_import(club
         entries = entries_of(corrected)
         holder, key = rng.choice(list(slots(rng.choice([entries[0], rng.choice(entries[-3:]), rng.choice(entries)]))))
         holder[key] = rng.choice(ODD)
-        with suppress(Unsound):
+        with suppress(VerificationFailed):
             rows, seals, _ = read_log(resigned(entries))
             passed += bool(drafts.from_log(club.league, rows, seals))
     assert 0 < passed < 100

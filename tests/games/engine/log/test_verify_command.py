@@ -8,8 +8,8 @@ from django.db import connection
 from analytics.models import Counted
 from games.engine.rules.moves import Forfeit
 from games.store.log import keys
+from games.store.log.files import export_log
 from games.store.log.models import Game
-from games.store.log.stored import export_log
 from games.store.projector.tables import SHAPE
 from games.store.service import rulings, scoring
 from replays.receipts import signing_off

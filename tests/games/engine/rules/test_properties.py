@@ -11,8 +11,8 @@ from games.engine.rules import moves as m
 from games.engine.rules.decide import decide
 from games.engine.rules.events import Event
 from games.engine.rules.evolve import fold
+from games.engine.rules.legal_moves import legal_moves
 from games.engine.rules.narration import sentence
-from games.engine.rules.prospects import prospects
 from games.engine.rules.readback import move_of
 from tests.games.engine.rules.position import NAMES, refusal
 from tests.games.engine.rules.wander import GAMES, attempts, steps, wander
@@ -49,14 +49,14 @@ def test_some_move_is_always_legal_and_prospects_offers_just_the_legal_ones():
     for table, *_ in steps():
         legal = {kind for kind, move in attempts(table, rng).items() if not refusal(table, move)}
         assert legal
-        assert offered(prospects(table), table) == legal
+        assert offered(legal_moves(table), table) == legal
 
 
 def test_prospects_offers_just_the_legal_extras_in_a_confrontation():
     due = [table for table, move, *_ in steps() if isinstance(move, m.Confront)]
     assert due
     for table in due:
-        attacker, defender = prospects(table).confront
+        attacker, defender = legal_moves(table).confront
         plain = m.Confront(m.AttackerPlay(attacker.waiting[:1]), m.DefenderPlay(defender.waiting[:1]), UNSET)
         for role, bonus, choices in ("attacker", "board", attacker), ("defender", "point", defender):
             line = table.seats[choices.seat].line
@@ -106,4 +106,4 @@ def test_final_ranks_follow_the_circles_with_those_who_left_below():
             for index, seat in enumerate(table.seats)
         ]
         assert table.ranks == [1 + sum(other > own for other in merit) for own in merit]
-        assert table.in_play == [] and prospects(table) is None
+        assert table.in_play == [] and legal_moves(table) is None

@@ -5,7 +5,7 @@ from django.db import IntegrityError, connection, transaction
 from games.engine.rules.kaps import Kap
 from games.engine.rules.moves import Slam, ToLine
 from games.engine.rules.record import Record, RecordPlayer
-from games.store.log import sql, store, triggers
+from games.store.log import repository, sql, triggers
 from games.store.service import scoring
 from games.store.service.append import Request
 from slamopolis import database
@@ -24,11 +24,11 @@ TAMPERING = {
 
 
 def assert_guarded(game):
-    before = store.rows(game)
+    before = repository.rows(game)
     for statement in TAMPERING["any"] + TAMPERING[connection.vendor]:
         with pytest.raises(IntegrityError, match="append-only"), transaction.atomic(), connection.cursor() as cursor:
             cursor.execute(statement)
-    assert store.rows(game) == before
+    assert repository.rows(game) == before
 
 
 def test_the_database_refuses_to_change_history(club):
@@ -61,7 +61,7 @@ def test_dropping_the_step_offsets_keeps_every_byte_and_trigger(transactional_db
 def test_the_log_holds_no_names(club):
     players = [RecordPlayer("wilhelmina", "Wilhelmina"), RecordPlayer("bartholomew", "Bartholomew")]
     game = club.store(Record(format="slamopolis/1", tube_size=10, players=players, moves=[Slam("wilhelmina", [])]))
-    logged = b"".join(row.body for row in store.rows(game)).lower()
+    logged = b"".join(row.body for row in repository.rows(game)).lower()
     assert b"wilhelmina" not in logged
     assert b"bartholomew" not in logged
     assert game.player_ids == ["wilhelmina", "bartholomew"]

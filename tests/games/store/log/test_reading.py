@@ -10,7 +10,7 @@ from games.engine.log.line import line_of
 from games.engine.rules.kaps import Kap
 from games.engine.rules.moves import EndTurn, Slam, ToLine
 from games.leagues.roster import Roster
-from games.store.log import store
+from games.store.log import repository
 from games.store.projector import rebuild, tables
 from games.store.service import drafts, scoring
 from games.store.service.batch import store_one
@@ -33,7 +33,7 @@ def test_a_read_keeps_to_its_bounds(club):
     club.play(game, EndTurn("p1"))
 
     def read(**bounds):
-        return [(change.after, [step.id for step in change.steps]) for change in store.changes(game, **bounds)]
+        return [(change.after, [step.id for step in change.steps]) for change in repository.changes(game, **bounds)]
 
     assert read() == [(0, []), (0, ["2"]), (1, ["3"]), (2, ["4"]), (2, []), (1, []), (1, ["7"])]
     assert read(first=3, last=4) == [(1, ["3"]), (2, ["4"])]
@@ -46,13 +46,13 @@ def test_entries_that_another_program_laid_out_read_the_same(club, layout):
     record, roster = simulate("layout", tube_size=10), Roster(club.league)
     ours = drafts.from_record(club.league, club.caller(), record, roster.table(record.names))
     bodies = [json.dumps(json.loads(row.body), **layout).encode() if row.number % 3 else row.body for row in ours.rows]
-    rows = [store.row_of(decode_entry(body), body=body) for body in bodies]
+    rows = [repository.row_of(decode_entry(body), body=body) for body in bodies]
     game = store_one(roster, drafts.from_log(club.league, rows, ours.seals))
 
-    assert tables.line(game) == line_of(store.entries(game))
+    assert tables.line(game) == line_of(repository.entries(game))
     assert tables.line(game).moves(record.ids) == record.moves
     assert tables.table_at(game, 30) == tables.line(game).table(30, record.ids)
-    assert all(row.agrees_with(decode_entry(row.body)) for row in store.rows(game))
+    assert all(row.agrees_with(decode_entry(row.body)) for row in repository.rows(game))
 
 
 def test_a_snapshot_of_another_shape_is_made_again_when_it_is_needed(club):

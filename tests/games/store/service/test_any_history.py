@@ -10,10 +10,10 @@ from games.engine.bots.players import choose
 from games.engine.log.entries import decode_entry, hash_of
 from games.engine.rules.decide import play
 from games.engine.rules.record import play_through
-from games.store.log import store
+from games.store.log import repository
+from games.store.log.files import export_log, read_log
 from games.store.log.models import Game
-from games.store.log.stored import export_log, read_log
-from games.store.projector import heads, reading, rebuild, tables
+from games.store.projector import reading, rebuild, table_cache, tables
 from games.store.service import rulings, scoring
 from games.store.service.append import Plan
 
@@ -56,7 +56,7 @@ def test_every_version_and_move_reads_back(club, seed):
         assert (game.moves, game.undone) == (len(moves), len(undone))
 
     assert game.snapshots.exists()
-    assert heads.peek(game) == table_after(record, moves)
+    assert table_cache.peek(game) == table_after(record, moves)
     assert reading.record_of(game).moves == moves
     for version, then in versions.items():
         at = rng.randint(0, len(then))
@@ -67,7 +67,7 @@ def test_every_version_and_move_reads_back(club, seed):
     assert read_log(export_log(game)).log.line.moves() == moves
 
     previous = None
-    for row in store.rows(game):
+    for row in repository.rows(game):
         assert (decode_entry(row.body).previous, row.hash) == (previous, hash_of(row.body))
         previous = row.hash
     assert Game.objects.get().head == previous

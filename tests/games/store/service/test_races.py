@@ -9,9 +9,9 @@ from games.engine.rejections import Stale
 from games.engine.rules.moves import EndTurn, Slam
 from games.leagues.models import Player
 from games.leagues.roster import Roster
-from games.store.log import store
+from games.store.log import repository
 from games.store.log.models import Game, StoredEntry
-from games.store.projector import heads, rebuild
+from games.store.projector import rebuild, table_cache
 from games.store.service import drafts, scoring, starting
 from games.store.service.append import Request
 from games.store.service.batch import Batch
@@ -23,7 +23,7 @@ def race(club, game, keys):
     barrier = Barrier(len(keys))
 
     def write(key):
-        own = store.game(game.uuid)
+        own = repository.game(game.uuid)
         barrier.wait()
         try:
             return scoring.record_moves(own, Request(club.caller(), 1, key), [Slam("p1", [])]).version
@@ -44,7 +44,7 @@ def test_of_several_writers_one_wins_and_the_rest_are_told(club):
 def test_a_request_racing_its_own_retries_is_written_once(club):
     game = club.start()
     assert race(club, game, "aaaaaa") == [2] * 6
-    assert len(store.rows(game)) == 2
+    assert len(repository.rows(game)) == 2
 
 
 def test_a_game_starts_though_another_request_makes_each_of_its_new_players_first(club, monkeypatch):
@@ -64,7 +64,7 @@ def test_a_rolled_back_move_leaves_no_trace_in_the_kept_table(club):
     with transaction.atomic():
         club.play(game, Slam("p1", []), EndTurn("p1"))
         transaction.set_rollback(True)
-    assert heads.peek(store.game(game.uuid)).turn.seat == 0
+    assert table_cache.peek(repository.game(game.uuid)).turn.seat == 0
 
 
 def stage(club, batch):
@@ -77,7 +77,7 @@ def test_a_large_batch_is_unseen_until_it_is_published(club):
         stage(club, batch)
         assert Game.with_staged.exists()
         assert not club.league.games.exists()
-        assert store.game(Game.with_staged.first().uuid) is None
+        assert repository.game(Game.with_staged.first().uuid) is None
         batch.publish()
     assert [rebuild.differences(game.pk) for game in club.league.games.all()] == [[]] * 40
 

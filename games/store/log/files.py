@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from games.engine.log.logfile import Head, SealedText, VerifiedLog, verify_log, write_log
 from games.engine.log.signing import sign
-from games.store.log import store
+from games.store.log import repository
 from games.store.log.keys import signing_key
 from games.store.log.models import Game, Seal
 
@@ -12,7 +12,7 @@ from games.store.log.models import Game, Seal
 class ReadLog(NamedTuple):
     """`rows` and `seals` are for `drafts.from_log`. `log` has the game's id, signer and names."""
 
-    rows: list[store.Row]
+    rows: list[repository.Row]
     seals: list[Seal]
     log: VerifiedLog
 
@@ -21,20 +21,20 @@ def texts_of(game: Game) -> dict[str, SealedText]:
     return {seal.digest: SealedText(seal.salt, seal.text) for seal in game.seals.all()}
 
 
-def body_of(row: store.Row) -> bytes:
+def body_of(row: repository.Row) -> bytes:
     """SQLite gives text back where someone has edited a body with SQL's string functions."""
     body: bytes | str = row.body
     return body.encode() if isinstance(body, str) else body
 
 
 def export_log(game: Game) -> bytes:
-    rows = store.rows(game)
+    rows = repository.rows(game)
     head = sign(Head(game=game.uuid, entries=len(rows), head=rows[-1].hash), signing_key())
     return write_log([(body_of(row), row.hash) for row in rows], texts_of(game), head)
 
 
 def read_log(data: bytes) -> ReadLog:
-    """Raises `Unreadable` for what is not a log, and `Unsound` for a log that fails verification."""
+    """Raises `Unreadable` for what is not a log, and `VerificationFailed` for a log that fails verification."""
     log = verify_log(data)
-    rows = [store.row_of(entry, body=body) for entry, body in zip(log.entries, log.bodies, strict=True)]
+    rows = [repository.row_of(entry, body=body) for entry, body in zip(log.entries, log.bodies, strict=True)]
     return ReadLog(rows, [Seal(digest=key, salt=each.salt, text=each.text) for key, each in log.texts.items()], log)

@@ -7,7 +7,7 @@ import threading
 
 from games.engine.log.line import folded
 from games.engine.rules.table import Table
-from games.store.log import store
+from games.store.log import repository
 from games.store.log.models import Game
 from games.store.projector.tables import SNAPSHOT_EVERY, table_at
 
@@ -49,7 +49,7 @@ def peek(game: Game) -> Table:
 def _catch_up(game: Game, head: str, version: int, table: Table) -> bool:
     if not 0 < game.version - version <= SNAPSHOT_EVERY:
         return False
-    missed = store.entries(game, version + 1)
+    missed = repository.entries(game, version + 1)
     if missed[0].previous != head or any(entry.correction for entry in missed):
         return False
     folded(table, [step for entry in missed for step in entry.steps])

@@ -5,7 +5,7 @@ class Unreadable(ValueError):
     """The file is not a log or receipt at all, or not in a format that this program knows."""
 
 
-class Unsound(Exception):
+class VerificationFailed(Exception):
     """It is a log or receipt, and fails verification. `entry` is the first bad entry, where one is to blame."""
 
     def __init__(self, reason: str, entry: int | None = None) -> None:

@@ -24,7 +24,7 @@ class Choices(Struct, frozen=True):
     bonus: bool  # the board's points for the attacker, the point for the defender
 
 
-class Prospects(Struct, frozen=True):
+class LegalMoves(Struct, frozen=True):
     """Anyone still playing may also concede, and time may be called once."""
 
     mover: int
@@ -39,7 +39,7 @@ class Prospects(Struct, frozen=True):
     confront: tuple[Choices, Choices] | None = None
 
 
-def prospects(table: Table) -> Prospects | None:
+def legal_moves(table: Table) -> LegalMoves | None:
     if table.finished:
         return None
     if battle := table.battle:
@@ -47,21 +47,21 @@ def prospects(table: Table) -> Prospects | None:
     mover, playing = table.turn.seat, table.playing
     seat = table.seats[mover]
     armed = [each for each in playing if table.seats[each].has_filled]
-    return Prospects(
+    return LegalMoves(
         mover,
-        slam=0 if turns.bars_slam(table) else seat.basestack,
+        slam=0 if turns.why_slam_refused(table) else seat.basestack,
         build=_building(table),
-        buy_board=not paying.bars_buying(table) and paying.worth(table, seat.line) >= BOARD_COST,
-        attacks=[(one, other) for one in armed for other in armed if not attacks.bars_attack(table, one, other)],
-        mercenary=[each for each in playing if mover in armed and not mercenary.bars_mercenary(table, each)],
-        end_attacks=not attacks.bars_end_attacks(table),
-        end_turn=not turns.bars_end_turn(table),
+        buy_board=not paying.why_buying_refused(table) and paying.worth(table, seat.line) >= BOARD_COST,
+        attacks=[(one, other) for one in armed for other in armed if not attacks.why_attack_refused(table, one, other)],
+        mercenary=[each for each in playing if mover in armed and not mercenary.why_mercenary_refused(table, each)],
+        end_attacks=not attacks.why_end_attacks_refused(table),
+        end_turn=not turns.why_end_turn_refused(table),
     )
 
 
 def _building(table: Table) -> Building | None:
     seat = table.seats[table.turn.seat]
-    if building.bars_building(table) or not (seat.unplaced or seat.line):
+    if building.why_building_refused(table) or not (seat.unplaced or seat.line):
         return None
     room = {number: FILLED - len(seat.armory[number]) for number in seat.unfilled}
     if building.may_open_stack(seat):
@@ -69,12 +69,12 @@ def _building(table: Table) -> Building | None:
     return Building(LINE_LIMIT - len(seat.line), room)
 
 
-def _in_battle(table: Table, battle: Battle) -> Prospects:
+def _in_battle(table: Table, battle: Battle) -> LegalMoves:
     if not battle.confrontation_due:
-        return Prospects(battle.next_slam, battle_slam=True)
+        return LegalMoves(battle.next_slam, battle_slam=True)
     assert battle.last_slam is not None
     attacker = _choices(table, battle.attacker, battle.board is not None and not battle.board_used)
-    return Prospects(battle.last_slam, confront=(attacker, _choices(table, battle.defender, not battle.point_used)))
+    return LegalMoves(battle.last_slam, confront=(attacker, _choices(table, battle.defender, not battle.point_used)))
 
 
 def _choices(table: Table, side: Side, bonus: bool) -> Choices:
