@@ -19,7 +19,7 @@ from games.engine.rules.kaps import BASESTACK, Kap
 from games.engine.rules.moves import Play
 from games.engine.rules.table import Table
 from games.leagues.names import name_key, tidy
-from games.seasons.ranking.tally import outcome as season_outcome
+from games.seasons.ranking import outcome as season_outcome
 from games.store.projector.projection import result_of
 
 CERTAIN = 1000  # chances are kept in thousandths

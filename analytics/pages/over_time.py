@@ -16,9 +16,9 @@ from analytics.reading import periods, totals
 from analytics.reading.insights import days_of
 from analytics.reading.league import Scope
 from analytics.reading.players import rating_history
-from games.seasons.keeping import standings_over_time
+from games.seasons.counting import standings_over_time
 from games.seasons.models import Season
-from games.seasons.ranking.tally import Points
+from games.seasons.ranking import Points
 
 PATTERNS = {2: "", 3: "/", 4: "."}
 FEWEST_BARS = 4  # there is room for this many, so that a first night is not one slab

@@ -26,7 +26,7 @@ MORNING_AFTER = time(6)
 MAX_SHEETS = 20
 
 
-class Slip(NamedTuple):
+class IssuedCode(NamedTuple):
     """`path` cannot be had again, as only its digest is kept."""
 
     match: Match
@@ -34,7 +34,7 @@ class Slip(NamedTuple):
     expires_at: datetime
 
 
-def issue(season: Season, caller: Caller, number: int) -> list[Slip]:
+def issue(season: Season, caller: Caller, number: int) -> list[IssuedCode]:
     """A code for each table that has still to finish. Those of earlier sheets go on working."""
     with changing(season, caller):
         round = find_round(season, number)
@@ -45,14 +45,14 @@ def issue(season: Season, caller: Caller, number: int) -> list[Slip]:
             raise Rejected("too_many_sheets", f"A round may have {MAX_SHEETS} sheets at once. Revoke its codes first.")
         morning = datetime.combine(round.night + timedelta(1), MORNING_AFTER, season.league.zone)
         until = max(morning, grants.in_hours(USUAL_HOURS))
-        return [_slip(match, caller, until) for match in tables]
+        return [_new_code(match, caller, until) for match in tables]
 
 
-def _slip(match: Match, caller: Caller, until: datetime) -> Slip:
+def _new_code(match: Match, caller: Caller, until: datetime) -> IssuedCode:
     code = Grant(scope=Scope.TABLE_CODE, league=match.season.league, role=Role.SCOREKEEPER, expires_at=until)
     secret = grants.issue(code, caller, Role.ORGANISER)
     match.fixture.codes.create(grant=code)
-    return Slip(match, reverse("table-code", args=[secret]), until)
+    return IssuedCode(match, reverse("table-code", args=[secret]), until)
 
 
 def working(round: Round) -> QuerySet[Grant]:

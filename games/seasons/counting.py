@@ -1,24 +1,32 @@
-"""Feeds a season's results to the arithmetic in `ranking`, a round or a night at a time."""
+"""Counts a season's table, and stores it so that a page reads one row however many games the season has.
+
+Until the worker has caught up with a change, the reader counts for itself. Only in a season too large for that does it
+get the last count, marked as stale.
+"""
 
 from collections import defaultdict
 from collections.abc import Iterator
 from datetime import date, datetime
 from functools import cache
 from itertools import groupby
+from typing import Any
 from uuid import UUID
 
-from django.db.models import QuerySet, TextField
+from django.db import transaction
+from django.db.models import Exists, Q, QuerySet, TextField
 from django.db.models.functions import Cast
-from msgspec import Struct
+from msgspec import Struct, field, msgpack, structs
 
-from games.seasons.models import Season
-from games.seasons.ranking.places import Place, rank
-from games.seasons.ranking.tally import Finish, Tally
+from games.common import outbox
+from games.common.models import Job
+from games.seasons.models import Season, StoredCount
+from games.seasons.ranking import Finish, Place, Tally, rank
 from games.seasons.schedule import PERSON, DrawnRound, Match, State, entrants_of, in_the_draw, rounds_of
 from games.store.log.models import Game, Status
 from games.store.projector.models import Seat
 
 MOST_MOMENTS = 60
+MOST_COUNTED_ON_READ = 1000  # games
 
 
 class Progress(Struct, frozen=True):
@@ -35,7 +43,7 @@ class Count(Struct, frozen=True):
     places: list[Place]
     games: int
     rounds: list[Progress]
-    behind: bool = False  # the worker is counting a change that is not in it yet
+    stale: bool = field(default=False, name="behind")  # the worker is counting a change that is not in it yet
 
     @property
     def current(self) -> Progress:
@@ -98,7 +106,7 @@ class Counting:
     def _places(self) -> list[Place]:
         return rank(self._tally.records, self.season.parted_by)
 
-    def _note(self, label: str, day: date, number: int, of: int) -> None:
+    def _add_to_history(self, label: str, day: date, number: int, of: int) -> None:
         """A long season is sampled evenly, always with its latest moment."""
         if self.with_history and (of - number) % -(-of // MOST_MOMENTS) == 0:
             positions = [Position(place.player, place.rank, place.points) for place in self._places()]
@@ -111,13 +119,13 @@ class Counting:
         for number, (day, games) in enumerate(nights, 1):
             for finishes in games:
                 self._games += self._tally.add_game(finishes)
-            self._note(f"{day.day} {day:%b %Y}", day, number, len(nights))
+            self._add_to_history(f"{day.day} {day:%b %Y}", day, number, len(nights))
 
     def _add_rounds(self) -> None:
         counted = list(_under_way(self.rounds))
         for number, round in enumerate(counted, 1):
             self._add_round(round)
-            self._note(round.name, round.night, number, len(counted))
+            self._add_to_history(round.name, round.night, number, len(counted))
 
     def _add_round(self, round: DrawnRound) -> None:
         for match in round.matches:
@@ -162,3 +170,46 @@ def _progress(round: DrawnRound) -> Progress:
     tables = [match for match in round.matches if match.state != State.BYE]
     settled = sum(match.settled for match in tables)
     return Progress(round.number, round.name, round.night, len(tables), settled)
+
+
+def count_of(season: Season) -> Count:
+    stored, stale = _stored(season, "table")
+    return structs.replace(msgpack.decode(stored, type=Count), stale=stale) if stored else Counting(season).count
+
+
+def standings_over_time(season: Season) -> list[Moment]:
+    """Everyone's rank and points after each round or, in an open season, each night. Players are unmerged ids."""
+    stored, _ = _stored(season, "history")
+    return msgpack.decode(stored, type=list[Moment]) if stored else Counting(season, with_history=True).history
+
+
+def _stored(season: Season, part: str) -> tuple[bytes | None, bool]:
+    """That part of the stored count, unless the reader should count afresh, and whether it is stale."""
+    counts = StoredCount.objects.filter(season=season).annotate(stale=Exists(count_season.jobs.filter(key=season.pk)))
+    usable = counts.filter(Q(stale=False) | Q(games__gt=MOST_COUNTED_ON_READ))
+    return usable.values_list(part, "stale").first() or (None, False)
+
+
+@outbox.kind("Counting standings")
+def count_season(job: Job) -> None:
+    if season := Season.objects.select_related("league").filter(pk=job.key).first():
+        counted = _counted(season)
+        with transaction.atomic():
+            if season.lock() and outbox.finish([job]):  # or another worker has been here, whose count may be later
+                StoredCount.objects.update_or_create(season=season, defaults=counted)
+
+
+def is_wrong(season: Season) -> bool:
+    """Whether the stored count differs from a fresh one, with no change waiting to explain it."""
+    current = StoredCount.objects.filter(season=season).exclude(Exists(count_season.jobs.filter(key=season.pk)))
+    query = current.values("games", "table", "history")
+    if not (stored := query.first()):
+        return False
+    # Read again afterwards, since a result may come in during the count.
+    return stored != _counted(season) and stored == query.first()
+
+
+def _counted(season: Season) -> dict[str, Any]:
+    counting = Counting(season, with_history=True)
+    table, history = msgpack.encode(counting.count), msgpack.encode(counting.history)
+    return {"games": counting.count.games, "table": table, "history": history}

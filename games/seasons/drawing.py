@@ -1,25 +1,42 @@
 """Stores the rounds that `pairing` makes. A round robin and a knockout are drawn whole, a Swiss a round at a time."""
 
-from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Sequence
 from datetime import date, timedelta
-from uuid import UUID
+from itertools import count, filterfalse
+from typing import NamedTuple
+from uuid import UUID, uuid4
 
+from django.db import connection
+from django.db.models import F, QuerySet, TextField
+from django.db.models.functions import Cast
 from django.shortcuts import get_object_or_404
 
 from games.engine.rejections import Rejected
-from games.seasons.absences import confirm_absences
-from games.seasons.changing import changing
+from games.seasons.changing import changing, confirm_absences
 from games.seasons.counting import Counting
-from games.seasons.models import FIRST_DAY, LAST_DAY, MAX_SWISS_ROUNDS, Entrant, Fixture, FixtureSeat, Round, Season
+from games.seasons.models import (
+    FIRST_DAY,
+    LAST_DAY,
+    MAX_SWISS_ROUNDS,
+    Entrant,
+    Fixture,
+    FixtureSeat,
+    Round,
+    Season,
+    TableCode,
+)
 from games.seasons.pairing.knockout import first_round
 from games.seasons.pairing.round_robin import round_robin
 from games.seasons.pairing.swiss import swiss_round
 from games.seasons.schedule import DrawnRound, entrants_of, find_round, in_the_draw, last_with_game, matches, still_in
-from games.seasons.storing import drawn_in, remove_rounds, store
 from games.store.service.callers import Caller
 
 Tables = Sequence[Sequence[Entrant]]
+# The largest round robin has 16,256 fixtures. Making a model of each would hold SQLite's write lock for seconds.
+_FIXTURE = 'INSERT INTO seasons_fixture (id, round_id, "table", waiting) VALUES (%s, %s, %s, %s)'
+_SEAT = """INSERT INTO seasons_fixtureseat (fixture_id, round_id, entrant_id, position, absent)
+    VALUES (%s, %s, %s, %s, FALSE)"""
 
 
 def draw(season: Season, caller: Caller, number: int = 1) -> None:
@@ -170,3 +187,57 @@ def swap(season: Season, caller: Caller, number: int, one: UUID, other: UUID) ->
 
 def may_swap(season: Season, number: int) -> bool:
     return season.is_swiss or (season.is_knockout and number == 1)
+
+
+class Drawn(NamedTuple):
+    id: str
+    round: int  # its number
+    table: int
+    entrants: list[int]
+
+
+def drawn_in(rounds: QuerySet[Round]) -> list[Drawn]:
+    seated = defaultdict[str, list[int]](list)
+    seats = FixtureSeat.objects.filter(round__in=rounds)
+    for fixture, entrant in seats.values_list(Cast("fixture", TextField()), "entrant"):
+        seated[fixture].append(entrant)
+    fixtures = Fixture.objects.filter(round__in=rounds).order_by()
+    rows = fixtures.values_list(Cast("id", TextField()), "round__number", "table")
+    return [Drawn(id, round, table, seated[id]) for id, round, table in rows]
+
+
+def store(rounds: Sequence[Round], plan: Sequence[Sequence[Sequence[int]]], old: Sequence[Drawn] = ()) -> None:
+    """`plan` has each round's tables of entrants. A fixture of `old` that is in it keeps its table and its codes.
+
+    A whole draw is numbered in order, so that the same players always get the same tables.
+    """
+    before = {(each.round, frozenset(each.entrants)): each for each in old}
+    fixtures, seats, turned = [], [], []
+    for each, tables in zip(rounds, plan, strict=True):
+        kept = {}
+        for at, table in enumerate(tables, 1):
+            fixture = before.get(key := (each.number, frozenset(table)))
+            if fixture and (rounds[0].number > 1 or fixture.table == at):
+                kept[at] = before.pop(key).table
+                turned += [UUID(fixture.id)] if fixture.entrants != list(table) else []
+        numbers = filterfalse(set(kept.values()).__contains__, count(1))
+        for table in (table for at, table in enumerate(tables, 1) if at not in kept):
+            fixtures.append((id := uuid4().hex, each.pk, next(numbers), not table))
+            seats += [(id, each.pk, entrant, position) for position, entrant in enumerate(table)]
+    _remove([fixture.id for fixture in before.values()])
+    FixtureSeat.objects.filter(fixture__in=turned).update(position=1 - F("position"))
+    with connection.cursor() as cursor:
+        cursor.executemany(_FIXTURE, fixtures)
+        cursor.executemany(_SEAT, seats)
+
+
+def remove_rounds(rounds: QuerySet[Round]) -> None:
+    _remove(list(Fixture.objects.filter(round__in=rounds).order_by().values_list(Cast("id", TextField()), flat=True)))
+    rounds.delete()
+
+
+def _remove(fixtures: Collection[str]) -> None:
+    TableCode.objects.filter(fixture__in=[UUID(id) for id in fixtures]).delete()
+    with connection.cursor() as cursor:
+        cursor.executemany("DELETE FROM seasons_fixtureseat WHERE fixture_id = %s", [(id,) for id in fixtures])
+        cursor.executemany("DELETE FROM seasons_fixture WHERE id = %s", [(id,) for id in fixtures])

@@ -9,8 +9,7 @@ from django.http import Http404
 from games.engine.rejections import Rejected
 from games.leagues.models import Player
 from games.leagues.roster import BadNames, Roster
-from games.seasons import bracket
-from games.seasons.changing import changing
+from games.seasons.changing import advance, changing
 from games.seasons.drawing import can_be_made_again, draw_whole
 from games.seasons.models import MAX_ENTRANTS, Entrant, Fixture, FixtureSeat, Season
 from games.seasons.schedule import (
@@ -106,7 +105,7 @@ def withdraw_erased(season: Season) -> None:
     """The caller holds the season's lock."""
     for entrant in one_each(each for each in entrants_of(season) if each.person.erased and not each.withdrawn):
         _withdraw(season, entrant.person.pk)
-        bracket.advance(season)
+        advance(season)
 
 
 def drop_out_redraws(season: Season) -> bool:

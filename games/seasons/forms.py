@@ -1,17 +1,22 @@
+"""The seasons' forms, and what a button chose."""
+
 from collections.abc import Sequence
 from typing import Any, cast
+from uuid import UUID
 
 from django import forms
-from django.db.models import QuerySet
 from django.db.models.functions import Lower
+from django.http import HttpRequest
 from django.utils.text import capfirst
 
+from games.engine.rejections import Rejected
 from games.engine.rules.table import SEAT_IDS
-from games.leagues.models import League, Player
+from games.leagues.models import Player
 from games.leagues.names import MAX_NAME
+from games.people.players import people_of
 from games.seasons.models import MAX_ENTRANTS, Season
-from games.seasons.ranking.measures import TIE_BREAKS
-from games.seasons.results import Result
+from games.seasons.playing import Result
+from games.seasons.ranking import TIE_BREAKS
 from games.seasons.schedule import PERSON
 from games.seasons.shapes import SeasonSettings
 from games.store.service.results import MAX_SCORE
@@ -80,16 +85,12 @@ class EntryForm(forms.Form):
     def __init__(self, season: Season, *args: Any) -> None:
         super().__init__(*args)
         entered = season.entrants.values_list(PERSON)
-        self.outside = roll(season.league).exclude(pk__in=entered)
+        self.outside = people_of(season.league).exclude(pk__in=entered).order_by(Lower("name"))
         cast("forms.ModelMultipleChoiceField[Player]", self.fields["players"]).queryset = self.outside
 
     def chosen(self, everyone: bool) -> list[str]:
         players = self.outside if everyone else self.cleaned_data["players"]
         return [player.name for player in players] + list(filter(str.strip, self.cleaned_data["names"].splitlines()))
-
-
-def roll(league: League) -> QuerySet[Player]:
-    return league.players.filter(merged_into=None, erased=False).order_by(Lower("name"))
 
 
 class NightForm(forms.Form):
@@ -133,3 +134,14 @@ class ResultForm(forms.Form):
 def _number(label: str, least: int, most: int) -> forms.IntegerField:
     widget = forms.NumberInput({"aria-label": label, "inputmode": "numeric"})
     return forms.IntegerField(label=label, min_value=least, max_value=most, required=False, widget=widget)
+
+
+def posted_id(request: HttpRequest, name: str) -> UUID:
+    try:
+        return UUID(request.POST.get(name, ""))
+    except ValueError:
+        raise Rejected("nothing_chosen", "Nothing was chosen, so nothing has changed.") from None
+
+
+def toss_winner(request: HttpRequest) -> UUID | None:
+    return posted_id(request, "first") if request.POST.get("first") else None

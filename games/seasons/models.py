@@ -12,8 +12,7 @@ from django.utils import timezone
 from games.access.models import Grant
 from games.leagues.models import League, Player
 from games.leagues.names import MAX_NAME
-from games.seasons.ranking.measures import with_missed_games
-from games.seasons.ranking.tally import Points
+from games.seasons.ranking import Points, with_missed_games
 from games.store.log.models import Game
 
 FIRST_DAY, LAST_DAY = date(1900, 1, 1), date(2999, 12, 31)
@@ -130,6 +129,10 @@ class Season(models.Model):
         """The measures that part players who are level on points, in order."""
         return with_missed_games(self.tie_breaks) if self.scheduled and not self.old_ranking else self.tie_breaks
 
+    def lock(self) -> bool:
+        """Holds the season until the transaction ends, and says whether it still exists."""
+        return bool(Season.objects.select_for_update(no_key=True).filter(pk=self.pk).order_by().values_list("pk"))
+
     def during(self, field: str = "played_at") -> Q:
         """The season's games: those played from its first day to its last, by the league's clock.
 
@@ -213,7 +216,7 @@ class TableCode(models.Model):
     fixture = models.ForeignKey(Fixture, models.CASCADE, related_name="codes")
 
 
-class KeptCount(models.Model):
+class StoredCount(models.Model):
     """The season's `Count`, as the worker last made it. It holds while no job is waiting to count it again."""
 
     season = models.OneToOneField(Season, models.CASCADE, primary_key=True, related_name="+")

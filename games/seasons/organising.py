@@ -11,13 +11,13 @@ from django.db.models import Max
 from games.engine.rejections import Rejected
 from games.leagues.models import League
 from games.leagues.names import tidy
-from games.seasons import entries, keeping
+from games.seasons import counting, entries
 from games.seasons.changing import changing, require
 from games.seasons.counting import games_of
+from games.seasons.drawing import remove_rounds
 from games.seasons.models import ENDS_TOO_SOON, Season
-from games.seasons.ranking.measures import TIE_BREAKS
+from games.seasons.ranking import TIE_BREAKS
 from games.seasons.schedule import State, rounds_of
-from games.seasons.storing import remove_rounds
 from games.store.service.callers import Caller
 
 MAX_SEASONS = 500
@@ -38,7 +38,7 @@ def add_season(season: Season) -> None:
     if season.league.seasons.count() >= MAX_SEASONS:
         raise Rejected("too_many_seasons", f"A league holds {MAX_SEASONS} seasons at most.")
     _save(season)
-    keeping.note_change([season.pk])
+    counting.count_season.enqueue([season.pk])
 
 
 def change_season(season: Season, caller: Caller, settings: Mapping[str, Any]) -> None:
@@ -111,6 +111,6 @@ def delete_season(season: Season, caller: Caller) -> None:
     """Its games stay in the league."""
     require(caller, season.league)
     with transaction.atomic():
-        keeping.lock(season)
+        season.lock()
         remove_rounds(season.rounds.all())
         season.delete()

@@ -1,22 +1,27 @@
-"""Giving a fixture its game: a new one to score, a result alone, or one that is stored already."""
+"""Giving a fixture its game: a new one, a stored one or a result alone. A result can also stand with no fixture."""
 
+from collections.abc import Sequence
+from datetime import date, datetime, time
+from typing import NamedTuple
 from uuid import UUID
 
 from django.db import IntegrityError, transaction
+from django.utils import timezone
 
 from games.access import grants
 from games.access.models import Grant
 from games.engine.rejections import Rejected
+from games.leagues.models import League
 from games.leagues.roles import Role
-from games.seasons.absences import confirm_absences
-from games.seasons.changing import changing
-from games.seasons.models import Fixture
-from games.seasons.results import Result, enter_result
+from games.seasons.changing import changing, confirm_absences
+from games.seasons.models import FIRST_DAY, Fixture
 from games.seasons.schedule import Match, State, match_of
 from games.store.log.models import Game, Status
 from games.store.projector.models import Seat
 from games.store.projector.reading import players, with_seats
 from games.store.service.callers import Caller
+from games.store.service.results import placings
+from games.store.service.starting import store_result
 from games.venue.starting import from_toss, start_with_tubes
 
 _NOT_READY = {
@@ -27,6 +32,30 @@ _NOT_READY = {
     State.WALKOVER: "This fixture is a walkover.",
     State.OFF: "Nobody is left to play this fixture.",
 }
+
+
+class Result(NamedTuple):
+    """`day` is by the league's clock, and today if none."""
+
+    names: Sequence[str]
+    scores: Sequence[int | None]
+    ranks: Sequence[int | None]
+    day: date | None = None
+
+
+def enter_result(league: League, caller: Caller, result: Result) -> Game:
+    placed, played_at = placings(result.names, result.scores, result.ranks), _moment(league, result.day)
+    return store_result(league, caller, result.names, placed, played_at)
+
+
+def _moment(league: League, day: date | None) -> datetime:
+    """An earlier day's game is put at noon, which is on that day whatever the clocks did."""
+    now = timezone.localtime(timezone=league.zone)
+    if day is None or day == now.date():
+        return now
+    if not FIRST_DAY <= day < now.date():
+        raise Rejected("bad_date", f"A result’s date must be from {FIRST_DAY.year} to today.")
+    return datetime.combine(day, time(12), league.zone)
 
 
 def start(fixture: Fixture, caller: Caller, first: UUID | None = None) -> Game:

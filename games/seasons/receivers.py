@@ -8,8 +8,8 @@ from django.db.models import Q
 from django.dispatch import receiver
 
 from games.leagues.models import League
-from games.seasons import bracket, drawing, entries, keeping
-from games.seasons.absences import confirm_absences
+from games.seasons import counting, drawing, entries
+from games.seasons.changing import advance, confirm_absences
 from games.seasons.models import FIRST_DAY, LAST_DAY, FixtureSeat, Format, Season
 from games.seasons.schedule import in_the_draw, last_begun, still_in
 from games.store.log.models import Game
@@ -37,7 +37,7 @@ def _bearing_on(game: int) -> Q:
 @receiver(league_changed)
 def follow_players(league: League, **_: Any) -> None:
     for season in league.seasons.all():
-        if season.scheduled and not season.ended and keeping.lock(season):
+        if season.scheduled and not season.ended and season.lock():
             entries.withdraw_erased(season)
             if _drawn_for_others(season):
                 drawing.draw_whole(season, last_begun(season))
@@ -55,8 +55,8 @@ def _drawn_for_others(season: Season) -> bool:
 
 
 def _follow(season: Season, new_result: bool = False) -> None:
-    if season.scheduled and keeping.lock(season):
-        bracket.advance(season, corrected=new_result)
+    if season.scheduled and season.lock():
+        advance(season, corrected=new_result)
         if new_result and not season.ended:
             confirm_absences(season)
-    keeping.note_change([season.pk])
+    counting.count_season.enqueue([season.pk])

@@ -19,7 +19,7 @@ from django.urls import reverse
 from games.leagues.models import League
 from games.seasons.models import Entrant, Fixture, FixtureSeat, OnTie, Round, Season
 from games.seasons.pairing.knockout import stage_name
-from games.seasons.ranking.tally import Finish, distinct
+from games.seasons.ranking import Finish, distinct
 from games.store.log.models import Game, Status
 from games.store.projector.models import Seat
 

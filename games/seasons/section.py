@@ -12,8 +12,7 @@ from games.leagues import sections
 from games.leagues.models import League
 from games.leagues.names import tidy
 from games.leagues.sections import Unloadable
-from games.seasons import bracket
-from games.seasons.absences import confirm_absences
+from games.seasons.changing import advance, confirm_absences
 from games.seasons.models import FIRST_DAY, LAST_DAY, MAX_ENTRANTS, Entrant, Fixture, FixtureSeat, Season
 from games.seasons.organising import MAX_SEASONS, add_season
 from games.seasons.schedule import Match, entrants_of, rounds_of
@@ -142,7 +141,7 @@ def _load_draw(season: Season, data: SeasonData) -> None:
             for fixture, given in zip(fixtures, each.fixtures, strict=True)
             for one in given.seats
         )
-    bracket.advance(season)
+    advance(season)
     if data.old_ranking is None and not season.ended:
         confirm_absences(season, through=max(len(data.rounds) - 1, 0) if season.is_swiss else 0)
 

@@ -8,7 +8,7 @@ from msgspec import UNSET, Meta, Struct, UnsetType
 
 from games.leagues.names import MAX_NAME
 from games.seasons.models import MAX_SWISS_ROUNDS, Season
-from games.seasons.ranking.measures import TIE_BREAKS, TieBreak
+from games.seasons.ranking import TIE_BREAKS, TieBreak
 
 Name = Annotated[str, Meta(min_length=1, max_length=MAX_NAME)]
 FormatName = Literal["open", "round_robin", "double_round_robin", "swiss", "knockout"]

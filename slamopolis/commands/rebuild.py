@@ -4,7 +4,7 @@ import click
 
 from analytics.pipeline.work import start_afresh
 from games.leagues.models import League
-from games.seasons.keeping import note_change
+from games.seasons.counting import count_season
 from slamopolis import database
 from slamopolis.commands.statistics import bring_up_to_date, report_failures
 from slamopolis.database import league_named
@@ -21,6 +21,6 @@ def command(slug: str | None) -> None:
         click.echo(f"{league.slug}: rebuilding from the logs of {league.games.count():,} games", err=True)
         start_afresh(league, repair=True)
         bring_up_to_date(league)
-        note_change(league.seasons.values_list("pk", flat=True))
+        count_season.enqueue(league.seasons.values_list("pk", flat=True))
         click.echo(f"{league.slug}: done", err=True)
     report_failures(leagues)

@@ -7,7 +7,7 @@ import click
 from analytics.pipeline.checking import differences, league_differences
 from games.engine.log.errors import VerificationFailed
 from games.leagues.models import League
-from games.seasons.keeping import is_wrong
+from games.seasons.counting import is_wrong
 from games.store.log.keys import fingerprint
 from games.store.log.models import Game
 from replays.audit.verification import verify_game

@@ -23,7 +23,7 @@ from analytics.pipeline.work import catch_up
 from analytics.reading import drilldown
 from analytics.reading.insights import DIMENSIONS, dimensions_of
 from analytics.reading.measures import MEASURES, PLAYER_MEASURES
-from games.seasons.keeping import standings_over_time
+from games.seasons.counting import standings_over_time
 from games.seasons.models import Season
 from tests.analytics.support import CALLS, PAGES, fill, merge, result, table, totals, void
 from tests.games.seasons.organiser import Organiser

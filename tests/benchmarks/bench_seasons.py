@@ -8,7 +8,7 @@ from random import Random
 
 from games.leagues.models import League
 from games.leagues.roster import Roster
-from games.seasons import drawing, entries, keeping, organising
+from games.seasons import counting, drawing, entries, organising
 from games.seasons.pairing.swiss import swiss_round
 from games.store.service import drafts
 from games.store.service.batch import Batch
@@ -51,7 +51,7 @@ def test_standings_pages(db, client, report):
             if season.scheduled:
                 drawing.draw(season, COMMAND_LINE)
             report(
-                f"{kind}, {games:,} games: the worker counts in {seconds(run_jobs, keeping.count_season) * 1e3:.0f} ms"
+                f"{kind}, {games:,} games: the worker counts in {seconds(run_jobs, counting.count_season) * 1e3:.0f} ms"
             )
             assert client.get(season.get_absolute_url()).status_code == 200
             each[games] = partial(client.get, season.get_absolute_url())

@@ -11,7 +11,7 @@ from rest_framework.utils.urls import replace_query_param
 from games.api.endpoints import Endpoint, Paged, Paging, operation
 from games.leagues.roles import Role
 from games.seasons import entries, organising
-from games.seasons.keeping import standings_over_time
+from games.seasons.counting import standings_over_time
 from games.seasons.models import MAX_ENTRANTS, Entrant, Season
 from games.seasons.schedule import find_season
 from games.seasons.shapes import FormatName, Name, SeasonSettings, fields_from, settings_of
@@ -188,7 +188,7 @@ class StandingsCall(Endpoint):
             next=replace_query_param(here, "offset", end) if end < len(rows) else None,
             previous=replace_query_param(here, "offset", max(start - query.limit, 0)) if start else None,
             games=table.count.games,
-            behind=table.count.behind,
+            behind=table.count.stale,
             kings=[row.place.player for row in table.kings],
             disputed_games=[game.uuid for game in table.disputed],
         )

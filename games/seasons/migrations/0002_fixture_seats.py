@@ -3,6 +3,8 @@ from typing import Any
 from django.db import migrations, models
 from django.utils import timezone
 
+from games.common.migrations import add_jobs
+
 SCOREKEEPER, ORGANISER = 2, 4
 
 
@@ -30,7 +32,7 @@ def keep_history(apps: Any, editor: Any) -> None:
     seasons, seats = (apps.get_model("seasons", name).objects for name in ("Season", "FixtureSeat"))
     scheduled = seasons.exclude(format="open")
     scheduled.filter(ended=True).update(old_ranking=True)
-    apps.get_model("seasons", "KeptCount").objects.filter(season__in=scheduled.filter(ended=False)).delete()
+    apps.get_model("seasons", "StoredCount").objects.filter(season__in=scheduled.filter(ended=False)).delete()
     for seat in list(seats.filter(entrant__withdrawn=True, absent=False, fixture__game=None)):
         later = seats.filter(round__season=seat.round.season, round__number__gt=seat.round.number)
         played = later.exclude(fixture__game=None)
@@ -44,7 +46,7 @@ def keep_history(apps: Any, editor: Any) -> None:
 
 
 class Migration(migrations.Migration):
-    dependencies = [("seasons", "0001_initial"), ("access", "0002_grant")]
+    dependencies = [("seasons", "0001_initial"), ("access", "0002_grant"), ("common", "0001_initial")]
     run_before = [("access", "0003_delete_links")]
 
     operations = [
@@ -63,5 +65,8 @@ class Migration(migrations.Migration):
         migrations.AddField("season", "old_ranking", models.BooleanField(default=False)),
         migrations.AddField("fixtureseat", "awarded", models.BooleanField(default=False, db_default=False)),
         migrations.AddField("fixtureseat", "vacated", models.BooleanField(default=False, db_default=False)),
+        migrations.RenameModel("KeptCount", "StoredCount"),
+        add_jobs("count_season", 2, "seasons.Recount", lambda rows: {(row.season_id, "", 0) for row in rows.all()}),
+        migrations.DeleteModel("Recount"),
         migrations.RunPython(keep_history, migrations.RunPython.noop),
     ]

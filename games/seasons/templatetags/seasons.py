@@ -4,8 +4,7 @@ from django import template
 
 from games.leagues.models import League
 from games.seasons.models import Round
-from games.seasons.ranking import reasons
-from games.seasons.standings import Standings, standings
+from games.seasons.standings import Standings, as_figure, standings
 from games.store.log.models import Game
 
 register = template.Library()
@@ -13,12 +12,12 @@ register = template.Library()
 
 @register.filter
 def figure(value: float | Decimal) -> str:
-    return reasons.figure(float(value))
+    return as_figure(float(value))
 
 
 @register.filter
 def signed(value: float | None) -> str:
-    return "–" if value is None else reasons.figure(value, signed=True)
+    return "–" if value is None else as_figure(value, signed=True)
 
 
 @register.simple_tag

@@ -1,29 +1,43 @@
-"""A season's rounds: the draw, each round's tables, and its printed sheet."""
+"""A season's rounds and their fixtures, the table codes' pages, and the form for a result alone."""
 
 from collections.abc import Iterator
 from uuid import UUID
 
-from django.http import HttpResponse
-from django.shortcuts import redirect, render
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
+from django.utils import timezone
 from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_POST
+from django.views.decorators.http import require_POST, require_safe
 
+from games.access import grants
 from games.access.lookup import sees_live
 from games.access.network import absolute_url, reaches_other_devices
 from games.access.pages import LeagueRequest, league_page
-from games.access.refusals import refusal_as_message
+from games.access.refusals import refusal_as_message, refusal_on
 from games.common.downloads import Cell, download, wants_download
 from games.common.qr import qr_image
 from games.engine.rejections import Rejected
 from games.leagues.roles import Role
 from games.people.pages.support import ask_first
-from games.seasons import codes, drawing
-from games.seasons.forms import NightForm
-from games.seasons.keeping import count_of
+from games.people.players import people_of
+from games.seasons import codes, drawing, playing
+from games.seasons.counting import count_of
+from games.seasons.forms import NightForm, ResultForm, posted_id, toss_winner
 from games.seasons.models import Season
-from games.seasons.schedule import DrawnRound, entrants_of, find_round, find_season, one_each, rounds_of
-from games.seasons.views.acting import posted_id
+from games.seasons.playing import enter_result
+from games.seasons.schedule import (
+    DrawnRound,
+    Match,
+    State,
+    find_fixture,
+    find_round,
+    find_season,
+    match_of,
+    rounds_of,
+    still_in,
+)
 
 FIXTURE_COLUMNS = ("round", "night", "table", "state", "player", "absent", "score", "rank")
 
@@ -33,7 +47,7 @@ def rounds(request: LeagueRequest, season: UUID, number: int | None = None) -> H
     """Without a number, the first round that has something left to play."""
     found = find_season(request.league, season)
     if wants_download(request):
-        return download(request, f"{found.name} fixtures", FIXTURE_COLUMNS, _cells(found))
+        return download(request, f"{found.name} fixtures", FIXTURE_COLUMNS, _download_rows(found))
     count = count_of(found)
     context = {"season": found, "count": count, "sees_live": sees_live(request.caller, request.league)}
     if number is None and not count.rounds:
@@ -45,7 +59,7 @@ def rounds(request: LeagueRequest, season: UUID, number: int | None = None) -> H
 def _round_context(season: Season, round: DrawnRound, drawn: int) -> dict[str, object]:
     number, last = round.number, round.number == drawn
     seated = {person for match in round.matches for person in match.people}
-    active = [] if season.is_knockout else one_each(each for each in entrants_of(season) if not each.withdrawn)
+    active = [] if season.is_knockout else still_in(season)
     free = [seat.entrant.person for match in round.matches if not match.game for seat in match.seats]
     return {
         "round": round,
@@ -59,7 +73,7 @@ def _round_context(season: Season, round: DrawnRound, drawn: int) -> dict[str, o
     }
 
 
-def _cells(season: Season) -> Iterator[list[Cell]]:
+def _download_rows(season: Season) -> Iterator[list[Cell]]:
     for round in rounds_of(season):
         for match in round.matches:
             for entrant, absent, finish, _ in match.lines:
@@ -80,7 +94,7 @@ def draw(request: LeagueRequest, season: UUID, number: int) -> HttpResponse:
 
 @require_POST
 @league_page(Role.ORGANISER)
-def change(request: LeagueRequest, season: UUID, number: int) -> HttpResponse:
+def change_round(request: LeagueRequest, season: UUID, number: int) -> HttpResponse:
     found, caller = find_season(request.league, season), request.caller
     with refusal_as_message(request, "Done."):
         match request.POST.get("do"):
@@ -134,9 +148,96 @@ def _round_url(request: LeagueRequest, season: UUID, number: int) -> str:
 def sheet(request: LeagueRequest, season: UUID, number: int) -> HttpResponse:
     found = find_season(request.league, season)
     with refusal_as_message(request):
-        slips = codes.issue(found, request.caller, number)
-        urls = [absolute_url(request, slip.path) for slip in slips]
+        issued = codes.issue(found, request.caller, number)
+        urls = [absolute_url(request, code.path) for code in issued]
         images = [qr_image(url, "QR code that opens this table") for url in urls]
         context = {"season": found, "round": find_round(found, number), "reaches": reaches_other_devices(request)}
-        return render(request, "seasons/sheet.html", context | {"slips": list(zip(slips, urls, images, strict=True))})
+        return render(request, "seasons/sheet.html", context | {"codes": list(zip(issued, urls, images, strict=True))})
     return redirect("season-round", request.league.slug, season, number)
+
+
+@require_safe
+@league_page()
+def fixture(request: LeagueRequest, fixture: UUID) -> HttpResponse:
+    match = match_of(find_fixture(request.league, fixture))
+    day = min(match.fixture.round.night, timezone.localdate())
+    return _page(request, match, ResultForm(names=_names(match), initial={"day": day}))
+
+
+def _names(match: Match) -> list[str]:
+    return [entrant.person.name for entrant in match.present]
+
+
+def _page(request: LeagueRequest, match: Match, form: ResultForm) -> HttpResponse:
+    to_score = match.state == State.READY and request.caller.may_score
+    context = {
+        "season": match.season,
+        "match": match,
+        "form": form,
+        "candidates": playing.candidates(match) if to_score else [],
+        "sees_live": sees_live(request.caller, request.league),
+    }
+    return render(request, "seasons/fixture.html", context)
+
+
+@require_POST
+@league_page(Role.SCOREKEEPER)
+def start(request: LeagueRequest, fixture: UUID) -> HttpResponse:
+    found = find_fixture(request.league, fixture)
+    with refusal_as_message(request):
+        return redirect("score", playing.start(found, request.caller, toss_winner(request)).uuid)
+    return redirect(_round_url(request, found.round.season_id, found.round.number))
+
+
+@require_POST
+@league_page(Role.SCOREKEEPER)
+def result(request: LeagueRequest, fixture: UUID) -> HttpResponse:
+    found = find_fixture(request.league, fixture)
+    form = ResultForm(request.POST, names=_names(match_of(found)))
+    if form.is_valid():
+        with refusal_on(form):
+            playing.record(found, request.caller, form.result)
+            messages.success(request, f"Table {found.table}’s result is saved.")
+            return redirect(_round_url(request, found.round.season_id, found.round.number))
+    return _page(request, match_of(found), form)
+
+
+@require_POST
+@league_page(Role.SCOREKEEPER)
+def change_fixture(request: LeagueRequest, fixture: UUID) -> HttpResponse:
+    """Each button names what to do. All but `attach` are refused to anyone below an organiser."""
+    found, caller = find_fixture(request.league, fixture), request.caller
+    with refusal_as_message(request):
+        if "attach" in request.POST:
+            playing.attach(found, caller, get_object_or_404(request.league.games, uuid=posted_id(request, "attach")))
+        elif "detach" in request.POST:
+            playing.detach(found, caller)
+        else:
+            absent = "absent" in request.POST
+            playing.mark_absent(found, caller, posted_id(request, "absent" if absent else "present"), absent)
+    return redirect("fixture", request.league.slug, fixture)
+
+
+@never_cache
+def table_code(request: HttpRequest, secret: str) -> HttpResponse:
+    """Opening it changes nothing, since a phone's camera may fetch the address just to preview it."""
+    code = codes.opened_by(secret)
+    if request.method == "POST":
+        with refusal_as_message(request):
+            link, game = codes.start_scoring(code, toss_winner(request))
+            grants.hold(request, link)
+            return redirect("score", game.uuid)
+    match = match_of(code.fixture)
+    return render(request, "seasons/table_code.html", {"match": match, "season": match.season})
+
+
+@league_page(Role.SCOREKEEPER)
+def new_result(request: LeagueRequest) -> HttpResponse:
+    form = ResultForm(request.POST or None, initial={"day": timezone.localdate()})
+    if form.is_valid():
+        with refusal_on(form):
+            game = enter_result(request.league, request.caller, form.result)
+            messages.success(request, "The result is saved.")
+            return redirect("new-result", request.league.slug) if "another" in request.POST else redirect(game)
+    names = people_of(request.league).order_by("search_name").values_list("name", flat=True)
+    return render(request, "seasons/new_result.html", {"form": form, "names": names})

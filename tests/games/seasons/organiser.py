@@ -3,8 +3,8 @@
 from collections import Counter
 from datetime import date
 
-from games.seasons import drawing, entries, keeping, organising, playing
-from games.seasons.results import Result, enter_result
+from games.seasons import counting, drawing, entries, organising, playing
+from games.seasons.playing import Result, enter_result
 from games.seasons.schedule import State, find_round, rounds_of
 from games.seasons.standings import standings
 from games.store.service import rulings
@@ -95,7 +95,7 @@ class Organiser:
         """Read before the worker has counted and after, which must agree. The next change finds a kept count."""
         self.season.refresh_from_db()
         before = standings(self.season)
-        run_jobs(keeping.count_season)
+        run_jobs(counting.count_season)
         assert standings(self.season) == before
         return before
 

@@ -14,7 +14,7 @@ from games.engine.rejections import Rejected
 from games.people.merging import merge, unmerge
 from games.seasons import playing
 from games.seasons.counting import Counting
-from games.seasons.results import Result
+from games.seasons.playing import Result
 from games.seasons.schedule import State, entrants_of, last_begun, last_with_game, still_in
 
 RUNS, STEPS = int(os.environ.get("SEASON_RUNS", 2)), 25

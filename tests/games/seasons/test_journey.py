@@ -94,11 +94,11 @@ def test_from_an_empty_installation_to_the_standings_after_a_round(installation,
     expect(page.locator(".match-lines .player-name")).to_have_text(["Ada", "Gus", "Bo", "Flo", "Cy", "Ed"])
     expect(page.get_by_text("Sitting out: Di")).to_be_visible()
 
-    # Table 1 scores its own game, from the slip, on a phone with no account.
+    # Table 1 scores its own game, from its code, on a phone with no account.
     press(page, "Print table codes")
     phone = new_page(installation.url, phone=True)
     phone.add_init_script(UNHURRIED)
-    phone.goto(page.locator(".slip code").first.inner_text())
+    phone.goto(page.locator(".table-code code").first.inner_text())
     assert not serious_findings(phone)
     assert not scrolls_sideways(phone)
     press(phone, "Gus")

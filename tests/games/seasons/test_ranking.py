@@ -5,10 +5,8 @@ from uuid import NAMESPACE_OID, uuid5
 from hypothesis import given
 from hypothesis import strategies as st
 
-from games.seasons.ranking.measures import TIE_BREAKS
-from games.seasons.ranking.places import rank
-from games.seasons.ranking.reasons import explain
-from games.seasons.ranking.tally import Finish, Points, Tally
+from games.seasons.ranking import TIE_BREAKS, Finish, Points, Tally, rank
+from games.seasons.standings import explain
 
 IDS = {name: uuid5(NAMESPACE_OID, name) for name in "ABCDEF"}
 NAMES = {player: name for name, player in IDS.items()}

@@ -9,10 +9,9 @@ from django.test.utils import CaptureQueriesContext
 
 from games.engine.log.entries import Placed
 from games.engine.rejections import Rejected
-from games.seasons import keeping, organising
-from games.seasons.counting import MOST_MOMENTS
-from games.seasons.keeping import standings_over_time
-from games.seasons.models import KeptCount
+from games.seasons import counting, organising
+from games.seasons.counting import MOST_MOMENTS, standings_over_time
+from games.seasons.models import StoredCount
 from games.store.log.models import Game
 from games.store.projector.signals import league_changed
 from games.store.service.starting import store_result
@@ -83,7 +82,7 @@ def test_standings_over_time_go_by_round_or_by_night(organiser):
     for _ in ("counted by the reader", "kept by the worker"):
         moments = standings_over_time(season)
         assert [(each.label, each.positions[0].points) for each in moments] == [("Round 1", 3), ("Round 2", 6)]
-        run_jobs(keeping.count_season)
+        run_jobs(counting.count_season)
 
     season = organiser.create("open", name="Long", ends_on=date(2025, 12, 31))
     for day in range(MOST_MOMENTS + 2):
@@ -96,46 +95,46 @@ def test_standings_over_time_go_by_round_or_by_night(organiser):
 def test_the_standings_page_reads_no_results_once_the_worker_has_counted(organiser):
     season = organiser.create("open")
     organiser.friendly(Ada=9, Bo=5)
-    run_jobs(keeping.count_season)
+    run_jobs(counting.count_season)
     with CaptureQueriesContext(connection) as queries:
         assert "3 points from 1 win" in organiser.club.client("player").get(season.get_absolute_url()).text
     assert not [query for query in queries if "projector_seat" in query["sql"]]
 
 
 def test_a_large_season_shows_its_last_count_and_says_so_until_the_worker_catches_up(organiser, monkeypatch):
-    monkeypatch.setattr(keeping, "MOST_COUNTED_ON_READ", 0)
+    monkeypatch.setattr(counting, "MOST_COUNTED_ON_READ", 0)
     season, client = organiser.create("open"), organiser.club.client("player")
     organiser.friendly(Ada=9, Bo=5)
-    run_jobs(keeping.count_season)
+    run_jobs(counting.count_season)
     organiser.friendly(Ada=9, Bo=5)
     page = client.get(season.get_absolute_url()).text
     assert "still being counted" in page and "1 game counted" in page
-    run_jobs(keeping.count_season)
+    run_jobs(counting.count_season)
     page = client.get(season.get_absolute_url()).text
     assert "still being counted" not in page and "2 games counted" in page
 
 
 def test_a_game_outside_a_season_does_not_have_it_counted_again(organiser):
     organiser.create("open", ends_on=START)
-    run_jobs(keeping.count_season)
+    run_jobs(counting.count_season)
     organiser.friendly(date(2025, 6, 1), Ada=9, Bo=5)
-    assert not keeping.count_season.jobs.exists()
+    assert not counting.count_season.jobs.exists()
 
 
 def test_a_slow_worker_does_not_overwrite_a_later_count(organiser, monkeypatch):
     organiser.create("open")
-    counting = keeping.Counting
+    count = counting.Counting
 
     def overtaken(*args, **kwargs):
-        stale = counting(*args, **kwargs)
+        stale = count(*args, **kwargs)
         monkeypatch.undo()
         organiser.friendly(Ada=9, Bo=5)
-        run_jobs(keeping.count_season)
+        run_jobs(counting.count_season)
         return stale
 
-    monkeypatch.setattr(keeping, "Counting", overtaken)
-    run_jobs(keeping.count_season)
-    assert KeptCount.objects.exists()
+    monkeypatch.setattr(counting, "Counting", overtaken)
+    run_jobs(counting.count_season)
+    assert StoredCount.objects.exists()
     assert organiser.points() == [("Ada", 3), ("Bo", 0)]
 
 
@@ -157,7 +156,7 @@ def test_verify_finds_a_wrong_kept_table(organiser):
     organiser.create("open")
     organiser.friendly(Ada=9, Bo=4)
     organiser.standings()
-    earlier = KeptCount.objects.get()
+    earlier = StoredCount.objects.get()
     organiser.friendly(Ada=1, Bo=4)
     assert run("verify", "--all").exit_code == 0, "a table that waits for the worker is no fault"
     organiser.standings()
@@ -165,5 +164,5 @@ def test_verify_finds_a_wrong_kept_table(organiser):
     earlier.save()
     found = run("verify", "--all")
     assert (found.exit_code, "standings of Spring" in found.stderr) == (1, True)
-    keeping.note_change([organiser.season.pk])
+    counting.count_season.enqueue([organiser.season.pk])
     assert organiser.points() == [("Ada", 3), ("Bo", 3)] and run("verify", "--all").exit_code == 0
