@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 
 from django.db import transaction
 from django.http import Http404
@@ -10,8 +11,8 @@ from games.engine.rejections import NotAllowed, Rejected
 from games.leagues.models import League
 from games.leagues.roles import Role
 from games.seasons import counting
-from games.seasons.models import Fixture, FixtureSeat, Season
-from games.seasons.schedule import Match, last_with_game, matches, played_on, rounds_of
+from games.seasons.models import Entrant, Season
+from games.seasons.schedule import Match, rounds_of
 from games.store.service.callers import Caller, require_open
 
 
@@ -51,6 +52,8 @@ def _seat_winners(match: Match, corrected: bool) -> None:
     fixture = match.fixture
     due = {position: feeder.winner for position, feeder in enumerate(match.feeders) if feeder.winner}
     waiting = not all(feeder.settled for feeder in match.feeders)
+    if restored := _players_of_restored_game(match):
+        due, waiting, corrected, fixture.displaced = restored, False, False, None
     kept = [seat for seat in match.seats if due.get(seat.position) == seat.entrant]
     if len(kept) == len(match.seats) == len(due) and waiting == fixture.waiting:
         return
@@ -68,20 +71,16 @@ def _seat_winners(match: Match, corrected: bool) -> None:
     match.reseat(sorted(kept, key=lambda seat: seat.position))
 
 
-def confirm_absences(season: Season, through: int = 0) -> None:
-    """A drop-out's walkovers can be undone until play goes on without them. From then on they are stored as absences.
+def _players_of_restored_game(match: Match) -> dict[int, Entrant]:
+    """A game that counts again, as when its voiding is overturned, gets back the seats that its players had lost."""
+    if not match.fixture.game:
+        return {}
+    players = {finish.player for finish in match.finishes}
+    seats = [seat for seat in match.fixture.seats.all() if seat.entrant.person.pk in players]
+    by_position = {seat.position: seat.entrant for seat in seats}
+    return by_position if len(by_position) == 2 and replace(match, seats=seats).game else {}
 
-    Call it under the season's lock, when a game starts or ends, or with the last round before a new Swiss draw.
-    """
-    missed = FixtureSeat.objects.filter(
-        entrant__season=season, entrant__withdrawn=True, absent=False, fixture__game=None
-    )
-    missed = missed.filter(round__number__lte=through or last_with_game(season))
-    if not missed.exists():
-        return
-    read = matches(season, Fixture.objects.filter(round__in=missed.values("round")))
-    unfinished = {match.fixture.round_id for match in read if not match.settled}
-    passed = {match.fixture for match in played_on(rounds_of(season))} if season.is_knockout else set()
-    final = [match for match in read if match.fixture.round_id not in unfinished or match.fixture in passed]
-    seats = [seat.pk for match in final for seat in match.seats if seat.entrant not in match.present]
-    missed.filter(pk__in=seats).update(absent=True)
+
+def note_play(season: Season) -> None:
+    """Call it when a game starts or ends, or a Swiss round is drawn."""
+    season.entrants.filter(withdrawn=True).update(missed_play=True)

@@ -13,7 +13,7 @@ from django.db.models.functions import Cast
 from django.shortcuts import get_object_or_404
 
 from games.engine.rejections import Rejected
-from games.seasons.changing import changing, confirm_absences
+from games.seasons.changing import changing, note_play
 from games.seasons.counting import Counting
 from games.seasons.models import (
     FIRST_DAY,
@@ -59,7 +59,7 @@ def draw(season: Season, caller: Caller, number: int = 1) -> None:
         if field != still_in(season) or season.is_swiss != bool(tables):
             raise Rejected("entries_changed", "The season changed during the draw. Draw again.")
         if tables:
-            confirm_absences(season, through=drawn)
+            note_play(season)
             store(_rounds(season, number)[drawn:], [[[entrant.pk for entrant in table] for table in tables]])
         else:
             draw_whole(season)

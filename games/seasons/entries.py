@@ -18,6 +18,7 @@ from games.seasons.schedule import (
     entrants_of,
     in_the_draw,
     last_begun,
+    last_with_game,
     matches,
     one_each,
     played_on,
@@ -124,7 +125,7 @@ def _withdraw(season: Season, player: UUID) -> None:
         seats = FixtureSeat.objects.filter(fixture__in=[match.fixture for match in won])
         seats.update(awarded=False)
         seats.filter(entrant__in=theirs).update(awarded=True)
-        theirs.update(withdrawn=True)
+        theirs.filter(withdrawn=False).update(withdrawn=True, missed_play=False)
         if redraw:
             draw_whole(season)
 
@@ -135,10 +136,21 @@ def reinstate(season: Season, caller: Caller, player: UUID) -> None:
         theirs = entrants_for(season, player)
         _refuse_erased((first := theirs[0]).person)
         left_out = first.person not in [each.person for each in in_the_draw(season)]
+        if away := list(theirs.filter(withdrawn=True, missed_play=True)):
+            FixtureSeat.objects.filter(pk__in=_missed_seats(season, away)).update(absent=True)
         FixtureSeat.objects.filter(entrant__in=theirs).update(awarded=False)
         theirs.update(withdrawn=False)
         if left_out and not season.is_swiss and season.rounds.exists():
             _fit_in(season, [first])
+
+
+def _missed_seats(season: Season, away: list[Entrant]) -> list[int]:
+    """Their seats in the finished rounds that play has reached, and at knockout tables whose winner has played on."""
+    rounds = rounds_of(season)
+    reached = max(last_with_game(season), len(rounds) - 1 if season.is_swiss else 0)
+    past = played_on(rounds) | {match for round in rounds[:reached] if round.complete for match in round.matches}
+    seats = [seat for match in past if not match.game for seat in match.seats if seat.entrant not in match.present]
+    return [seat.pk for seat in seats if seat.entrant in away]
 
 
 def entrants_for(season: Season, player: UUID) -> QuerySet[Entrant]:

@@ -152,6 +152,8 @@ class Entrant(models.Model):
     player = models.ForeignKey(Player, models.RESTRICT, related_name="entrants")
     seed = models.PositiveSmallIntegerField()
     withdrawn = models.BooleanField(default=False)
+    # Play has gone on since they dropped out, so bringing them back is more than an undo.
+    missed_play = models.BooleanField(default=False)
 
     class Meta:
         ordering = ["seed"]

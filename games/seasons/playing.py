@@ -13,7 +13,7 @@ from games.access.models import Grant
 from games.engine.rejections import Rejected
 from games.leagues.models import League
 from games.leagues.roles import Role
-from games.seasons.changing import changing, confirm_absences
+from games.seasons.changing import changing, note_play
 from games.seasons.models import FIRST_DAY, Fixture
 from games.seasons.schedule import Match, State, match_of
 from games.store.log.models import Game, Status
@@ -135,5 +135,5 @@ def _give(match: Match, game: Game) -> Game:
             Fixture.objects.filter(pk=match.fixture.pk).update(game=game)
     except IntegrityError:
         raise Rejected("game_taken", "That game belongs to another fixture.") from None
-    confirm_absences(match.season)
+    note_play(match.season)
     return game

@@ -9,7 +9,7 @@ from django.dispatch import receiver
 
 from games.leagues.models import League
 from games.seasons import counting, drawing, entries
-from games.seasons.changing import advance, confirm_absences
+from games.seasons.changing import advance, note_play
 from games.seasons.models import FIRST_DAY, LAST_DAY, FixtureSeat, Format, Season
 from games.seasons.schedule import in_the_draw, last_begun, still_in
 from games.store.log.models import Game
@@ -57,6 +57,6 @@ def _drawn_for_others(season: Season) -> bool:
 def _follow(season: Season, new_result: bool = False) -> None:
     if season.scheduled and season.lock():
         advance(season, corrected=new_result)
-        if new_result and not season.ended:
-            confirm_absences(season)
+        if new_result:
+            note_play(season)
     counting.count_season.enqueue([season.pk])

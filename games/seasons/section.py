@@ -12,7 +12,7 @@ from games.leagues import sections
 from games.leagues.models import League
 from games.leagues.names import tidy
 from games.leagues.sections import Unloadable
-from games.seasons.changing import advance, confirm_absences
+from games.seasons.changing import advance
 from games.seasons.models import FIRST_DAY, LAST_DAY, MAX_ENTRANTS, Entrant, Fixture, FixtureSeat, Season
 from games.seasons.organising import MAX_SEASONS, add_season
 from games.seasons.schedule import Match, entrants_of, rounds_of
@@ -24,6 +24,7 @@ MAX_ROUNDS = 2000
 class EntrantData(Struct):
     player: UUID
     withdrawn: bool
+    missed_play: bool = True
 
 
 class SeatData(Struct):
@@ -53,7 +54,7 @@ class SeasonData(Struct):
     ended: bool
     entrants: Annotated[list[EntrantData], Meta(max_length=MAX_ENTRANTS)]
     rounds: Annotated[list[RoundData], Meta(max_length=MAX_ROUNDS)]
-    old_ranking: bool | None = None  # none in an export from before there were two rankings
+    old_ranking: bool = True  # an export from before there were two rankings does not say
 
 
 class SeasonsData(Struct):
@@ -65,7 +66,7 @@ def dump(league: League, _files: object) -> SeasonsData:
 
 
 def _dump_season(season: Season) -> SeasonData:
-    entrants = [EntrantData(entrant.player_id, entrant.withdrawn) for entrant in entrants_of(season)]
+    entrants = [EntrantData(each.player_id, each.withdrawn, each.missed_play) for each in entrants_of(season)]
     rounds = [RoundData(round.night, [_dump_match(match) for match in round.matches]) for round in rounds_of(season)]
     return SeasonData(
         season.pk, SeasonSettings(**settings_of(season)), season.ended, entrants, rounds, season.old_ranking
@@ -85,7 +86,7 @@ def load(league: League, data: SeasonsData, _files: object) -> None:
         # Another league of this installation may have the id, if the export came from there.
         ids = [each.id, uuid5(each.id, str(league.pk))]
         season = Season(league=league, ended=each.ended, **fields_from(each.settings))
-        season.old_ranking = season.ended and season.scheduled and each.old_ranking is not False
+        season.old_ranking = season.ended and season.scheduled and each.old_ranking
         if league.seasons.filter(Q(pk__in=ids) | Q(name=tidy(season.name))).exists():
             continue
         season.pk = ids[Season.objects.filter(pk=each.id).exists()]
@@ -112,7 +113,11 @@ def _load_draw(season: Season, data: SeasonData) -> None:
     players = season.league.players.in_bulk([each.player for each in data.entrants])
     entrants = {
         each.player: Entrant.objects.create(
-            season=season, player=players[each.player], seed=seed, withdrawn=each.withdrawn
+            season=season,
+            player=players[each.player],
+            seed=seed,
+            withdrawn=each.withdrawn,
+            missed_play=each.missed_play,
         )
         for seed, each in enumerate(data.entrants, 1)
     }
@@ -142,8 +147,6 @@ def _load_draw(season: Season, data: SeasonData) -> None:
             for one in given.seats
         )
     advance(season)
-    if data.old_ranking is None and not season.ended:
-        confirm_absences(season, through=max(len(data.rounds) - 1, 0) if season.is_swiss else 0)
 
 
 SECTION = sections.Section("seasons", SeasonsData, dump, sections.in_one_step(load))

@@ -1,6 +1,7 @@
 from typing import Any
 
 from django.db import migrations, models
+from django.db.models import Q
 from django.utils import timezone
 
 from games.common.migrations import add_jobs
@@ -28,20 +29,17 @@ def link(model: str) -> Any:
 
 
 def keep_history(apps: Any, editor: Any) -> None:
-    """Ended seasons keep their tables. A drop-out's fixtures in rounds that play has gone past become final."""
+    """Ended seasons keep their tables. A drop-out gets back the byes and walkovers that they provably had."""
     seasons, seats = (apps.get_model("seasons", name).objects for name in ("Season", "FixtureSeat"))
     scheduled = seasons.exclude(format="open")
     scheduled.filter(ended=True).update(old_ranking=True)
     apps.get_model("seasons", "StoredCount").objects.filter(season__in=scheduled.filter(ended=False)).delete()
+    apps.get_model("seasons", "Entrant").objects.filter(withdrawn=True).update(missed_play=True)
     for seat in list(seats.filter(entrant__withdrawn=True, absent=False, fixture__game=None)):
-        later = seats.filter(round__season=seat.round.season, round__number__gt=seat.round.number)
-        played = later.exclude(fixture__game=None)
-        alone = not seats.filter(fixture=seat.fixture, absent=False, entrant__withdrawn=False).exists()
-        # Their own later game shows that they were still in when they got this bye or walkover.
-        if alone and played.filter(entrant=seat.entrant).exists():
-            seat.awarded = not seats.filter(fixture=seat.fixture, awarded=True).exists()
-        seat.absent = not seat.awarded and (later if seat.round.season.format == "swiss" else played).exists()
-        seat.save()
+        rivals = seats.filter(Q(entrant__withdrawn=False) | Q(awarded=True), fixture=seat.fixture, absent=False)
+        # Their own later game shows that they were still in.
+        later = seats.filter(entrant=seat.entrant, round__number__gt=seat.round.number).exclude(fixture__game=None)
+        seats.filter(pk=seat.pk).update(awarded=later.exists() and not rivals.exists())
     editor.connection.check_constraints()
 
 
@@ -63,6 +61,7 @@ class Migration(migrations.Migration):
             "tablecode", "grant", models.OneToOneField("access.grant", models.CASCADE, related_name="table_code")
         ),
         migrations.AddField("season", "old_ranking", models.BooleanField(default=False)),
+        migrations.AddField("entrant", "missed_play", models.BooleanField(default=False)),
         migrations.AddField("fixtureseat", "awarded", models.BooleanField(default=False, db_default=False)),
         migrations.AddField("fixtureseat", "vacated", models.BooleanField(default=False, db_default=False)),
         migrations.RenameModel("KeptCount", "StoredCount"),

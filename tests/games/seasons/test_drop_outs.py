@@ -104,6 +104,27 @@ def test_a_return_leaves_the_rounds_that_finished_without_them_until_the_absence
     assert not find_round(season, 2).complete
 
 
+def test_a_return_leaves_a_round_that_another_absence_finished(organiser):
+    season = organiser.schedule("swiss", 6)
+    organiser.withdraw("Ada")
+    organiser.record(Bo=9, Ed=5)
+    organiser.absent("Cy", "Flo")
+    organiser.reinstate("Ada")
+    assert find_round(season, 1).complete
+
+
+def test_a_final_that_stood_after_a_correction_stands_again_when_its_voiding_is_overturned(organiser):
+    organiser.schedule("knockout", 4)
+    semi = organiser.record(Ada=9, Di=5)
+    organiser.record(Bo=9, Cy=5)
+    final = organiser.record(Ada=9, Bo=5)
+    organiser.correct(semi, 5, 9)
+    before = picture(organiser)
+    organiser.void(final)
+    organiser.void(final, False)
+    assert picture(organiser) == before
+
+
 def test_a_late_entry_cannot_take_a_bye_of_a_finished_round(organiser):
     organiser.schedule("knockout", 3)
     organiser.play_round(1)

@@ -23,6 +23,8 @@ def import_old_export(organiser):
     exported = msgspec.to_builtins(section.dump(organiser.league, None))
     for season in exported["seasons"]:
         del season["old_ranking"]
+        for entrant in season["entrants"]:
+            del entrant["missed_play"]
         for seat in (seat for each in season["rounds"] for one in each["fixtures"] for seat in one["chairs"]):
             del seat["awarded"]
     organiser.league.seasons.all().delete()
@@ -65,7 +67,7 @@ def test_an_old_drop_outs_return_leaves_the_rounds_that_went_on(organiser, upgra
     organiser.withdraw("Ada")
     organiser.play_round(1)
     organiser.draw(2)
-    season.rounds.get(number=1).seats.update(absent=False, awarded=False)
+    season.entrants.update(missed_play=False)
     upgrade(organiser)
     organiser.reinstate("Ada")
     assert find_round(season, 1).matches[0].state == State.WALKOVER
