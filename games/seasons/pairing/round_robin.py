@@ -39,8 +39,8 @@ def _circle(players: Sequence[P]) -> list[list[tuple[P, P]]]:
     rounds = []
     for turn in range(size):
         seats = [(one, (size - 1 - turn - one) % size) for one in range(size)]
-        # Each player is an odd way round the circle from half of the others, and has the first seat against those.
+        # Each player is an even way round the circle from half of the others, and has the first seat against those.
         pivot = next((size, one) if turn % 2 else (one, size) for one, other in seats if one == other)
-        seats = [(one, other) if (other - one) % 2 else (other, one) for one, other in seats if one < other] + [pivot]
+        seats = [(other, one) if (other - one) % 2 else (one, other) for one, other in seats if one < other] + [pivot]
         rounds.append([(players[one], players[other]) for one, other in seats if max(one, other) < len(players)])
     return rounds
