@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from uuid import UUID
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.http import Http404
 
 from games.engine.rejections import Rejected
@@ -122,9 +122,8 @@ def _withdraw(season: Season, player: UUID) -> None:
         redraw = drop_out_redraws(season)
         begun = Fixture.objects.filter(seats__entrant__in=theirs, round__number__lte=last_begun(season)).distinct()
         won = [match for match in matches(season, begun) if not match.game and match.winner in list(theirs)]
-        seats = FixtureSeat.objects.filter(fixture__in=[match.fixture for match in won])
-        seats.update(awarded=False)
-        seats.filter(entrant__in=theirs).update(awarded=True)
+        for match in won:
+            match.fixture.seats.update(awarded=Q(entrant=match.winner))
         theirs.filter(withdrawn=False).update(withdrawn=True, missed_play=False)
         if redraw:
             draw_whole(season)
