@@ -103,7 +103,7 @@ def test_from_an_empty_installation_to_the_standings_after_a_round(installation,
     assert not scrolls_sideways(phone)
     press(phone, "Gus")
     with phone.expect_response(lambda response: response.request.method == "POST" and response.ok):
-        for control in ("more", "concede:p1"):
+        for control in ("more", "concede:p1", "primary"):
             phone.locator(f'#dock [data-key="{control}"]').click()
 
     follow(page, "Back to the round")
