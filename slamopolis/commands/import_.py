@@ -15,10 +15,10 @@ from slamopolis import database
 from slamopolis.commands.progress import progress_bar
 from slamopolis.commands.support import BadInput, Fault
 from slamopolis.database import league_named
-from slamopolis.transfer.inbound.importing import Wishes, run_import, turn
-from slamopolis.transfer.inbound.sources import Given
+from slamopolis.transfer.importing import ImportOptions, import_lock, run_import
 from slamopolis.transfer.report import ImportReport, counted
 from slamopolis.transfer.sheets.dates import ORDERS, DateOrder
+from slamopolis.transfer.sources import InputPath
 
 NAMES_SHOWN = 12
 
@@ -35,27 +35,27 @@ def command(league: str, files: tuple[Path, ...], create: bool, dry_run: bool, d
     Importing the same thing again adds nothing. Exits 1 for an illegal record, a log that fails verification or a
     conflict with what the league has, and 2 for a file that cannot be read.
     """
-    given = [Given(click.format_filename(file), file) for file in files]
+    paths = [InputPath(click.format_filename(file), file) for file in files]
     database.prepare()
     try:
-        with turn(), progress_bar("Importing") as advance:
-            report = _import(league, given, create, Wishes(dry_run=dry_run, dates=dates, progress=advance))
+        with import_lock(), progress_bar("Importing") as advance:
+            report = _import(league, paths, create, ImportOptions(dry_run=dry_run, dates=dates, progress=advance))
     except Rejected as rejection:
         raise BadInput(rejection.message) from None
     except OperationalError as error:
         raise BadInput(f"Nothing was imported: the database is unavailable or full ({error}).") from None
-    for line in _told(report, league, dry_run):
+    for line in _summary(report, league, dry_run):
         click.echo(line, err=True)
     if report.problem_count:
         failure = BadInput if report.unreadable else Fault
         raise failure(f"Nothing was imported, because of {counted(report.problem_count, 'problem')}.")
 
 
-def _import(slug: str, given: list[Given], create: bool, wishes: Wishes) -> ImportReport:
+def _import(slug: str, paths: list[InputPath], create: bool, options: ImportOptions) -> ImportReport:
     if create:
-        wishes = replace(wishes, published=lambda _: adopt_unowned_leagues())
+        options = replace(options, published=lambda _: adopt_unowned_leagues())
     is_new = create and not League.objects.filter(slug=slug).exists()
-    return run_import(_new_league(slug) if is_new else league_named(slug), COMMAND_LINE, given, wishes)
+    return run_import(_new_league(slug) if is_new else league_named(slug), COMMAND_LINE, paths, options)
 
 
 def _new_league(slug: str) -> League:
@@ -64,7 +64,7 @@ def _new_league(slug: str) -> League:
     return League(slug=slug, name=re.sub("[-_]", " ", slug).title().strip())
 
 
-def _told(report: ImportReport, league: str, dry_run: bool) -> Iterator[str]:
+def _summary(report: ImportReport, league: str, dry_run: bool) -> Iterator[str]:
     yield from report.notes
     for pair in report.alike:
         yield f"Near-duplicate name: “{pair.new}” is similar to “{pair.other}”. If they are one person, merge them."

@@ -14,9 +14,8 @@ from games.api.endpoints import Endpoint, Paged, Paging, operation
 from games.common import downloads
 from games.leagues.roles import Role
 from slamopolis.transfer import jobs
+from slamopolis.transfer.export import ROWS, zip_download
 from slamopolis.transfer.models import ImportJob
-from slamopolis.transfer.outbound.files import zip_download
-from slamopolis.transfer.outbound.sheets import ROWS
 from slamopolis.transfer.report import ImportReport
 from slamopolis.transfer.sheets.dates import DateOrder
 from slamopolis.transfer.sheets.headers import KINDS

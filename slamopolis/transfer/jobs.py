@@ -18,11 +18,11 @@ from games.leagues.models import League
 from games.leagues.names import tidy
 from games.leagues.roles import Role
 from games.store.service.callers import Caller
-from slamopolis.transfer.inbound.importing import Wishes, require_importer, run_import, turn
-from slamopolis.transfer.inbound.sources import Given
+from slamopolis.transfer.importing import ImportOptions, import_lock, require_importer, run_import
 from slamopolis.transfer.models import WORKING, ImportJob, State
 from slamopolis.transfer.report import ImportReport
 from slamopolis.transfer.sheets.dates import DateOrder
+from slamopolis.transfer.sources import InputPath
 
 MAX_FILES = 100  # as many as Django takes in one request
 MAX_OPEN = 10
@@ -78,19 +78,19 @@ def _id_of(caller: Caller) -> UUID | None:
 
 def confirm(job: ImportJob, caller: Caller) -> None:
     """Confirming twice is harmless."""
-    _move(job, caller, [State.READY], state=State.IMPORTING, by=_id_of(caller))
+    _requeue(job, caller, [State.READY], state=State.IMPORTING, by=_id_of(caller))
     if job.state not in (State.IMPORTING, State.DONE):
         raise Rejected("not_ready", "Only an import that has been checked, and has no problem, can be confirmed.")
 
 
 def check_again(job: ImportJob, caller: Caller, dates: DateOrder | None) -> None:
-    _move(job, caller, [State.READY, State.FAILED], state=State.CHECKING, dates=dates or "")
+    _requeue(job, caller, [State.READY, State.FAILED], state=State.CHECKING, dates=dates or "")
     if job.state != State.CHECKING:
         raise Rejected("already_confirmed", "That import has been confirmed already.")
 
 
 @transaction.atomic
-def _move(job: ImportJob, caller: Caller, states: list[State], **changes: Any) -> None:
+def _requeue(job: ImportJob, caller: Caller, states: list[State], **changes: Any) -> None:
     require_importer(job.league, caller)
     if job.league.imports.filter(pk=job.pk, state__in=states).update(progress=0, **changes):
         import_files.enqueue([job.pk])
@@ -112,7 +112,7 @@ def delete_upload(job: Job) -> float | None:
 @outbox.kind("Checking and importing files")
 def import_files(job: Job) -> float | None:
     """An import may outlast its lease, so it is the imports' lock that keeps a second worker out."""
-    with turn(wait=False) as ours:
+    with import_lock(wait=False) as ours:
         if ours and (upload := ImportJob.objects.filter(pk=job.key, state__in=WORKING).first()):
             _work(upload, job.attempts)
     return None if ours else LOOK_AGAIN
@@ -125,25 +125,25 @@ def _work(job: ImportJob, attempt: int) -> None:
     def finish(state: State, report: ImportReport) -> None:
         row.update(state=state, progress=1, findings=msgspec.to_builtins(report))
 
-    wishes = Wishes(
+    options = ImportOptions(
         dry_run=dry_run,
         dates=cast(DateOrder | None, job.dates or None),
-        progress=_now_and_then(lambda share: row.update(progress=share)),
+        progress=_throttled(lambda share: row.update(progress=share)),
         published=lambda report: finish(State.DONE, report),
     )
-    report = _attempt(job, wishes, attempt)
+    report = _attempt(job, options, attempt)
     if report.problem_count or dry_run:
         finish(State.FAILED if report.problem_count else State.READY, report)
     else:
         shutil.rmtree(job.folder, ignore_errors=True)
 
 
-def _attempt(job: ImportJob, wishes: Wishes, attempt: int) -> ImportReport:
-    given = [Given(name, job.folder / str(index)) for index, name in enumerate(job.names)]
+def _attempt(job: ImportJob, options: ImportOptions, attempt: int) -> ImportReport:
+    paths = [InputPath(name, job.folder / str(index)) for index, name in enumerate(job.names)]
     try:
         if attempt > MAX_ATTEMPTS:
             raise Rejected("interrupted", f"The import was cut short {MAX_ATTEMPTS} times. Try fewer files at once.")
-        return run_import(job.league, Caller(Role.ORGANISER, Actor("import", job.by)), given, wishes)
+        return run_import(job.league, Caller(Role.ORGANISER, Actor("import", job.by)), paths, options)
     except Rejected as rejection:
         message = rejection.message
     except outbox.DATABASE_AWAY:
@@ -156,13 +156,13 @@ def _attempt(job: ImportJob, wishes: Wishes, attempt: int) -> ImportReport:
     return report
 
 
-def _now_and_then(note: Callable[[float], object]) -> Callable[[float], None]:
+def _throttled(report: Callable[[float], object]) -> Callable[[float], None]:
     due = 0.0
 
-    def noted(share: float) -> None:
+    def throttled(share: float) -> None:
         nonlocal due
         if time.monotonic() >= due:
-            note(share)
+            report(share)
             due = time.monotonic() + PROGRESS_EVERY
 
-    return noted
+    return throttled

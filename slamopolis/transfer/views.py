@@ -13,9 +13,8 @@ from games.common import downloads
 from games.engine.rejections import Rejected
 from games.leagues.roles import Role
 from slamopolis.transfer import jobs
+from slamopolis.transfer.export import ROWS, zip_download
 from slamopolis.transfer.models import ImportJob
-from slamopolis.transfer.outbound.files import zip_download
-from slamopolis.transfer.outbound.sheets import ROWS
 from slamopolis.transfer.report import counted, plural
 from slamopolis.transfer.sheets import grid
 from slamopolis.transfer.sheets.dates import ORDERS

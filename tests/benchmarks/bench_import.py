@@ -15,10 +15,9 @@ from games.engine.rules.record import Record, RecordPlayer, write_record
 from games.leagues.models import League
 from games.store.service.callers import COMMAND_LINE
 from replays.receipts import signing_off
-from slamopolis.transfer.inbound.importing import Wishes, run_import
-from slamopolis.transfer.inbound.sources import Given
-from slamopolis.transfer.outbound.files import Export
-from slamopolis.transfer.outbound.folder import write_folder
+from slamopolis.transfer.export import Export, write_folder
+from slamopolis.transfer.importing import ImportOptions, run_import
+from slamopolis.transfer.sources import InputPath
 from tests.support.timing import transactions
 
 GAMES = int(os.environ.get("BENCH_GAMES", 1000))
@@ -28,7 +27,7 @@ pytestmark = pytest.mark.django_db(transaction=True)
 def timed_import(league, path):
     start = time.perf_counter()
     with transactions() as times:
-        assert not run_import(league, COMMAND_LINE, [Given(path.name, path)], Wishes()).problems
+        assert not run_import(league, COMMAND_LINE, [InputPath(path.name, path)], ImportOptions()).problems
     return f"{time.perf_counter() - start:.2f} s (longest transaction {max(times):.2f} s)"
 
 

@@ -29,7 +29,7 @@ from replays.shared.actors import labels
 from slamopolis.commands.statistics import bring_up_to_date
 from slamopolis.erasure import erasing
 from slamopolis.erasure.traces import traces_of
-from slamopolis.transfer.outbound.files import Export
+from slamopolis.transfer.export import Export
 from tests.replays.disputing import ADAS, rule, short_game
 from tests.support.cast import new_token
 

@@ -10,11 +10,11 @@ from games.catalogue.models import MAX_POINTS, MAX_TUBE, CatalogueKap, Kind, Tub
 from games.engine.rejections import Rejected
 from games.leagues.models import Player
 from games.leagues.names import name_key
-from slamopolis.transfer.inbound.intake import Intake
 from slamopolis.transfer.report import quoted
 from slamopolis.transfer.sheets import cells
 from slamopolis.transfer.sheets.cells import BadCell, Line, Sheet
 from slamopolis.transfer.sheets.headers import word
+from slamopolis.transfer.state import ImportState
 
 _KINDS = {f"{kind}{tail}": kind for kind in Kind.values for tail in ("", "kap")}
 Counts = dict[str, int]  # by a Kap's key
@@ -29,18 +29,18 @@ class _Listed:
 
 
 class Catalogue:
-    def __init__(self, intake: Intake) -> None:
-        self.intake, self.report = intake, intake.report
+    def __init__(self, state: ImportState) -> None:
+        self.state, self.report = state, state.report
         self._new: list[CatalogueKap] = []
         self._spoilt: set[str] = set()
 
     @cached_property
     def _kaps(self) -> dict[str, CatalogueKap]:
-        return {kap.key: kap for kap in self.intake.league.kaps.all()}
+        return {kap.key: kap for kap in self.state.league.kaps.all()}
 
     @cached_property
     def _tubes(self) -> dict[tuple[UUID, str], Counts]:
-        owned = tubes.of_league(self.intake.league)
+        owned = tubes.of_league(self.state.league)
         counts: dict[UUID, Counts] = defaultdict(dict)
         for tube, kap, count in TubeKap.objects.filter(tube__in=owned).values_list("tube", "kap__key", "count"):
             counts[tube][kap] = count
@@ -53,7 +53,7 @@ class Catalogue:
         if len(self._kaps) > kaps.MAX_KAPS:
             self.report.problem("unreadable", f"{sheet.name} takes the catalogue past its {kaps.MAX_KAPS:,} Kaps.")
         new, self._new = self._new, []
-        self.intake.last.append(partial(self._save_kaps, new))
+        self.state.final_writes.append(partial(self._save_kaps, new))
 
     def _kap_in(self, sheet: Sheet, line: Line) -> CatalogueKap | None:
         before = self.report.problem_count
@@ -63,7 +63,7 @@ class Catalogue:
         if name and attack is not None and defense is not None and self.report.problem_count == before:
             kind = kind or (Kind.ACTION if statement else Kind.CHARACTER)
             try:
-                return kaps.describe(CatalogueKap(league=self.intake.league), name, attack, defense, kind, statement)
+                return kaps.describe(CatalogueKap(league=self.state.league), name, attack, defense, kind, statement)
             except Rejected as rejection:
                 sheet.problem(line, "statement", rejection.message)
         self._spoilt.add(name_key(name or ""))
@@ -86,8 +86,8 @@ class Catalogue:
 
     def _save_kaps(self, new: list[CatalogueKap]) -> None:
         # An exported league's own catalogue may just have brought the same Kaps.
-        stored = set(self.intake.league.kaps.values_list("key", flat=True))
-        kaps.add_all(self.intake.league, [kap for kap in new if kap.key not in stored])
+        stored = set(self.state.league.kaps.values_list("key", flat=True))
+        kaps.add_all(self.state.league, [kap for kap in new if kap.key not in stored])
 
     def take_tubes(self, sheet: Sheet) -> None:
         listed: dict[tuple[UUID, str], _Listed] = {}
@@ -97,11 +97,11 @@ class Catalogue:
             if kap and name_key(kap) not in self._kaps and name_key(kap) not in self._spoilt:
                 sheet.problem(line, "kap", f"the catalogue has no {quoted(kap)}. Import it first, or with this sheet.")
             elif owner and name and kap and count:
-                player = self.intake.people.player(owner)
+                player = self.state.people.player(owner)
                 tube = listed.setdefault((player.id, name_key(name)), _Listed(line, player, name))
                 tube.counts[name_key(kap)] += count
         new = [tube for key, tube in listed.items() if self._is_new(sheet, key, tube)]
-        self.intake.last.append(partial(self._save_tubes, new))
+        self.state.final_writes.append(partial(self._save_tubes, new))
 
     def _is_new(self, sheet: Sheet, key: tuple[UUID, str], tube: _Listed) -> bool:
         called = f"{tube.player}’s tube {quoted(tube.name)}"
@@ -119,7 +119,7 @@ class Catalogue:
         return False
 
     def _save_tubes(self, new: list[_Listed]) -> None:
-        stored = {kap.key: kap for kap in self.intake.league.kaps.all()}
+        stored = {kap.key: kap for kap in self.state.league.kaps.all()}
         for tube in new:
             if not tube.counts.keys() <= stored.keys():
                 raise Rejected("unknown_kap", f"One of the Kaps of {quoted(tube.name)} has just left the catalogue.")

@@ -16,9 +16,9 @@ from openpyxl import load_workbook
 from openpyxl.utils.datetime import WINDOWS_EPOCH
 
 from games.common.downloads import restored
-from slamopolis.transfer.inbound.sources import ZIP_MAGIC, check_zip
 from slamopolis.transfer.report import BadFile
 from slamopolis.transfer.sheets.headers import HEADER_WITHIN, likeness_to_header
+from slamopolis.transfer.sources import ZIP_MAGIC, check_zip
 
 MAX_BYTES = 16 * 2**20
 MAX_UNPACKED = 96 * 2**20

@@ -15,13 +15,20 @@ from games.store.log import repository
 from games.store.log.models import Game
 from games.store.service import drafts
 from games.store.service.results import BadResult, outranked, placings
-from slamopolis.transfer.inbound.held import EXPORTED_RESULT, RESULT, Held, origin_of
-from slamopolis.transfer.inbound.intake import Intake
-from slamopolis.transfer.inbound.twins import ANY_ZONE, Figure, Twins
+from slamopolis.transfer.existing_games import (
+    ANY_ZONE,
+    EXPORTED_RESULT,
+    RESULT,
+    Duplicates,
+    ExistingGame,
+    Figure,
+    origin_of,
+)
 from slamopolis.transfer.report import counted, quoted
 from slamopolis.transfer.sheets import cells
 from slamopolis.transfer.sheets.cells import Line, Sheet
 from slamopolis.transfer.sheets.dates import DateOrder, Dates, When
+from slamopolis.transfer.state import ImportState
 
 NOON = time(12)
 _NOTHING = ("-", "–", "—", "n/a", "na")
@@ -41,8 +48,8 @@ class Result:
     entrants: list[Entrant] = field(default_factory=list)
     spoilt: bool = False  # a bad cell, after which a word about the game as a whole would only mislead
     placed: list[Placed] = field(default_factory=list)
-    twin: Held | None = None
-    nearly: Held | None = None
+    duplicate: ExistingGame | None = None
+    nearly: ExistingGame | None = None
 
     @property
     def names(self) -> list[str]:
@@ -66,28 +73,28 @@ class Result:
 
 
 class Results:
-    def __init__(self, intake: Intake, order: DateOrder | None, progress: Callable[[float], None]) -> None:
-        self.intake, self._order, self._progress = intake, order, progress
+    def __init__(self, state: ImportState, order: DateOrder | None, progress: Callable[[float], object]) -> None:
+        self.state, self._order, self._progress = state, order, progress
         self._latest: dict[date, datetime] = {}
-        for held in intake.held.by_origin.values():
-            if held.origin.startswith(RESULT):
-                day = held.played_at.astimezone(intake.league.zone).date()
-                self._latest[day] = max(held.played_at, self._latest.get(day, held.played_at))
+        for existing in state.existing.by_origin.values():
+            if existing.origin.startswith(RESULT):
+                day = existing.played_at.astimezone(state.league.zone).date()
+                self._latest[day] = max(existing.played_at, self._latest.get(day, existing.played_at))
 
     def take(self, sheets: list[Sheet]) -> None:
         """The worksheets of one file, which settle each other's dates."""
         lines = {sheet: _filled_down(sheet, sheet.lines()) for sheet in sheets}
         written = (line.cells["date"] for each in lines.values() for line in each if "date" in line.cells)
-        dates = Dates(written, self.intake.league.zone, sheets[0].epoch, self._order)
+        dates = Dates(written, self.state.league.zone, sheets[0].epoch, self._order)
         if dates.looks_half_converted:
-            self.intake.report.note(
+            self.state.report.note(
                 f"{sheets[0].name}: some dates are text and others are date cells. Check that the spreadsheet has not "
                 "swapped day and month in the date cells."
             )
         results = [(sheet, result) for sheet in sheets for result in _gathered(sheet, lines[sheet], dates)]
-        self.intake.report.ambiguous_dates |= dates.ambiguous
+        self.state.report.ambiguous_dates |= dates.ambiguous
         sound = [(sheet, result) for sheet, result in results if not result.spoilt and self._place(sheet, result)]
-        self._find_twins([result for _, result in results], sheets[0])
+        self._find_duplicates([result for _, result in results], sheets[0])
         for done, (sheet, result) in enumerate(sound):
             self._progress(done / len(sound))
             self._take(sheet, result)
@@ -102,52 +109,52 @@ class Results:
             sheet.problem(entrants[error.seat].line, error.column, f"in {result}: {error.message}")
         return bool(result.placed)
 
-    def _find_twins(self, results: list[Result], sheet: Sheet) -> None:
+    def _find_duplicates(self, results: list[Result], sheet: Sheet) -> None:
         """An export calls a game by an id that a club's own sheet, a record or another league's export does not have.
 
-        Two games of a club's own sheets are never twins: their numbers tell them apart.
+        Two games of a club's own sheets are never duplicates: their numbers tell them apart.
         """
-        held, people = self.intake.held, self.intake.people
-        bare = Twins(held, people, lambda each: not each.moves)
-        exported = Twins(held, people, lambda each: each.from_exported_sheet)
-        played = Twins(held, people, lambda each: each.moves > 0)
+        existing = self.state.existing
+        bare = Duplicates(existing, lambda each: not each.moves)
+        exported = Duplicates(existing, lambda each: each.from_exported_sheet)
+        played = Duplicates(existing, lambda each: each.moves > 0)
         known = [self._known(result) for result in results]
-        for twins in bare, exported, played:
-            twins.reserve(known)
+        for duplicates in bare, exported, played:
+            duplicates.reserve(known)
         unknown = [result for result, found in zip(results, known, strict=True) if result.placed and not found]
         for result in unknown:
-            result.twin = (bare if result.id else exported).take(result.when.day, self._figures(result))
-        if count := sum(bool(result.twin) for result in unknown):
+            result.duplicate = (bare if result.id else exported).take(result.when.day, self._figures(result))
+        if count := sum(bool(result.duplicate) for result in unknown):
             sheet.report.note(
                 f"{sheet.name}: {counted(count, 'game')} added nothing, as the league has the same day, players and "
                 "figures under another number or id."
             )
         for result in unknown:
-            if result.id and not result.twin:
-                result.twin = played.take(result.when.day, self._figures(result), ANY_ZONE)
+            if result.id and not result.duplicate:
+                result.duplicate = played.take(result.when.day, self._figures(result), ANY_ZONE)
         # The file tells a history that the league has, so a game that is nearly the same has been changed since.
         for result in unknown if count else ():
-            if not result.twin:
+            if not result.duplicate:
                 result.nearly = (bare if result.id else exported).nearly(result.when.day, self._figures(result))
 
     def _figures(self, result: Result) -> Iterator[Figure]:
         for name, each in zip(result.names, result.placed, strict=True):
-            yield self.intake.people.find(name), each.rank, each.circle
+            yield self.state.people.find(name), each.rank, each.circle
 
     def _take(self, sheet: Sheet, result: Result) -> None:
-        intake, placed = self.intake, result.placed
+        state, placed = self.state, result.placed
         if result.nearly:
             cause = f"{result} looks like {self._described(result.nearly)}, changed since. Leave it out"
             advice = "or if it is another game, import it in a sheet of its own."
             sheet.problem(result.entrants[0].line, "game", f"{cause}, {advice}", "conflict")
-        elif not (held := self._known(result) or result.twin):
+        elif not (existing := self._known(result) or result.duplicate):
             self._note_concession(sheet, result, placed)
-            players, moment = intake.people.table(result.names), self._moment(result)
-            intake.add(drafts.from_result(intake.league, intake.caller, players, placed, moment, result.origin))
-        elif self._is_as_held(result, placed, held) or self._is_as_first_entered(result, placed, held):
-            intake.report.games.already += 1
+            players, moment = state.people.table(result.names), self._moment(result)
+            state.add(drafts.from_result(state.league, state.caller, players, placed, moment, result.origin))
+        elif self._is_as_stored(result, placed, existing) or self._is_as_first_entered(result, placed, existing):
+            state.report.games.already += 1
         else:
-            cause = f"{result} conflicts with {self._described(held)}. Give it another number, or leave it out"
+            cause = f"{result} conflicts with {self._described(existing)}. Give it another number, or leave it out"
             sheet.problem(result.entrants[0].line, "game", f"{cause}: only a ruling changes a result.", "conflict")
 
     def _without_repeats(self, entrants: list[Entrant]) -> list[Entrant]:
@@ -159,13 +166,13 @@ class Results:
     def _check_different(self, result: Result) -> None:
         seen = set()
         for seat, name in enumerate(result.names):
-            if (who := self.intake.people.find(name) or folded(name)) in seen:
+            if (who := self.state.people.find(name) or folded(name)) in seen:
                 raise BadResult(f"{quoted(name)} is in it twice.", "player", seat)
             seen.add(who)
 
-    def _known(self, result: Result) -> Held | None:
-        held = self.intake.held
-        return held.by_origin.get(result.origin) or (held.by_uuid.get(result.id) if result.id else None)
+    def _known(self, result: Result) -> ExistingGame | None:
+        existing = self.state.existing
+        return existing.by_origin.get(result.origin) or (existing.by_uuid.get(result.id) if result.id else None)
 
     def _note_concession(self, sheet: Sheet, result: Result, placed: list[Placed]) -> None:
         circles = [each.circle for each in placed if each.circle is not None]
@@ -176,25 +183,25 @@ class Results:
     def _moment(self, result: Result) -> datetime:
         """Each game of a day comes after the one before it, whatever times the sheet gives."""
         day, clock = result.when
-        moment = datetime.combine(day, clock or NOON, self.intake.league.zone).astimezone(UTC)
+        moment = datetime.combine(day, clock or NOON, self.state.league.zone).astimezone(UTC)
         if day in self._latest:
             moment = max(moment, self._latest[day] + timedelta(microseconds=1))
         self._latest[day] = moment
         return moment
 
-    def _is_as_held(self, result: Result, placed: list[Placed], held: Held) -> bool:
-        people = self.intake.people
-        seats = {people.person(seat.player): seat for seat in self.intake.held.seats(held)}
+    def _is_as_stored(self, result: Result, placed: list[Placed], existing: ExistingGame) -> bool:
+        people = self.state.people
+        seats = {people.person(seat.player): seat for seat in self.state.existing.seats(existing)}
         found = [seats.get(player) if (player := people.find(name)) else None for name in result.names]
         return len(seats) == len(found) and all(
             seat and _agrees(given, seat.rank, seat.circle) for given, seat in zip(placed, found, strict=True)
         )
 
-    def _is_as_first_entered(self, result: Result, placed: list[Placed], held: Held) -> bool:
+    def _is_as_first_entered(self, result: Result, placed: list[Placed], existing: ExistingGame) -> bool:
         """Rulings, renames and erasures change a game, and the sheet that it came from is still no conflict."""
-        if not held.pk:
+        if not existing.pk:
             return False
-        game = Game.objects.get(pk=held.pk)
+        game = Game.objects.get(pk=existing.pk)
         [first] = repository.entries(game, 1, 1)
         if not first.setup or not first.result or len(first.result) != len(placed):
             return False
@@ -204,13 +211,13 @@ class Results:
             for name, given, seated, was in zip(result.names, placed, first.setup.players, first.result, strict=True)
         )
 
-    def _described(self, held: Held) -> str:
+    def _described(self, existing: ExistingGame) -> str:
         figures = "; ".join(
-            f"{self.intake.people.person(seat.player)}, rank {seat.rank or 'none'}"
+            f"{self.state.people.person(seat.player)}, rank {seat.rank or 'none'}"
             + ("" if seat.circle is None else f", score {seat.circle}")
-            for seat in self.intake.held.seats(held)
+            for seat in self.state.existing.seats(existing)
         )
-        whose = "the one that the league has" if held.pk else "an earlier one in this import"
+        whose = "the one that the league has" if existing.pk else "an earlier one in this import"
         return f"{whose} ({figures})"
 
 

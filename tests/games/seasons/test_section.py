@@ -7,8 +7,7 @@ from games.leagues.sections import Unloadable
 from games.seasons import playing, section
 from games.seasons.schedule import rounds_of
 from games.seasons.standings import standings
-from slamopolis.transfer.outbound.files import Export
-from slamopolis.transfer.outbound.folder import write_folder
+from slamopolis.transfer.export import Export, write_folder
 from tests.games.seasons.organiser import names_of
 
 

@@ -8,8 +8,7 @@ from msgspec import structs
 from games.leagues.sections import Unloadable
 from replays.disputes import disputing, export
 from replays.rulings import edits as e
-from slamopolis.transfer.outbound.files import Export
-from slamopolis.transfer.outbound.folder import write_folder
+from slamopolis.transfer.export import Export, write_folder
 from tests.replays.disputing import PHOTO, STRONG_BRICK, rule, seat, short_game
 
 

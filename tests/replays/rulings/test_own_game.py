@@ -14,8 +14,8 @@ from games.store.log.files import export_log
 from games.store.service.callers import COMMAND_LINE
 from replays.rulings import edits as e
 from slamopolis.erasure import erasing
-from slamopolis.transfer.inbound.importing import Wishes, run_import
-from slamopolis.transfer.inbound.sources import Given
+from slamopolis.transfer.importing import ImportOptions, run_import
+from slamopolis.transfer.sources import InputPath
 from tests.replays.disputing import rule, seat, short_game
 
 RULED = {"a penalty": {"moves": [*short_game().moves, Penalty("p2", 5)]}, "a voiding": {"void": True}}
@@ -110,7 +110,7 @@ def test_the_audit_says_that_a_game_was_imported_already_ruled(club, tmp_path, r
         content = export_log(club.store(record)) if form == "log" else write_record(record)
         transaction.set_rollback(True)
     (file := tmp_path / ("game.jsonl" if form == "log" else "game.json")).write_bytes(content)
-    assert not run_import(club.league, COMMAND_LINE, [Given(file.name, file)], Wishes()).problems
+    assert not run_import(club.league, COMMAND_LINE, [InputPath(file.name, file)], ImportOptions()).problems
     assert cited(club, club.league.games.get(), "imported_rulings") == [17]
 
 

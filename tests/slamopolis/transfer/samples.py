@@ -7,7 +7,7 @@ from openpyxl import Workbook
 from games.catalogue.models import CatalogueKap
 from games.leagues.models import Player
 from games.store.log.models import Game, StoredEntry
-from slamopolis.transfer.outbound.sheets import ROWS
+from slamopolis.transfer.export import ROWS
 
 RESULTS = """game,date,player,score
 1,2027-03-04,Zoë Müller,31

@@ -12,9 +12,8 @@ from games.engine.log.entries import Actor
 from games.leagues.models import Player
 from games.store.log import repository
 from slamopolis.erasure import erasing
-from slamopolis.transfer import jobs
-from slamopolis.transfer.inbound import sources
-from slamopolis.transfer.inbound.importing import turn
+from slamopolis.transfer import jobs, sources
+from slamopolis.transfer.importing import import_lock
 from slamopolis.transfer.models import ImportJob
 from slamopolis.transfer.sheets.headers import KINDS
 from tests.slamopolis.transfer.samples import READ, RESULTS, ROSTER, messages, nothing_written, results
@@ -89,7 +88,7 @@ def test_a_zip_is_read_within_limits(club, bring, monkeypatch):
 
 def test_imports_take_turns(club):
     upload(club, results_csv=RESULTS)
-    with turn():
+    with import_lock():
         run_jobs(jobs.import_files)
     assert (ImportJob.objects.get().state, jobs.import_files.jobs.get().attempts) == ("checking", 0)
 

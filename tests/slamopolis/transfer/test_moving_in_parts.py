@@ -17,9 +17,9 @@ from games.store.service.callers import COMMAND_LINE
 from games.store.service.holds import WHOLE_GAME
 from replays.receipts import export as receipts_export
 from replays.receipts import signing_off
-from slamopolis.transfer.inbound import importing
-from slamopolis.transfer.inbound.sources import Given
-from slamopolis.transfer.outbound.files import Export
+from slamopolis.transfer import importing
+from slamopolis.transfer.export import Export
+from slamopolis.transfer.sources import InputPath
 from tests.replays.disputing import seat, short_game
 from tests.slamopolis.transfer.samples import RESULTS, messages, nothing_written, results
 from tests.slamopolis.transfer.test_whole_league import command, fill
@@ -171,8 +171,8 @@ def test_a_killed_import_leaves_no_league(club, tmp_path, monkeypatch):
         killed.setattr(batch, "ENTRIES_AT_ONCE", 1)
         for cleaning in ((batch, "discard"), (importing, "_discard_unfinished_league")):
             killed.setattr(*cleaning, lambda *_: None)
-        wishes = importing.Wishes(progress=lambda share: share == 1 and sys.exit())
-        importing.run_import(League(slug="new", name="New"), COMMAND_LINE, [Given("a.csv", sheet)], wishes)
+        options = importing.ImportOptions(progress=lambda share: share == 1 and sys.exit())
+        importing.run_import(League(slug="new", name="New"), COMMAND_LINE, [InputPath("a.csv", sheet)], options)
     assert Game.with_staged.count() == 2
     assert "The leagues here: club, elsewhere." in command("stats", "new", "--json", status=2).stderr
     command("import", "new", "--create", sheet)

@@ -19,9 +19,9 @@ from games.store.log.models import Game
 from games.store.projector import reading
 from games.store.service import batch, drafts, scoring
 from games.store.service.callers import COMMAND_LINE
-from slamopolis.transfer.inbound.importing import Wishes, run_import
-from slamopolis.transfer.inbound.people import People
-from slamopolis.transfer.inbound.sources import Given
+from slamopolis.transfer.importing import ImportOptions, run_import
+from slamopolis.transfer.sources import InputPath
+from slamopolis.transfer.state import ImportRoster
 from tests.slamopolis.transfer.samples import messages, nothing_written
 
 RECORD = simulate(1, tube_size=20, played_at=datetime(2027, 1, 2, 19, tzinfo=UTC))
@@ -97,8 +97,8 @@ def test_games_are_recorded_while_an_import_is_staged_and_unseen(club, tmp_path,
         connection.close()
 
     with ThreadPoolExecutor() as elsewhere:
-        wishes = Wishes(progress=lambda share: elsewhere.submit(at_a_table).result())
-        run_import(club.league, COMMAND_LINE, [Given("games", tmp_path)], wishes)
+        options = ImportOptions(progress=lambda share: elsewhere.submit(at_a_table).result())
+        run_import(club.league, COMMAND_LINE, [InputPath("games", tmp_path)], options)
     assert (seen, Game.objects.count(), live.moves) == ([(1, 2), (1, 3), (1, 4)], 4, 3)
 
 
@@ -182,7 +182,7 @@ def test_a_log_that_fails_verification_is_a_fault_and_other_text_is_unreadable(b
 def test_a_log_left_staged_by_a_killed_import_can_be_imported(club, bring, logs, monkeypatch):
     monkeypatch.setattr(batch, "ENTRIES_AT_ONCE", 1)
     read = read_log(logs["current"])
-    batch.Batch(People(club.league)).add(drafts.from_log(club.league, read.rows, read.seals))
+    batch.Batch(ImportRoster(club.league)).add(drafts.from_log(club.league, read.rows, read.seals))
     assert bring(game_jsonl=logs["current"]).games.new == 1
     assert Game.with_staged.get().staged is False
 

@@ -6,8 +6,8 @@ from games.leagues.likeness import alike
 from games.leagues.models import Player
 from games.store.service.callers import COMMAND_LINE
 from slamopolis.erasure import erasing
-from slamopolis.transfer.inbound.importing import Wishes, run_import
-from slamopolis.transfer.inbound.sources import Given
+from slamopolis.transfer.importing import ImportOptions, run_import
+from slamopolis.transfer.sources import InputPath
 from tests.slamopolis.transfer.samples import (
     KAPS,
     READ,
@@ -139,8 +139,10 @@ def test_a_concession_keeps_its_scores_and_is_pointed_out(club, bring):
 def test_an_erasure_during_an_import_stops_it(club, tmp_path):
     ada = Player.objects.create(league=club.league, name="Ada")
     (path := tmp_path / "results.csv").write_text(RESULTS)
-    wishes = Wishes(progress=lambda share: share == 1 and erasing.erase(club.league, ada.pk))
-    assert "was erased meanwhile" in messages(run_import(club.league, COMMAND_LINE, [Given("a.csv", path)], wishes))
+    options = ImportOptions(progress=lambda share: share == 1 and erasing.erase(club.league, ada.pk))
+    assert "was erased meanwhile" in messages(
+        run_import(club.league, COMMAND_LINE, [InputPath("a.csv", path)], options)
+    )
     assert not club.league.games.exists()
 
 

@@ -26,7 +26,7 @@ from replays.rulings.edits import ChangeMove, VoidGame
 from slamopolis.cli import main
 from slamopolis.erasure import erasing
 from slamopolis.transfer import layout
-from slamopolis.transfer.outbound.files import zip_download
+from slamopolis.transfer.export import zip_download
 from tests.replays.disputing import PHOTO, STRONG_BRICK, rule, seat, short_game
 from tests.slamopolis.transfer.samples import KAPS, RESULTS, ROSTER, TUBES, messages, nothing_written
 from tests.support.installation import Installation

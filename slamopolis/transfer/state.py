@@ -1,15 +1,22 @@
-"""A league's players during an import: those that it has, and those that arrive by name or with an id."""
+"""What all the readers of one import share: its players, the league's games and what is still to be written."""
 
+from collections.abc import Callable
 from functools import cached_property
 from uuid import UUID
 
+from games.common.outbox import one_at_a_time
 from games.leagues.models import League, Player
 from games.leagues.names import name_key, tidy
 from games.leagues.roster import Roster
+from games.store.service.batch import Batch
+from games.store.service.callers import Caller
+from games.store.service.drafts import Draft
+from slamopolis.transfer.existing_games import Duplicates, ExistingGames
+from slamopolis.transfer.report import ImportReport
 
 
-class People(Roster):
-    """All are read at once, so that no name costs a query."""
+class ImportRoster(Roster):
+    """The league's players, read at once so that no name costs a query, and those whom the import adds."""
 
     def __init__(self, league: League) -> None:
         super().__init__(league)
@@ -61,3 +68,33 @@ class People(Roster):
         self.by_id[player.id] = player
         self._by_key.setdefault(player.key, player.person)
         return player
+
+
+class ImportState:
+    def __init__(self, league: League, caller: Caller, report: ImportReport, only_checking: bool) -> None:
+        self.league, self.caller, self.report, self.only_checking = league, caller, report, only_checking
+        self.people = ImportRoster(league)
+        self.batch, self.existing = Batch(self.people), ExistingGames(league, self.people.person)
+        self.duplicates = Duplicates(self.existing, lambda existing: existing.from_exported_sheet)  # of records
+        # Whatever is not a game or a new player is written by these, in the transaction that publishes the games.
+        self.final_writes: list[Callable[[], object]] = []
+
+    @property
+    def writing(self) -> bool:
+        """After a problem, the rest is only checked."""
+        return not self.only_checking and not self.report.problem_count
+
+    def add(self, draft: Draft, play: str | None = None) -> None:
+        self.report.games.new += 1
+        self.existing.add(draft, play)
+        if self.writing:
+            with one_at_a_time:
+                self.batch.add(draft)
+
+    def publish(self) -> None:
+        def write_the_rest() -> None:
+            for step in self.final_writes:
+                step()
+
+        with one_at_a_time:
+            self.batch.publish(write_the_rest)

@@ -1,7 +1,8 @@
-"""Everything that a league has, one file after another, so that only one game is in memory at a time."""
+"""Exporting a league: as four sheets, or whole, into a folder or a zip. Only one game is in memory at a time."""
 
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from pathlib import Path
 from tempfile import TemporaryFile
 from typing import IO, cast
 from weakref import finalize
@@ -12,23 +13,53 @@ from django.http import StreamingHttpResponse
 from django.utils import timezone
 from django.utils.http import content_disposition_header
 
-from games.common.downloads import as_csv
+from games.catalogue.models import TubeKap
+from games.common.downloads import Cell, Rows, as_csv
 from games.engine.rules.record import write_record
 from games.leagues.models import League
 from games.store.log.files import export_log
-from games.store.log.models import Game
+from games.store.log.models import Game, Status
+from games.store.projector.models import Seat
 from games.store.projector.reading import record_of
 from slamopolis.transfer import layout
 from slamopolis.transfer.layout import ExportedPlayer, LeagueFile, SectionFile
-from slamopolis.transfer.outbound.sheets import ROWS
+from slamopolis.transfer.report import counted
 from slamopolis.transfer.sheets.headers import KINDS
 
 File = tuple[str, bytes]
 GAMES_AT_ONCE = 100
 
 
+def _results(league: League) -> Iterator[list[Cell]]:
+    names = {player.id: player.person.name for player in league.players.select_related("merged_into")}
+    seats = Seat.objects.filter(game__league=league, game__status=Status.FINISHED)
+    rows = seats.order_by("game__played_at", "game_id", "position").values_list(
+        "game__uuid", "game__played_at", "player", "circle", "rank"
+    )
+    for game, played_at, player, circle, rank in rows.iterator():
+        yield [str(game), played_at.astimezone(league.zone).date(), names[player], circle, rank]
+
+
+def _kaps(league: League) -> Rows:
+    return league.kaps.order_by("folded").values_list("name", "attack", "defense", "kind", "statement")
+
+
+def _tubes(league: League) -> Rows:
+    lines = TubeKap.objects.filter(tube__player__league=league).select_related("tube__player__merged_into", "kap")
+    ordered = lines.order_by("tube__player__name", "tube__name", "kap__folded").iterator()
+    return ([line.tube.player.person.name, line.tube.name, line.kap.name, line.count] for line in ordered)
+
+
+def _roster(league: League) -> Rows:
+    return league.players.filter(merged_into=None, erased=False).order_by("name").values_list("name", "email")
+
+
+# By the slugs of `headers.KINDS`, whose columns these rows have. The roster has e-mail addresses: organisers only.
+ROWS: dict[str, Callable[[League], Rows]] = {"results": _results, "kaps": _kaps, "tubes": _tubes, "roster": _roster}
+
+
 class _Attachments:
-    """Kept on disk until their turn, as a league's photos may outweigh all else. The file has no name to be left."""
+    """Kept on disk until they are written, as a league's photos may outweigh all else."""
 
     def __init__(self) -> None:
         self._spool = TemporaryFile(dir=settings.DATA_DIR)  # noqa: SIM115 - it lives as long as the export
@@ -131,3 +162,59 @@ def zip_download(league: League) -> StreamingHttpResponse:
     name = f"{league.slug}-{timezone.localdate(timezone=league.zone)}.zip"
     headers = {"Content-Disposition": content_disposition_header(True, name), "Cache-Control": "no-store"}
     return StreamingHttpResponse(_zipped(league), content_type="application/zip", headers=headers)
+
+
+class FolderInUse(ValueError):
+    pass
+
+
+def write_folder(export: Export, folder: Path, progress: Callable[[float], object]) -> list[Path]:
+    """Replaces an earlier export of the league. Returns other files among its own, which an import would read too."""
+    present = [file for name in layout.FOLDERS for file in sorted((folder / name).glob("*"))]
+    stale = {file for file in present if _is_ours(file)}
+    foreign = [file for file in present if file not in stale and not file.name.startswith(".")]
+    _check_replaceable(export, folder, stale)
+    for name in layout.FOLDERS:
+        (folder / name).mkdir(parents=True, exist_ok=True)
+    games = 0
+    for name, content in export:
+        # A full disk must not leave half a file in place of the earlier export's whole one.
+        (draft := folder / ".writing").write_bytes(content)
+        stale.discard(draft.replace(folder / name))
+        if name.startswith("logs/"):
+            games += 1
+            progress(games / len(export.games))
+    for file in stale:
+        file.unlink()
+    return foreign
+
+
+def _is_ours(file: Path) -> bool:
+    match file.parent.name:
+        case "records" | "logs":
+            return layout.game_of(file.name) is not None
+        case "files":
+            return layout.ATTACHMENT.fullmatch(file.name) is not None
+        case "sections":
+            return file.suffix == ".json" and file.stem in layout.SECTIONS
+    return file.suffix == ".csv" and file.stem in KINDS
+
+
+def _check_replaceable(export: Export, folder: Path, ours: set[Path]) -> None:
+    marker = folder / layout.LEAGUE_FILE
+    if not marker.exists():
+        if ours:
+            raise FolderInUse(f"it has {min(ours).relative_to(folder)}, and is not an earlier export")
+        return
+    try:
+        earlier = msgspec.json.decode(marker.read_bytes(), type=LeagueFile)
+    except (ValueError, RecursionError):
+        raise FolderInUse(f"its {layout.LEAGUE_FILE} is not from an earlier export") from None
+    if earlier.slug != export.league.slug:
+        raise FolderInUse(f"it holds an export of another league, {earlier.slug!r}")
+    games = {named[1] for file in ours if (named := layout.game_of(file.name))}
+    if lost := games - set(export.games.values()):
+        raise FolderInUse(f"its export has {counted(len(lost), 'game')} that this league does not have")
+    for name, digest in earlier.sheets.items():
+        if (sheet := folder / "sheets" / name) in ours and layout.digest(sheet.read_bytes()) != digest:
+            raise FolderInUse(f"sheets/{name} has been edited since it was exported")

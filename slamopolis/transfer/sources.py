@@ -40,7 +40,7 @@ class Kind(Enum):
 _BY_FORMAT = {b"slamopolis": Kind.RECORD, b"slamopolis-league": Kind.LEAGUE, b"slamopolis-section": Kind.SECTION}
 
 
-class Given(NamedTuple):
+class InputPath(NamedTuple):
     """A file or folder, and what its owner calls it."""
 
     name: str
@@ -72,6 +72,9 @@ class Source:
             return file.read(limit + 1)
 
 
+Sources = dict[Kind, list[Source]]
+
+
 @contextmanager
 def _readable() -> Iterator[None]:
     try:
@@ -84,9 +87,9 @@ def _readable() -> Iterator[None]:
         raise BadFile(f"cannot be unpacked: it is damaged, or has a password ({error})") from None
 
 
-def gather(given: Iterable[Given], report: ImportReport, closing: ExitStack) -> dict[Kind, list[Source]]:
-    found: dict[Kind, list[Source]] = {kind: [] for kind in Kind}
-    for each in given:
+def gather(paths: Iterable[InputPath], report: ImportReport, closing: ExitStack) -> Sources:
+    found: Sources = {kind: [] for kind in Kind}
+    for each in paths:
         sources: list[Source] = []
         with reporting(each.name, report), _readable():
             sources = _within(each, report, closing)
@@ -106,7 +109,7 @@ def reporting(name: str, report: ImportReport) -> Iterator[None]:
         report.problem("unreadable", f"{name} {error}")
 
 
-def _within(given: Given, report: ImportReport, closing: ExitStack) -> list[Source]:
+def _within(given: InputPath, report: ImportReport, closing: ExitStack) -> list[Source]:
     name, path = given
     if path.is_dir():
         files = {file.relative_to(path).as_posix(): file for file in _files_below(path)}

@@ -1,1 +1,0 @@
-"""Writing a whole league out, into a folder or as a zip."""
