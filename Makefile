@@ -1,13 +1,17 @@
 PYTHON ?= python3
 BIN := .venv/bin
+PYTEST := $(BIN)/pytest -n auto --maxprocesses 4 --dist worksteal
 
-.PHONY: run test lint bench faults
+.PHONY: run quick test lint bench faults
 
 run: .venv/.run
 	$(BIN)/slamopolis serve --demo
 
+quick: .venv/.dev
+	$(PYTEST) -m "not slow" $(ARGS)
+
 test: .venv/.dev
-	$(BIN)/pytest -n auto --maxprocesses 4 --dist worksteal $(ARGS)
+	$(PYTEST) $(ARGS)
 
 bench: .venv/.dev
 	$(BIN)/python -m tests.benchmarks $(ARGS)

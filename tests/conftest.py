@@ -49,6 +49,8 @@ def _flushable_log(request):
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
     for item in items:
+        if {"browser", "installation", "postgresql", "redis_server"} & set(item.fixturenames):
+            item.add_marker(pytest.mark.slow)
         if "browser" in item.fixturenames:
             item.add_marker(pytest.mark.browser)
         elif {"db", "transactional_db"} & set(item.fixturenames) or item.get_closest_marker("django_db"):
