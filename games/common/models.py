@@ -17,6 +17,6 @@ class Job(models.Model):
     class Meta:
         indexes = [
             models.Index(fields=["priority", "due", "id"], name="jobs_in_order"),
-            models.Index(fields=["group", "kind", "priority", "due", "id"], name="jobs_by_group"),
+            models.Index(fields=["group", "priority", "due", "id"], name="jobs_by_group"),
             models.Index(fields=["key", "kind"], name="jobs_by_key"),
         ]
