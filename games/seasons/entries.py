@@ -75,7 +75,10 @@ def _fit_in(season: Season, late: list[Entrant]) -> None:
         draw_whole(season, gone)
         return
     rounds = rounds_of(season)
-    round, passed = rounds[0 if season.is_knockout else -1], played_on(rounds)
+    round = rounds[0 if season.is_knockout else -1]
+    passed = {
+        feeder for each in rounds for match in each.matches if match.game or match.settled for feeder in match.feeders
+    }
     byes = [] if round.complete else _byes([match for match in round.matches if match not in passed])
     if season.is_knockout and len(byes) < len(late):
         raise Rejected(

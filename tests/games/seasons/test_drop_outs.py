@@ -132,6 +132,14 @@ def test_a_late_entry_cannot_take_a_bye_of_a_finished_round(organiser):
         organiser.enter("Di")
 
 
+def test_a_late_entry_cannot_take_the_bye_of_someone_whose_next_fixture_is_settled(organiser):
+    organiser.schedule("knockout", 6)
+    organiser.record(Cy=9, Flo=5)
+    organiser.absent("Bo", "Cy")
+    organiser.enter("Gus")
+    assert organiser.tables(1) == [["Ada", "Gus"], ["Di", "Ed"], ["Bo"], ["Cy", "Flo"]]
+
+
 def test_a_ruling_and_its_overturning_keep_an_absence_from_the_next_round(organiser):
     organiser.schedule("knockout", 4)
     organiser.record(Ada=9, Di=5)
