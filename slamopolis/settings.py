@@ -112,6 +112,7 @@ ROOT_URLCONF = "slamopolis.urls"
 ABSOLUTE_URL_OVERRIDES = {
     "leagues.league": lambda league: reverse("league", args=[league.slug]),
     "log.game": lambda game: reverse("game", args=[game.uuid]),
+    "transfer.importjob": lambda job: reverse("import-job", args=[job.league.slug, job.pk]),
 }
 FORM_RENDERER = "django.forms.renderers.TemplatesSetting"
 TEMPLATES = [

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from django.db import connection
 from hypothesis import HealthCheck, settings
@@ -9,6 +11,13 @@ pytest_plugins = [
     "tests.support.services",
     "tests.support.reports",
 ]
+
+SLOW_FIXTURES = {"browser", "installation", "postgresql", "redis_server"}
+# Other processes, walks over every address, and whole random histories.
+SLOW_FILES = re.compile(
+    r"/tests/(addresses|faults|released)/"
+    r"|/test_(any_\w+|behind_a_proxy|changing_the_rules|demo|drilldown|formats|migration|schema|schemathesis)\.py"
+)
 
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, max_examples=50, suppress_health_check=list(HealthCheck)
@@ -49,7 +58,7 @@ def _flushable_log(request):
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
     for item in items:
-        if {"browser", "installation", "postgresql", "redis_server"} & set(item.fixturenames):
+        if SLOW_FIXTURES & set(item.fixturenames) or SLOW_FILES.search(item.path.as_posix()):
             item.add_marker(pytest.mark.slow)
         if "browser" in item.fixturenames:
             item.add_marker(pytest.mark.browser)

@@ -29,4 +29,8 @@ def parameters_of(query: type[msgspec.Struct]) -> list[OpenApiParameter]:
 
 def add_shapes(result: dict[str, Any], **_: object) -> dict[str, Any]:
     result["components"].setdefault("schemas", {}).update(_components)
+    for call in (call for path in result["paths"].values() for call in path.values()):
+        for parameter in call.get("parameters", []):
+            if parameter["in"] == "query" and not parameter.get("required"):
+                parameter["allowEmptyValue"] = True  # a blank filter is no filter
     return result

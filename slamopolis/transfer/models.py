@@ -1,4 +1,5 @@
 import shutil
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -9,7 +10,6 @@ from django.conf import settings
 from django.db import models, transaction
 from django.db.models.signals import post_delete
 from django.dispatch import receiver
-from django.urls import reverse
 
 from games.leagues.models import League
 from slamopolis.transfer.report import ImportReport
@@ -39,8 +39,7 @@ class ImportJob(models.Model):
     findings = models.JSONField(null=True)
     created_at = models.DateTimeField(auto_now_add=True, db_index=True)
 
-    def get_absolute_url(self) -> str:
-        return reverse("import-job", args=[self.league.slug, self.pk])
+    get_absolute_url: Callable[[], str]  # from the settings, as its page is in a higher layer
 
     @property
     def folder(self) -> Path:

@@ -7,6 +7,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
 from games.common import outbox, steady
+from games.common.idempotency.requests import once_per_form
 from games.common.models import Job
 from games.people.pages.account import require_owner
 
@@ -15,6 +16,7 @@ LATE_AFTER = 120  # seconds
 
 
 @login_required
+@once_per_form
 def jobs(request: HttpRequest) -> HttpResponse:
     require_owner(request)
     now, failed = steady.now(), Job.objects.exclude(error="").order_by("since", "pk")
