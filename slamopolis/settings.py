@@ -197,7 +197,7 @@ FORMAT_MODULE_PATH = "slamopolis.formats"
 
 REST_FRAMEWORK = {
     "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
-    "EXCEPTION_HANDLER": "games.api.errors.handle",
+    "EXCEPTION_HANDLER": "games.api.endpoints.handle",
 }
 SPECTACULAR_SETTINGS = {
     "TITLE": "Slamopolis",

@@ -1,4 +1,4 @@
-"""The base of every API call: access, reading the request into a shape, and describing both in the schema."""
+"""The base of every API call: access, reading the request into a shape, failures, and describing all in the schema."""
 
 from collections.abc import Callable, Sequence
 from functools import wraps
@@ -8,19 +8,20 @@ import msgspec
 from django.db.models import Model, QuerySet
 from django.http import Http404, HttpResponse, HttpResponseBase
 from drf_spectacular.utils import OpenApiParameter, OpenApiResponse, extend_schema
-from rest_framework.exceptions import NotAuthenticated
+from msgspec import Struct
+from rest_framework.exceptions import NotAuthenticated, NotFound
 from rest_framework.renderers import BaseRenderer
 from rest_framework.request import Request
-from rest_framework.views import APIView
+from rest_framework.response import Response
+from rest_framework.views import APIView, exception_handler
 
 from games.access.lookup import find_game, find_league
 from games.access.models import Grant
 from games.api.authentication import LeagueToken, SignedIn
-from games.api.errors import Problem
 from games.api.schema import parameters_of, schema_of
 from games.common.idempotency.requests import answer_once
 from games.common.paging import page_of
-from games.engine.rejections import NotAllowed
+from games.engine.rejections import NotAllowed, Rejected
 from games.engine.rules.record import Malformed, decode
 from games.leagues.models import League
 from games.leagues.roles import Role
@@ -29,6 +30,7 @@ from games.store.service.callers import Caller
 
 T = TypeVar("T")
 M = TypeVar("M", bound=Model)
+S = TypeVar("S", bound=msgspec.Struct)
 
 MAX_KEY = 255
 _PROBLEMS = {
@@ -107,6 +109,17 @@ class Endpoint(APIView):
     def paged(self, rows: QuerySet[M], query: Paging, shape: Callable[[M], T], *ordering: str) -> Paged[T]:
         page = page_of(self.request._request, rows, *ordering, size=query.limit)
         return Paged([shape(row) for row in page.items], page.next, page.previous)
+
+
+def matching(rows: QuerySet[M], **filters: object) -> QuerySet[M]:
+    """Applies the filters that were given: None is one that was left out."""
+    return rows.filter(**{name: value for name, value in filters.items() if value is not None})
+
+
+def shaped(shape: type[S], row: Model, **given: object) -> S:
+    """Each field that is not given is the row's attribute of that name or, for a foreign key, its id."""
+    read = {name: row.serializable_value(name) for name in shape.__struct_fields__ if name not in given}
+    return shape(**read, **given)
 
 
 def operation(
@@ -193,3 +206,22 @@ def _read_query(request: Request, shape: type[msgspec.Struct]) -> msgspec.Struct
         if value is None and name in given:
             raise Malformed(f"`{name}` cannot be null. Leave it out instead")
     return query
+
+
+class Problem(Struct):
+    """`code` is stable. An illegal move also has `rule` and `move`, and a stale write the game's `version`."""
+
+    code: str
+    message: str
+
+
+def handle(error: Exception, context: dict[str, Any]) -> Response | None:
+    match error:
+        case Rejected():
+            return Response(error.as_dict(), error.status)
+        case Malformed():
+            return Response(Problem("malformed", f"The request cannot be read: {error}"), 400)
+    if response := exception_handler(NotFound() if isinstance(error, Http404) else error, context):
+        detail = response.data["detail"]
+        response.data = {"code": detail.code, "message": str(detail)}
+    return response

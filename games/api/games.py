@@ -9,7 +9,7 @@ from django.http import Http404
 from msgspec import Meta, Struct, structs
 
 from games.access.lookup import visible_games
-from games.api.endpoints import Endpoint, Paged, Paging, operation
+from games.api.endpoints import Endpoint, Paged, Paging, matching, operation, shaped
 from games.engine.rejections import Rejected
 from games.engine.rules.record import Record
 from games.engine.rules.summary import Summary, summary
@@ -72,9 +72,8 @@ def listed(game: Game, seats: list[Seat] | None = None) -> GameListed:
         GameSeat(game.player_ids[seat.position], seat.player.person.id, seat.name, seat.rank, seat.circle)
         for seat in seats or game.seats.all()
     ]
-    return GameListed(
-        *(game.uuid, game.league.slug, game.version, game.moves, game.status, game.played_at),
-        *(game.result_only, game.simulated, game.disputed, game.has_own_options, places),
+    return shaped(
+        GameListed, game, id=game.uuid, league=game.league.slug, own_options=game.has_own_options, seats=places
     )
 
 
@@ -82,14 +81,10 @@ class Games(Endpoint):
     @operation(query=GameFilters, answer=Paged[GameListed], name="games_list")
     def get(self, query: GameFilters) -> Paged[GameListed]:
         """The league's games, latest first. Dates are in the league's time zone."""
-        games = visible_games(self.caller, self.league)
-        if query.status:
-            games = games.filter(status=query.status)
+        games = matching(visible_games(self.caller, self.league), status=query.status, disputed=query.disputed)
         if query.player:
             theirs = self.league.players.filter(Q(pk=query.player) | Q(merged_into=query.player))
             games = games.filter(pk__in=Seat.objects.filter(player__in=theirs).values("game"))
-        if query.disputed is not None:
-            games = games.filter(disputed=query.disputed)
         if query.since:
             games = games.filter(played_at__gte=self._moment(query.since, time.min))
         if query.until:

@@ -9,12 +9,12 @@ from django.db.models import Q
 from django.shortcuts import get_object_or_404
 from msgspec import UNSET, Meta, Struct, UnsetType, structs
 
-from games.api.endpoints import Endpoint, Paged, Paging, operation
+from games.api.endpoints import Endpoint, Paged, Paging, matching, operation, shaped
 from games.catalogue import kaps, naming, tubes
-from games.catalogue.flags import outside_tube
+from games.catalogue.kaps import Count, KapKind, Name, Search, Words
 from games.catalogue.models import MAX_TUBE, CatalogueKap, Tube
 from games.catalogue.picker import GameCatalogue
-from games.catalogue.shapes import Count, KapKind, Name, Search, Words
+from games.catalogue.tubes import outside_tube
 from games.common import pictures
 from games.engine.display.picker import Offer
 from games.engine.rejections import Rejected
@@ -61,15 +61,14 @@ class KapPhoto(Struct, forbid_unknown_fields=True):
 
 
 def _kap_listed(kap: CatalogueKap) -> KapListed:
-    return KapListed(kap.pk, kap.name, kap.attack, kap.defense, kap.kind, kap.statement, bool(kap.photo))
+    return shaped(KapListed, kap, has_photo=bool(kap.photo))
 
 
 class Kaps(Endpoint):
     @operation(query=KapFilters, answer=Paged[KapListed], name="kaps_list")
     def get(self, query: KapFilters) -> Paged[KapListed]:
         """The catalogue, by name. `q` is any part of a name."""
-        rows = kaps.search(self.league, query.q)
-        return self.paged(rows.filter(kind=query.kind) if query.kind else rows, query, _kap_listed, "folded")
+        return self.paged(matching(kaps.search(self.league, query.q), kind=query.kind), query, _kap_listed, "folded")
 
     @operation(Role.SCOREKEEPER, body=NewKap, answer=KapListed, status=201, name="kaps_create")
     def post(self, body: NewKap) -> KapListed:
@@ -106,10 +105,7 @@ class Photo(Endpoint):
     def post(self, kap: UUID, body: KapPhoto) -> KapListed:
         """Give the Kap a photo, in place of any that it has."""
         found = get_object_or_404(self.league.kaps, pk=kap)
-        try:
-            kaps.set_photo(found, pictures.cleaned(BytesIO(body.image), kaps.PHOTO_SIDE))
-        except pictures.BadPicture as error:
-            raise Rejected("bad_picture", str(error)) from None
+        kaps.set_photo(found, pictures.cleaned(BytesIO(body.image), kaps.PHOTO_SIDE))
         return _kap_listed(found)
 
     @operation(Role.SCOREKEEPER, status=204, name="kap_photo_remove")

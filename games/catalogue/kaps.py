@@ -1,11 +1,13 @@
 """Finding and changing the Kaps of a league's catalogue. Pages, the API and sheets all come through here."""
 
+from typing import Annotated, Literal
+
 from django.db import IntegrityError, transaction
 from django.db.models import QuerySet, RestrictedError
-from msgspec import json
+from msgspec import Meta, json
 from msgspec.structs import replace
 
-from games.catalogue.models import MAX_POINTS, MAX_STATEMENT, BroughtTube, CatalogueKap, Kind
+from games.catalogue.models import MAX_POINTS, MAX_STATEMENT, MAX_TUBE, BroughtTube, CatalogueKap, Kind
 from games.common import pictures
 from games.engine.rejections import Rejected
 from games.leagues.models import League
@@ -13,6 +15,13 @@ from games.leagues.names import MAX_NAME, folded, name_key, tidy
 from games.store.log.models import Status
 from games.store.projector import table_cache
 from games.store.service.callers import require_open
+
+# The values that the API and the export share.
+Name = Annotated[str, Meta(min_length=1, max_length=MAX_NAME)]
+Search = Annotated[str, Meta(max_length=MAX_NAME)]
+KapKind = Literal["character", "action"]
+Words = Annotated[str, Meta(max_length=MAX_STATEMENT)]
+Count = Annotated[int, Meta(ge=1, le=MAX_TUBE)]
 
 MAX_KAPS = 10_000
 PHOTO_SIDE = 640

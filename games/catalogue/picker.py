@@ -1,11 +1,12 @@
 """The picker's Kaps, from the league's catalogue and the tubes that a game's players brought."""
 
-from uuid import UUID
+from typing import Any
 
 from django.db.models import F
 from django.urls import reverse
 
 from games.catalogue import naming
+from games.catalogue.kaps import FACTS
 from games.catalogue.models import CatalogueKap
 from games.engine.display.picker import Offer, left_in
 from games.engine.rules.table import Table
@@ -31,17 +32,15 @@ class GameCatalogue:
 
     def search(self, text: str = "") -> list[Offer]:
         found = CatalogueKap.objects.filter(league=self.game.league_id, folded__contains=folded(text))
-        rows = found.order_by("folded").values_list("id", "photo", "name", "attack", "defense", "kind", "statement")
-        return [
-            Offer(name, attack, defense, kind, statement, photo_url(self.game, id) if photo else None)
-            for id, photo, name, attack, defense, kind, statement in rows[:CATALOGUE_OFFERS]
-        ]
+        rows = found.order_by("folded").values_list("id", "photo", *FACTS, named=True)
+        return [offer_of(self.game, row) for row in rows[:CATALOGUE_OFFERS]]
 
     def tube(self, seat: int) -> list[Offer] | None:
         brought = self.game.tubes.filter(game__seats__position=seat, game__seats__player=F("player"))
         return next((tube.offers for tube in brought), None)
 
 
-def photo_url(game: Game, kap: UUID) -> str:
-    """Under the game, which is all that a scoring link's holder may see."""
-    return reverse("picker-photo", args=[game.uuid, kap])
+def offer_of(game: Game, kap: Any, left: int | None = None) -> Offer:
+    """`kap` is a `CatalogueKap` or its values. The photo is under the game, which is all that a scoring link opens."""
+    photo = reverse("picker-photo", args=[game.uuid, kap.id]) if kap.photo else None
+    return Offer(kap.name, kap.attack, kap.defense, kap.kind, kap.statement, photo, left)

@@ -6,8 +6,8 @@ from uuid import UUID
 from msgspec import Meta, Struct, json, structs
 
 from games.catalogue import kaps, tubes
+from games.catalogue.kaps import Count, KapKind, Name, Words
 from games.catalogue.models import MAX_TUBE, BroughtTube, CatalogueKap, LaterName, Tube
-from games.catalogue.shapes import Count, KapKind, Name, Words
 from games.common import pictures
 from games.engine.display.picker import Offer
 from games.engine.rules.kaps import Id, Points
@@ -122,32 +122,21 @@ def _load_brought(listed: list[BroughtData], players: dict[UUID, Player], games:
             kaps.describe(CatalogueKap(), *structs.astuple(kap)[:-1])  # refuses what no catalogue could have held
         return json.encode([Offer(**structs.asdict(kap)) for kap in held])
 
-    rows = [
-        BroughtTube(
-            game_id=games[each.game],
-            player_id=each.player,
-            name=kaps.checked_name(each.name, "tube"),
-            contents=contents(each.kaps),
-        )
-        for each in listed
-        if each.game in games and each.player in players
-    ]
+    rows = []
+    for each in listed:
+        if each.game in games and each.player in players:
+            name, held = kaps.checked_name(each.name, "tube"), contents(each.kaps)
+            rows.append(BroughtTube(game_id=games[each.game], player_id=each.player, name=name, contents=held))
     BroughtTube.objects.bulk_create(rows, batch_size=200, ignore_conflicts=True)
 
 
 def _load_names(league: League, listed: list[NameData], games: dict[UUID, int]) -> None:
     known = set(LaterName.objects.filter(game__league=league).values_list("game", "kap"))
-    rows = [
-        LaterName(
-            game_id=games[each.game],
-            kap=each.kap,
-            attack=each.attack,
-            defense=each.defense,
-            name=kaps.checked_name(each.name, "Kap"),
-        )
-        for each in listed
-        if each.game in games and (games[each.game], each.kap) not in known and "\0" not in each.kap
-    ]
+    rows = []
+    for each in listed:
+        if (game := games.get(each.game)) and (game, each.kap) not in known and "\0" not in each.kap:
+            name = kaps.checked_name(each.name, "Kap")
+            rows.append(LaterName(game_id=game, kap=each.kap, attack=each.attack, defense=each.defense, name=name))
     LaterName.objects.bulk_create(rows, batch_size=500, ignore_conflicts=True)
     over = set(league.games.exclude(status=Status.PLAYING).values_list("pk", flat=True))
     if changed := sorted({row.game_id for row in rows} & over):

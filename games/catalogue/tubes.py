@@ -1,6 +1,8 @@
-"""Players' registered tubes, and the copy that a game keeps of each."""
+"""Players' registered tubes, the copy that a game keeps of each, and the Kaps that were played from outside it."""
 
-from collections.abc import Mapping
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
 
 from django.db import IntegrityError, transaction
 from django.db.models import Q, QuerySet
@@ -9,9 +11,13 @@ from msgspec import json
 
 from games.catalogue.kaps import checked_name
 from games.catalogue.models import MAX_TUBE, BroughtTube, CatalogueKap, Tube, TubeKap
-from games.catalogue.picker import photo_url
-from games.engine.display.picker import Offer
+from games.catalogue.naming import later_names
+from games.catalogue.picker import GameCatalogue, offer_of
+from games.engine.display.picker import design
+from games.engine.log.line import Line
 from games.engine.rejections import NotAllowed, Rejected
+from games.engine.rules.events import BasestackSlammed, TableSet
+from games.engine.rules.kaps import Kap
 from games.leagues.models import League, Player
 from games.leagues.names import containing, name_key, searchable
 from games.people.players import rows_of
@@ -95,17 +101,37 @@ def usual(player: Player, tube_size: int) -> Tube | None:
 
 def bring(game: Game, player: Player, tube: Tube) -> None:
     """Copies the tube for this game, so that adding Kaps to it or taking them out changes no game."""
-    offers = [
-        Offer(
-            kap.name,
-            kap.attack,
-            kap.defense,
-            kap.kind,
-            kap.statement,
-            photo_url(game, kap.pk) if kap.photo else None,
-            n,
-        )
-        for kap, n in counts_of(tube).items()
-    ]
+    offers = [offer_of(game, kap, count) for kap, count in counts_of(tube).items()]
     BroughtTube.objects.create(game=game, player=player, name=tube.name, contents=json.encode(offers))
     Tube.objects.filter(pk=tube.pk).update(used_at=timezone.now())
+
+
+class Flipped(NamedTuple):
+    move: int  # counted from 1
+    step: str  # the move's lasting id
+    seat: int
+    kap: Kap
+
+
+def outside_tube(game: Game, line: Line) -> list[Flipped]:
+    """Includes each copy beyond the tube's count. A player who registered no tube is never flagged."""
+    tubes = {seat: GameCatalogue(game).tube(seat) for seat in range(len(line.setup.players))}
+    if all(tube is None for tube in tubes.values()):
+        return []
+    left = Counter({(seat, design(offer)): offer.left or 0 for seat, tube in tubes.items() for offer in tube or ()})
+    names, flagged = later_names(game), []
+    for each in _flipped(line):
+        held = each.seat, design(each.kap, names.get(each.kap.id, ""))
+        left[held] -= 1
+        if tubes[each.seat] is not None and left[held] < 0:
+            flagged.append(each)
+    return flagged
+
+
+def _flipped(line: Line) -> Iterator[Flipped]:
+    for move, step in enumerate(line.steps, 1):
+        match step.events[0]:
+            case BasestackSlammed(seat=seat, flipped=kaps):
+                yield from (Flipped(move, step.id, seat, kap) for kap in kaps)
+            case TableSet(seats=repairs):
+                yield from (Flipped(move, step.id, each.seat, kap) for each in repairs for kap in each.found)

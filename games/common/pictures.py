@@ -12,6 +12,8 @@ from django.db import transaction
 from django.http import Http404, HttpResponse
 from PIL import Image, ImageOps
 
+from games.engine.rejections import Rejected
+
 MAX_BYTES = 15 * 2**20
 MAX_PIXELS = 64_000_000
 LONGEST_SIDE = 2048
@@ -19,8 +21,9 @@ FORMATS = ("JPEG", "PNG", "WEBP", "GIF")
 NAME_LENGTH = 36
 
 
-class BadPicture(ValueError):
-    pass
+class BadPicture(Rejected):
+    def __init__(self, message: str) -> None:
+        super().__init__("bad_picture", message)
 
 
 def cleaned(upload: IO[bytes], side: int = LONGEST_SIDE) -> bytes:

@@ -2,12 +2,14 @@
 
 from collections.abc import Sequence
 
+from games.engine.rejections import Rejected
 from games.leagues.models import League, Player
 from games.leagues.names import MAX_NAME, name_key, tidy
 
 
-class BadNames(ValueError):
-    pass
+class BadNames(Rejected):
+    def __init__(self, message: str) -> None:
+        super().__init__("bad_names", message)
 
 
 class Roster:

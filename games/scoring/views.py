@@ -13,7 +13,7 @@ from msgspec import json, to_builtins
 from rest_framework.exceptions import UnsupportedMediaType
 
 from games.access.pages import GameRequest, game_page
-from games.api.errors import handle
+from games.api.endpoints import handle
 from games.engine.messages import AnyAsk, Look
 from games.engine.practice import PracticeSession
 from games.engine.rejections import Rejected

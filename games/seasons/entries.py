@@ -8,7 +8,7 @@ from django.http import Http404
 
 from games.engine.rejections import Rejected
 from games.leagues.models import Player
-from games.leagues.roster import BadNames, Roster
+from games.leagues.roster import Roster
 from games.seasons.changing import advance, changing
 from games.seasons.drawing import can_be_made_again, draw_whole
 from games.seasons.models import MAX_ENTRANTS, Entrant, Fixture, FixtureSeat, Season
@@ -54,10 +54,7 @@ def _too_many() -> Rejected:
 
 def _players(season: Season, names: Sequence[str]) -> list[Player]:
     roster = Roster(season.league)
-    try:
-        players = list(dict.fromkeys(roster.player(name) for name in names))
-    except BadNames as error:
-        raise Rejected("bad_names", str(error)) from None
+    players = list(dict.fromkeys(roster.player(name) for name in names))
     for player in players:
         _refuse_erased(player)
     roster.save()

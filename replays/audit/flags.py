@@ -8,7 +8,7 @@ from uuid import UUID
 from msgspec import Struct
 
 from games.access.models import Scope
-from games.catalogue.flags import outside_tube
+from games.catalogue.tubes import outside_tube
 from games.engine.log.history import cited_seals, is_ruling
 from games.engine.log.line import Line
 from games.engine.rules import events as e

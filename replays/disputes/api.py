@@ -9,9 +9,8 @@ from django.db.models import QuerySet
 from django.urls import reverse
 from msgspec import Meta, Struct
 
-from games.api.endpoints import Endpoint, Paged, Paging, operation
+from games.api.endpoints import Endpoint, Paged, Paging, matching, operation, shaped
 from games.common import pictures
-from games.engine.rejections import Rejected
 from games.leagues.roles import Role
 from replays.disputes import disputing
 from replays.disputes.disputing import Party
@@ -70,17 +69,12 @@ class CommentPhoto(Struct):
 
 
 def shown(dispute: Dispute, readable: bool = True) -> DisputeShown:
-    return DisputeShown(
-        *(dispute.id, dispute.game.uuid, dispute.step or None, dispute.move, dispute.state, dispute.at),
-        *(dispute.version, dispute.head, dispute.closed_at, dispute.ruling),
-        by=dispute.by if readable else None,
-        claim=dispute.text if readable else None,
-    )
+    by, claim = (dispute.by, dispute.text) if readable else (None, None)
+    return shaped(DisputeShown, dispute, game=dispute.game.uuid, step=dispute.step or None, by=by, claim=claim)
 
 
 def _filtered(disputes: QuerySet[Dispute], query: DisputeFilters) -> QuerySet[Dispute]:
-    disputes = disputes.select_related("game", "player__merged_into")
-    return disputes.filter(state=query.state) if query.state else disputes
+    return matching(disputes.select_related("game", "player__merged_into"), state=query.state)
 
 
 class Queue(Endpoint):
@@ -136,18 +130,12 @@ class Comments(InGame):
     def post(self, dispute: UUID, body: CommentRequest) -> CommentShown:
         """Add a comment to an open dispute."""
         found = self.party.dispute(dispute)
-        try:
-            photo = pictures.cleaned(BytesIO(body.photo)) if body.photo else None
-        except pictures.BadPicture as error:
-            raise Rejected("bad_picture", str(error)) from None
+        photo = pictures.cleaned(BytesIO(body.photo)) if body.photo else None
         return self._shown(disputing.comment(found, self.caller, body.text, photo))
 
     def _shown(self, comment: Comment) -> CommentShown:
         photo = reverse("api-dispute-photo", args=[self.game.uuid, comment.dispute_id, comment.id])
-        return CommentShown(
-            *(comment.id, comment.at, comment.version, comment.head, comment.by, comment.text),
-            photo=photo if comment.photo else None,
-        )
+        return shaped(CommentShown, comment, photo=photo if comment.photo else None)
 
 
 class Photo(InGame):

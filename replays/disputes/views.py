@@ -7,10 +7,10 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
 from games.access.pages import GameRequest, LeagueRequest, game_page, league_page
+from games.access.refusals import refusal_as_message, refusal_on
 from games.common import pictures
 from games.common.paging import page_of
 from games.common.pictures import PictureField
-from games.engine.rejections import Rejected
 from games.leagues.roles import Role
 from replays.disputes import disputing
 from replays.disputes.disputing import Party
@@ -53,9 +53,8 @@ def queue(request: LeagueRequest) -> HttpResponse:
 def disputes(request: GameRequest) -> HttpResponse:
     party = Party(request.caller, request.game)
     found = request.game.disputes.select_related("player__merged_into").order_by("-at")
-    return render(
-        request, "disputes/list.html", {"party": party, "rows": [(each, party.reads(each)) for each in found]}
-    )
+    rows = [(each, party.reads(each)) for each in found]
+    return render(request, "disputes/list.html", {"party": party, "rows": rows})
 
 
 @game_page(Role.PLAYER)
@@ -63,11 +62,10 @@ def new_dispute(request: GameRequest) -> HttpResponse:
     game, step = request.game, ""
     form = ClaimForm(request.POST, request.FILES) if request.method == "POST" else ClaimForm()
     if form.is_valid():
-        try:
+        with refusal_on(form):
             claim, photo = form.cleaned_data["text"], form.cleaned_data["photo"]
             return redirect(disputing.open_dispute(game, request.caller, request.POST.get("step", ""), claim, photo))
-        except Rejected as rejection:
-            form.add_error(None, rejection.message)
+
     context: dict[str, object] = {"form": form, "party": Party(request.caller, game)}
     if game.moves:
         numbers = disputing.move_numbers(game)
@@ -95,11 +93,10 @@ def dispute(request: GameRequest, dispute: UUID) -> HttpResponse:
     found = party.dispute(dispute)
     form = CommentForm(request.POST, request.FILES) if request.method == "POST" else CommentForm()
     if form.is_valid():
-        try:
+        with refusal_on(form):
             said = disputing.comment(found, request.caller, form.cleaned_data["text"], form.cleaned_data["photo"])
             return redirect(f"{found.get_absolute_url()}#said-{said.id}")
-        except Rejected as rejection:
-            form.add_error(None, rejection.message)
+
     comments = found.comments.select_related("player__merged_into").order_by("at", "id")
     context = {"dispute": found, "party": party, "own": party.opened(found), "comments": comments, "form": form}
     if found.move:
@@ -112,11 +109,8 @@ def dispute(request: GameRequest, dispute: UUID) -> HttpResponse:
 @require_POST
 def withdraw(request: GameRequest, dispute: UUID) -> HttpResponse:
     found = Party(request.caller, request.game).dispute(dispute)
-    try:
+    with refusal_as_message(request, "You have withdrawn the dispute."):
         disputing.withdraw(found, request.caller)
-        messages.success(request, "You have withdrawn the dispute.")
-    except Rejected as rejection:
-        messages.error(request, rejection.message)
     return redirect(found)
 
 

@@ -7,7 +7,7 @@ from django.urls import reverse
 from msgspec import Meta, Struct
 
 from games.access.network import absolute_url
-from games.api.endpoints import Endpoint, Paged, Paging, operation
+from games.api.endpoints import Endpoint, Paged, Paging, matching, operation
 from games.engine.log.receipt import Receipt
 from games.leagues.roles import Role
 from games.store.log.keys import listed_keys
@@ -62,11 +62,9 @@ class SignOffs(Endpoint):
     @operation(query=SignOffFilters, answer=Paged[SignOffShown], name="sign_offs_list")
     def get(self, query: SignOffFilters) -> Paged[SignOffShown]:
         """The game's sign-offs with their receipts, latest first, voided ones included."""
-        rows = self.game.sign_offs.select_related("player__merged_into")
+        rows = matching(self.game.sign_offs.select_related("player__merged_into"), seat=query.seat)
         if query.stands is not None:
             rows = (rows.filter if query.stands else rows.exclude)(entries__gte=last_change(self.game))
-        if query.seat is not None:
-            rows = rows.filter(seat=query.seat)
         return self.paged(rows, query, _shown, "-id")
 
     @operation(Role.PLAYER, body=SignOffAsked, answer=SignOffShown, status=201, name="sign_offs_create")

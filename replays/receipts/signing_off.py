@@ -82,22 +82,22 @@ def why_sign_off_refused(game: Game) -> Rejected | None:
     return None
 
 
+@transaction.atomic
 def confirm(game: Game, caller: Caller, version: int) -> SignOff:
     """`version` is the one whose result the player was shown. Confirming it again gives the same receipt."""
-    with transaction.atomic():
-        holds.lock(game)
-        if not (own := next((each for each in seat_statuses(game) if each.is_for(caller)), None)):
-            raise NotAllowed("not_a_player", "Only a player of this game, signed in, can confirm its result.")
-        return _sign_off(game, own, version, Actor("account", own.account), by_link=False)
+    holds.lock(game)
+    if not (own := next((each for each in seat_statuses(game) if each.is_for(caller)), None)):
+        raise NotAllowed("not_a_player", "Only a player of this game, signed in, can confirm its result.")
+    return _sign_off(game, own, version, Actor("account", own.account), by_link=False)
 
 
+@transaction.atomic
 def confirm_by_link(link: SignOffLink, version: int) -> SignOff:
-    with transaction.atomic():
-        holds.lock(link.game)
-        own = status_of(link.game, link.player)
-        if not own or not own.takes_link:
-            raise NotAllowed("link_spent", "This link can no longer confirm the game. Sign in, or ask an organiser.")
-        return _sign_off(link.game, own, version, link.issuer, by_link=True)
+    holds.lock(link.game)
+    own = status_of(link.game, link.player)
+    if not own or not own.takes_link:
+        raise NotAllowed("link_spent", "This link can no longer confirm the game. Sign in, or ask an organiser.")
+    return _sign_off(link.game, own, version, link.issuer, by_link=True)
 
 
 def _sign_off(game: Game, status: SeatStatus, version: int, actor: Actor, by_link: bool) -> SignOff:
@@ -144,6 +144,5 @@ def find_link(secret: str) -> SignOffLink:
     link = grants.find(Scope.SIGN_OFF_LINK, secret)
     if not (link and link.game and link.player):
         raise Http404("This link has expired, or been replaced or revoked.")
-    return SignOffLink(
-        link.game, link.player, link.parent.actor if link.parent else Actor("account", link.issued_by_id)
-    )
+    issuer = link.parent.actor if link.parent else Actor("account", link.issued_by_id)
+    return SignOffLink(link.game, link.player, issuer)

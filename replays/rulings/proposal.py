@@ -13,7 +13,7 @@ from games.engine.rejections import Rejected, Stale
 from games.engine.rules.record import MAX_MOVES
 from games.engine.rules.table import SEAT_IDS
 from games.leagues.models import Player
-from games.leagues.roster import BadNames, Roster
+from games.leagues.roster import Roster
 from games.store.log.models import Game
 from games.store.service import drafts, rulings
 from games.store.service.append import Outcome, Plan, Request
@@ -123,10 +123,7 @@ class Proposal:
         ids, was = list(ids[: len(names)]), self.recorded
         if len(set(ids)) < len(ids) or "\0" in "".join(ids):
             raise Rejected("bad_ids", "Each player needs an id of their own, with no NUL character.")
-        try:
-            people = self.roster.table(names)
-        except BadNames as error:
-            raise Rejected("bad_names", str(error)) from None
+        people = self.roster.table(names)
         # Someone who stays keeps the row that the log cites, so that undoing a merge still finds their games.
         cited = {player.person: player for player in was.players}
         players = [cited.get(person, person) for person in people]

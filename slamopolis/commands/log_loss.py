@@ -8,7 +8,7 @@ from analytics.pipeline.rating import results
 from analytics.ratings.ladder import Places
 from analytics.ratings.log_loss import SYSTEMS, log_losses, simulated_results
 from analytics.ratings.progress import distinct
-from slamopolis.commands.statistics import bring_up_to_date
+from slamopolis.commands.stats import bring_up_to_date
 from slamopolis.commands.support import BadInput
 from slamopolis.database import league_named
 

@@ -6,7 +6,7 @@ from analytics.pipeline.work import start_afresh
 from games.leagues.models import League
 from games.seasons.counting import count_season
 from slamopolis import database
-from slamopolis.commands.statistics import bring_up_to_date, report_failures
+from slamopolis.commands.stats import bring_up_to_date, report_failures
 from slamopolis.database import league_named
 
 

@@ -1,12 +1,19 @@
+"""`slamopolis stats`, and bringing statistics up to date, which `rebuild` and `log-loss` do too."""
+
+import time
+from collections.abc import Sequence
+
 import click
 import msgspec
 from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
+from analytics.pipeline import work
 from analytics.reading.league import LeagueStats, Scope
 from analytics.reading.players import LeagueTotals, league_totals
-from slamopolis.commands.statistics import bring_up_to_date, report_failures
+from games.leagues.models import League
+from slamopolis.commands.support import Fault
 from slamopolis.database import league_named
 
 
@@ -37,3 +44,29 @@ def _print(totals: LeagueTotals) -> None:
     for each in totals.players:
         for other, chance in (each.chances or {}).items():
             click.echo(f"{each.name} ahead of {other}: {chance:.0%}")
+
+
+REPORT_EVERY = 2.0  # seconds
+
+
+def bring_up_to_date(league: League) -> None:
+    """Progress is in whole lines, which a log file keeps as well as a terminal shows them."""
+    most, reported = 0, time.monotonic()
+
+    def report() -> None:
+        nonlocal most, reported
+        most = max(most, waiting := work.waiting(league.pk).count())
+        if time.monotonic() - reported > REPORT_EVERY:
+            doing = f"{waiting:,} games to go ({1 - waiting / most:.0%} done)" if waiting else "rating and tidying up"
+            click.echo(f"{league.slug}: {doing}", err=True)
+            reported = time.monotonic()
+
+    work.catch_up(league, report)
+
+
+def report_failures(leagues: Sequence[League]) -> None:
+    failures = [(league, *each) for league in leagues for each in work.failures(work.failed(league.pk))]
+    for league, game, error in failures:
+        click.echo(f"{league.slug}: game {game.uuid} failed: {error}", err=True)
+    if failures:
+        raise Fault(f"Games that could not be read, and are left out of the statistics: {len(failures):,}.")

@@ -26,7 +26,7 @@ from games.store.service import batch, drafts, rulings, scoring
 from games.venue import links
 from replays.rulings.edits import CorrectSetup, InsertMove, SeatedPlayer
 from replays.shared.actors import labels
-from slamopolis.commands.statistics import bring_up_to_date
+from slamopolis.commands.stats import bring_up_to_date
 from slamopolis.erasure import erasing
 from slamopolis.erasure.traces import traces_of
 from slamopolis.transfer.export import Export

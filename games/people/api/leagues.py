@@ -4,7 +4,7 @@ from django.db.models import Q
 from msgspec import UNSET, Meta, Struct, UnsetType, structs
 from rest_framework.exceptions import NotAuthenticated
 
-from games.api.endpoints import Endpoint, Paged, Paging, operation
+from games.api.endpoints import Endpoint, Paged, Paging, matching, operation, shaped
 from games.engine.rules.options import Options
 from games.leagues.models import Account, League
 from games.leagues.names import MAX_NAME
@@ -53,10 +53,7 @@ class LeagueChanges(Struct, forbid_unknown_fields=True):
 
 
 def shown(league: League, role: int | None) -> LeagueShown:
-    return LeagueShown(
-        *(league.slug, league.name, Role(role or 0).word, league.public, league.time_zone),
-        *(league.hide_live, league.simulated, league.archived, league.options),
-    )
+    return shaped(LeagueShown, league, role=Role(role or 0).word)
 
 
 class Leagues(Endpoint):
@@ -72,19 +69,14 @@ class Leagues(Endpoint):
         else:
             roles = dict(self.account.memberships.values_list("league", "role")) if self.account else {}
         leagues = League.objects.filter(Q(pk__in=roles) | Q(public=True, archived=False))
-        if query.public is not None:
-            leagues = leagues.filter(public=query.public)
-        if query.archived is not None:
-            leagues = leagues.filter(archived=query.archived)
+        leagues = matching(leagues, public=query.public, archived=query.archived)
         return self.paged(leagues, query, lambda league: shown(league, roles.get(league.pk)), "slug")
 
     @operation(Role.ORGANISER, body=LeagueWanted, answer=LeagueShown, status=201, name="leagues_create")
     def post(self, body: LeagueWanted) -> LeagueShown:
         """Start a league. It needs a signed-in account, since a token reaches only its own league."""
-        league = create_league(
-            require_may_start_leagues(self.account), body.name, body.slug or "", body.time_zone, body.public
-        )
-        return shown(league, Role.ORGANISER)
+        organiser = require_may_start_leagues(self.account)
+        return shown(create_league(organiser, body.name, body.slug or "", body.time_zone, body.public), Role.ORGANISER)
 
     def admit(self, role: Role, path: dict[str, object]) -> None:
         if role > Role.VISITOR and not self.request.successful_authenticator:

@@ -1,7 +1,7 @@
 """Members, invitations and tokens."""
 
 from datetime import datetime
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any
 from uuid import UUID
 
 from django.shortcuts import get_object_or_404
@@ -10,12 +10,11 @@ from msgspec import Meta, Struct
 from games.access import grants
 from games.access.models import Grant
 from games.access.network import absolute_url
-from games.api.endpoints import Endpoint, Paged, Paging, operation
+from games.api.endpoints import Endpoint, Paged, Paging, S, operation, shaped
 from games.leagues.names import MAX_NAME
 from games.leagues.roles import MEMBER_ROLES, Role, RoleWord
 from games.people import invitations, members, tokens
 
-S = TypeVar("S", bound=Struct)
 Label = Annotated[str, Meta(max_length=MAX_NAME)]
 
 
@@ -88,10 +87,8 @@ def _member(member: Any) -> MemberShown:
 
 
 def _shown(shape: type[S], grant: Grant, **given: str) -> S:
-    """A shape's fields are named as the grant's are. `given` is the secret, which a grant does not keep."""
-    given["role"] = Role(grant.role).word
-    facts = {name: grant.serializable_value(name) for name in shape.__struct_fields__ if name not in given}
-    return shape(**facts, **given)
+    """`given` is the secret, which a grant does not keep."""
+    return shaped(shape, grant, role=Role(grant.role).word, **given)
 
 
 def _in_role(role: str | None) -> dict[str, Role]:

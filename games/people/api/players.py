@@ -7,7 +7,7 @@ from uuid import UUID
 from django.shortcuts import get_object_or_404
 from msgspec import UNSET, Meta, Struct, UnsetType
 
-from games.api.endpoints import Endpoint, Paged, Paging, operation
+from games.api.endpoints import Endpoint, Paged, Paging, matching, operation
 from games.leagues.models import MAX_EMAIL, Player
 from games.leagues.roles import Role
 from games.people import claims, merging, players
@@ -136,9 +136,7 @@ class Claims(Endpoint):
     @operation(Role.PLAYER, query=ClaimFilters, answer=Paged[ClaimShown], name="claims_list")
     def get(self, query: ClaimFilters) -> Paged[ClaimShown]:
         """Every waiting or refused claim for an organiser, and their own for anyone else."""
-        found = claims.claims_for(self.league, self.caller)
-        if query.refused is not None:
-            found = found.filter(refused=query.refused)
+        found = matching(claims.claims_for(self.league, self.caller), refused=query.refused)
         return self.paged(found, query, _claim, "created_at")
 
     @operation(Role.PLAYER, body=ClaimWanted, answer=ClaimShown, status=201, name="claims_create")
@@ -163,10 +161,8 @@ class Merges(Endpoint):
     @operation(Role.ORGANISER, query=MergeFilters, answer=Paged[MergeShown], name="merges_list")
     def get(self, query: MergeFilters) -> Paged[MergeShown]:
         """The merges that stand."""
-        found = merging.aliases_of(self.league)
-        return self.paged(
-            found.filter(merged_into=query.into) if query.into else found, query, _merge, "search_name", "id"
-        )
+        found = matching(merging.aliases_of(self.league), merged_into=query.into)
+        return self.paged(found, query, _merge, "search_name", "id")
 
     @operation(Role.ORGANISER, body=MergeWanted, answer=MergeShown, status=201, name="merges_create")
     def post(self, body: MergeWanted) -> MergeShown:

@@ -74,14 +74,11 @@ def unlink(request: LeagueRequest, player: UUID) -> HttpResponse:
     back = reverse("edit-player", args=[request.league.slug, player])
     if request.method != "POST":
         person = person_in(request.league, player)
-        outcome = (
-            "The account stays a member, but can no longer sign off or dispute as this player, and can never rule "
-        )
-        outcome += "on their games. Linking it again needs a new claim or invitation."
+        outcome = "The account stays a member, but can no longer sign off or dispute as this player, and can never "
+        outcome += "rule on their games. Linking it again needs a new claim or invitation."
         return ask_first(request, f"Unlink {person} from their account?", outcome, "Unlink account", back)
-    with refusal_as_message(request):
+    with refusal_as_message(request, "The account is unlinked. It stays a member, and cannot rule on their games."):
         unlink_account(request.league, player)
-        messages.success(request, "The account is unlinked. It stays a member, and cannot rule on their games.")
     return redirect(back)
 
 

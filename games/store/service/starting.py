@@ -6,12 +6,11 @@ from datetime import datetime
 from django.db import IntegrityError
 
 from games.engine.log.entries import Placed
-from games.engine.rejections import Rejected
 from games.engine.rules.options import LATEST
 from games.engine.rules.record import Record, RecordPlayer
 from games.engine.rules.table import SEAT_IDS
 from games.leagues.models import League, Player
-from games.leagues.roster import BadNames, Roster
+from games.leagues.roster import Roster
 from games.store.log.models import Game
 from games.store.service import drafts
 from games.store.service.batch import store_one
@@ -42,8 +41,6 @@ def _store(league: League, names: Sequence[str], draft: Callable[[list[Player]],
         try:
             players = roster.table(names)
             return store_one(roster, draft(players))
-        except BadNames as error:
-            raise Rejected("bad_names", str(error)) from None
         except IntegrityError:
             if not league.players.filter(key__in=[player.key for player in roster.new]).exists():
                 raise

@@ -7,9 +7,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from games.catalogue import kaps, picker, tubes
-from games.catalogue.flags import outside_tube
 from games.catalogue.models import CatalogueKap
 from games.catalogue.naming import later_names, name_kaps
+from games.catalogue.tubes import outside_tube
 from games.engine.rejections import Rejected
 from games.engine.rules.kaps import Kap
 from games.engine.rules.moves import Concede, Slam

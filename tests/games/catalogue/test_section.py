@@ -1,9 +1,9 @@
 from msgspec import json
 
 from games.catalogue import section
-from games.catalogue.flags import outside_tube
 from games.catalogue.models import BroughtTube, CatalogueKap, LaterName, Tube
 from games.catalogue.naming import later_names, name_kaps
+from games.catalogue.tubes import outside_tube
 from games.engine.rules.kaps import Kap
 from games.engine.rules.moves import Slam
 from games.store.projector import tables
