@@ -2,7 +2,7 @@ from django.urls import path
 
 from analytics.api import game as game_api
 from analytics.api import league as api
-from analytics.pages import dashboard, drilldown, game, insights, kaps, league, player
+from analytics.pages import dashboard, game, insights, kaps, league, player
 from analytics.pages.plotly_js import plotly_js
 
 _PAGES = "leagues/<slug:league>/statistics/"
@@ -15,7 +15,7 @@ urlpatterns = [
     path(f"{_PAGES}kaps/", kaps.all_kaps, name="kaps-stats"),
     path(f"{_PAGES}kaps/<slug:kap>/", kaps.one_kap, name="kap-stats"),
     path(f"{_PAGES}insights/", insights.insights, name="insights"),
-    path(f"{_PAGES}games/", drilldown.games, name="drilldown"),
+    path(f"{_PAGES}games/", insights.games, name="drilldown"),
     path(f"{_PAGES}definitions/", dashboard.definitions, name="definitions"),
     path("games/<uuid:game>/statistics/", game.game, name="game-stats"),
     path("assets/plotly-<str:version>.min.js", plotly_js, name="plotly-js"),

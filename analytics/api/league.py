@@ -1,18 +1,23 @@
+"""The calls for a league's statistics, and their shapes."""
+
+from datetime import date
+from typing import TYPE_CHECKING, Annotated, Literal
 from uuid import UUID
 
-from analytics.api import shapes
+from msgspec import Meta, Struct
+
 from analytics.facts.tally import ATTACKER, DEFENDER
 from analytics.pipeline.rollups import EVERYONE
 from analytics.ratings.progress import Streaks
 from analytics.reading import totals
-from analytics.reading.drilldown import Selection, drilldown
-from analytics.reading.games import Best, best, form, records
-from analytics.reading.insights import dimensions_of, insight, part_named, why_not
+from analytics.reading.games import Best, Selection, best, drilldown, form, records
+from analytics.reading.insights import DIMENSIONS, dimensions_of, insight, part_named, why_not
 from analytics.reading.kaps import curves_of, kap_records
 from analytics.reading.league import LeagueStats, Scope
-from analytics.reading.measures import GLOSSARY, MEASURES, PLAYER_MEASURES
+from analytics.reading.measures import GLOSSARY, MEASURES, PLAYER_MEASURES, Figure
 from analytics.reading.players import (
     LeagueTotals,
+    PlayerTotals,
     league_totals,
     meetings,
     nemesis,
@@ -23,9 +28,150 @@ from analytics.reading.players import (
 from games.api.endpoints import Endpoint, operation
 from games.engine.rejections import Rejected
 
+if TYPE_CHECKING:
+    AnyMeasure = str
+    PlayerMeasure = str
+    Dimension = str
+else:
+    AnyMeasure, PlayerMeasure, Dimension = (Literal[tuple(keys)] for keys in (MEASURES, PLAYER_MEASURES, DIMENSIONS))
+
+
+class StatisticsFilters(Struct, kw_only=True):
+    season: UUID | None = None
+    opponent: UUID | None = None
+    size: Annotated[int, Meta(ge=2, le=4)] | None = None
+    since: date | None = None
+    until: date | None = None
+
+
+class TotalsQuery(StatisticsFilters, kw_only=True):
+    chances: bool = False
+
+
+class KapsQuery(StatisticsFilters, kw_only=True):
+    player: UUID | None = None
+    offset: Annotated[int, Meta(ge=0, le=1_000_000)] = 0
+    limit: Annotated[int, Meta(ge=1, le=200)] = 50
+
+
+class InsightQuery(StatisticsFilters, kw_only=True):
+    measure: PlayerMeasure = "flip_rate"
+    by: Dimension = "stack"
+    player: UUID | None = None
+
+
+class DrilldownQuery(StatisticsFilters, kw_only=True):
+    measure: AnyMeasure = "win_rate"
+    player: UUID | None = None
+    part: str = ""
+    kap: str = ""
+    before: UUID | None = None
+
+
+class Definition(Struct):
+    """Only a measure has `dimensions`, by which an insight can split it."""
+
+    key: str
+    name: str
+    definition: str
+    dimensions: list[str]
+
+
+class RatingOnDay(Struct):
+    day: date
+    rating: float
+    deviation: float
+
+
+class RivalMeetings(Struct):
+    player: UUID
+    name: str
+    ahead: int
+    level: int
+    behind: int
+    chance: float
+
+
+class LeagueRecord(Struct):
+    """A comeback's value is in thousandths: how far the winner's lowest chance was short of certain.
+
+    `player` is null where several share the record in that game.
+    """
+
+    record: str
+    value: int
+    player: UUID | None
+    game: UUID
+    day: date
+    move: int | None
+
+
+class PlayerStatistics(Struct):
+    """`streak` counts wins, or losses if it is negative. `form` has the latest game last."""
+
+    totals: PlayerTotals
+    measures: dict[str, Figure]
+    ratings: list[RatingOnDay]
+    form: list[str]
+    streak: int
+    longest_streak: int
+    rivals: list[RivalMeetings]
+    nemesis: UUID | None
+    comeback: LeagueRecord | None
+    behind: bool
+
+
+class KapStatistics(Struct):
+    id: str
+    name: str
+    attack: int
+    defense: int
+    flipped: int
+    measures: dict[str, Figure]
+    expected_attacking: float | None
+    expected_defending: float | None
+
+
+class KapsStatistics(Struct):
+    count: int
+    results: list[KapStatistics]
+    behind: bool
+
+
+class InsightSlice(Struct):
+    """`filters` pick the slice's games, when sent to the list of the games behind a figure."""
+
+    label: str
+    figure: Figure
+    filters: dict[str, str]
+
+
+class Insight(Struct):
+    slices: list[InsightSlice]
+    behind: bool
+
+
+class CountedMove(Struct):
+    move: int
+    player: UUID
+    total: int
+    sample: int
+
+
+class GameBehind(Struct):
+    game: UUID
+    moves: list[CountedMove]
+
+
+class GamesBehind(Struct):
+    """Send `more` as `before` for earlier games. A page may be empty and still have more."""
+
+    results: list[GameBehind]
+    more: UUID | None
+
 
 class Filtered(Endpoint):
-    def scope(self, query: shapes.StatisticsFilters) -> Scope:
+    def scope(self, query: StatisticsFilters) -> Scope:
         return LeagueStats(self.league).scope(query.season, query.opponent, query.size, query.since, query.until)
 
 
@@ -33,55 +179,53 @@ def _id(player: str | None) -> UUID | None:
     return UUID(player) if player else None
 
 
-def _record(best: Best) -> shapes.LeagueRecord:
+def _record(best: Best) -> LeagueRecord:
     holder = best.players[0] if len(best.players) == 1 else None
-    return shapes.LeagueRecord(best.record, best.value, _id(holder), best.game.uuid, best.day, best.move)
+    return LeagueRecord(best.record, best.value, _id(holder), best.game.uuid, best.day, best.move)
 
 
 class Totals(Filtered):
-    @operation(query=shapes.TotalsQuery, answer=LeagueTotals, name="statistics_totals")
-    def get(self, query: shapes.TotalsQuery) -> LeagueTotals:
+    @operation(query=TotalsQuery, answer=LeagueTotals, name="statistics_totals")
+    def get(self, query: TotalsQuery) -> LeagueTotals:
         """Each player's results, rating and box score, as `slamopolis stats --json` prints them."""
         return league_totals(self.scope(query), query.chances)
 
 
 class Definitions(Endpoint):
-    @operation(answer=list[shapes.Definition], name="statistics_definitions")
-    def get(self) -> list[shapes.Definition]:
+    @operation(answer=list[Definition], name="statistics_definitions")
+    def get(self) -> list[Definition]:
         """What each measure and term means."""
         return [
-            shapes.Definition(
-                key, term.name, term.definition, dimensions_of(MEASURES[key]) if key in PLAYER_MEASURES else []
-            )
+            Definition(key, term.name, term.definition, dimensions_of(MEASURES[key]) if key in PLAYER_MEASURES else [])
             for key, term in GLOSSARY.items()
         ]
 
 
 class Records(Filtered):
-    @operation(query=shapes.StatisticsFilters, answer=list[shapes.LeagueRecord], name="statistics_records")
-    def get(self, query: shapes.StatisticsFilters) -> list[shapes.LeagueRecord]:
+    @operation(query=StatisticsFilters, answer=list[LeagueRecord], name="statistics_records")
+    def get(self, query: StatisticsFilters) -> list[LeagueRecord]:
         """The best single games."""
         return [_record(each) for each in records(self.scope(query))]
 
 
 class OnePlayer(Filtered):
-    @operation(query=shapes.StatisticsFilters, answer=shapes.PlayerStatistics, name="statistics_player")
-    def get(self, query: shapes.StatisticsFilters, player: UUID) -> shapes.PlayerStatistics:
+    @operation(query=StatisticsFilters, answer=PlayerStatistics, name="statistics_player")
+    def get(self, query: StatisticsFilters, player: UUID) -> PlayerStatistics:
         """Every measure of one player, with their rating over time and their meetings with each opponent."""
         scope = self.scope(query)
         stats, who = scope.stats, scope.stats.person(player)
         tally, streaks = totals.total(scope, who, "rivals"), stats.progress.streaks.get(who, Streaks())
         met, comeback = meetings(tally), best(scope, "comeback", who)
         ratings = [(day, each[who]) for day, each in rating_history(scope, [who])]
-        return shapes.PlayerStatistics(
+        return PlayerStatistics(
             totals=player_totals(scope, who, tally, ratings_at_end(scope)[who]),
             measures={key: measure.of(tally) for key, measure in PLAYER_MEASURES.items()},
-            ratings=[shapes.RatingOnDay(day, round(each.value, 4), round(each.deviation, 4)) for day, each in ratings],
+            ratings=[RatingOnDay(day, round(each.value, 4), round(each.deviation, 4)) for day, each in ratings],
             form=[game.outcome.lower() for game in form(scope, who)],
             streak=streaks.current.length,
             longest_streak=streaks.longest.length,
             rivals=[
-                shapes.RivalMeetings(UUID(other), stats.name(other), *each[1:], scope.ladder.chance(who, other))
+                RivalMeetings(UUID(other), stats.name(other), *each[1:], scope.ladder.chance(who, other))
                 for other, each in met.items()
             ],
             nemesis=_id(nemesis(met)),
@@ -91,48 +235,48 @@ class OnePlayer(Filtered):
 
 
 class Kaps(Filtered):
-    @operation(query=shapes.KapsQuery, answer=shapes.KapsStatistics, name="statistics_kaps")
-    def get(self, query: shapes.KapsQuery) -> shapes.KapsStatistics:
+    @operation(query=KapsQuery, answer=KapsStatistics, name="statistics_kaps")
+    def get(self, query: KapsQuery) -> KapsStatistics:
         """The league's Kaps, or one player's, the most played first."""
         scope = self.scope(query)
         every = kap_records(totals.total(scope, EVERYONE, "kaps"))
         curves, who = curves_of(every.values()), scope.stats.person(query.player)
         kaps = list((kap_records(totals.total(scope, who, "kaps")) if who else every).values())
         results = [
-            shapes.KapStatistics(
+            KapStatistics(
                 *(kap.id, kap.name, *kap.points, kap.counts["flipped"]),
                 {key: kap.figure(key) for key in MEASURES if key not in PLAYER_MEASURES},
                 *(kap.expected(curves, ATTACKER), kap.expected(curves, DEFENDER)),
             )
             for kap in kaps[query.offset : query.offset + query.limit]
         ]
-        return shapes.KapsStatistics(len(kaps), results, scope.stats.backlog.stale)
+        return KapsStatistics(len(kaps), results, scope.stats.backlog.stale)
 
 
 class Insights(Filtered):
-    @operation(query=shapes.InsightQuery, answer=shapes.Insight, name="statistics_insight")
-    def get(self, query: shapes.InsightQuery) -> shapes.Insight:
+    @operation(query=InsightQuery, answer=Insight, name="statistics_insight")
+    def get(self, query: InsightQuery) -> Insight:
         """One measure, of a player or the whole league, split by one dimension."""
         scope, measure = self.scope(query), MEASURES[query.measure]
         if reason := why_not(measure, query.by):
             raise Rejected("no_such_dimension", reason)
         slices = [
-            shapes.InsightSlice(each.label, each.figure, {name: str(value) for name, value in each.narrower.items()})
+            InsightSlice(each.label, each.figure, {name: str(value) for name, value in each.narrower.items()})
             for each in insight(scope, scope.stats.person(query.player), measure, query.by)
         ]
-        return shapes.Insight(slices, scope.stats.backlog.stale)
+        return Insight(slices, scope.stats.backlog.stale)
 
 
 class Games(Filtered):
-    @operation(query=shapes.DrilldownQuery, answer=shapes.GamesBehind, name="statistics_games")
-    def get(self, query: shapes.DrilldownQuery) -> shapes.GamesBehind:
+    @operation(query=DrilldownQuery, answer=GamesBehind, name="statistics_games")
+    def get(self, query: DrilldownQuery) -> GamesBehind:
         """The games and moves that a figure is the sum of, the latest first."""
         scope = self.scope(query)
         measure = MEASURES[query.measure]
         wanted = Selection(measure, scope.stats.person(query.player), part_named(measure, query.part), query.kap)
         found, more = drilldown(scope, wanted, query.before)
         results = [
-            shapes.GameBehind(game.uuid, [shapes.CountedMove(move, UUID(who), *sums) for move, _, who, *sums in some])
+            GameBehind(game.uuid, [CountedMove(move, UUID(who), *sums) for move, _, who, *sums in some])
             for game, some in found.items()
         ]
-        return shapes.GamesBehind(results, more)
+        return GamesBehind(results, more)

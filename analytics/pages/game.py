@@ -96,11 +96,8 @@ def _turning_points(game: Game, names: Sequence[str], swings: Sequence[Swing]) -
 
 def _rate(measure: Measure, figure: Figure) -> Entry:
     note = f"{value_of(measure, figure)} · {interval_of(measure, figure)}" if figure.sample else ""
-    return Entry(
-        f"{figure.total:,} of {figure.sample:,}",
-        [figure.total, figure.sample, *figure_values(figure)[:3], None],
-        note=note,
-    )
+    values = [figure.total, figure.sample, *figure_values(figure)[:3], None]
+    return Entry(f"{figure.total:,} of {figure.sample:,}", values, note=note)
 
 
 def _box_score(
@@ -130,10 +127,6 @@ def _box_score(
             entries = (_rate(measure, measure.of(tally)) for tally in tallies)
             rows.append([defined(measure.name, measure.key), *entries])
         rows += counters(("Boards bought", "purchase", "bought"), ("Grand Slammers used", "slammer", "used"))
-    return Panel(
-        "box-score",
-        "Box score",
-        "box",
-        [heading("Measure"), *(Column(name, "", ("", "of", "rate", "low", "high", "new rating")) for name in names)],
-        rows,
-    )
+    parts = ("", "of", "rate", "low", "high", "new rating")
+    columns = [heading("Measure"), *(Column(name, "", parts) for name in names)]
+    return Panel("box-score", "Box score", "box", columns, rows)

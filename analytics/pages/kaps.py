@@ -6,8 +6,7 @@ from dataclasses import replace
 from analytics.facts.tally import ATTACKER, DEFENDER, SPLITS
 from analytics.pages import charts
 from analytics.pages.charts import Series, axis, scatter, words
-from analytics.pages.dashboard import Dashboard, filtered
-from analytics.pages.forms import KapOrder
+from analytics.pages.dashboard import Dashboard, KapOrder, filtered
 from analytics.pages.panels import KAP, Column, Entry, Links, Panel, Tile, column_of, heading, plain, rounded, share
 from analytics.pages.wording import counted, signed
 from analytics.pipeline.rollups import EVERYONE
@@ -117,6 +116,5 @@ def _players(links: Links, played: KapRecord) -> Panel:
         [links.player(player), *(links.kap_measure(each, records[player], player) for each in (PLAYED, WON))]
         for player in order
     ]
-    return Panel(
-        "players", "Who plays it", PLAYED.key, [heading("Player"), column_of(PLAYED, PLAYED.name), column_of(WON)], rows
-    )
+    columns = [heading("Player"), column_of(PLAYED, PLAYED.name), column_of(WON)]
+    return Panel("players", "Who plays it", PLAYED.key, columns, rows)

@@ -80,19 +80,16 @@ def _tiles(links: Links, sizes: dict[int, Tally], league: Tally, players: int) -
     ladder = links.scope.ladder
     count = sum(totals.games_of(tally.games, size, links.scope) for size, tally in sizes.items())
     yield Tile("Games", "games", plain(count, links.games(), f"among {counted(players, 'player')}"))
-    yield Tile(
-        "Skill spread", "luck", plain(f"±{ladder.spread:.0f}", note=f"fitted to {counted(ladder.games, 'game')}")
-    )
+    spread = plain(f"±{ladder.spread:.0f}", note=f"fitted to {counted(ladder.games, 'game')}")
+    yield Tile("Skill spread", "luck", spread)
     for measure in (MEASURES[key] for key in ("flip_rate", "chill_rate")):
         if measure.of(league).sample:
             yield links.tile(measure, league)
 
 
 def record_entry(tally: Tally, link: str = "") -> Entry:
-    counts = tally.of("result")
-    return Entry(
-        "{wins}–{draws}–{losses}".format(**counts), [counts[name] for name in ("wins", "draws", "losses")], link
-    )
+    counts = [tally.of("result")[name] for name in ("wins", "draws", "losses")]
+    return Entry("–".join(map(str, counts)), counts, link)
 
 
 def _ratings(links: Links, players: dict[str, Tally], ratings: dict[str, Rating]) -> Panel:
@@ -101,11 +98,8 @@ def _ratings(links: Links, players: dict[str, Tally], ratings: dict[str, Rating]
         record = record_entry(tally)
         who = links.player(player, record.text)._replace(values=[links.whose(player), *record.values])
         rows.append([who, rating_entry(ratings[player]), links.measure(wins, tally, player)])
-    columns = [
-        Column("Player", "", ("", "wins", "draws", "losses"), number=False),
-        Column("Rating", "", RATING_PARTS),
-        column_of(wins),
-    ]
+    named = Column("Player", "", ("", "wins", "draws", "losses"), number=False)
+    columns = [named, Column("Rating", "", RATING_PARTS), column_of(wins)]
     note = "With games won, drawn and lost. Provisional ratings (?) come last."
     return Panel("ratings", "Ratings", "rating", columns, rows, note=note, ranked=True)
 
@@ -134,40 +128,24 @@ def best_entry(best: Best) -> Entry:
     link, day = replay(best.game, best.move_id), plain(best.day).text
     if best.record == "comeback":
         lowest = 1 - best.value / CERTAIN
-        return Entry(
-            f"from {lowest:.1%}" if lowest >= 0.001 else "from under 0.1%", [round(lowest, 3), best.day], link, day
-        )
+        text = f"from {lowest:.1%}" if lowest >= 0.001 else "from under 0.1%"
+        return Entry(text, [round(lowest, 3), best.day], link, day)
     return Entry(f"{best.value:,} {'moves' if best.record == 'moves' else 'Kaps'}", [best.value, best.day], link, day)
 
 
 def _records(links: Links) -> Panel:
-    rows = [
-        [
-            plain(RECORD_NAMES[best.record]),
-            links.player(best.players[0])
-            if len(best.players) == 1
-            else plain(" and ".join(sorted(map(links.whose, best.players)))),
-            best_entry(best),
-        ]
-        for best in records(links.scope)
-    ]
-    streaks = links.scope.stats.progress.streaks
-    holder = min(
-        streaks,
-        key=lambda player: (-streaks[player].longest.length, streaks[player].longest.day or date.max),
-        default=None,
-    )
-    if holder and streaks[holder].longest.length and not links.filters:
+    rows = []
+    for best in records(links.scope):
+        names = " and ".join(sorted(map(links.whose, best.players)))
+        who = links.player(best.players[0]) if len(best.players) == 1 else plain(names)
+        rows.append([plain(RECORD_NAMES[best.record]), who, best_entry(best)])
+    streaks = {player: each.longest for player, each in links.scope.stats.progress.streaks.items()}
+    holder = min(streaks, key=lambda player: (-streaks[player].length, streaks[player].day or date.max), default=None)
+    if holder and streaks[holder].length and not links.filters:
         rows.append([plain("Longest winning streak"), links.player(holder), streak_entry(links, holder)])
     columns = [heading("Record"), heading("Holder"), Column("Figure", "", ("", "date"))]
-    return Panel(
-        "records",
-        "Records",
-        "records",
-        columns,
-        rows,
-        empty="Records need scores or moves, and these games have only ranks.",
-    )
+    empty = "Records need scores or moves, and these games have only ranks."
+    return Panel("records", "Records", "records", columns, rows, empty=empty)
 
 
 def streak_entry(links: Links, player: str) -> Entry:
@@ -191,18 +169,12 @@ def _head_to_head(links: Links, players: dict[str, Tally]) -> Panel:
         for pair in combinations(order, 2)
         if pair in met
     ]
-    columns = [
-        heading("Player"),
-        heading("Opponent"),
-        Column("Meetings", "", Meetings._fields[1:]),
-        column_of(AHEAD, AHEAD.name),
-    ]
+    record = Column("Meetings", "", Meetings._fields[1:])
+    columns = [heading("Player"), heading("Opponent"), record, column_of(AHEAD, AHEAD.name)]
     note = "How often, in per cent, the row finished ahead of the column."
     if len(players) > len(regulars):
         note += f" The {len(regulars)} who played most."
-    grid = _grid(
-        [links.whose(player) for player in order], [[met.get((row, column)) for column in order] for row in order]
-    )
+    grid = _grid([*map(links.whose, order)], [[met.get((row, column)) for column in order] for row in order])
     return Panel("head-to-head", "Head to head", AHEAD.key, columns, rows, grid, note)
 
 

@@ -21,7 +21,7 @@ from games.seasons.models import Season
 from games.seasons.ranking import Points
 
 PATTERNS = {2: "", 3: "/", 4: "."}
-FEWEST_BARS = 4  # there is room for this many, so that a first night is not one slab
+FEWEST_BARS = 4  # there is room for this many, so that a first night is not one wide bar
 
 
 class Timeline:
@@ -53,17 +53,17 @@ def standings(links: Links, timeline: Timeline) -> Panel:
     points = {player: [tenths / 10 for tenths in accumulate(some.values())] for player, some in gained.items()}
     leaders = sorted(points, key=lambda player: (-points[player][-1], links.whose(player)))
     how = f"at {worth.win / 10:g} for a win and {worth.draw / 10:g} for a draw"
-    return _race(links, timeline.labels, {player: points[player] for player in leaders}, how)
+    return _points_panel(links, timeline.labels, {player: points[player] for player in leaders}, how)
 
 
 def _season_table(links: Links, season: Season) -> Panel:
     moments = standings_over_time(season)
     after = [{position.player: position.points for position in moment.positions} for moment in moments]
     points = {player.hex: [table.get(player, 0) for table in after] for player in (after[-1] if after else ())}
-    return _race(links, [moment.label for moment in moments], points, "from the season's fixtures")
+    return _points_panel(links, [moment.label for moment in moments], points, "from the season's fixtures")
 
 
-def _race(links: Links, labels: list[str], points: dict[str, list[float]], how: str) -> Panel:
+def _points_panel(links: Links, labels: list[str], points: dict[str, list[float]], how: str) -> Panel:
     """`points` has the leader first."""
     lines = []
     for style, player in enumerate(list(points)[: charts.MOST_SERIES]):
@@ -75,9 +75,8 @@ def _race(links: Links, labels: list[str], points: dict[str, list[float]], how: 
     rows = [[links.player(player), *(Entry(f"{sum_:g}", [sum_]) for sum_ in sums)] for player, sums in points.items()]
     figure = chart(lines, charts.spaced(labels), axis("Points", rangemode="tozero"), 360)
     columns = [heading("Player"), *map(Column, labels)]
-    return Panel(
-        "standings", "Standings over time", "standings", columns, rows, figure, f"The leaders' points, {how}.", "full"
-    )
+    note = f"The leaders' points, {how}."
+    return Panel("standings", "Standings over time", "standings", columns, rows, figure, note, "full")
 
 
 def activity(links: Links, timeline: Timeline) -> Panel:
@@ -87,22 +86,18 @@ def activity(links: Links, timeline: Timeline) -> Panel:
     games = {
         size: [totals.games_of(count, size, links.scope) for count in seats[size].values()] for size in sorted(seats)
     }
-    rows = [
-        [
-            plain(label),
-            *(plain(games[size][at], links.games(size=size, **days_of(period, links.scope))) for size in games),
-        ]
-        for at, (period, label) in enumerate(zip(timeline.periods, timeline.labels, strict=True))
-    ]
+    rows = []
+    for at, period in enumerate(timeline.periods):
+        entries = (plain(games[size][at], links.games(size=size, **days_of(period, links.scope))) for size in games)
+        rows.append([plain(timeline.labels[at]), *entries])
     bars = [_bars(size, timeline.labels, counts) for size, counts in games.items()]
     ticks = {"dtick": 1} if sum(map(max, games.values())) < 6 else {}
     x, spare = charts.spaced(timeline.labels), max(FEWEST_BARS - len(timeline.labels), 0) / 2
     x["range"] = [x["range"][0] - spare, x["range"][1] + spare]
     figure = chart(bars, x, axis("Games", **ticks), barmode="stack", showlegend=True)
     figure["layout"]["legend"]["traceorder"] = "normal"
-    return Panel(
-        "activity", "Activity", "games", [heading("Period"), *(Column(bar["name"]) for bar in bars)], rows, figure
-    )
+    columns = [heading("Period"), *(Column(bar["name"]) for bar in bars)]
+    return Panel("activity", "Activity", "games", columns, rows, figure)
 
 
 def _bars(size: int, labels: Sequence[str], counts: list[int]) -> dict[str, Any]:
@@ -119,13 +114,9 @@ def _bars(size: int, labels: Sequence[str], counts: list[int]) -> dict[str, Any]
 
 def ratings_over_time(links: Links, players: Sequence[str]) -> Panel:
     days = rating_history(links.scope, players)
-    traces = [
-        trace
-        for style, who in enumerate(players)
-        for trace in _rating_line(
-            style, links.whose(who), {day: ratings[who] for day, ratings in days if who in ratings}
-        )
-    ]
+    traces = []
+    for style, who in enumerate(players):
+        traces += _rating_line(style, links.whose(who), {day: ratings[who] for day, ratings in days if who in ratings})
     x = axis(type="date", showgrid=False, nticks=4, tickangle=0)
     if len(days) < 5:
         x |= {"tickvals": [day.isoformat() for day, _ in days], "tickformat": "%-d %b"}

@@ -7,8 +7,7 @@ from uuid import UUID
 from django.contrib.humanize.templatetags.humanize import ordinal
 
 from analytics.facts.tally import Tally
-from analytics.pages.dashboard import Dashboard, filtered
-from analytics.pages.forms import Comparison
+from analytics.pages.dashboard import Comparison, Dashboard, filtered
 from analytics.pages.league import best_entry, record_entry, streak_entry
 from analytics.pages.over_time import ratings_over_time
 from analytics.pages.panels import (
@@ -72,23 +71,18 @@ def _standing(links: Links, who: str, own: Tally) -> Iterator[Tile]:
     ratings = ratings_at_end(scope)
     rating = ratings[who]
     settled = [each.value for each in ratings.values() if not each.provisional]
-    place = (
-        "provisional"
-        if rating.provisional
-        else f"{ordinal(1 + sum(each > rating.value for each in settled))} of {len(settled)}"
-    )
+    rank = 1 + sum(each > rating.value for each in settled)
+    place = "provisional" if rating.provisional else f"{ordinal(rank)} of {len(settled)}"
     entry = rating_entry(rating, Links(scope, {}).games(player=who, until=scope.until))
     yield Tile("Rating", "rating", entry._replace(note=f"{entry.note} after {counted(rating.games, 'game')} · {place}"))
-    yield Tile(
-        "Won–drew–lost", "games", record_entry(own, links.games(player=who))._replace(note=counted(own.games, "game"))
-    )
+    record = record_entry(own, links.games(player=who))
+    yield Tile("Won–drew–lost", "games", record._replace(note=counted(own.games, "game")))
     yield links.tile(wins, own, who)
     if streaks := scope.stats.progress.streaks.get(who):
         length, link = streaks.current.length, Links(scope, {}).games(player=who, streak="current")
         now = counted(length, "win") if length > 0 else counted(-length, "loss", "losses")
-        yield Tile(
-            "Streak now", "streak", plain(now, link) if length else plain("None", note="the last game was a draw")
-        )
+        entry = plain(now, link) if length else plain("None", note="the last game was a draw")
+        yield Tile("Streak now", "streak", entry)
         yield Tile("Longest winning streak", "streak", streak_entry(links, who))
 
 
@@ -97,10 +91,8 @@ def _rivalries(links: Links, who: str, met: dict[str, Meetings]) -> Iterator[Til
         if other:
             each = met[other]
             how = f"lost to them in {each.behind}" if each.behind > each.ahead else f"beat them in {each.ahead}"
-            note = f"{how} of {each.pairs} meetings"
-            yield Tile(
-                title, "nemesis", plain(links.scope.stats.name(other), _comparison(links, who, other), note), words=True
-            )
+            entry = plain(links.whose(other), _comparison(links, who, other), f"{how} of {each.pairs} meetings")
+            yield Tile(title, "nemesis", entry, words=True)
 
 
 def _comparison(links: Links, who: str, other: str) -> str:
@@ -134,19 +126,10 @@ def _opponents(links: Links, who: str, met: dict[str, Meetings]) -> Panel:
         ]
         for other, each in met.items()
     ]
-    columns = [
-        Column("Opponent", "", ("", "ahead", "level", "behind"), number=False),
-        column_of(ahead),
-        Column("Next time", "forecast"),
-    ]
-    return Panel(
-        "opponents",
-        "Opponents",
-        "ahead",
-        columns,
-        rows,
-        note="With meetings ahead, level and behind. Choose one to compare.",
-    )
+    opponent = Column("Opponent", "", ("", "ahead", "level", "behind"), number=False)
+    columns = [opponent, column_of(ahead), Column("Next time", "forecast")]
+    note = "With meetings ahead, level and behind. Choose one to compare."
+    return Panel("opponents", "Opponents", "ahead", columns, rows, note=note)
 
 
 @filtered("Compare", Comparison)
@@ -154,10 +137,8 @@ def compare(links: Links, player: UUID | None, other: UUID | None) -> Dashboard:
     scope, stats = links.scope, links.scope.stats
     one, two = stats.person(player), stats.person(other)
     if not one or not two or one == two:
-        return Dashboard(
-            "Compare",
-            empty=("Choose two players", "See how they have done against each other, and where each is stronger."),
-        )
+        hint = "See how they have done against each other, and where each is stronger."
+        return Dashboard("Compare", empty=("Choose two players", hint))
     tallies = {who: totals.total(scope, who) for who in (one, two)}
     title = f"{stats.name(one)} v {stats.name(two)}"
     if not any(tally.games for tally in tallies.values()):

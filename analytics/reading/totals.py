@@ -53,10 +53,8 @@ def read(
             params.append(EVERYONE if wanted == EACH else wanted)
     groups: dict[K, list[Sequence[bytes]]] = defaultdict(list)
     if within and scope.stats.readable:
-        sql, league = (
-            _ROLLUPS.format(columns=", ".join(columns), conditions=" AND ".join(conditions)),
-            scope.stats.league.pk,
-        )
+        sql = _ROLLUPS.format(columns=", ".join(columns), conditions=" AND ".join(conditions))
+        league = scope.stats.league.pk
         for row in fetch(sql, [league, league, *params]):
             groups[group(Key(*row[:4]))].append(row[4:])
     return defaultdict(Tally, {name: _sum(columns, rows, only) for name, rows in groups.items()})

@@ -60,7 +60,7 @@ class AuditedLog:
         self._seated: tuple[Setup, list[str]] | None = None
         self._names_by_step = later_names_by_step(game, _stored_entries(game))
         self._kap_names: dict[str, str] = {}
-        self.found = verify_game(game, self._see)
+        self.found = verify_game(game, self._note_move)
 
     def _names(self, setup: Setup) -> list[str]:
         if not self._seated or self._seated[0] is not setup:
@@ -69,7 +69,7 @@ class AuditedLog:
             self._seated = setup, [players[id].person.name if id in players else "Someone" for id in ids]
         return self._seated[1]
 
-    def _see(self, entry: Entry, number: int, step: Step, setup: Setup, table: Table) -> None:
+    def _note_move(self, entry: Entry, number: int, step: Step, setup: Setup, table: Table) -> None:
         for kap in kaps_of(step):  # after an undo, its id may have been another Kap's
             self._kap_names.pop(kap.id, None)
         self._kap_names |= self._names_by_step.get(step.id, {})
@@ -112,7 +112,7 @@ class AuditedLog:
                     changes.kaps[kap.id], changes.kap_names[kap.id] = kap, later.get(kap.id, "")
             if is_ruling(entry):
                 listed.changes = [f"Before this ruling: {_joined(*before)}"] if entry.setup or entry.result else []
-                listed.changes += _ruled(changes, line[entry.after :], decided)
+                listed.changes += _ruling_changes(changes, line[entry.after :], decided)
             for dropped in listed_line[entry.after :]:
                 dropped.dropped_by = entry.number
             listed.moves = [AuditedMove(each.number, each.key, each.words) for each in decided]
@@ -122,7 +122,7 @@ class AuditedLog:
             move.recorded_again = move.step in standing
 
 
-def _ruled(changes: Changes, dropped: list[DecidedMove], decided: list[DecidedMove]) -> Iterator[str]:
+def _ruling_changes(changes: Changes, dropped: list[DecidedMove], decided: list[DecidedMove]) -> Iterator[str]:
     was = {each.key: each for each in dropped}
     for new in decided:
         old = was.pop(new.key, None)

@@ -14,8 +14,7 @@ from analytics.facts.game import GameFacts, kap_identity, low_point, turning_poi
 from analytics.facts.tally import ATTACKER, KINDS, Observation, Tally, tally_of
 from analytics.pipeline.work import catch_up
 from analytics.reading import drilldown, periods, players, totals
-from analytics.reading.drilldown import Selection
-from analytics.reading.games import latest
+from analytics.reading.games import Selection, latest
 from analytics.reading.games import records as records_within
 from analytics.reading.insights import dimensions_of, insight, split
 from analytics.reading.kaps import curves_of, kap_records
