@@ -11,7 +11,7 @@ from django.http import HttpResponse
 
 from analytics.pages import dashboard, kaps
 from analytics.pipeline.work import catch_up
-from analytics.reading import drilldown
+from analytics.reading import games as finding
 from analytics.reading.measures import MEASURES
 from games.engine.rules.events import BattleEnded
 from games.store.log.models import Game
@@ -140,7 +140,7 @@ def test_every_linked_figure_is_the_sum_of_its_list(club, league, monkeypatch, n
 
 
 def test_a_kaps_games_include_those_in_which_it_was_not_flipped(club, league, monkeypatch):
-    monkeypatch.setattr(drilldown, "GAMES_A_PAGE", 5)
+    monkeypatch.setattr(finding, "GAMES_A_PAGE", 5)
     client = club.client("player")
     played = client.get(f"{PAGES}kaps/").context["dashboard"].panels[-1].rows[0][1]
     rows = listed(client, played.link)

@@ -13,7 +13,8 @@ from msgspec import structs
 from analytics.facts.game import GameFacts, kap_identity, low_point, turning_points
 from analytics.facts.tally import ATTACKER, KINDS, Observation, Tally, tally_of
 from analytics.pipeline.work import catch_up
-from analytics.reading import drilldown, periods, players, totals
+from analytics.reading import games as finding
+from analytics.reading import periods, players, totals
 from analytics.reading.games import Selection, latest
 from analytics.reading.games import records as records_within
 from analytics.reading.insights import dimensions_of, insight, split
@@ -114,20 +115,20 @@ def test_every_figure_is_the_sum_of_the_moves_listed_behind_it(league):
             tally = totals.total(scope, player)
             for measure in PLAYER_MEASURES.values():
                 for part in [None, *((name, 1) for name in measure.splits[-1:])]:
-                    found = drilldown.drilldown(scope, Selection(measure, player, part))[0]
+                    found = finding.drilldown(scope, Selection(measure, player, part))[0]
                     moves, figure = [each for some in found.values() for each in some], measure.of(tally, part)
                     sums = sum(each.total for each in moves), sum(each.sample for each in moves)
                     assert sums == (figure.total, figure.sample), (measure.key, part)
 
 
 def test_the_list_behind_a_figure_pages_through_games_of_one_moment(club, monkeypatch):
-    monkeypatch.setattr(drilldown, "GAMES_A_PAGE", 2)
+    monkeypatch.setattr(finding, "GAMES_A_PAGE", 2)
     stored = [result(club.league, {"Ada": 1, "Bo": 2}).pk for _ in range(7)]
     catch_up(club.league)
     scope, asked = Scope(LeagueStats(club.league)), Selection(MEASURES["win_rate"])
-    pages = [drilldown.drilldown(scope, asked)]
+    pages = [finding.drilldown(scope, asked)]
     while pages[-1][1]:
-        pages.append(drilldown.drilldown(scope, asked, pages[-1][1]))
+        pages.append(finding.drilldown(scope, asked, pages[-1][1]))
     assert [game.pk for games, _ in pages for game in games] == stored[::-1] and len(pages) == 4
 
 

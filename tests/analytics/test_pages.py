@@ -20,7 +20,7 @@ from analytics.facts.game import kap_identity
 from analytics.pages import game as game_page
 from analytics.pages.panels import plain
 from analytics.pipeline.work import catch_up
-from analytics.reading import drilldown
+from analytics.reading import games as finding
 from analytics.reading.insights import DIMENSIONS, dimensions_of
 from analytics.reading.measures import MEASURES, PLAYER_MEASURES
 from games.seasons.counting import standings_over_time
@@ -185,7 +185,7 @@ def test_the_games_behind_take_as_many_queries_however_far_they_are_searched(clu
     client, counts = club.client("player"), set()
     client.get(PAGES)
     for most in (1, 2, 50):
-        monkeypatch.setattr(drilldown, "GAMES_A_PAGE", most)
+        monkeypatch.setattr(finding, "GAMES_A_PAGE", most)
         with CaptureQueriesContext(connection) as made:
             assert len(client.get(f"{PAGES}games/?measure=attack_success").context["rows"]) >= min(most, 3)
         counts.add(len(made))

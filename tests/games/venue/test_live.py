@@ -62,7 +62,7 @@ def test_a_member_who_leaves_is_shut_out_within_seconds_and_hiding_is_at_once(cl
     League.objects.update(hide_live=True)
     assert [each.get(url).status_code for each in (player, referee)] == [404, 200]
     club.accounts["referee"].memberships.all().delete()
-    monkeypatch.setattr(live, "monotonic", lambda: monotonic() + polling.ADMITTED_FOR)
+    monkeypatch.setattr(live, "monotonic", lambda: monotonic() + live.ADMITTED_FOR)
     assert referee.get(url).status_code == 404
 
 
