@@ -6,6 +6,7 @@ import random
 import socket
 import time
 import zipfile
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing
 from http.client import HTTPConnection, HTTPResponse
 from itertools import repeat
@@ -123,6 +124,12 @@ def test_those_who_stall_are_ended_and_a_slow_upload_is_not(serve, club):
     assert club.league.games.count() == 1
 
 
+def in_own_loop(coroutine):
+    """In a thread, as Playwright keeps a loop running in this one."""
+    with ThreadPoolExecutor(1) as pool:
+        return pool.submit(asyncio.run, coroutine).result()
+
+
 async def call(gateway, messages=(), method="POST", headers=(), takes=10**6):
     """A client that sends its messages and takes so many, and then stalls."""
     address = "127.0.0.1", 1
@@ -160,21 +167,21 @@ def test_large_uploads_share_limited_room_and_small_ones_always_fit(monkeypatch)
         await asyncio.wait([stalled])
         return [*answers, await call(gateway, [part(MB)])]
 
-    answers = asyncio.run(run())
+    answers = in_own_loop(run())
     assert [answer[0]["status"] for answer in answers] == [503, 200, 200]
     assert b"".join(message["body"] for message in answers[2][1:]) == bytes(MB)
     assert not gateway.uploads
 
 
 def test_half_a_body_never_reaches_django():
-    sent = asyncio.run(call(asgi.Gateway(None), [part(10, more=True), {"type": "http.disconnect"}]))
+    sent = in_own_loop(call(asgi.Gateway(None), [part(10, more=True), {"type": "http.disconnect"}]))
     assert sent[0]["status"] == 408
 
 
 def test_a_paused_download_is_given_up_unfinished(settings):
     settings.CLIENT_TIMEOUT = 0.05
     gateway = asgi.Gateway(lambda *_: StreamingHttpResponse(repeat(bytes(1000))))
-    sent = asyncio.run(call(gateway, method="GET", takes=3))
+    sent = in_own_loop(call(gateway, method="GET", takes=3))
     assert [(len(message["body"]), message["more_body"]) for message in sent[1:]] == [(asgi.BLOCK, True)] * 2
     assert gateway.downloads == 0
 
@@ -182,4 +189,4 @@ def test_a_paused_download_is_given_up_unfinished(settings):
 def test_repeated_headers_are_joined_and_one_with_underscores_passes_for_no_other():
     headers = [(b"cookie", b"a=1"), (b"cookie", b"b=2"), (b"x-forwarded-for", b"1"), (b"x_forwarded_for", b"2")]
     gateway = asgi.Gateway(lambda environ, _: HttpResponse("{HTTP_COOKIE} {HTTP_X_FORWARDED_FOR}".format(**environ)))
-    assert asyncio.run(call(gateway, headers=headers))[1]["body"] == b"a=1; b=2 1"
+    assert in_own_loop(call(gateway, headers=headers))[1]["body"] == b"a=1; b=2 1"

@@ -128,4 +128,5 @@ def test_the_server_calls_time_with_no_page_open(transactional_db, club, game, i
     clocks.call_time.enqueue([game.pk])
     serve_club(installation)
     eventually(lambda: Game.objects.get().version == 2)
-    assert repository.entries(Game.objects.get(), 2)[0].actor.kind == "clock" and not clocks.call_time.jobs.exists()
+    assert repository.entries(Game.objects.get(), 2)[0].actor.kind == "clock"
+    eventually(lambda: not clocks.call_time.jobs.exists())
