@@ -44,13 +44,17 @@ def advance(season: Season, corrected: bool = False) -> None:
         return
     later = [match for round in rounds_of(season) for match in round.matches if match.feeders]
     for match in later:
+        if match.final:
+            # The final comes first: it takes its players even from a game for third place, which then lapses.
+            finalists = [seat.entrant for seat in match.final.seats]
+            match.reseat([seat for seat in match.seats if seat.entrant not in finalists])
         if not match.game:
             _seat_winners(match, corrected)
 
 
 def _seat_winners(match: Match, corrected: bool) -> None:
     fixture = match.fixture
-    due = {position: feeder.winner for position, feeder in enumerate(match.feeders) if feeder.winner}
+    due = {position: entrant for position in range(len(match.feeders)) if (entrant := match.due(position))}
     waiting = not all(feeder.settled for feeder in match.feeders)
     if restored := _players_of_restored_game(match):
         due, waiting, corrected, fixture.displaced = restored, False, False, None

@@ -73,7 +73,10 @@ def games_of(season: Season) -> QuerySet[Game]:
     """The games that the season's standings draw on, in any state."""
     if season.scheduled:
         return Game.objects.filter(fixture__round__season=season)
-    return season.league.games.filter(season.during())
+    games = season.league.games.filter(season.during())
+    if playoff := season.playoff:  # its draw closed the table
+        return games.filter(played_at__lte=playoff.drawn_at).exclude(fixture__round__season=playoff)
+    return games
 
 
 def results_of(games: QuerySet[Game]) -> Iterator[tuple[datetime, list[Finish]]]:
@@ -150,11 +153,13 @@ class Counting:
         """By who sits in the next round, which after a late correction may not be who won this one."""
         number = round.number
         if number < len(self.rounds):
-            through = {person for match in self.rounds[number].matches for person in match.people}
+            through = {person for match in self.rounds[number].matches if not match.final for person in match.people}
         else:
             through = {match.winner.person.pk for match in round.matches if match.winner}
-        for person in (person for match in round.matches for person in match.people):
-            self._tally.records[person].reached = number + (person in through)
+        for match in round.matches:
+            base, step = (number - 1, 0.5) if match.for_third else (number, 1)
+            for person in match.people:
+                self._tally.records[person].reached = base + step * (person in through)
 
 
 def _under_way(rounds: list[DrawnRound]) -> Iterator[DrawnRound]:

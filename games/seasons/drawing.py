@@ -14,7 +14,7 @@ from django.shortcuts import get_object_or_404
 
 from games.engine.rejections import Rejected
 from games.seasons.changing import changing, note_play
-from games.seasons.counting import Counting
+from games.seasons.counting import Counting, count_season
 from games.seasons.models import (
     FIRST_DAY,
     LAST_DAY,
@@ -32,6 +32,7 @@ from games.seasons.pairing.swiss import swiss_round
 from games.seasons.schedule import DrawnRound, entrants_of, find_round, in_the_draw, last_with_game, matches, still_in
 from games.store.service.callers import Caller
 
+FEWEST_FOR_THIRD = 4  # players, or a semi-final would have no loser
 Tables = Sequence[Sequence[Entrant]]
 # The largest round robin has 16,256 fixtures. Making a model of each would hold SQLite's write lock for seconds.
 _FIXTURE = 'INSERT INTO seasons_fixture (id, round_id, "table", waiting) VALUES (%s, %s, %s, %s)'
@@ -52,6 +53,7 @@ def draw(season: Season, caller: Caller, number: int = 1) -> None:
             raise Rejected("no_fixtures", "An open season has no fixtures: it counts every game between its dates.")
         if number <= drawn:
             return
+        refuse_after_playoff(season)
         if number != drawn + 1 or (drawn and not season.is_swiss):
             raise Rejected("not_next_round", f"Round {number} is not the next to be drawn.")
         if len(field) < 2:
@@ -63,6 +65,11 @@ def draw(season: Season, caller: Caller, number: int = 1) -> None:
             store(_rounds(season, number)[drawn:], [[[entrant.pk for entrant in table] for table in tables]])
         else:
             draw_whole(season)
+
+
+def refuse_after_playoff(season: Season) -> None:
+    if season.playoff:
+        raise Rejected("playoff_drawn", "The playoff has been drawn. Take it back first.")
 
 
 def draw_whole(season: Season, gone: int = 0) -> None:
@@ -80,7 +87,10 @@ def _plan(season: Season, gone: int = 0) -> Sequence[Sequence[Sequence[int]]]:
     entrants = {each.person.pk: each.pk for each in (in_the_draw(season) if gone else still_in(season))}
     if season.is_knockout:
         first = first_round(list(entrants.values()))
-        return [first, *([[]] * (len(first) >> step) for step in range(1, len(first).bit_length()))]
+        later = [len(first) >> step for step in range(1, len(first).bit_length())]
+        if season.third_place and len(entrants) >= FEWEST_FOR_THIRD:
+            later[-1] += 1
+        return [first, *([[]] * tables for tables in later)]
     stands_for = {each.pk: entrants.get(each.person.pk, each.pk) for each in entrants_of(season)}
     settled = [[stands_for[one] for one in each.entrants] for each in drawn_in(season.rounds.filter(number__lte=gone))]
     return round_robin(list(entrants.values()), season.legs, settled, gone)
@@ -142,11 +152,16 @@ def stretch_to(season: Season, night: date) -> None:
     season.starts_on = min(season.starts_on, night)
     season.ends_on = season.ends_on and max(season.ends_on, night)
     season.save(update_fields=["starts_on", "ends_on"])
+    # An open season's dates choose its games, so its playoff leaves them alone.
+    if season.playoff_of and season.playoff_of.scheduled:
+        season.playoff_of.refresh_from_db(fields=["starts_on", "ends_on"])
+        stretch_to(season.playoff_of, night)
 
 
 def take_back(season: Season, caller: Caller, number: int) -> None:
-    """Removes round `number` and all after it. Only a Swiss can lose part of its draw."""
+    """Removes round `number` and all after it. Only a Swiss can lose part of its draw. A playoff goes with its draw."""
     with changing(season, caller):
+        refuse_after_playoff(season)
         get_object_or_404(season.rounds, number=number)
         if number > 1 and not season.is_swiss:
             raise Rejected("whole_draw", "This format is drawn whole, so it can only be taken back from round 1.")
@@ -156,6 +171,9 @@ def take_back(season: Season, caller: Caller, number: int) -> None:
         if any(match.game for match in with_games):
             raise Rejected("play_begun", "A game has been started, so the draw stands. Take it off its fixture first.")
         remove_rounds(season.rounds.filter(number__gte=number))
+        if season.playoff_of:
+            Season.objects.filter(pk=season.pk).delete()
+            count_season.enqueue([season.playoff_of.pk])
 
 
 def move_night(season: Season, caller: Caller, number: int, night: date, later_too: bool = False) -> None:

@@ -10,7 +10,7 @@ from games.engine.rejections import Rejected
 from games.leagues.models import Player
 from games.leagues.roster import Roster
 from games.seasons.changing import advance, changing
-from games.seasons.drawing import can_be_made_again, draw_whole
+from games.seasons.drawing import can_be_made_again, draw_whole, refuse_after_playoff
 from games.seasons.models import MAX_ENTRANTS, Entrant, Fixture, FixtureSeat, Season
 from games.seasons.schedule import (
     Match,
@@ -33,6 +33,11 @@ def enter(season: Season, caller: Caller, names: Sequence[str]) -> None:
     with changing(season, caller):
         if not season.scheduled:
             raise Rejected("no_entries", "An open season needs no entries: whoever plays between its dates is in it.")
+        if season.playoff_of:
+            raise Rejected(
+                "no_entries", "A playoff’s players come from the season’s table. Draw it again to change them."
+            )
+        refuse_after_playoff(season)
         if len(names) > MAX_ENTRANTS:
             raise _too_many()
         entered = entrants_of(season)
@@ -100,6 +105,13 @@ def withdraw(season: Season, caller: Caller, player: UUID) -> None:
     """Their results stand, and their opponents get walkovers. Before the draw, their entry is just removed."""
     with changing(season, caller):
         _withdraw(season, player)
+        if playoff := _playoff_with(season, player):
+            withdraw(playoff, caller, player)
+
+
+def _playoff_with(season: Season, player: UUID) -> Season | None:
+    playoff = season.playoff
+    return playoff if playoff and any(each.person.pk == player for each in entrants_of(playoff)) else None
 
 
 def withdraw_erased(season: Season) -> None:
@@ -141,6 +153,8 @@ def reinstate(season: Season, caller: Caller, player: UUID) -> None:
         theirs.update(withdrawn=False)
         if left_out and not season.is_swiss and season.rounds.exists():
             _fit_in(season, [first])
+        if playoff := _playoff_with(season, player):
+            reinstate(playoff, caller, player)
 
 
 def _missed_seats(season: Season, away: list[Entrant]) -> list[int]:

@@ -1,6 +1,6 @@
 """The seasons' forms, and what a button chose."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, cast
 from uuid import UUID
 
@@ -14,8 +14,9 @@ from games.engine.rules.table import SEAT_IDS
 from games.leagues.models import Player
 from games.leagues.names import MAX_NAME
 from games.people.players import people_of
-from games.seasons.models import MAX_ENTRANTS, Season
+from games.seasons.models import MAX_ENTRANTS, OnTie, Season
 from games.seasons.playing import Result
+from games.seasons.playoffs import MAX_PLAYOFF, Plan
 from games.seasons.ranking import TIE_BREAKS
 from games.seasons.schedule import PERSON
 from games.seasons.shapes import SeasonSettings
@@ -91,6 +92,27 @@ class EntryForm(forms.Form):
     def chosen(self, everyone: bool) -> list[str]:
         players = self.outside if everyone else self.cleaned_data["players"]
         return [player.name for player in players] + list(filter(str.strip, self.cleaned_data["names"].splitlines()))
+
+
+class PlayoffForm(forms.Form):
+    size = forms.IntegerField(label="How many from the top of the table?", min_value=2, max_value=MAX_PLAYOFF)
+    third_place = forms.BooleanField(label="Play for third place too", required=False)
+    without = forms.TypedMultipleChoiceField(
+        label="Who cannot play?",
+        coerce=UUID,
+        widget=forms.CheckboxSelectMultiple,
+        required=False,
+        help_text="The next player in the table moves up.",
+    )
+    on_tie = forms.ChoiceField(label="When a game is tied", choices=OnTie.choices, required=False)
+    night = forms.DateField(label="Played on", widget=DayInput, required=False)
+
+    def __init__(self, players: Mapping[UUID, str], *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        cast(forms.ChoiceField, self.fields["without"]).choices = list(players.items())
+
+    def plan(self, picked: Sequence[UUID], lots: bool) -> Plan:
+        return Plan(**{name: value for name, value in self.cleaned_data.items() if value}, picked=picked, lots=lots)
 
 
 class NightForm(forms.Form):

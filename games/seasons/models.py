@@ -77,6 +77,12 @@ class Season(models.Model):
     bye_points = _points(3)
     tie_breaks = models.JSONField(default=usual_tie_breaks, blank=True)
 
+    # A playoff is a knockout of its own, which decides the crown of the season that it belongs to.
+    playoff_of = models.OneToOneField("self", models.CASCADE, null=True, blank=True, related_name="+")
+    third_place = models.BooleanField(default=False)
+    drawn_at = models.DateTimeField(null=True, blank=True)
+    left_out = models.ManyToManyField(Player, blank=True, related_name="+")  # whatever their place in the table
+
     class Meta:
         ordering = ["-starts_on", "name"]
         constraints = [
@@ -107,6 +113,18 @@ class Season(models.Model):
         return self.format == Format.SWISS
 
     @property
+    def playoff(self) -> "Season | None":
+        found = None if self.is_knockout else Season.objects.filter(playoff_of=self.pk).first()
+        if found:
+            found.league, found.playoff_of = self.league, self
+        return found
+
+    @property
+    def whole(self) -> "Season":
+        """The season itself or, of a playoff, the season that it decides."""
+        return self.playoff_of or self
+
+    @property
     def legs(self) -> int:
         """How often each pair meets in a round robin, and 0 in any other format."""
         return {Format.ROUND_ROBIN.value: 1, Format.DOUBLE_ROUND_ROBIN.value: 2}.get(self.format, 0)
@@ -117,8 +135,9 @@ class Season(models.Model):
 
     @property
     def over(self) -> bool:
-        """An open season ends with its last day. A scheduled one may have fixtures to catch up, so must be ended."""
-        return self.ended or (not self.scheduled and self.ends_on is not None and self.ends_on < self.today)
+        """An open season ends with its last day. One with fixtures or a playoff to finish must be ended."""
+        past = not self.scheduled and self.ends_on is not None and self.ends_on < self.today
+        return self.ended or (past and not self.playoff)
 
     @property
     def points(self) -> Points:
@@ -130,7 +149,12 @@ class Season(models.Model):
         return with_missed_games(self.tie_breaks) if self.scheduled and not self.old_ranking else self.tie_breaks
 
     def lock(self) -> bool:
-        """Holds the season until the transaction ends, and says whether it still exists."""
+        """Holds the season until the transaction ends, and says whether it still exists.
+
+        A playoff's season is held first, so that the two are always taken in the same order.
+        """
+        if self.playoff_of_id:
+            Season(pk=self.playoff_of_id).lock()
         return bool(Season.objects.select_for_update(no_key=True).filter(pk=self.pk).order_by().values_list("pk"))
 
     def during(self, field: str = "played_at") -> Q:

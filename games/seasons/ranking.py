@@ -37,7 +37,7 @@ class Record:
     kap_sixths: int | None = None  # none until they play a game that has scores
     met: Counter[UUID] = field(default_factory=Counter)
     beat: Counter[UUID] = field(default_factory=Counter)
-    reached: int = 0  # in a knockout, the round
+    reached: float = 0  # in a knockout, the round, and a half for winning third place
 
 
 Records = Mapping[UUID, Record]
@@ -179,7 +179,7 @@ class Place(Struct, frozen=True):
     outcomes: dict[str, int]
     kap_difference: float | None
     schedule: float
-    reached: int
+    reached: float
     gap: Gap | None
 
 

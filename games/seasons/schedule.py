@@ -54,6 +54,7 @@ class Match:
     seats: list[FixtureSeat]
     finishes: list[Finish]
     feeders: list["Match"] = field(default_factory=list)
+    final: "Match | None" = None  # of a game for third place: the final that is played beside it
 
     def get_absolute_url(self) -> str:
         return reverse("fixture", args=[self.season.league.slug, self.fixture.pk])
@@ -117,6 +118,19 @@ class Match:
         return self.present[0] if self.state in (State.BYE, State.WALKOVER) else None
 
     @property
+    def for_third(self) -> bool:
+        return self.final is not None
+
+    def due(self, position: int) -> Entrant | None:
+        """Who belongs in a knockout's seat: its feeder's winner or, for third place, whoever is not in the final."""
+        feeder = self.feeders[position]
+        if not self.final:
+            return feeder.winner
+        if not feeder.people & self.final.people:
+            return None
+        return next((seat.entrant for seat in feeder.seats if seat.entrant.person.pk not in self.final.people), None)
+
+    @property
     def lines(self) -> list[Line]:
         finishes = {finish.player: finish for finish in distinct(self.finishes)} if self.game else {}
         winners = [self.winner] if self.season.is_knockout else self.leaders if self.game else []
@@ -139,6 +153,8 @@ class Match:
     @property
     def clashes(self) -> list[str]:
         """A knockout game that was begun before a correction to an earlier one is not thrown away unasked."""
+        if self.final:  # its players follow the final's, which has the warning
+            return []
         return [
             f"{seat.entrant.person} played here, but after a correction "
             f"{f'{winner.person} is the winner' if winner else 'there is no winner'} of their earlier fixture. "
@@ -165,7 +181,8 @@ class DrawnRound:
 
     @property
     def name(self) -> str:
-        return stage_name(len(self.matches)) if self.row.season.is_knockout else f"Round {self.number}"
+        tables = sum(not match.for_third for match in self.matches)
+        return stage_name(tables) if self.row.season.is_knockout else f"Round {self.number}"
 
     @property
     def begun(self) -> bool:
@@ -209,6 +226,8 @@ def rounds_of(season: Season) -> list[DrawnRound]:
         for earlier, later in pairwise(found.values()):
             for at, match in enumerate(later.matches):
                 match.feeders = earlier.matches[2 * at : 2 * at + 2]
+                if not match.feeders:
+                    match.final, match.feeders = later.matches[0], earlier.matches
     return list(found.values())
 
 

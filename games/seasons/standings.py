@@ -34,6 +34,7 @@ class Row:
     reason: str
     provisional: bool
     withdrawn: bool
+    in_playoff: str = ""  # how far they got there
 
     def _times(self, *kinds: str) -> int:
         return sum(self.place.outcomes.get(kind, 0) for kind in kinds)
@@ -65,6 +66,7 @@ class Standings:
     count: Count
     rows: list[Row]
     disputed: list[Game]
+    playoff: "Standings | None" = None
 
     @property
     def has_results(self) -> bool:
@@ -73,6 +75,8 @@ class Standings:
     @property
     def kings(self) -> list[Row]:
         """More than one where nothing parts them. Like the rest of the table, it follows later corrections."""
+        if self.playoff:
+            return self.playoff.kings
         if not self.season.over or not self.has_results:
             return []
         final = len(self.count.rounds) if self.season.is_knockout else -1
@@ -87,11 +91,26 @@ def standings(season: Season) -> Standings:
     disputed = _disputed(season)
     doubtful = _doubtful(season, count, disputed) if disputed else set()
     gone = {each.person.pk for each in entrants_of(season)} - {each.person.pk for each in still_in(season)}
+    playoff = standings(found) if (found := season.playoff) else None
+    far = _in_playoff(playoff) if playoff else {}
     rows = [
-        Row(place, names[place.player], reason, place.player in doubtful, place.player in gone)
+        Row(
+            place,
+            names[place.player],
+            reason,
+            place.player in doubtful,
+            place.player in gone,
+            far.get(place.player, ""),
+        )
         for place, reason in zip(count.places, reasons, strict=True)
     ]
-    return Standings(season, count, rows, disputed)
+    return Standings(season, count, rows, disputed, playoff)
+
+
+def _in_playoff(playoff: Standings) -> dict[UUID, str]:
+    rounds = len(playoff.count.rounds)
+    places = playoff.count.places
+    return {place.player: how_far(place.reached, rounds) if place.reached else "In the playoff" for place in places}
 
 
 def _disputed(season: Season) -> list[Game]:
@@ -150,11 +169,14 @@ def _points(value: float) -> str:
     return f"{as_figure(value)} point{'' if value == 1 else 's'}"
 
 
-def _progress(reached: int, rounds: int) -> str:
-    if not rounds or not reached:
-        return ""
-    stage = "Won the final" if reached > rounds else f"Reached the {stage_name(2 ** (rounds - reached)).lower()}"
-    return f"{stage}, with "
+def _progress(reached: float, rounds: int) -> str:
+    return f"{how_far(reached, rounds)}, with " if rounds and reached else ""
+
+
+def how_far(reached: float, rounds: int) -> str:
+    if reached % 1:
+        return "Won third place"
+    return "Won the final" if reached > rounds else f"Reached the {stage_name(2 ** (rounds - int(reached))).lower()}"
 
 
 def _points_and_results(place: Place) -> str:

@@ -1,8 +1,9 @@
 from django.urls import path
 
+from games.seasons.api import playoffs as playoff_calls
 from games.seasons.api import rounds as round_calls
 from games.seasons.api import seasons as season_calls
-from games.seasons.views import rounds, seasons
+from games.seasons.views import playoffs, rounds, seasons
 
 LEAGUE = "leagues/<slug:league>"
 SEASON = f"{LEAGUE}/seasons/<uuid:season>"
@@ -21,6 +22,8 @@ pages = [
     path(f"{SEASON}/players/enter/", seasons.enter, name="season-enter"),
     path(f"{SEASON}/players/change/", seasons.change_players, name="season-players-change"),
     path(f"{SEASON}/players/<uuid:player>/drop-out/", seasons.drop_out, name="season-drop-out"),
+    path(f"{SEASON}/playoff/", playoffs.playoff, name="season-playoff"),
+    path(f"{SEASON}/playoff/again/", playoffs.draw_again, name="season-playoff-again"),
     path(f"{SEASON}/rounds/", rounds.rounds, name="season-rounds"),
     path(f"{ROUND}/", rounds.rounds, name="season-round"),
     path(f"{ROUND}/draw/", rounds.draw, name="round-draw"),
@@ -40,6 +43,8 @@ calls = [
     (f"{LEAGUE}/seasons/", season_calls.Seasons, "seasons"),
     (f"{SEASON}/", season_calls.OneSeason, "season"),
     (f"{SEASON}/end/", season_calls.SeasonEnd, "season-end"),
+    (f"{SEASON}/copy/", season_calls.SeasonCopies, "season-copy"),
+    (f"{SEASON}/playoff/", playoff_calls.Playoff, "playoff"),
     (f"{SEASON}/standings/", season_calls.StandingsCall, "standings"),
     (f"{SEASON}/standings/history/", season_calls.StandingsHistory, "standings-history"),
     (f"{SEASON}/entrants/", season_calls.Entrants, "entrants"),

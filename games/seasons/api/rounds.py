@@ -127,6 +127,7 @@ class FixtureShown(Struct):
     players: list[FixturePlayer]
     game: UUID | None
     notes: list[str]
+    for_third_place: bool
 
 
 class FixtureFilters(Paging):
@@ -174,6 +175,7 @@ class FixtureEndpoint(Endpoint):
             players=[_player(line) for line in match.lines],
             game=game.uuid if game and sees_game(self.caller, self.league, game.status) else None,
             notes=match.notes,
+            for_third_place=match.for_third,
         )
 
     def result(self, body: ResultEntered) -> Result:

@@ -12,7 +12,7 @@ from games.api.endpoints import Endpoint, Paged, Paging, operation
 from games.leagues.roles import Role
 from games.seasons import entries, organising
 from games.seasons.counting import standings_over_time
-from games.seasons.models import MAX_ENTRANTS, Entrant, Season
+from games.seasons.models import MAX_ENTRANTS, Entrant, Format, Season
 from games.seasons.schedule import find_season
 from games.seasons.shapes import FormatName, Name, SeasonSettings, fields_from, settings_of
 from games.seasons.standings import Row, standings
@@ -28,11 +28,18 @@ class NewSeason(SeasonSettings, kw_only=True):
     players: Names = []
 
 
+class SeasonCopy(SeasonSettings, kw_only=True):
+    """What is left out is as in the last season, but for the name and dates. So are `players`, seeded by its table."""
+
+    players: Names | None = None
+
+
 class SeasonShown(SeasonSettings, kw_only=True):
-    """`over` is also true of an open season whose last day has passed."""
+    """`over` is also true of an open season whose last day has passed. A playoff is a knockout with `playoff_of`."""
 
     id: UUID
     over: bool
+    playoff_of: UUID | None
 
 
 class SeasonFilters(Paging):
@@ -111,7 +118,7 @@ class SeedOrder(Struct, forbid_unknown_fields=True):
 
 
 def shown(season: Season) -> SeasonShown:
-    return SeasonShown(id=season.pk, over=season.over, **settings_of(season))
+    return SeasonShown(id=season.pk, over=season.over, playoff_of=season.playoff_of_id, **settings_of(season))
 
 
 def _row(row: Row) -> StandingsRow:
@@ -160,6 +167,17 @@ class OneSeason(Endpoint):
     def delete(self, season: UUID) -> None:
         """Delete it with its fixtures. Its games stay in the league."""
         organising.delete_season(find_season(self.league, season), self.caller)
+
+
+class SeasonCopies(Endpoint):
+    @operation(Role.ORGANISER, body=SeasonCopy, answer=SeasonShown, status=201, name="season_copy")
+    def post(self, season: UUID, body: SeasonCopy) -> SeasonShown:
+        """Create a season with this one's settings and players."""
+        last = find_season(self.league, season).whole
+        settings = organising.settings_like(last) | fields_from(body)
+        same_players = organising.players_like(last) if settings["format"] != Format.OPEN else []
+        players = same_players if body.players is None else body.players
+        return shown(organising.create_season(self.league, self.caller, settings, players))
 
 
 class SeasonEnd(Endpoint):

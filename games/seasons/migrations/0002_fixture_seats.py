@@ -67,5 +67,15 @@ class Migration(migrations.Migration):
         migrations.RenameModel("KeptCount", "StoredCount"),
         add_jobs("count_season", 2, "seasons.Recount", lambda rows: {(row.season_id, "", 0) for row in rows.all()}),
         migrations.DeleteModel("Recount"),
+        migrations.AddField(
+            "season",
+            "playoff_of",
+            models.OneToOneField("seasons.season", models.CASCADE, null=True, blank=True, related_name="+"),
+        ),
+        migrations.AddField("season", "third_place", models.BooleanField(default=False)),
+        migrations.AddField("season", "drawn_at", models.DateTimeField(null=True, blank=True)),
+        migrations.AddField(
+            "season", "left_out", models.ManyToManyField("leagues.player", blank=True, related_name="+")
+        ),
         migrations.RunPython(keep_history, migrations.RunPython.noop),
     ]

@@ -27,4 +27,4 @@ def round_of(game: Game) -> Round | None:
 
 @register.simple_tag
 def running_seasons(league: League) -> list[Standings]:
-    return [standings(season) for season in league.seasons.filter(ended=False)[:3] if not season.over]
+    return [standings(season) for season in league.seasons.filter(ended=False, playoff_of=None)[:3] if not season.over]

@@ -22,7 +22,7 @@ from games.engine.rejections import Rejected
 from games.leagues.roles import Role
 from games.people.pages.support import ask_first
 from games.people.players import people_of
-from games.seasons import codes, drawing, playing
+from games.seasons import codes, drawing, playing, playoffs
 from games.seasons.counting import count_of
 from games.seasons.forms import NightForm, ResultForm, posted_id, toss_winner
 from games.seasons.models import Season
@@ -61,14 +61,16 @@ def _round_context(season: Season, round: DrawnRound, drawn: int) -> dict[str, o
     seated = {person for match in round.matches for person in match.people}
     active = [] if season.is_knockout else still_in(season)
     free = [seat.entrant.person for match in round.matches if not match.game for seat in match.seats]
+    goes_on = season.is_swiss and last and not season.playoff
     return {
         "round": round,
         "resting": [entrant.person.name for entrant in active if entrant.person.pk not in seated],
         "bracket": rounds_of(season) if season.is_knockout else None,
         "night_form": NightForm(initial={"night": round.night}),
         "swappable": free if drawing.may_swap(season, number) and not round.complete else [],
-        "next_number": number + 1 if season.is_swiss and last and number < (season.swiss_rounds or number + 1) else 0,
+        "next_number": number + 1 if goes_on and number < (season.swiss_rounds or number + 1) else 0,
         "may_take_back": not round.begun and (last if season.is_swiss else number == 1),
+        "playoff": playoffs.status(season) if season.playoff_of_id else None,
         "has_codes": codes.working(round.row).exists(),
     }
 
@@ -113,9 +115,12 @@ def take_back(request: LeagueRequest, season: UUID, number: int) -> HttpResponse
     if request.method == "POST":
         with refusal_as_message(request, "The draw is taken back."):
             drawing.take_back(found, request.caller, number)
+        if found.playoff_of_id:
+            return redirect("season-playoff", request.league.slug, found.playoff_of_id)
         return redirect("season-rounds", request.league.slug, season)
     question = f"Take back the draw of {find_round(found, number).name.lower() if found.is_swiss else found}?"
-    outcome = "Its fixtures go for good, with their dates, absences and table codes. The players stay entered."
+    outcome = "Its fixtures go for good, with their dates, absences and table codes. "
+    outcome += "The season’s table decides the crown again." if found.playoff_of_id else "The players stay entered."
     return ask_first(request, question, outcome, "Take back the draw", _round_url(request, season, number))
 
 

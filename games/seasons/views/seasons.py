@@ -16,7 +16,7 @@ from games.common.downloads import Cell, download, wants_download
 from games.common.paging import page_of
 from games.leagues.roles import Role
 from games.people.pages.support import ask_first
-from games.seasons import entries, organising
+from games.seasons import entries, organising, playoffs
 from games.seasons.counting import count_of
 from games.seasons.forms import EntryForm, SeasonForm, posted_id
 from games.seasons.models import Entrant, Format, Season
@@ -32,7 +32,7 @@ STANDINGS_COLUMNS = (
 
 @league_page()
 def seasons(request: LeagueRequest) -> HttpResponse:
-    page = page_of(request, request.league.seasons.all(), "-starts_on", "name", size=12)
+    page = page_of(request, request.league.seasons.filter(playoff_of=None), "-starts_on", "name", size=12)
     return render(request, "seasons/list.html", {"page": page, "tables": [standings(each) for each in page.items]})
 
 
@@ -41,10 +41,14 @@ def season(request: LeagueRequest, season: UUID) -> HttpResponse:
     table = standings(found := find_season(request.league, season))
     if wants_download(request):
         return download(request, f"{found.name} standings", STANDINGS_COLUMNS, _download_rows(table))
-    bracket = rounds_of(found) if found.is_knockout else []
+    if found.playoff_of_id:
+        return redirect("season-rounds", request.league.slug, season)
+    knockout = table.playoff.season if table.playoff else found
+    bracket = rounds_of(knockout) if knockout.is_knockout else []
     context = {
         "season": found,
         "table": table,
+        "playoff": playoffs.status(knockout) if table.playoff else None,
         "tie_breaks": [MEASURES[name] for name in found.parted_by],
         "clashing": [match for round in bracket for match in round.matches if match.clashes],
     }
@@ -64,13 +68,21 @@ def _download_rows(table: Standings) -> list[list[Cell]]:
 
 @league_page(Role.ORGANISER)
 def new_season(request: LeagueRequest) -> HttpResponse:
-    blank = Season(league=request.league, starts_on=timezone.localdate(), format=Format.ROUND_ROBIN)
+    """With `like`, the form starts from that season's settings, and offers its players."""
+    seasons = request.league.seasons.filter(playoff_of=None)
+    last = next((each for each in seasons if str(each.pk) == request.GET.get("like")), None)
+    usual = {"starts_on": timezone.localdate(), "format": Format.ROUND_ROBIN}
+    blank = Season(league=request.league, **(organising.settings_like(last) if last else usual))
     form = SeasonForm(request.POST or None, instance=blank)
+    players = organising.players_like(last) if last else []
+    same_players = "same_players" in request.POST or not form.is_bound
     if form.is_valid():
         with refusal_on(form):
-            made = organising.create_season(request.league, request.caller, form.settings)
+            entered = players if same_players and form.settings["format"] != Format.OPEN else []
+            made = organising.create_season(request.league, request.caller, form.settings, entered)
             return redirect("season-players" if made.scheduled else "season", request.league.slug, made.pk)
-    return render(request, "seasons/new.html", {"form": form})
+    context = {"form": form, "last": last, "latest": seasons.first(), "players": players, "same_players": same_players}
+    return render(request, "seasons/new.html", context)
 
 
 @league_page(Role.ORGANISER)
@@ -122,7 +134,11 @@ def _entrants(season: Season) -> list[Entrant]:
 
 def _players_page(request: LeagueRequest, season: Season, form: EntryForm) -> HttpResponse:
     context = {"season": season, "entrants": _entrants(season), "form": form, "drawn": season.rounds.exists()}
-    return render(request, "seasons/players.html", context | {"others": request.league.seasons.exclude(pk=season.pk)})
+    return render(
+        request,
+        "seasons/players.html",
+        context | {"others": request.league.seasons.filter(playoff_of=None).exclude(pk=season.pk)},
+    )
 
 
 @require_POST

@@ -1,12 +1,14 @@
 from datetime import date
 
-from games.seasons import codes, drawing, organising
+from games.seasons import codes, drawing, organising, playing, playoffs
 from games.seasons.models import Fixture
+from games.seasons.playing import Result
+from games.seasons.schedule import rounds_of
 from tests.addresses.walk import Rule
 
 
 def _season(world):
-    if not (found := world.league.seasons.first()):
+    if not (found := world.league.seasons.filter(format="knockout", playoff_of=None).first()):
         caller = world.club.caller("organiser")
         settings = {"name": "Spring", "starts_on": date(2025, 3, 1), "format": "knockout"}
         found = organising.create_season(world.league, caller, settings, ["Ada", "Bo", "Cy"])
@@ -16,6 +18,27 @@ def _season(world):
 
 def season(world):
     return {"season": _season(world).pk}
+
+
+def _played_season(world):
+    if not (found := world.league.seasons.filter(format="round_robin").first()):
+        caller = world.club.caller("organiser")
+        settings = {"name": "Winter", "starts_on": date(2025, 1, 1), "format": "round_robin"}
+        found = organising.create_season(world.league, caller, settings, ["Ada", "Bo"])
+        drawing.draw(found, caller)
+        match = rounds_of(found)[0].matches[0]
+        playing.record(match.fixture, caller, Result([each.person.name for each in match.present], [2, 1], [None] * 2))
+    return found
+
+
+def played_season(world):
+    return {"season": _played_season(world).pk}
+
+
+def with_playoff(world):
+    if not (found := _played_season(world)).playoff:
+        playoffs.draw(found, world.club.caller("organiser"), playoffs.Plan(2))
+    return {"season": found.pk}
 
 
 def a_round(world):
@@ -48,6 +71,8 @@ RULES = {
     "season-drop-out": Rule(get="organiser", post="organiser", arguments=entrant),
     "round-take-back": Rule(get="organiser", post="organiser", arguments=a_round),
     "round-revoke": Rule(get="organiser", post="organiser", arguments=a_round),
+    "season-playoff": Rule(get="organiser", post="organiser", arguments=played_season),
+    "season-playoff-again": Rule(post="organiser", arguments=with_playoff),
     "season-rounds": Rule(get="player", arguments=season),
     "season-round": Rule(get="player", arguments=a_round),
     "round-draw": Rule(post="organiser", arguments=a_round),
@@ -62,6 +87,8 @@ RULES = {
     "api-seasons": Rule(get="player", post="organiser", page=False),
     "api-season": Rule(get="player", patch="organiser", delete="organiser", arguments=season, page=False),
     "api-season-end": Rule(post="organiser", delete="organiser", arguments=season, page=False),
+    "api-season-copy": Rule(post="organiser", arguments=season, page=False),
+    "api-playoff": Rule("player", "organiser", "organiser", "organiser", arguments=with_playoff, page=False),
     "api-standings": Rule(get="player", arguments=season, page=False),
     "api-standings-history": Rule(get="player", arguments=season, page=False),
     "api-entrants": Rule(get="player", post="organiser", patch="organiser", arguments=season, page=False),

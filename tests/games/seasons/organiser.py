@@ -3,7 +3,7 @@
 from collections import Counter
 from datetime import date
 
-from games.seasons import counting, drawing, entries, organising, playing
+from games.seasons import counting, drawing, entries, organising, playing, playoffs
 from games.seasons.playing import Result, enter_result
 from games.seasons.schedule import State, find_round, rounds_of
 from games.seasons.standings import standings
@@ -41,6 +41,12 @@ class Organiser:
 
     def draw(self, number=1):
         drawing.draw(self.season, self.caller, number)
+
+    def playoff(self, size=4, **plan):
+        """Draws it, and gives an organiser who runs it."""
+        runner = Organiser(self.club)
+        runner.season = playoffs.draw(self.season, self.caller, playoffs.Plan(size, **plan))
+        return runner
 
     def id(self, name):
         return self.league.players.get(name=name).pk

@@ -12,10 +12,11 @@ import pytest
 
 from games.engine.rejections import Rejected
 from games.people.merging import merge, unmerge
-from games.seasons import playing
+from games.seasons import organising, playing, playoffs
 from games.seasons.counting import Counting
 from games.seasons.playing import Result
-from games.seasons.schedule import State, entrants_of, last_begun, last_with_game, still_in
+from games.seasons.schedule import State, entrants_of, last_begun, last_with_game, rounds_of, still_in
+from games.seasons.standings import standings
 
 RUNS, STEPS = int(os.environ.get("SEASON_RUNS", 2)), 25
 FORMATS = [("round_robin", 2), ("double_round_robin", 2), ("swiss", 2), ("swiss", 3), ("knockout", 2)]
@@ -163,3 +164,64 @@ def test_what_has_happened_stays_as_it_happened(organiser, format, size, seed):
     season = RandomSeason(organiser, chance)
     for _ in range(STEPS):
         season.step()
+
+
+class RandomPlayoff(RandomSeason):
+    """A playoff changes like any knockout, and its season's table may change under it."""
+
+    def step(self):
+        table = Counting(self.season.whole).count.places
+        super().step()
+        if not self.merged and self.table_stands:
+            assert Counting(self.season.whole).count.places == table
+        self.table_stands = not self.merged
+        final, *third = self.rounds[-1].matches
+        for match in third:
+            assert self.merged or not match.people & final.people
+            assert self.merged or match.game or match.people <= {one for each in match.feeders for one in each.people}
+
+    table_stands = True
+
+    def draw(self):
+        """A ruling on the table leaves the playoff as it is, and overturning the ruling takes the warning away."""
+        played = (m for each in rounds_of(self.season.whole) for m in each.matches if m.state == State.PLAYED)
+        game, before = self.pick(played).game, (self.everything(), playoffs.status(self.season))
+        self.organiser.void(game)
+        self.read()
+        assert self.everything() == before[0]
+        self.organiser.void(game, False)
+        assert playoffs.status(self.season) == before[1]
+
+
+@pytest.mark.parametrize(("format", "size"), [("round_robin", 2), ("swiss", 3)])
+@pytest.mark.parametrize("seed", range(RUNS))
+def test_a_playoff_crowns_one_king_and_a_copy_starts_afresh(organiser, format, size, seed):
+    chance = Random(f"playoff {format} {seed}")
+    whole = organiser.schedule(format, chance.randint(5, 7), table_size=size)
+    season = RandomSeason(organiser, chance)
+    season.result()
+    season.read()
+    for _ in range(6):
+        season.step()
+    places = playoffs.contenders(whole, season.places)
+    if len(places) < 2 or not Counting(whole).count.games:
+        return
+    top = chance.randint(min(len(places), 3), len(places))
+    plan = {"size": top, "third_place": top > 3, "lots": True, "on_tie": chance.choice(["replay", "seed"])}
+    season.and_back(lambda: organiser.playoff(**plan), lambda: playoffs.take_back(whole, organiser.caller))
+    playoff = RandomPlayoff(organiser.playoff(**plan), chance)
+    ranks = {place.player: place.rank for place in places}
+    assert [ranks[each.person.pk] for each in entrants_of(playoff.season)] == [place.rank for place in places[:top]]
+    for _ in range(STEPS // 2):
+        playoff.step()
+
+    for number in range(1, len(playoff.rounds) + 1):
+        playoff.organiser.play_round(number)
+    if winner := playoffs.status(playoff.season).winner:
+        organiser.end()
+        assert organiser.kings() == [winner.person.name]
+    copy = organising.create_season(
+        whole.league, organiser.caller, organising.settings_like(whole), organising.players_like(whole)
+    )
+    assert {each.person for each in still_in(copy)} == {each.person for each in still_in(whole)}
+    assert not copy.playoff and not standings(copy).has_results

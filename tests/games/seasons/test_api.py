@@ -10,20 +10,6 @@ LEAGUE = "/api/v1/leagues/club"
 SPRING = {"name": "Spring", "starts_on": "2025-03-04", "format": "round_robin"}
 
 
-@pytest.fixture
-def call(club):
-    client = club.api("organiser")
-
-    def send(method, path, body=None, status=None, **headers):
-        url = path if "://" in path else LEAGUE + path
-        sent = {} if body is None else {"data": body, "content_type": "application/json"}
-        answer = getattr(client, method)(url, headers=headers, **sent)
-        assert answer.status_code == status if status else answer.status_code < 300, answer.text
-        return answer.json() if answer.content else None
-
-    return send
-
-
 def test_a_season_from_its_creation_to_its_king(call):
     season = "/seasons/" + call("post", "/seasons/", SPRING | {"players": NAMES[:3], "win_points": 1.5})["id"]
     call("post", f"{season}/entrants/", {"players": ["Di", "ada"]})

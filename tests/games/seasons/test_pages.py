@@ -12,18 +12,6 @@ from games.seasons.models import Season
 from tests.games.seasons.organiser import NAMES
 
 
-@pytest.fixture
-def post(organiser):
-    client = organiser.club.client("organiser")
-
-    def send(name, /, *parts, **fields):
-        answer = client.post(reverse(name, args=["club", *parts]), fields, follow=True)
-        assert answer.status_code == 200
-        return answer.text
-
-    return send
-
-
 def seeds(season):
     return [entrant.person.name for entrant in season.entrants.all()]
 
