@@ -35,6 +35,7 @@ urlpatterns = [
     path(f"{DRAFT}set-up/", editing.setup, name="ruling-setup"),
     path(f"{DRAFT}edit/", editing.press, name="ruling-edit"),
     path(f"{DRAFT}preview/", confirming.review, name="ruling-preview"),
+    path(f"{DRAFT}award/", confirming.award, name="ruling-award"),
     path(f"{DRAFT}stand/", confirming.stand, name="ruling-stand"),
     path(f"{GAME}disputes/compare/", comparing.compare, name="compare"),
     path(f"{API}rulings/", rulings_api.Rulings.as_view(), name="api-rulings"),

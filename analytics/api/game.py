@@ -36,11 +36,15 @@ class SeatStatistics(Struct):
 
 
 class GameStatistics(Struct):
-    """`counted` says whether this version of the game is in the league's figures."""
+    """`counted` says whether this version of the game is in the league's figures.
+
+    With `partial`, it was finished with the score alone, and each `box` covers only the moves that were recorded.
+    """
 
     version: int
     counted: bool
     seats: list[SeatStatistics]
+    partial: bool
 
 
 class Chances(Endpoint):
@@ -65,4 +69,4 @@ class Statistics(Endpoint):
         ]
         for seat, change in zip(seats, rating_changes(self.game, stats, self.caller), strict=False):
             seat.rating_before, seat.rating_after = change
-        return GameStatistics(self.game.version, stats.counted, seats)
+        return GameStatistics(self.game.version, stats.counted, seats, stats.facts.partial)

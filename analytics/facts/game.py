@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from msgspec import UNSET, Raw, Struct, msgpack
 
 from analytics.chances.model import chances
-from analytics.facts.tally import ATTACKER, DEFENDER, LARGE_STACK, WHOLE_WIN, Observation
+from analytics.facts.tally import ATTACKER, DEFENDER, LARGE_STACK, UNKNOWN, WHOLE_WIN, Observation
 from games.engine.display.narrator import narrate
 from games.engine.log.entries import Placed
 from games.engine.log.line import Line, new_table
@@ -44,21 +44,24 @@ def read_kap_key(key: str) -> tuple[int, int, str]:
 
 
 class Collector:
-    """Takes each event before the table evolves by it."""
+    """Takes each event before the table evolves by it.
 
-    def __init__(self, table: Table, moves: int) -> None:
-        self.table, self.moves, self.move = table, moves, 0
+    A `partial` game's length is unknown, so its moves have no phase. Nor does it say which Kaps were never flipped.
+    """
+
+    def __init__(self, table: Table, moves: int, partial: bool = False) -> None:
+        self.table, self.moves, self.partial, self.move = table, moves, partial, 0
         self.observations: list[Observation] = []
         self._flipped: set[tuple[int, str]] = set()
 
     def _note(self, kind: str, seat: int, foe: int, values: tuple[int, ...], *parts: int) -> None:
-        phase = 3 * (self.move - 1) // self.moves
+        phase = UNKNOWN if self.partial else 3 * (self.move - 1) // self.moves
         self.observations.append(Observation(kind, self.move, seat, foe, tuple(map(int, values)), (phase, *parts)))
 
     def _found(self, seat: int, kaps: Sequence[Kap]) -> None:
         for kap in kaps:
             key, identity = _keys(kap.attack, kap.defense, kap.name)
-            first = int((seat, identity) not in self._flipped)
+            first = int(not self.partial and (seat, identity) not in self._flipped)
             self._flipped.add((seat, identity))
             self.observations.append(Observation("kap", self.move, seat, seat, (1, first, 0, 0, 0, 0), (), key))
 
@@ -177,6 +180,7 @@ class GameFacts(Struct, array_like=True):
     """`chances` has a row for the start and one for each move, or none if only the result is known.
 
     `played` counts the moves before anything but play settled the game: a player leaving, or a ruling after the end.
+    `partial` is a game whose recording stopped there, and which was finished with the score alone.
     """
 
     result: list[Placed] | None
@@ -184,6 +188,7 @@ class GameFacts(Struct, array_like=True):
     move_ids: list[str] = []
     chances: list[list[int]] = []
     played: int = 0
+    partial: bool = False
 
 
 class Observed(Struct, array_like=True):
@@ -209,7 +214,9 @@ def facts_of(line: Line, later_names: Mapping[str, str]) -> GameFacts:
     if line.result:
         return GameFacts(line.result, result_observations(line.result, 0))
     table, moves = new_table(line.setup), len(line.steps)
-    collector, curve, played = Collector(table, moves), [chances(table)], None
+    ends = (last for step in line.steps if isinstance(last := step.events[-1], e.GameEnded))
+    partial = next((end.ending == "score" for end in ends), False)
+    collector, curve, played = Collector(table, moves, partial), [chances(table)], None
     for move in narrate(table, line.steps, kap_names=later_names):
         collector.move = move.number
         for event in move.event_by_event():
@@ -217,16 +224,21 @@ def facts_of(line: Line, later_names: Mapping[str, str]) -> GameFacts:
                 collect(collector, event)
         curve.append(chances(table))
         if table.ending and played is None:
-            played = move.number - (table.ending in ("concession", "ruling"))
+            played = move.number - (table.ending in ("concession", "ruling", "score"))
     if result := result_of(table):
-        collector.observations += result_observations(result, moves) + ending_observations(table, moves)
+        collector.observations += result_observations(result, moves)
+        if partial:
+            collector.observations += [Observation("partial", moves, seat, seat, (1,)) for seat in range(len(result))]
+        else:
+            collector.observations += ending_observations(table, moves)
     rounded = [[round(chance * CERTAIN) for chance in row] for row in curve]
-    return GameFacts(result, collector.observations, [step.id for step in line.steps], rounded, played or 0)
+    return GameFacts(result, collector.observations, [step.id for step in line.steps], rounded, played or 0, partial)
 
 
 def turning_points(facts: GameFacts) -> list[Swing]:
     """The moves that raised someone's chance the most, in playing order."""
-    gains = [max(map(sub, after, before)) for before, after in pairwise(facts.chances)]
+    curve = facts.chances[: facts.played + 1] if facts.partial else facts.chances  # a bare score is no move of play
+    gains = [max(map(sub, after, before)) for before, after in pairwise(curve)]
     swings = []
     for index in sorted(nlargest(TURNING_POINTS, range(len(gains)), key=gains.__getitem__)):
         if gains[index] >= SMALLEST_SWING:

@@ -23,6 +23,7 @@ SPLITS: dict[str, Sequence[str]] = {
     "aggression": ("Attacked most", "Attacked as often", "Attacked less"),
 }
 ATTACKER, DEFENDER = 0, 1
+UNKNOWN = -1  # in no part of a split
 
 
 class Kind:
@@ -41,6 +42,7 @@ KINDS = {
     "result": Kind("games wins draws losses seconds thirds scored circle circle2"),
     "pair": Kind("pairs ahead level behind"),
     "played": Kind("games wins par", "order", "aggression"),
+    "partial": Kind("games"),  # recorded only in part, and finished with the score alone
     "base": Kind("slams faced flipped faced2 flipped2 cross full chills", "phase", stack=BASESTACK),
     "slam": Kind("slams faced flipped faced2 flipped2 cross", "phase", "role", "stack"),
     "attack": Kind("fought won lost net net2", "phase"),
@@ -124,7 +126,8 @@ class Tally(Struct):
 
 @cache
 def _offsets(kind: str, parts: tuple[int, ...]) -> list[int]:
-    return [offset(kind), *(offset(kind, part) for part in zip(KINDS[kind].splits, parts, strict=True))]
+    known = (part for part in zip(KINDS[kind].splits, parts, strict=True) if part[1] != UNKNOWN)
+    return [offset(kind), *(offset(kind, part) for part in known)]
 
 
 def _minus(row: Sequence[int]) -> list[int]:

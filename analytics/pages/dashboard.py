@@ -12,6 +12,8 @@ from django.shortcuts import render
 
 from analytics.pages.panels import Links, Panel, Tile
 from analytics.reading.insights import DIMENSIONS, why_not
+from analytics.pages.wording import covered
+from analytics.reading import totals
 from analytics.reading.league import LeagueStats
 from analytics.reading.measures import GLOSSARY, MEASURES, PLAYER_MEASURES
 from games.access.pages import LeagueRequest, league_page
@@ -144,7 +146,7 @@ def filtered(
     def decorate(build: Callable[..., Dashboard]) -> Callable[..., HttpResponseBase]:
         @league_page()
         @wraps(build)
-        def view(request: LeagueRequest, **path: object) -> HttpResponse:
+        def view(request: LeagueRequest, **path: Any) -> HttpResponse:
             stats = LeagueStats(request.league)
             form = form_class(request.GET, stats)
             if not form.is_valid():
@@ -152,7 +154,9 @@ def filtered(
                 return show(request, refused, 400, form=form, stats=stats)
             links = Links(stats.scope(**form.filters), form.filters)
             chosen = {name: value for name, value in form.cleaned_data.items() if name not in Filters.base_fields}
-            return show(request, build(links, **path, **chosen), form=form, stats=stats, query=links.query())
+            dashboard, who = build(links, **path, **chosen), stats.person((path | chosen).get("player"))
+            coverage = covered(totals.coverage(links.scope, who)) if dashboard.panels else ""
+            return show(request, dashboard, form=form, stats=stats, query=links.query(), coverage=coverage)
 
         return view
 

@@ -11,7 +11,7 @@ from analytics.facts.tally import Tally
 from analytics.pages import charts
 from analytics.pages.dashboard import Dashboard, show
 from analytics.pages.panels import Column, Entry, Panel, defined, figure_values, heading, plain, replay
-from analytics.pages.wording import interval_of, signed, value_of
+from analytics.pages.wording import counted, interval_of, signed, value_of
 from analytics.reading.game import game_stats, rating_changes
 from analytics.reading.measures import MEASURES, Figure, Measure
 from games.access.pages import GameRequest, game_page
@@ -42,6 +42,9 @@ def game(request: GameRequest) -> HttpResponse:
         Status.FINISHED: "The league's figures are behind: they do not have this game as it now stands yet.",
     }
     lead = "" if stats.counted else uncounted[Status(game.status)]
+    if stats.facts.partial:
+        covered = f"Slam and battle figures cover only the {counted(stats.facts.played, 'move')} recorded before that."
+        lead = f"This game was finished with the score alone. {covered} {lead}".strip()
     return show(request, Dashboard("Statistics", panels=panels, lead=lead, template="analytics/game.html"))
 
 

@@ -58,7 +58,7 @@ def player(links: Links, player: UUID) -> Dashboard:
     page.extra["form_games"] = form(scope, who)
     page.tiles = [*_standing(links, who, own), *_rivalries(links, who, met)]
     page.panels = [ratings_over_time(links, [who])]
-    if own.of("played")["games"]:
+    if own.of("played")["games"] or own.of("partial")["games"]:
         if comeback := best(scope, "comeback", who):
             page.tiles.append(Tile("Biggest comeback", "comeback", best_entry(comeback)))
         page.panels += [*_side_by_side(links, "Against the league", both, _spending(own)), _best_kaps(links, who, own)]

@@ -1,6 +1,7 @@
 """Numbers as they are read."""
 
 from analytics.reading.measures import Figure, Measure
+from analytics.reading.totals import Coverage
 
 NARROW = 0.025  # an interval this narrow is given in tenths of a per cent
 
@@ -38,3 +39,12 @@ def _text(measure: Measure, value: float | None, digits: int) -> str:
     if value is None:
         return "–"
     return f"{value:z.1f}".replace("-", "−") if measure.style == "mean" else f"{value:.{digits}%}"
+
+
+def covered(coverage: Coverage) -> str:
+    """What the figures that come from moves leave out, if anything."""
+    games, whole, partial = coverage
+    if whole == games:
+        return ""
+    words = f"Slam, battle and Kap figures cover {whole:,} of {counted(games, 'game')} in full"
+    return words + (f", and the recorded part of {partial:,} finished with the score alone." if partial else ".")

@@ -66,5 +66,5 @@ def _records(facts: GameFacts, seat: int) -> dict[str, int]:
         "comeback_move": comeback_move,
         "haul": haul,
         "haul_move": -earliest,
-        "moves": len(facts.move_ids) if own.rank == 1 else 0,
+        "moves": len(facts.move_ids) if own.rank == 1 and not facts.partial else 0,
     }

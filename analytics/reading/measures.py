@@ -198,7 +198,8 @@ _TERMS = [
     Term("leaders", "Leaderboard", "The best players by one measure, of those whose sample is large enough."),
     Term("par", "Fair share", "The win rate if every seat were as likely to win: a half, a third or a quarter of the "
          "games that were not drawn."),
-    Term("phase", "Phase", "The opening, middle and endgame are the three thirds of a game's moves."),
+    Term("phase", "Phase", "The opening, middle and endgame are the three thirds of a game's moves. A game that was "
+         "finished with the score alone has no phases."),
     Term("box", "Box score", "Counts for one game, as slamopolis check gives them. League figures are their sums."),
 ]
 # fmt: on

@@ -18,7 +18,10 @@ from games.engine.rules.table import Box
 
 
 class PlayerTotals(Struct):
-    """`chances` is by name: the probability of finishing ahead of that player, as of the last day chosen."""
+    """`chances` is by name: the probability of finishing ahead of that player, as of the last day chosen.
+
+    `box` covers `recorded_games` in full, and the recorded part of `partial_games`, which ended with the score alone.
+    """
 
     id: UUID
     name: str
@@ -31,6 +34,8 @@ class PlayerTotals(Struct):
     deviation: float
     provisional: bool
     box: Box
+    recorded_games: int
+    partial_games: int
     chances: dict[str, float] | UnsetType = UNSET
 
 
@@ -46,8 +51,9 @@ def player_totals(scope: Scope, player: str, tally: Tally, rating: Rating) -> Pl
     counts = tally.of("result")
     games, wins, draws, losses, circle = (counts[name] for name in ("games", "wins", "draws", "losses", "circle"))
     rated = round(rating.value, 4), round(rating.deviation, 4), rating.provisional
+    box = box_score(tally), tally.of("played")["games"], tally.of("partial")["games"]
     return PlayerTotals(
-        UUID(player), scope.stats.name(player), games, wins, draws, losses, circle, *rated, box_score(tally)
+        UUID(player), scope.stats.name(player), games, wins, draws, losses, circle, *rated, *box
     )
 
 

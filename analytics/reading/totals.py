@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Collection, Sequence
 from datetime import date
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from msgspec import Raw, msgpack
 
@@ -103,3 +103,21 @@ def timeline(scope: Scope) -> tuple[list[str], int]:
 def games_of(appearances: int, size: int, scope: Scope) -> int:
     """The games behind a sum over all players at tables of one size."""
     return appearances // (size - bool(scope.opponent))
+
+
+class Coverage(NamedTuple):
+    """Of `games`, those recorded to their end, and those recorded in part. The rest have only a result."""
+
+    games: int
+    whole: int
+    partial: int
+
+
+def coverage(scope: Scope, player: str = EVERYONE) -> Coverage:
+    sizes = read(scope, lambda key: key.size, player)
+
+    def games(kind: str) -> int:
+        counts = {size: tally.of(kind)["games"] for size, tally in sizes.items()}
+        return sum(games_of(count, size, scope) if player == EVERYONE else count for size, count in counts.items())
+
+    return Coverage(games("result"), games("played"), games("partial"))

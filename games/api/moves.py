@@ -17,7 +17,7 @@ class Versioned(Struct, forbid_unknown_fields=True):
 
 
 class MoveRequest(Versioned):
-    """`reason` goes with `penalty`, `forfeit` and `set_table`, which are rulings."""
+    """`reason` goes with `penalty`, `forfeit`, `set_table` and `award_score`, which are rulings."""
 
     move: Move
     reason: str = ""

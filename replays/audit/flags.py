@@ -51,6 +51,7 @@ _WORDS = {
     "outside_tube": ("Kaps outside the registered tube", "Their owner's tube list does not hold them, or not so many."),
     "statements": ("Statement decisions", "The table, not the rules, decided what a printed statement does."),
     "overrides": ("Overrides", "A referee's penalty, forfeit or setting of the table stands among the moves."),
+    "score_alone": ("Finished with the score alone", "The result was given, and does not follow from the moves."),
     "rulings": ("Rulings", "Each is listed with its reason."),
     "imported_rulings": ("Imported already ruled", "Nothing shows that whoever ruled did not play in the game."),
     "own_referee": ("Ruled on by one of its players", "They imported the ruling, or claimed their player later."),
@@ -121,6 +122,7 @@ def _of_moves(game: Game, line: Line) -> Iterator[tuple[str, list[Cited]]]:
     moves = [(Cited(f"move {move}", step=step.id), step.events[0]) for move, step in enumerate(line.steps, 1)]
     yield "statements", [cited for cited, lead in moves if isinstance(lead, e.Confronted) and lead.statements]
     yield "overrides", [cited for cited, lead in moves if isinstance(lead, e.Penalised | e.Forfeited | e.TableSet)]
+    yield "score_alone", [cited for cited, lead in moves if isinstance(lead, e.ScoreGiven)]
     strays = outside_tube(game, line)
     yield "outside_tube", [Cited(f"{each.kap.label} at move {each.move}", step=each.step) for each in strays]
 

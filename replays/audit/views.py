@@ -42,6 +42,7 @@ def audit(request: GameRequest) -> HttpResponse:
     page = Paginator(listed, ENTRIES_TO_A_PAGE).get_page(number)
     who = labels(game, request.caller, (each.actor for each in found.sign_offs))
     sound = not found.faults
+    table = found.history.line.table() if sound else None
     context = {
         "found": found,
         "flags": flags_of(game, found),
@@ -49,7 +50,8 @@ def audit(request: GameRequest) -> HttpResponse:
         "entries": [(each, each.at and _byline(each)) for each in page],
         "corrections_only": corrections_only,
         "receipts": [(each, who[each.actor]) for each in found.sign_offs] if sound else [],
-        "box_score": _box_score([seat.box for seat in found.history.line.table().seats]) if sound else [],
+        "box_score": _box_score([seat.box for seat in table.seats]) if table else [],
+        "by_score": table and table.given_score,
         "options": [(each.label, each.chosen(game.options).label) for each in rulebook.OPTIONS],
         "fingerprint": fingerprint(),
         "now": timezone.now(),

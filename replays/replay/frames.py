@@ -80,7 +80,9 @@ def outline(game: Game, since: int = 0) -> ReplayOutline:
     known, moves = set(table.kaps), []
     for move in new_moves:
         turn, words, kind = table.turn, move.sentence, _KINDS.get(type(move.events[0]), "move")
-        circles = [len(seat.circle) for seat in move.apply().seats]
+        if isinstance(lead := move.events[0], e.ScoreGiven) and lead.awarded:
+            kind = "ruling"
+        circles = move.apply().circles
         moves.append(OutlinedMove(move.id, turn.number, turn.seat, kind, words, circles))
     ruled = any(change.correction and change.correction.is_ruling for change in missed)
     kaps = faces(table, (kap for kap in table.kaps if kap not in known))

@@ -100,6 +100,8 @@ class Changes:
                         yield from self._values(each, f"statement of {self._listed([each.kap])}, ")
                 case [m.NewStack(), *_]:
                     yield from ((f"new Armorystack {each.stack}", self._listed(each.kaps)) for each in value)
+                case dict() if name == "scores":
+                    yield from ((f"{self.players.get(id, id)}’s score", str(score)) for id, score in value.items())
                 case str() | [str(), *_] if name in _KAP_FIELDS:
                     yield label, self._listed([value] if isinstance(value, str) else value)
                 case str() if name in _PLAYER_FIELDS:

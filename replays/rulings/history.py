@@ -17,6 +17,7 @@ TITLES = {
     "set_table": "Table set right",
     "penalty": "Penalty",
     "forfeit": "Forfeit",
+    "award_score": "Score awarded",
     "void": "Game voided",
     "overturn": "Ruling overturned",
 }

@@ -20,9 +20,11 @@ TITLES = {
     "end_turn": "End of the turn",
     "concede": "Concession",
     "call_time": "Call of time",
+    "final_score": "Finish with the score alone",
     "penalty": "Penalty",
     "forfeit": "Forfeit",
     "set_table": "Setting the table right",
+    "award_score": "Awarded score",
 }
 
 
@@ -41,7 +43,7 @@ def choices_at(table: Table) -> dict[str, str]:
 
 def _possible(table: Table) -> list[str]:
     if not (next_up := legal_moves(table)):
-        return ["penalty", "forfeit"]
+        return ["penalty", "forfeit", "award_score"]
     open_now = {
         "confront": next_up.confront,
         "battle_slam": next_up.battle_slam,
@@ -56,7 +58,7 @@ def _possible(table: Table) -> list[str]:
         "concede": True,
         "call_time": not table.time_called,
     }
-    return [*(kind for kind, possible in open_now.items() if possible), "penalty", "forfeit", "set_table"]
+    return [*(kind for kind, possible in open_now.items() if possible), "penalty", "forfeit", "set_table", "award_score"]
 
 
 def kaps_brought_in(move: m.Move) -> list[Kap]:

@@ -99,7 +99,7 @@ def rejoining(proposal: Proposal, start: int) -> Rejoining | None:
         if kap not in here or (here[kap] != spot and not (here[kap].banked and spot.banked))
     }
     found = [(goal.owners[kap], recorded.kaps[kap]) for kap in goal.kaps if kap not in table.kaps]
-    lasting = m.CallTime | m.Concede | m.Penalty | m.Forfeit
+    lasting = m.CallTime | m.Concede | m.FinalScore | m.Penalty | m.Forfeit | m.AwardScore
     return Rejoining(
         table_set(table, goal.turn.seat, False, moved, found, [seat.boards for seat in goal.seats]),
         [item.key for item in ruled.items[start:stop] if not isinstance(item.move, lasting)],

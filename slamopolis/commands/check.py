@@ -38,6 +38,7 @@ def _check(file: Path) -> tuple[int, dict[str, Any]]:
         facts = {"move": error.number, "code": error.refusal.code, "rule": error.refusal.rule}
         return 1, {"legal": False, **facts, "message": f"{name}, {error}"}
     state = "void" if record.void else "finished" if table.finished else "unfinished"
-    circles = ", ".join(f"{who} {len(seat.circle)}" for who, seat in zip(record.names, table.seats, strict=True))
+    state += " with the score alone" if table.given_score else ""
+    circles = ", ".join(f"{who} {circle}" for who, circle in zip(record.names, table.circles, strict=True))
     message = f"{name}: legal, {state} after {len(record.moves)} moves ({circles})"
     return 0, msgspec.structs.asdict(summary(table, bool(record.void))) | {"message": message}

@@ -133,7 +133,7 @@ def _panel(table: Table, may: LegalMoves) -> Panel:
 
 
 def _after_turn(table: Table, names: Sequence[str]) -> str:
-    passed = pass_play(table, [len(seat.circle) for seat in table.seats], table.out)
+    passed = pass_play(table, table.circles, table.out)
     last_pass = _tubes_empty(table) and not table.turn.acted and table.empty_turns + 1 >= len(table.playing)
     return f"{names[passed.to]} is next" if isinstance(passed, TurnPassed) and not last_pass else "The game ends"
 

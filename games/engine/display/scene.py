@@ -82,6 +82,7 @@ class Scene(Struct):
     battle: BattleScene | None
     trash: int
     time_called: bool
+    by_score: bool  # the game was finished with the score alone
 
 
 def scene(table: Table, names: Sequence[str], open_stacks: int = OPEN_STACKS) -> Scene:
@@ -98,6 +99,7 @@ def scene(table: Table, names: Sequence[str], open_stacks: int = OPEN_STACKS) ->
         _battle(table, table.battle) if table.battle else None,
         len(table.trash),
         table.time_called,
+        table.given_score is not None,
     )
 
 
@@ -118,7 +120,7 @@ def _seat(table: Table, number: int, name: str, open_stacks: int) -> SeatScene:
         faces(table, seat.line),
         _armory(table, seat, open_stacks),
         [BoardScene(*board) for board in seat.boards.items()],
-        len(seat.circle),
+        table.circles[number],
         number in table.out,
         table.ranks[number] if table.ranks else None,
     )

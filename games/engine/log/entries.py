@@ -13,7 +13,9 @@ from games.engine.rules.options import Options
 
 LOG_FORMAT = 1
 
-RulingKind = Literal["stand", "amend", "set_up", "go_back", "set_table", "penalty", "forfeit", "void", "overturn"]
+RulingKind = Literal[
+    "stand", "amend", "set_up", "go_back", "set_table", "penalty", "forfeit", "award_score", "void", "overturn"
+]
 
 
 class Actor(Struct, frozen=True, omit_defaults=True, gc=False):

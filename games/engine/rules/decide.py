@@ -33,6 +33,8 @@ _JUDGES: dict[type, Callable[[Table, Any], list[Event]]] = {
     m.Mercenary: mercenary.mercenary,
     m.Concede: ending.concede,
     m.CallTime: ending.call_time,
+    m.FinalScore: ending.give_score,
+    m.AwardScore: ending.give_score,
     m.Penalty: overrides.penalty,
     m.Forfeit: overrides.forfeit,
     m.SetTable: overrides.set_table,
@@ -41,7 +43,7 @@ _JUDGES: dict[type, Callable[[Table, Any], list[Event]]] = {
 
 def decide(table: Table, move: m.Move) -> list[Event]:
     """Leaves the table as it is."""
-    if table.ranks is not None and not isinstance(move, m.Penalty | m.Forfeit):
+    if table.ranks is not None and not isinstance(move, m.Penalty | m.Forfeit | m.AwardScore):
         raise Refusal("game_over")
     return _JUDGES[type(move)](table, move)
 

@@ -1,10 +1,10 @@
-"""Rule 9: time, concession, and the ranks at the end."""
+"""Rule 9: time, concession, a score given alone, and the ranks at the end."""
 
 from games.engine.rules.attacks import series_closed
 from games.engine.rules.battlestack import battle_ended
-from games.engine.rules.events import Conceded, Ending, Event, GameEnded, TimeCalled, TurnPassed
-from games.engine.rules.guards import playing_seat
-from games.engine.rules.moves import CallTime, Concede
+from games.engine.rules.events import Conceded, Ending, Event, GameEnded, ScoreGiven, TimeCalled, TurnPassed
+from games.engine.rules.guards import playing_seat, seat_of
+from games.engine.rules.moves import AwardScore, CallTime, Concede, FinalScore
 from games.engine.rules.refusals import Refusal
 from games.engine.rules.table import Table
 
@@ -36,10 +36,22 @@ def concede(table: Table, move: Concede) -> list[Event]:
     return [Conceded(seat), *leaving(table, seat, [*table.out, seat], "concession")]
 
 
+def give_score(table: Table, move: FinalScore | AwardScore) -> list[Event]:
+    """A score may be lower than the recorded Winner's Circle, since the record may be what went wrong."""
+    given = {seat_of(table, player): score for player, score in move.scores.items()}
+    for seat in range(len(table.seats)):
+        if seat not in given:
+            raise Refusal("score_missing", player=seat)
+    circles, most = [given[seat] for seat in sorted(given)], table.tube_size * len(table.seats)
+    if sum(circles) > most:
+        raise Refusal("score_too_large", count=sum(circles), size=most)
+    return [ScoreGiven(circles, isinstance(move, AwardScore)), game_ended("score", circles, table.out)]
+
+
 def leaving(table: Table, seat: int, out: list[int], ending: Ending) -> list[Event]:
     """What follows when `seat` leaves the game, `out` being all who have then left."""
     events: list[Event] = []
-    circles = [len(each.circle) for each in table.seats]
+    circles = table.circles
     series, battle = table.series, table.battle
     if series and seat in (series.opener, series.opponent):
         if battle:

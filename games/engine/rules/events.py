@@ -11,7 +11,7 @@ from games.engine.rules.kaps import Kap, Role
 from games.engine.rules.moves import AttackerPlay, DefenderPlay, NewStack, Placing, Statement
 
 TermKind = Literal["kap", "slam", "board", "point", "action", "slammer", "statement"]
-Ending = Literal["played_out", "time", "concession", "ruling"]
+Ending = Literal["played_out", "time", "concession", "ruling", "score"]
 
 
 class Term(Struct, frozen=True, array_like=True, gc=False):
@@ -128,9 +128,21 @@ class GameEnded(Fact, frozen=True, tag="game_ended"):
     ranks: list[int]
 
 
+class ScoreGiven(Fact, frozen=True, tag="score_given"):
+    circles: list[int]
+    awarded: bool = False  # by a referee
+
+
 class Penalised(Fact, frozen=True, tag="penalised"):
+    """A score that was given alone names no Kaps, so those taken from it are only counted, as `unnamed`."""
+
     seat: int
     kaps: list[str]
+    unnamed: int = 0
+
+    @property
+    def count(self) -> int:
+        return len(self.kaps) + self.unnamed
 
 
 class Forfeited(Fact, frozen=True, tag="forfeited"):
@@ -167,6 +179,7 @@ Event = (
     | Conceded
     | TimeCalled
     | GameEnded
+    | ScoreGiven
     | Penalised
     | Forfeited
     | TableSet

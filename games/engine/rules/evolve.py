@@ -199,7 +199,18 @@ def _game_ended(table: Table, event: e.GameEnded) -> None:
     table.ending, table.ranks = event.ending, event.ranks
 
 
+def _score_given(table: Table, event: e.ScoreGiven) -> None:
+    table.trash += table.in_play
+    for seat in table.seats:
+        seat.unplaced = []
+    table.series = table.battle = None
+    table.given_score = list(event.circles)
+
+
 def _penalised(table: Table, event: e.Penalised) -> None:
+    if table.given_score:
+        table.given_score[event.seat] -= event.count
+        return
     del table.seats[event.seat].circle[-len(event.kaps) :]
     table.trash += event.kaps
 
@@ -256,6 +267,7 @@ _APPLY: dict[type, Callable[[Table, Any], None]] = {
     e.Conceded: _conceded,
     e.TimeCalled: _time_called,
     e.GameEnded: _game_ended,
+    e.ScoreGiven: _score_given,
     e.Penalised: _penalised,
     e.Forfeited: _forfeited,
     e.TableSet: _table_set,

@@ -9,6 +9,7 @@ from games.engine.rules.kaps import Id, Kap, Role, Shape
 StackNumber = Annotated[int, Meta(ge=1, le=1_000_000_000)]
 Bonus = Annotated[int, Meta(ge=1, le=99)]
 StatementPoints = Annotated[int, Meta(ge=-1_000_000_000, le=1_000_000_000)]
+Scores = Annotated[dict[Id, Annotated[int, Meta(ge=0, le=2000)]], Meta(max_length=4)]
 SomeKaps = Annotated[list[Id], Meta(min_length=1)]
 
 
@@ -136,6 +137,18 @@ class CallTime(BaseMove, frozen=True, tag="call_time"):
     pass
 
 
+class FinalScore(BaseMove, frozen=True, tag="final_score"):
+    """Ends a game whose later moves were not recorded. `scores` is each player's Winner's Circle, by player id."""
+
+    scores: Scores
+
+
+class AwardScore(BaseMove, frozen=True, tag="award_score"):
+    """A referee's `final_score`, which may also follow the end."""
+
+    scores: Scores
+
+
 class Penalty(BaseMove, frozen=True, tag="penalty"):
     player: Id
     count: Annotated[int, Meta(ge=1, le=2000)]
@@ -178,7 +191,7 @@ class SetTable(BaseMove, frozen=True, tag="set_table"):
     slammed: bool | UnsetType = UNSET
 
 
-Override = Penalty | Forfeit | SetTable
+Override = Penalty | Forfeit | SetTable | AwardScore
 Move = (
     Slam
     | ToLine
@@ -192,5 +205,6 @@ Move = (
     | EndTurn
     | Concede
     | CallTime
+    | FinalScore
     | Override
 )

@@ -18,6 +18,7 @@ ENDINGS: dict[e.Ending, str] = {
     "time": "The game ends on time",
     "concession": "The game ends by concession",
     "ruling": "The game ends by a ruling",
+    "score": "The game ends with the score alone",
 }
 
 EXTRAS: dict[e.TermKind, str] = {
@@ -146,8 +147,11 @@ def _tell(table: Table, event: e.Event, names: Sequence[str]) -> str:
             return "Time is called: this round is the last."
         case e.GameEnded():
             return _game_ended(table, event, names)
+        case e.ScoreGiven():
+            scores = _listed(f"{name} {circle}" for name, circle in zip(names, event.circles, strict=False))
+            return f"{'The referee awards this score' if event.awarded else 'The final score is'}: {scores}."
         case e.Penalised():
-            return f"The referee takes {_count(len(event.kaps), 'Kap')} from {names[event.seat]}'s Winner's Circle."
+            return f"The referee takes {_count(event.count, 'Kap')} from {names[event.seat]}'s Winner's Circle."
         case e.Forfeited():
             return f"The referee rules that {names[event.seat]} forfeits the game."
         case e.TableSet():

@@ -14,13 +14,13 @@ from games.engine.rules.table import Table
 
 def penalty(table: Table, move: Penalty) -> list[Event]:
     seat = seat_of(table, move.player)
-    circle = table.seats[seat].circle
-    if move.count > len(circle):
-        raise Refusal("penalty_too_large", player=seat, size=len(circle), count=move.count)
-    penalised = Penalised(seat, circle[-move.count :])
+    circle, circles = table.seats[seat].circle, table.circles
+    if move.count > circles[seat]:
+        raise Refusal("penalty_too_large", player=seat, size=circles[seat], count=move.count)
+    penalised = Penalised(seat, [], move.count) if table.given_score else Penalised(seat, circle[-move.count :])
     if table.ending is None:
         return [penalised]
-    circles = [len(each.circle) - move.count * (index == seat) for index, each in enumerate(table.seats)]
+    circles[seat] -= move.count
     return [penalised, game_ended(table.ending, circles, table.out)]
 
 
@@ -30,7 +30,7 @@ def forfeit(table: Table, move: Forfeit) -> list[Event]:
         raise Refusal("already_last", player=seat)
     out = [seat, *(other for other in table.out if other != seat)]
     if table.finished:
-        return [Forfeited(seat), game_ended("ruling", [len(each.circle) for each in table.seats], out)]
+        return [Forfeited(seat), game_ended("ruling", table.circles, out)]
     return [Forfeited(seat)] if seat in table.out else [Forfeited(seat), *leaving(table, seat, out, "ruling")]
 
 

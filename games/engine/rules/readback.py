@@ -35,8 +35,10 @@ def move_of(events: Sequence[e.Event], ids: Sequence[str]) -> m.Move:
             return m.Concede(ids[lead.seat])
         case e.TimeCalled():
             return m.CallTime()
+        case e.ScoreGiven():
+            return (m.AwardScore if lead.awarded else m.FinalScore)(dict(zip(ids, lead.circles, strict=False)))
         case e.Penalised():
-            return m.Penalty(ids[lead.seat], len(lead.kaps))
+            return m.Penalty(ids[lead.seat], lead.count)
         case e.Forfeited():
             return m.Forfeit(ids[lead.seat])
         case e.TableSet():

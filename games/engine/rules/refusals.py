@@ -65,6 +65,8 @@ REFUSALS: dict[str, tuple[str, str]] = {
     "time_already_called": ("9.2", "Time has already been called."),
     "player_out": ("9.3", "{player} is out of the game."),
     "game_over": ("9.5", "The game is over."),
+    "score_missing": ("9.6", "Every player needs a score, and {player} has none."),
+    "score_too_large": ("9.6", "Those scores add up to {count}, and this game has only {size} Kaps."),
     "penalty_too_large": ("10.1", "{player} has {size} in their Winner's Circle, so cannot lose {count}."),
     "already_last": ("10.2", "{player} is already out of the game and ranked last."),
     "player_named_twice": ("10.3", "{player} is listed twice."),

@@ -171,7 +171,11 @@ The biggest Winner's Circle makes its owner King of Kaps.
 † Players with equal Circles share a rank, and the next rank is skipped: first, first, third.
 † Anyone who conceded comes after those who stayed, and the earlier the concession, the lower the rank.
 ## After the end
-Once the game is over, only a referee's penalty or forfeit can be added to it.
+Once the game is over, only a referee's penalty, forfeit or awarded score can be added to it.
+## Finishing with the score alone
+† If the recording has fallen behind, the game can be ended at any moment with each player's final Winner's Circle.
+† The scores cannot add up to more Kaps than the game has. They rank the players as Winner's Circles do.
+† The moves so far are kept. A Battlestack under way is dropped, and counts for neither side.
 
 # The referee's moves
 † The leaflet has no referee. These moves let a league put a game right, and they show in its record like any other.
@@ -187,4 +191,6 @@ Once the game is over, only a referee's penalty or forfeit can be added to it.
 † Every added Kap and every Kap in play needs a place. Any other Kap that is not mentioned stays where it is.
 † Only its owner's Line, Armorystacks or tube can take a Kap, and the limits on Lines, stacks and boards still hold.
 † Any series is dropped, and a new turn starts for the player that the referee names, before or after their slam.
+## Awarding a score
+† The referee can end a game with the score alone, as a scorekeeper can. After the end, it ranks the game again.
 """

@@ -24,6 +24,7 @@ class Summary(Struct):
     in_play: int
     trash: int
     players: list[PlayerSummary]
+    by_score: bool = False  # each `circle` was given alone, and the other counts stop where the recording did
 
 
 def summary(table: Table, void: bool = False) -> Summary:
@@ -31,7 +32,7 @@ def summary(table: Table, void: bool = False) -> Summary:
         PlayerSummary(
             id=table.ids[index],
             rank=table.ranks[index] if table.ranks else None,
-            circle=len(seat.circle),
+            circle=table.circles[index],
             unslammed=seat.unslammed,
             line=len(seat.line),
             armory=sum(map(len, seat.armory.values())),
@@ -41,4 +42,5 @@ def summary(table: Table, void: bool = False) -> Summary:
         for index, seat in enumerate(table.seats)
     ]
     turn = None if table.finished else table.ids[table.turn.seat]
-    return Summary(True, table.finished, void, turn, len(table.in_play), len(table.trash), players)
+    by_score = table.given_score is not None
+    return Summary(True, table.finished, void, turn, len(table.in_play), len(table.trash), players, by_score)

@@ -133,6 +133,7 @@ class Table(Struct):
     out: list[int] = []  # conceded or forfeited, the lowest ranked first
     ending: Ending | None = None
     ranks: list[int] | None = None
+    given_score: list[int] | None = None  # by seat: it stands in for the Winner's Circles
 
     @classmethod
     def new(cls, ids: Sequence[str], tube_size: int, options: Options, rules: Rules = LATEST) -> Self:
@@ -147,6 +148,11 @@ class Table(Struct):
     @property
     def finished(self) -> bool:
         return self.ranks is not None
+
+    @property
+    def circles(self) -> list[int]:
+        """Each player's score."""
+        return list(self.given_score or (len(seat.circle) for seat in self.seats))
 
     @property
     def playing(self) -> list[int]:

@@ -62,8 +62,7 @@ def snapshot_if_due(table: Table, moves: int, entry: int) -> list[Snapshot]:
 
 
 def result_of(table: Table) -> list[Placed] | None:
-    ranks = table.ranks
-    return [Placed(ranks[index], len(seat.circle)) for index, seat in enumerate(table.seats)] if ranks else None
+    return list(map(Placed, table.ranks, table.circles)) if table.ranks else None
 
 
 def seats_of(game: Game, setup: Setup, result: list[Placed] | None) -> list[Seat]:

@@ -7,13 +7,13 @@ from django.db import transaction
 
 from games.engine.log.entries import Correction, RulingKind
 from games.engine.rejections import Rejected
-from games.engine.rules.moves import Forfeit, Override, Penalty, SetTable
+from games.engine.rules.moves import AwardScore, Forfeit, Override, Penalty, SetTable
 from games.store.log.models import Game, Seal
 from games.store.service import holds
 from games.store.service.append import Outcome, Plan, Request, append
 
 MAX_REASON = 2000
-OVERRIDE_KINDS: dict[type, RulingKind] = {Penalty: "penalty", Forfeit: "forfeit", SetTable: "set_table"}
+OVERRIDE_KINDS: dict[type, RulingKind] = {Penalty: "penalty", Forfeit: "forfeit", SetTable: "set_table", AwardScore: "award_score"}
 
 
 def rule(

@@ -16,6 +16,8 @@ FORMS: dict[str, type[MoveForm]] = {
     "end_turn": turns.EndTurnForm,
     "concede": turns.ConcedeForm,
     "call_time": turns.CallTimeForm,
+    "final_score": turns.FinalScoreForm,
+    "award_score": turns.AwardScoreForm,
     "penalty": turns.PenaltyForm,
     "forfeit": turns.ForfeitForm,
     "set_table": table.SetTableForm,

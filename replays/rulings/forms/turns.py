@@ -1,5 +1,6 @@
 """Forms for the moves of a turn outside a series, and for those that only name a player."""
 
+from collections.abc import Callable
 from typing import Any
 
 from django import forms
@@ -9,6 +10,7 @@ from games.engine.rules.building import free_number
 from games.engine.rules.kaps import BASESTACK
 from games.engine.rules.suggestions import free_board_id
 from games.engine.rules.table import Seat
+from games.store.service.results import MAX_SCORE
 from replays.rulings.forms.base import KapsField, KapValues, MoveForm, number_field, tick_field
 
 MOST_STACKS = 1_000_000_000
@@ -60,6 +62,25 @@ class PenaltyForm(PlayerForm):
 class CallTimeForm(MoveForm):
     makes = m.CallTime
     hint = "The round in which time is called is the last."
+
+
+class FinalScoreForm(MoveForm):
+    makes: Callable[..., m.Move] = m.FinalScore
+    hint = "Give each player’s Winner’s Circle at the end. The moves so far are kept."
+
+    def make_fields(self) -> dict[str, forms.Field]:
+        scores = dict(zip(self.table.ids, self.table.circles, strict=True)) | self.was("scores", {})
+        return {
+            f"score{seat}": number_field(name, 0, MAX_SCORE, scores[id])
+            for seat, (id, name) in enumerate(zip(self.table.ids, self.names, strict=True))
+        }
+
+    def make_move(self, said: dict[str, Any]) -> m.Move:
+        return self.makes({id: said[f"score{seat}"] for seat, id in enumerate(self.table.ids)})
+
+
+class AwardScoreForm(FinalScoreForm):
+    makes = m.AwardScore
 
 
 class FlippedKap(KapValues):

@@ -14,12 +14,14 @@ from games.store.service.append import Request
 from replays.disputes.disputing import open_disputes
 from replays.disputes.drawing import drawing
 from replays.rulings.editor import RulingEditor, editor_page
-from replays.rulings.edits import Edit
+from replays.rulings.edits import Edit, InsertMove
 from replays.rulings.forms.game import ConfirmForm
+from replays.rulings.forms.turns import AwardScoreForm
 from replays.rulings.kinds import choices_at
 from replays.rulings.preview import RulingPreview, preview
 from replays.rulings.proposal import make_ruling
 from replays.rulings.repairs import closing_passes, rejoining
+from replays.rulings.revision import revision_of
 
 
 @editor_page
@@ -88,3 +90,17 @@ def stand(request: GameRequest, editor: RulingEditor) -> HttpResponse:
     if _confirmed(request, form, []):
         return redirect("disputes", game.uuid)
     return render(request, "rulings/stand.html", {"form": form})
+
+
+@editor_page
+def award(request: GameRequest, editor: RulingEditor) -> HttpResponse:
+    """The scores and the reason in one form. It leaves any draft alone."""
+    game, sent = request.game, request.POST if request.method == "POST" else None
+    if game.result_only:
+        return redirect("ruling-setup", game.uuid)
+    revision, disputes = revision_of(game), list(open_disputes(game))
+    scores = AwardScoreForm(sent, revision.table_before(len(revision.items)), revision.names, None)
+    form = ConfirmForm(sent, disputes, [each.id for each in disputes])
+    if scores.is_valid() and _confirmed(request, form, [InsertMove(scores.move)]):
+        return redirect("disputes", game.uuid)
+    return render(request, "rulings/award.html", {"form": form, "scores": scores})

@@ -7,6 +7,7 @@ RULES = {
     "ruling-setup": Rule(get="referee", post="referee"),
     "ruling-edit": Rule(post="referee", page=False),
     "ruling-preview": Rule(get="referee", post="referee"),
+    "ruling-award": Rule(get="referee", post="referee"),
     "ruling-stand": Rule(get="referee", post="referee"),
     "compare": Rule(get="player"),
     "api-rulings": Rule(get="player", post="referee", page=False),
