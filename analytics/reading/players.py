@@ -52,9 +52,7 @@ def player_totals(scope: Scope, player: str, tally: Tally, rating: Rating) -> Pl
     games, wins, draws, losses, circle = (counts[name] for name in ("games", "wins", "draws", "losses", "circle"))
     rated = round(rating.value, 4), round(rating.deviation, 4), rating.provisional
     box = box_score(tally), tally.of("played")["games"], tally.of("partial")["games"]
-    return PlayerTotals(
-        UUID(player), scope.stats.name(player), games, wins, draws, losses, circle, *rated, *box
-    )
+    return PlayerTotals(UUID(player), scope.stats.name(player), games, wins, draws, losses, circle, *rated, *box)
 
 
 def league_totals(scope: Scope, with_chances: bool = False) -> LeagueTotals:

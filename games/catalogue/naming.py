@@ -51,6 +51,8 @@ def later_names_by_step(game: Game, entries: Iterable[Change]) -> dict[str, dict
             for kap in kaps_of(step):
                 if not kap.name and (name := given.get((kap.id, kap.attack, kap.defense))):
                     by_step[step.id][kap.id] = name
+                elif entry.correction and entry.correction.kind == "correct":
+                    by_step[step.id].pop(kap.id, None)  # the scorekeeper chose another Kap
     return by_step
 
 

@@ -4,10 +4,13 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
+from games.engine.corrections.correcting import CorrectionPreview, KapChoices
+from games.engine.corrections.edits import MoveEdits
 from games.engine.display.picker import Offer
+from games.engine.display.previews import Preview
 from games.engine.display.prompts import Prompt
-from games.engine.display.scene import Scene
-from games.engine.rules.kaps import Role
+from games.engine.display.scene import Face, Scene
+from games.engine.rules.kaps import Id, Role
 from games.engine.rules.moves import Move, Play
 
 MOST_MOVES = 16
@@ -39,6 +42,10 @@ class Redo(Write, tag="redo"):
     pass
 
 
+class Correct(Write, tag="correct"):
+    edits: MoveEdits
+
+
 class Look(Ask, tag="look"):
     pass
 
@@ -51,7 +58,27 @@ class Pick(Ask, tag="offers"):
     seat: Annotated[int, Meta(ge=0, le=3)]
 
 
-AnyAsk = Record | Undo | Redo | Look | Try | Pick
+class Earlier(Ask, tag="earlier"):
+    """For the lines that come before move number `before`."""
+
+    before: Count
+
+
+class Inspect(Ask, tag="inspect"):
+    """For what may have been meant in place of this Kap."""
+
+    kap: Id
+    move: Count | None = None
+
+
+class TryCorrection(Ask, tag="try_correction"):
+    """`move` is tried in place of the first move that the edits make illegal."""
+
+    edits: MoveEdits
+    move: Move | None = None
+
+
+AnyAsk = Record | Undo | Redo | Correct | Look | Try | Pick | Earlier | Inspect | TryCorrection
 
 
 class Coach(Struct):
@@ -68,6 +95,7 @@ class MoveLine(Struct):
 
     move: int
     text: str
+    kaps: list[Face]
 
 
 class Screen(Struct, omit_defaults=True):
@@ -91,3 +119,10 @@ class Screen(Struct, omit_defaults=True):
 
 class Picker(Struct):
     offers: list[Offer]
+
+
+class MoveLines(Struct):
+    lines: list[MoveLine]
+
+
+Answer = Screen | Preview | Picker | MoveLines | KapChoices | CorrectionPreview

@@ -23,7 +23,7 @@ from games.engine.display.picker import KnownKaps, Offer
 from games.engine.display.previews import Preview
 from games.engine.display.prompts import Prompt, forced, is_spent
 from games.engine.log.entries import LOG_FORMAT, Actor, Entry, Seated, Setup
-from games.engine.messages import AnyAsk, Coach, Count, Picker, Record, Redo, Screen, Undo
+from games.engine.messages import Answer, AnyAsk, Coach, Correct, Count, Record, Redo, Screen, Undo
 from games.engine.rejections import Rejected
 from games.engine.rules.legal_moves import legal_moves
 from games.engine.rules.moves import Attack, Confront, EndAttacks, Mercenary, Move
@@ -71,8 +71,10 @@ class PracticeSession(EntrySession):
         except Rejected:
             raise Rejected("bad_memo", "This practice game cannot be read. Start a new one.") from None
 
-    def answer(self, ask: AnyAsk) -> Screen | Preview | Picker:
+    def answer(self, ask: AnyAsk) -> Answer:
         """A replay numbers its entries afresh, so the version shown counts on from the page's own."""
+        if isinstance(ask, Correct):
+            raise Rejected("practice_game", "The bots have answered those moves. At the practice table, use Undo.")
         version, memo = self.storage.state().version, self.memo
         current = replace(ask, version=version)
         if isinstance(current, Record):

@@ -6,15 +6,35 @@ It is the same code whether the game is in the database, at the practice table o
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property
+from itertools import takewhile
 from typing import NamedTuple
 
+from games.engine.corrections.correcting import Corrector
+from games.engine.corrections.edits import MoveEdit
 from games.engine.display.narrator import narrate, with_names
 from games.engine.display.picker import KapSource, KnownKaps
 from games.engine.display.previews import Preview, preview
 from games.engine.display.prompts import Prompt, forced, prompt
-from games.engine.display.scene import scene
+from games.engine.display.scene import faces, named_kaps, scene
 from games.engine.log.entries import Correction, Entry, Step, first_entry_of
-from games.engine.messages import AnyAsk, Look, MoveLine, Pick, Picker, Record, Redo, Screen, Try, Undo
+from games.engine.messages import (
+    Answer,
+    AnyAsk,
+    Correct,
+    Earlier,
+    Inspect,
+    Look,
+    MoveLine,
+    MoveLines,
+    Pick,
+    Picker,
+    Record,
+    Redo,
+    Screen,
+    Try,
+    TryCorrection,
+    Undo,
+)
 from games.engine.rejections import NotAllowed, Rejected
 from games.engine.rules.decide import play
 from games.engine.rules.moves import CallTime, Move, Override
@@ -26,6 +46,7 @@ from games.engine.storage import MovePlan, Outcome, Storage
 
 MAX_AT_ONCE = 64
 RECENT_MOVES = 12
+EARLIER_MOVES = 50
 MOST_NEWS = 6
 
 
@@ -51,19 +72,28 @@ class EntrySession:
     def names(self) -> list[str]:
         return self.storage.names()
 
-    def answer(self, ask: AnyAsk) -> Screen | Preview | Picker:
+    def answer(self, ask: AnyAsk) -> Answer:
         """The entry page's one way in."""
         match ask:
             case Try():
                 return self.preview(ask.move)
             case Pick():
                 return Picker(self.kaps.offers(self.storage.table(), ask.seat))
+            case Earlier():
+                stop = max(min(ask.before - 1, self.storage.state().moves), 0)
+                return MoveLines(self._narrated(max(stop - EARLIER_MOVES, 0), stop).lines)
+            case Inspect():
+                return self.corrector().choices(ask.kap, ask.move)
+            case TryCorrection():
+                return self.corrector().preview(ask.edits, ask.move)
             case Record():
                 return self._enter(ask)
             case Undo():
                 self.undo(ask.version, ask.key, ask.to)
             case Redo():
                 self.redo(ask.version, ask.key)
+            case Correct():
+                self.correct(ask.version, ask.key, ask.edits)
             case Look():
                 pass
         return self.look(ask.version)
@@ -115,6 +145,14 @@ class EntrySession:
             )
 
         return self.storage.append(version, key, "redo", plan)
+
+    def correct(self, version: int, key: str | None, edits: Sequence[MoveEdit]) -> Outcome:
+        """Edits recorded moves, as far back as an undo could go. An illegal move anywhere refuses all of it."""
+        return self.storage.append(version, key, ("correct", edits), lambda: self.corrector().plan(edits))
+
+    def corrector(self) -> Corrector:
+        self._require_open()
+        return Corrector(self.storage, self.kaps, self.why_undo_refused)
 
     def why_undo_refused(self, after: int) -> Rejected | None:
         state = self.storage.state()
@@ -173,7 +211,10 @@ class EntrySession:
         if move < 1:
             return -1
         _, [step] = self.storage.stretch(move - 1, move)
-        return max(move - 1 - int(step.id.partition(".")[2] or 0), 0)
+        start = max(move - 1 - int(step.id.partition(".")[2] or 0), 0)
+        # A correction may have taken some of that request's moves out, or put others between them.
+        steps = self.storage.stretch(start, move)[1] if start < move - 1 else [step]
+        return move - sum(1 for _ in takewhile(lambda each: first_entry_of(each) == first_entry_of(step), steps[::-1]))
 
     def _latest_undo(self) -> Entry:
         """The latest one that no redo has cancelled."""
@@ -242,7 +283,9 @@ class EntrySession:
     def _narration(self, table: Table, steps: list[Step], start: int) -> _Narration:
         lines, changed = [], list[str]()
         for move in narrate(table, steps, self.names, self.kaps.later_names(self.storage.table()), start):
-            lines.append(MoveLine(move.number, move.sentence))
+            text, after = move.sentence, move.apply()
+            kaps = faces(after, (kap for kap in named_kaps(move.events) if kap in after.kaps))
+            lines.append(MoveLine(move.number, text, kaps))
             changed = move.changed or changed
         return _Narration(lines, changed, table)
 
@@ -260,6 +303,9 @@ class EntrySession:
         return news if first == since + 1 else ["…", *news]
 
     def _in_words(self, entry: Entry) -> str:
+        if entry.correction and entry.correction.kind == "correct":
+            corrected = self._narrated(entry.after, entry.after + 1, entry.number).sentences
+            return " ".join([f"Corrected from move {entry.after + 1}.", *corrected])
         if entry.correction and entry.correction.kind == "undo":
             table, steps = self.storage.stretch(entry.after, entry.after + MOST_NEWS, entry.number - 1)
             undone = self._narration(table, [step for step in steps if step not in entry.steps], entry.after).sentences

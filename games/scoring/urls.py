@@ -14,4 +14,8 @@ urlpatterns = [
     path("games/<uuid:game>/rules/", rules_page.game_rules, name="game-rules"),
     path("api/v1/games/<uuid:game>/next/", api.Next.as_view(), name="api-game-next"),
     path("api/v1/games/<uuid:game>/preview/", api.Previews.as_view(), name="api-game-preview"),
+    path("api/v1/games/<uuid:game>/corrections/", api.Corrections.as_view(), name="api-corrections"),
+    path(
+        "api/v1/games/<uuid:game>/corrections/preview/", api.CorrectionPreviews.as_view(), name="api-correction-preview"
+    ),
 ]

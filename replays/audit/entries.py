@@ -7,9 +7,12 @@ from datetime import datetime
 from msgspec import Struct, structs
 
 from games.catalogue.naming import kaps_of, later_names_by_step
+from games.engine.corrections.changes import Changes, DecidedMove, table_changes
+from games.engine.corrections.kinds import kaps_brought_in, title_of
 from games.engine.display.narrator import narrate
 from games.engine.log.entries import Actor, Entry, Setup, Step, decode_entry
 from games.engine.log.history import is_ruling
+from games.engine.rules.events import Confronted
 from games.engine.rules.readback import move_of
 from games.engine.rules.table import SEAT_IDS, Table
 from games.store.log import repository
@@ -17,9 +20,7 @@ from games.store.log.files import body_of
 from games.store.log.models import Game
 from games.store.service.callers import Caller
 from replays.audit.verification import verify_game
-from replays.rulings.changes import Changes, DecidedMove, table_changes
 from replays.rulings.history import TITLES
-from replays.rulings.kinds import kaps_brought_in, title_of
 from replays.shared.actors import labels
 
 
@@ -36,7 +37,7 @@ class AuditedMove(Struct):
 class AuditedEntry(Struct):
     """`at` and `who` are null for an entry that cannot be read. From a fault on, entries are not `verified`.
 
-    `changes` says each value that a ruling changed, before and after.
+    `changes` says each value that a ruling or a correction changed, before and after.
     """
 
     number: int
@@ -77,7 +78,7 @@ class AuditedLog:
         # A shallow copy takes the later names, since the verifier goes on with `table`.
         move = next(narrate(structs.replace(table), [step], names, self._kap_names))
         words, on_table = move.sentence, table_changes(move, names)
-        decided = DecidedMove(step.id, number, move_of(step.events, SEAT_IDS), words=words, on_table=on_table)
+        decided = DecidedMove(step.id, number, move_of(step.events, SEAT_IDS), step.events, words, on_table=on_table)
         self._decided[entry.number].append(decided)
 
     def entries(self, caller: Caller) -> list[AuditedEntry]:
@@ -110,7 +111,7 @@ class AuditedLog:
                 later = self._names_by_step.get(each.key, {})
                 for kap in kaps_brought_in(each.move):
                     changes.kaps[kap.id], changes.kap_names[kap.id] = kap, later.get(kap.id, "")
-            if is_ruling(entry):
+            if is_ruling(entry) or listed.kind == "correction":
                 listed.changes = [f"Before this ruling: {_joined(*before)}"] if entry.setup or entry.result else []
                 listed.changes += _ruling_changes(changes, line[entry.after :], decided)
             for dropped in listed_line[entry.after :]:
@@ -128,15 +129,22 @@ def _ruling_changes(changes: Changes, dropped: list[DecidedMove], decided: list[
         old = was.pop(new.key, None)
         inserted = [] if old else [f"{title_of(new.move)} is inserted."]
         yield from (f"Move {new.number}: {each}" for each in inserted + changes.between(old, new))
+        if old and _winners(old) and _winners(old) != _winners(new):
+            yield f"Move {new.number} turns out differently: {new.words}"
     for old in was.values():
         removed = [f"{title_of(old.move)} is removed.", *changes.between(old, None)]
         yield from (f"Move {old.number}, as it was: {each}" for each in removed)
+
+
+def _winners(move: DecidedMove) -> list[str | None]:
+    return [event.winner for event in move.events if isinstance(event, Confronted)]
 
 
 def _listed(row: repository.Row, entry: Entry | None, who: dict[Actor, str], verified: bool) -> AuditedEntry:
     kind = "start" if row.number == 1 else "move"
     if entry and entry.correction:
         kind = "ruling" if is_ruling(entry) else entry.correction.kind
+        kind = "correction" if kind == "correct" else kind
     at, by = (entry.at, who[entry.actor]) if entry else (None, None)
     return AuditedEntry(row.number, row.hash, verified, kind, at, by)
 
@@ -164,6 +172,8 @@ def _correction(entry: Entry) -> str:
         return f"Went back to {f'move {entry.after}' if entry.after else 'the start'}."
     if correction.kind == "redo":
         return "Brought back what was undone."
+    if correction.kind == "correct":
+        return f"Corrected from move {entry.after + 1}."
     title = TITLES[correction.kind]
     return f"{title} (entry {correction.overturns})." if correction.overturns else f"{title}."
 

@@ -48,6 +48,7 @@ _WORDS = {
     "after_end": ("Edited after the end", "The game had finished before these entries were written."),
     "many_undos": ("Many undos", f"At least {MANY_UNDOS}, and at least one for every {MOVES_TO_AN_UNDO} moves."),
     "long_undo": ("A long undo", f"One undo took back more than {LONG_UNDO} moves."),
+    "corrections": ("Corrected at the table", "Recorded moves were changed without a referee. Each entry says how."),
     "outside_tube": ("Kaps outside the registered tube", "Their owner's tube list does not hold them, or not so many."),
     "statements": ("Statement decisions", "The table, not the rules, decided what a printed statement does."),
     "overrides": ("Overrides", "A referee's penalty, forfeit or setting of the table stands among the moves."),
@@ -99,6 +100,10 @@ def _of_entries(game: Game, found: Verification) -> Iterator[tuple[str, list[Cit
     own = [entry for entry in entries if entry.actor.id in players]
     yield "after_end", _entries(late)
     yield "many_undos", _entries(undos if len(undos) >= max(MANY_UNDOS, len(line.steps) / MOVES_TO_AN_UNDO) else [])
+    yield (
+        "corrections",
+        _entries(each.number for each in entries if each.correction and each.correction.kind == "correct"),
+    )
     yield "long_undo", _entries(long)
     rulings = [entry for entry in entries if is_ruling(entry)]
     imported = [entry for entry in rulings if entry.actor.kind == "import" or entry.number <= game.imported_entries]

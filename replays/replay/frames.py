@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from msgspec import Struct
 
 from games.catalogue.naming import later_names
+from games.engine.corrections.changes import places
 from games.engine.display.narrator import NarratedMove, narrate
 from games.engine.display.scene import Face, Scene, faces, scene
 from games.engine.rules import events as e
@@ -13,7 +14,6 @@ from games.engine.rules.table import Table
 from games.store.log import repository
 from games.store.log.models import Game
 from games.store.projector import reading, tables
-from replays.rulings.changes import places
 
 WINDOW = 64
 _KINDS = {e.AttackDeclared: "battle", e.Confronted: "confrontation"} | dict.fromkeys(

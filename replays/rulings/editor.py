@@ -13,7 +13,7 @@ from games.leagues.roles import Role
 from replays.rulings.edits import Edit
 from replays.rulings.models import DraftRuling
 from replays.rulings.proposal import Proposal
-from replays.rulings.revision import Revision
+from replays.rulings.revision import GameRevision
 
 
 class RulingEditor:
@@ -30,7 +30,7 @@ class RulingEditor:
         return Proposal(self.game, self.draft.version, self.draft.edits)
 
     @property
-    def revision(self) -> Revision:
+    def revision(self) -> GameRevision:
         return self.proposal.ruled
 
     @property

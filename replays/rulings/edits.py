@@ -1,48 +1,22 @@
-"""What a ruling is made of. Edits apply in order, and name moves by step id.
-
-A move that an edit inserts has no step id yet: later edits call the first `new-1`, the second `new-2`, and so on.
-"""
+"""What a ruling is made of: edits to the moves, and these, which only a referee makes."""
 
 from typing import Annotated
 
 from msgspec import Meta, Struct
 
+from games.engine.corrections.edits import MAX_EDITS as MAX_EDITS
+from games.engine.corrections.edits import BaseEdit, MoveEdit
+from games.engine.corrections.edits import ChangeKap as ChangeKap
+from games.engine.corrections.edits import ChangeMove as ChangeMove
+from games.engine.corrections.edits import DropFrom as DropFrom
+from games.engine.corrections.edits import InsertMove as InsertMove
+from games.engine.corrections.edits import RemoveMoves as RemoveMoves
+from games.engine.corrections.edits import SwapKaps as SwapKaps
 from games.engine.rules.kaps import Id
-from games.engine.rules.moves import Move
 from games.engine.rules.options import TubeSize
-from games.engine.rules.record import MAX_MOVES
 from games.leagues.names import MAX_NAME
 
-MAX_EDITS = 500
-
-StepKey = Annotated[str, Meta(max_length=32)]
 Name = Annotated[str, Meta(min_length=1, max_length=MAX_NAME, pattern=r"^[^\x00]*$")]
-
-
-class BaseEdit(Struct, frozen=True, tag_field="edit", forbid_unknown_fields=True):
-    pass
-
-
-class ChangeMove(BaseEdit, frozen=True, tag="change"):
-    step: StepKey
-    move: Move
-
-
-class InsertMove(BaseEdit, frozen=True, tag="insert"):
-    """Without `before`, the move goes at the end. Penalties, forfeits and `set_table` are moves too."""
-
-    move: Move
-    before: StepKey | None = None
-
-
-class RemoveMoves(BaseEdit, frozen=True, tag="remove"):
-    steps: Annotated[list[StepKey], Meta(min_length=1, max_length=MAX_MOVES)]
-
-
-class DropFrom(BaseEdit, frozen=True, tag="drop_from"):
-    """Removes this move and every later one, so that play goes on from before it."""
-
-    step: StepKey
 
 
 class SeatedPlayer(Struct, frozen=True, forbid_unknown_fields=True):
@@ -79,4 +53,4 @@ class Overturn(BaseEdit, frozen=True, tag="overturn"):
     entry: Annotated[int, Meta(ge=1, le=2**31 - 1)]
 
 
-Edit = ChangeMove | InsertMove | RemoveMoves | DropFrom | CorrectSetup | CorrectResult | VoidGame | Overturn
+Edit = MoveEdit | CorrectSetup | CorrectResult | VoidGame | Overturn

@@ -11,6 +11,7 @@ from typing import Any, TypeVar
 
 from msgspec import UNSET, Struct, convert, structs, to_builtins
 
+from games.engine.corrections.revision import KeyedMove
 from games.engine.log.entries import Placed
 from games.engine.rejections import Rejected
 from games.engine.rules import moves as m
@@ -18,7 +19,7 @@ from games.engine.rules.kaps import Kap
 from games.store.log.models import Game
 from games.store.service.results import placings
 from replays.rulings.history import rulings_of
-from replays.rulings.revision import KeyedMove, Revision, revision_of
+from replays.rulings.revision import GameRevision, revision_of
 
 T = TypeVar("T")
 
@@ -33,7 +34,7 @@ _IDENTITY: dict[type, Callable[[Any], Hashable]] = {
 }
 
 
-def overturned(game: Game, version: int, now: Revision, entry: int) -> Revision:
+def overturned(game: Game, version: int, now: GameRevision, entry: int) -> GameRevision:
     rulings = rulings_of(game, version)
     if not (ruling := rulings.get(entry)):
         raise Rejected("no_such_ruling", f"Entry {entry} of this game's log is not a ruling.")
@@ -48,7 +49,7 @@ def overturned(game: Game, version: int, now: Revision, entry: int) -> Revision:
     return _reverted(before, after, now)
 
 
-def _reverted(before: Revision, after: Revision, now: Revision) -> Revision:
+def _reverted(before: GameRevision, after: GameRevision, now: GameRevision) -> GameRevision:
     moves = _keyed(dict(before.items), dict(after.items), dict(now.items), _move)
     revision = _seating(before, after, now)
     tube_size = _whole(before.setup.tube_size, after.setup.tube_size, now.setup.tube_size)
@@ -57,7 +58,7 @@ def _reverted(before: Revision, after: Revision, now: Revision) -> Revision:
         items=[KeyedMove(*each) for each in moves.items()],
         setup=structs.replace(revision.setup, tube_size=tube_size),
         void=_whole(before.void, after.void, now.void),
-        kap_names=before.kap_names | now.kap_names,
+        kap_names={**before.kap_names, **now.kap_names},
     )
 
 
@@ -65,7 +66,7 @@ def _whole(before: T, after: T, now: T) -> T:
     return before if now == after else now
 
 
-def _seating(before: Revision, after: Revision, now: Revision) -> Revision:
+def _seating(before: GameRevision, after: GameRevision, now: GameRevision) -> GameRevision:
     """Seat by seat, unless the number of players changed or someone would sit twice."""
     versions = before, after, now
     was, ruled, present = (list(zip(each.ids, each.players, strict=True)) for each in versions)
@@ -81,7 +82,7 @@ def _seating(before: Revision, after: Revision, now: Revision) -> Revision:
     return replace(now, setup=source.setup, ids=source.ids, players=source.players, result=source.result)
 
 
-def _result(before: Revision, after: Revision, now: Revision) -> list[Placed] | None:
+def _result(before: GameRevision, after: GameRevision, now: GameRevision) -> list[Placed] | None:
     """Score by score, where the ranks follow from the scores."""
     if not (before.ranked_by_score and after.ranked_by_score and now.ranked_by_score):
         return _whole(before.result, after.result, now.result)

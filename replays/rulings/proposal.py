@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import count
 from uuid import UUID
 
 from django.db import IntegrityError, transaction
@@ -23,7 +22,7 @@ from replays.disputes.disputing import settle
 from replays.rulings import edits as e
 from replays.rulings.edits import Edit
 from replays.rulings.overturning import overturned
-from replays.rulings.revision import NEW, KeyedMove, Revision, revision_of
+from replays.rulings.revision import GameRevision, revision_of
 
 
 class Proposal:
@@ -38,7 +37,6 @@ class Proposal:
             raise Rejected("overturn_first", "Overturning starts a ruling. Finish or discard the other edits first.")
         self.game, self.version, self.edits = game, version, edits
         self.roster = Roster(game.league)
-        self._new_keys = (f"{NEW}{number}" for number in count(1))
         self.recorded = self.ruled = revision_of(game, version)
         for edit in edits:
             self.ruled = self._edited(self.ruled, edit)
@@ -81,14 +79,14 @@ class Proposal:
         was, now = self.recorded, self.ruled
         return Plan(
             now.kept,
-            [(item.step, item.move) for item in now.items[now.kept :]],
+            now.rewritten,
             setup=now.setup if now.set_up_anew else None,
             result=now.result if now.set_up_anew or now.result != was.result else None,
             void=now.void if now.void != was.void else None,
             seals=now.seals,
         )
 
-    def _edited(self, revision: Revision, edit: e.Edit) -> Revision:
+    def _edited(self, revision: GameRevision, edit: e.Edit) -> GameRevision:
         match edit:
             case e.Overturn():
                 return overturned(self.game, self.version, revision, edit.entry)
@@ -107,19 +105,12 @@ class Proposal:
             case e.CorrectSetup():
                 names, ids = [each.name for each in edit.players], [each.id for each in edit.players]
                 return self._reseated(revision, names, ids, edit.tube_size)
-            case e.ChangeMove():
-                index = revision.index(edit.step)
-                return revision.spliced(index, index + 1, KeyedMove(edit.step, edit.move))
-            case e.InsertMove():
-                index = revision.index(edit.before)
-                return revision.spliced(index, index, KeyedMove(next(self._new_keys), edit.move))
-            case e.RemoveMoves():
-                gone = set(map(revision.index, edit.steps))
-                return replace(revision, items=[item for index, item in enumerate(revision.items) if index not in gone])
-            case e.DropFrom():
-                return revision.spliced(revision.index(edit.step), len(revision.items))
+            case _:
+                return revision.edited(edit)
 
-    def _reseated(self, revision: Revision, names: list[str], ids: Sequence[str], tube_size: int | None) -> Revision:
+    def _reseated(
+        self, revision: GameRevision, names: list[str], ids: Sequence[str], tube_size: int | None
+    ) -> GameRevision:
         ids, was = list(ids[: len(names)]), self.recorded
         if len(set(ids)) < len(ids) or "\0" in "".join(ids):
             raise Rejected("bad_ids", "Each player needs an id of their own, with no NUL character.")

@@ -5,15 +5,15 @@ from typing import NamedTuple
 
 from msgspec import UNSET
 
+from games.engine.corrections.changes import DecidedMove
 from games.engine.rules import moves as m
 from games.engine.rules.decide import play
 from games.engine.rules.events import Event, GameEnded, TurnEnded, TurnPassed
 from games.engine.rules.kaps import Kap
 from games.engine.rules.legal_moves import legal_moves
 from games.engine.rules.table import Table
-from replays.rulings.changes import DecidedMove
 from replays.rulings.proposal import Proposal
-from replays.rulings.revision import Revision
+from replays.rulings.revision import GameRevision
 
 
 class Spot(NamedTuple):
@@ -106,7 +106,7 @@ def rejoining(proposal: Proposal, start: int) -> Rejoining | None:
     )
 
 
-def closing_passes(revision: Revision) -> list[m.EndTurn]:
+def closing_passes(revision: GameRevision) -> list[m.EndTurn]:
     """The ends of turns that would finish the game, if nothing else has to be played first."""
     table, passes = revision.table_before(len(revision.items)), []
     while (next_up := legal_moves(table)) and next_up.end_turn:

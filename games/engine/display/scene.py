@@ -155,6 +155,16 @@ def changed_kaps(events: Iterable[e.Event]) -> list[str]:
     return [kap for event in events for kap in _moved(event)]
 
 
+def named_kaps(events: Sequence[e.Event]) -> list[str]:
+    """Every Kap that a move names: those that it moves, and those that it spends."""
+    match events:
+        case [e.Confronted() as fight, *_]:
+            return [*_moved(fight), *fight.attacker.spent, *fight.defender.spent]
+        case [e.BoardBought() as purchase, *_]:
+            return purchase.pay
+    return changed_kaps(events)
+
+
 def _moved(event: e.Event) -> list[str]:
     match event:
         case e.BasestackSlammed():

@@ -65,14 +65,14 @@ class Placed(Struct, frozen=True):
 
 
 class Correction(Struct, frozen=True, omit_defaults=True):
-    kind: Literal["undo", "redo"] | RulingKind
+    kind: Literal["undo", "redo", "correct"] | RulingKind
     reason: str | None = None  # a seal's digest
     dispute: UUID | None = None
     overturns: int | None = None  # an entry's number
 
     @property
     def is_ruling(self) -> bool:
-        return self.kind not in ("undo", "redo")
+        return self.kind not in ("undo", "redo", "correct")
 
 
 class Change(Struct, omit_defaults=True, gc=False):
@@ -87,7 +87,7 @@ class Change(Struct, omit_defaults=True, gc=False):
 
     def undone_after(self, undone: int) -> int:
         """How many undos a redo could bring back after this change, if it was `undone` before."""
-        if not self.correction or self.correction.is_ruling:
+        if not self.correction or self.correction.kind not in ("undo", "redo"):
             return 0
         return undone + (1 if self.correction.kind == "undo" else -1)
 

@@ -120,6 +120,9 @@ class History:
             kept_call = all(step.calls_time and step in undone for step in entry.steps)
             _require(kept_call, "an undo takes moves back, and adds none but their call of time")
             _require(entry.after >= self._ruled_through, "it undoes a ruling")
+        elif correction.kind == "correct":
+            _require(entry.after < moves, "it is a correction, and keeps every move")
+            _require(entry.after >= self._ruled_through, "it corrects what a referee has ruled on")
         else:
             _require(self._undone[-1:] == [(entry.after, entry.steps)], "it redoes what was not undone")
 
@@ -145,7 +148,7 @@ class History:
             self._replay(entry, number, step)
         if ruling:
             self._ruled_through = len(self.line.steps)
-        if ruling or not entry.correction:
+        if not entry.correction or entry.correction.kind not in ("undo", "redo"):
             self._undone.clear()
         elif entry.correction.kind == "undo":
             self._undone.append((entry.after, dropped))

@@ -148,7 +148,7 @@ def _tell(table: Table, event: e.Event, names: Sequence[str]) -> str:
         case e.GameEnded():
             return _game_ended(table, event, names)
         case e.ScoreGiven():
-            scores = _listed(f"{name} {circle}" for name, circle in zip(names, event.circles, strict=False))
+            scores = listed(f"{name} {circle}" for name, circle in zip(names, event.circles, strict=False))
             return f"{'The referee awards this score' if event.awarded else 'The final score is'}: {scores}."
         case e.Penalised():
             return f"The referee takes {_count(event.count, 'Kap')} from {names[event.seat]}'s Winner's Circle."
@@ -204,7 +204,7 @@ def _forces(table: Table, side: Column) -> str:
     sent = _kaps(table, [term.kap for term in side.terms if term.kind == "kap" and term.kap is not None])
     extras = [table.label(term.kap) for term in side.terms if term.kind == "action" and term.kap is not None]
     extras += [EXTRAS[term.kind] for term in side.terms if term.kind in EXTRAS]
-    return f"{sent} (plus {_listed(extras)})" if extras else sent
+    return f"{sent} (plus {listed(extras)})" if extras else sent
 
 
 def _battle_ended(table: Table, event: e.BattleEnded, names: Sequence[str]) -> str:
@@ -222,7 +222,7 @@ def _series_closed(event: e.SeriesClosed, name: str) -> str:
 
 def _game_ended(table: Table, event: e.GameEnded, names: Sequence[str]) -> str:
     kings = [name for name, rank in zip(names, event.ranks, strict=True) if rank == 1]
-    result = f"{kings[0]} is King of Kaps" if len(kings) == 1 else f"{_listed(kings)} share first place"
+    result = f"{kings[0]} is King of Kaps" if len(kings) == 1 else f"{listed(kings)} share first place"
     return f"{'The game is ranked again' if table.finished else ENDINGS[event.ending]}: {result}."
 
 
@@ -241,14 +241,14 @@ def _flipped(labels: list[str], faced: int) -> str:
     if not labels:
         return "flips nothing"
     share = f"flips {len(labels)} of {faced}"
-    return f"{share}: {_listed(labels)}" if len(labels) <= MOST_NAMED else share
+    return f"{share}: {listed(labels)}" if len(labels) <= MOST_NAMED else share
 
 
 def _kaps(table: Table, kaps: Sequence[str]) -> str:
-    return _listed(map(table.label, kaps)) if 0 < len(kaps) <= MOST_NAMED else _count(len(kaps), "Kap")
+    return listed(map(table.label, kaps)) if 0 < len(kaps) <= MOST_NAMED else _count(len(kaps), "Kap")
 
 
-def _listed(words: Iterable[str]) -> str:
+def listed(words: Iterable[str]) -> str:
     *most, last = words
     return f"{', '.join(most)} and {last}" if most else last
 

@@ -13,7 +13,12 @@ from games.store.service import holds
 from games.store.service.append import Outcome, Plan, Request, append
 
 MAX_REASON = 2000
-OVERRIDE_KINDS: dict[type, RulingKind] = {Penalty: "penalty", Forfeit: "forfeit", SetTable: "set_table", AwardScore: "award_score"}
+OVERRIDE_KINDS: dict[type, RulingKind] = {
+    Penalty: "penalty",
+    Forfeit: "forfeit",
+    SetTable: "set_table",
+    AwardScore: "award_score",
+}
 
 
 def rule(

@@ -15,7 +15,7 @@ from games.store.service.rulings import MAX_REASON
 from replays.disputes.models import Dispute
 from replays.rulings import edits as e
 from replays.rulings.forms.base import number_field
-from replays.rulings.revision import Revision
+from replays.rulings.revision import GameRevision
 
 PLACES = ("First", "Second", "Third", "Fourth")
 
@@ -27,7 +27,7 @@ def _name_field(label: str, seat: int, names: Sequence[str]) -> forms.Field:
 
 
 class SetupForm(forms.Form):
-    def __init__(self, data: QueryDict | None, revision: Revision) -> None:
+    def __init__(self, data: QueryDict | None, revision: GameRevision) -> None:
         super().__init__(data)
         self.revision = revision
         for seat, place in enumerate(PLACES):
@@ -58,7 +58,7 @@ class SetupForm(forms.Form):
 
 
 class ResultForm(forms.Form):
-    def __init__(self, data: QueryDict | None, revision: Revision) -> None:
+    def __init__(self, data: QueryDict | None, revision: GameRevision) -> None:
         super().__init__(data)
         result = revision.result or []
         for seat in range(len(PLACES)):

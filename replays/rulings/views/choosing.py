@@ -5,19 +5,18 @@ from django.http import HttpResponse
 from django.shortcuts import render
 
 from games.access.pages import GameRequest
-from games.engine.display.scene import changed_kaps
+from games.engine.corrections.changes import DecidedMove
+from games.engine.corrections.consequences import words_for
+from games.engine.corrections.kinds import choices_at
+from games.engine.display.scene import named_kaps
 from games.engine.log.entries import Step
-from games.engine.rules.events import Confronted
 from games.engine.rules.kaps import Kap
 from games.leagues.names import folded
 from replays.disputes.disputing import open_disputes
 from replays.disputes.drawing import draw_move, drawing
-from replays.rulings.changes import DecidedMove
 from replays.rulings.editor import RulingEditor, editor_page
-from replays.rulings.kinds import choices_at
-from replays.rulings.preview import words_for
 from replays.rulings.repairs import before_the_end
-from replays.rulings.revision import Revision
+from replays.rulings.revision import GameRevision
 
 LISTED = 120
 MOST_KAPS = 12
@@ -44,7 +43,7 @@ def new_ruling(request: GameRequest, editor: RulingEditor) -> HttpResponse:
     return render(request, "rulings/choose.html", context)
 
 
-def _asked(request: GameRequest, revision: Revision) -> int:
+def _asked(request: GameRequest, revision: GameRevision) -> int:
     """The index of the move asked for by step id, or by number, or else the latest."""
     step, find = request.GET.get("step"), request.GET.get("find", "").strip()[:9]
     if find.isdecimal():
@@ -61,7 +60,7 @@ def _listed(decided: list[DecidedMove], words: dict[str, str], chosen: DecidedMo
     return decided[start : start + LISTED]
 
 
-def _about(revision: Revision, chosen: DecidedMove) -> dict[str, object]:
+def _about(revision: GameRevision, chosen: DecidedMove) -> dict[str, object]:
     table = revision.table_before(chosen.number - 1)
     kinds = choices_at(table)
     shown = draw_move(table, Step(chosen.key, chosen.events), revision.names, revision.kap_names)
@@ -75,8 +74,4 @@ def _about(revision: Revision, chosen: DecidedMove) -> dict[str, object]:
 
 
 def _kaps_in(decided: DecidedMove, known: dict[str, Kap]) -> list[Kap]:
-    plays = [
-        play for event in decided.events if isinstance(event, Confronted) for play in (event.attacker, event.defender)
-    ]
-    ids = [*changed_kaps(decided.events), *(kap for play in plays for kap in play.spent)]
-    return [known[kap] for kap in ids if kap in known][:MOST_KAPS]
+    return [known[kap] for kap in named_kaps(decided.events) if kap in known][:MOST_KAPS]

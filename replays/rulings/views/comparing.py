@@ -9,11 +9,11 @@ from django.http import Http404, HttpResponse
 from django.shortcuts import render
 
 from games.access.pages import GameRequest, game_page
+from games.engine.corrections.changes import DecidedMove
 from replays.disputes.drawing import drawing
-from replays.rulings.changes import DecidedMove
 from replays.rulings.history import PastRuling, rulings_of
 from replays.rulings.preview import result_in
-from replays.rulings.revision import Revision, revision_of
+from replays.rulings.revision import GameRevision, revision_of
 
 ROWS = 40
 
@@ -42,7 +42,7 @@ class Pair:
         return "Turns out differently" if self.recorded.events != self.ruled.events else ""
 
 
-def aligned(recorded: Revision, ruled: Revision) -> list[Pair]:
+def aligned(recorded: GameRevision, ruled: GameRevision) -> list[Pair]:
     """Two stored versions by step id, without words. No ruling reorders moves, so one pass down both does it."""
     left, right = _unworded(recorded), _unworded(ruled)
     pairs, was, now = [], 0, 0
@@ -58,12 +58,12 @@ def aligned(recorded: Revision, ruled: Revision) -> list[Pair]:
     return pairs
 
 
-def _unworded(revision: Revision) -> list[DecidedMove]:
+def _unworded(revision: GameRevision) -> list[DecidedMove]:
     steps = zip(revision.stored, revision.line.steps, strict=True)
     return [DecidedMove(key, number, move, step.events) for number, ((key, move), step) in enumerate(steps, 1)]
 
 
-def _side(revision: Revision, played: list[int]) -> tuple[dict[str, DecidedMove], list[dict[str, Any]]]:
+def _side(revision: GameRevision, played: list[int]) -> tuple[dict[str, DecidedMove], list[dict[str, Any]]]:
     """The moves in words, and the table after each of these numbers of moves, which rise by one at most."""
     start, worded = max(played[0] - 1, 0), {}
     tables = {} if played[0] else {0: drawing(revision.table_before(0), revision.names)}
@@ -106,7 +106,7 @@ def _asked_row(request: GameRequest, pairs: list[Pair]) -> int:
     return rows.get(request.GET.get("step", ""), next((row for row, pair in enumerate(pairs) if pair.how), 0))
 
 
-def _window(pairs: list[Pair], at: int, recorded: Revision, ruled: Revision) -> dict[str, object]:
+def _window(pairs: list[Pair], at: int, recorded: GameRevision, ruled: GameRevision) -> dict[str, object]:
     """The rows around `at`. The page steps through them with no request, and links to those beyond."""
     start = max(min(at - ROWS // 4, len(pairs) - ROWS), 0)
     earlier, shown, later = pairs[:start], pairs[start : start + ROWS], pairs[start + ROWS :]

@@ -9,6 +9,7 @@ from django.shortcuts import redirect, render
 from django.urls import reverse
 
 from games.access.pages import GameRequest
+from games.engine.corrections.kinds import choices_at
 from games.engine.rejections import Rejected
 from games.store.service.append import Request
 from replays.disputes.disputing import open_disputes
@@ -17,7 +18,6 @@ from replays.rulings.editor import RulingEditor, editor_page
 from replays.rulings.edits import Edit, InsertMove
 from replays.rulings.forms.game import ConfirmForm
 from replays.rulings.forms.turns import AwardScoreForm
-from replays.rulings.kinds import choices_at
 from replays.rulings.preview import RulingPreview, preview
 from replays.rulings.proposal import make_ruling
 from replays.rulings.repairs import closing_passes, rejoining

@@ -10,6 +10,7 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
 from games.access.pages import GameRequest
+from games.engine.corrections.kinds import TITLES, choices_at, kaps_brought_in, kind_of, with_kap
 from games.engine.rejections import Rejected
 from games.engine.rules.moves import Move
 from games.engine.rules.table import Table
@@ -19,7 +20,6 @@ from replays.rulings.editor import RulingEditor, editor_page
 from replays.rulings.forms import FORMS
 from replays.rulings.forms.base import KapValues
 from replays.rulings.forms.game import ResultForm, SetupForm
-from replays.rulings.kinds import TITLES, choices_at, kaps_brought_in, kind_of, with_kap
 from replays.rulings.repairs import closing_passes, rejoining
 
 
@@ -83,12 +83,9 @@ def _kind(asked: str | None, old: Move | None, table: Table, possible: dict[str,
 @editor_page
 def kap(request: GameRequest, editor: RulingEditor) -> HttpResponse:
     """Corrects a Kap's values, in the move that brought it in: the latest such, up to `step`."""
-    revision, wanted = editor.revision, request.GET.get("kap")
-    earlier = revision.items[: revision.index(request.GET.get("step") or None) + 1]
-    found = [(item, kap) for item in earlier for kap in kaps_brought_in(item.move) if kap.id == wanted]
-    if not found:
-        raise Rejected("unknown_kap", "No move up to that one brings this Kap into the game.")
-    item, old = found[-1]
+    revision, wanted = editor.revision, request.GET.get("kap", "")
+    item = revision.items[revision.origin(wanted, revision.index(request.GET.get("step") or None) + 1)]
+    old = next(kap for kap in kaps_brought_in(item.move) if kap.id == wanted)
     form = KapValues(_sent(request), old, revision.kap_names)
     decided, table = next(revision.play_from(revision.index(item.key)))
     shown = drawing(table, revision.names) | {"changed": [old.id]}

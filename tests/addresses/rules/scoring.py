@@ -8,5 +8,7 @@ RULES = {
     "practice-table": Rule(get="visitor"),
     "practice-session": Rule(post="visitor", page=False),
     "api-game-next": Rule(get="scorekeeper", page=False),
+    "api-corrections": Rule(post="scorekeeper", page=False),
+    "api-correction-preview": Rule(post="scorekeeper", page=False),
     "api-game-preview": Rule(post="scorekeeper", page=False),
 }

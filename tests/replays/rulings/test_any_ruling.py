@@ -8,6 +8,7 @@ from msgspec import structs
 from games.engine.bots.cast import CAST
 from games.engine.bots.players import choose
 from games.engine.bots.simulate import simulate
+from games.engine.corrections.kinds import kaps_brought_in, with_kap
 from games.engine.log.logfile import verify_log
 from games.engine.rules import moves as m
 from games.engine.rules.kaps import Kap
@@ -16,7 +17,6 @@ from games.store.log.files import export_log
 from games.store.projector import reading, rebuild, table_cache
 from replays.rulings import edits as e
 from replays.rulings.history import rulings_of
-from replays.rulings.kinds import kaps_brought_in, with_kap
 from replays.rulings.preview import preview
 from replays.rulings.proposal import Proposal
 from replays.rulings.repairs import rejoining

@@ -11,6 +11,7 @@ from msgspec import structs
 
 from games.catalogue.naming import later_names, name_kaps
 from games.engine.bots.simulate import simulate
+from games.engine.corrections.kinds import TITLES, kind_of, with_kap
 from games.engine.log.entries import Placed
 from games.engine.rules import moves as m
 from games.engine.rules.decide import play
@@ -24,7 +25,6 @@ from replays.disputes import disputing
 from replays.rulings.edits import DropFrom
 from replays.rulings.forms import FORMS
 from replays.rulings.forms.base import token
-from replays.rulings.kinds import TITLES, kind_of, with_kap
 from replays.rulings.models import DraftRuling
 from tests.replays.disputing import result, rule, short_game
 

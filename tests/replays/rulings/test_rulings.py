@@ -4,6 +4,7 @@ from datetime import UTC, datetime
 
 import pytest
 
+from games.engine.corrections.kinds import with_kap
 from games.engine.log.entries import Placed
 from games.engine.rejections import Rejected
 from games.engine.rules import moves as m
@@ -15,7 +16,6 @@ from games.store.service import scoring, starting
 from games.store.service.append import Request
 from replays.rulings import edits as e
 from replays.rulings.history import rulings_of
-from replays.rulings.kinds import with_kap
 from replays.rulings.proposal import Proposal, make_ruling
 from replays.rulings.repairs import before_the_end, closing_passes, rejoining
 from replays.rulings.revision import revision_of

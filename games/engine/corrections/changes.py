@@ -1,11 +1,11 @@
-"""What a ruling changes, value by value, for the preview, the comparison and the audit."""
+"""What a ruling or a correction changes, value by value, for the preview, the comparison and the audit."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
-from django.utils.text import capfirst
 from msgspec import UNSET, Struct, structs
 
+from games.engine.corrections.kinds import KAP_FIELDS, kaps_brought_in, title_of
 from games.engine.display.narrator import NarratedMove
 from games.engine.rules import events as e
 from games.engine.rules import moves as m
@@ -14,10 +14,8 @@ from games.engine.rules.kaps import Kap
 from games.engine.rules.narration import Arithmetic
 from games.engine.rules.refusals import Refusal
 from games.engine.rules.table import Table
-from replays.rulings.kinds import kaps_brought_in, title_of
 
 _PLAYER_FIELDS = "player", "attacker", "defender", "turn"
-_KAP_FIELDS = "kaps", "pay", "flipped", "action"
 _LABELS = {
     "action": "Action Kap",
     "attacker_stack": "attacker’s Armorystack",
@@ -68,7 +66,7 @@ class Changes:
         if old and new:
             was, now = ({"kind of move": title_of(each.move), **dict(self._values(each.move))} for each in (old, new))
             lines += [
-                f"{capfirst(label)}: {was.get(label, 'none')} becomes {now.get(label, 'none')}."
+                f"{label[:1].upper()}{label[1:]}: {was.get(label, 'none')} becomes {now.get(label, 'none')}."
                 for label in was | now
                 if was.get(label) != now.get(label)
             ]
@@ -102,7 +100,7 @@ class Changes:
                     yield from ((f"new Armorystack {each.stack}", self._listed(each.kaps)) for each in value)
                 case dict() if name == "scores":
                     yield from ((f"{self.players.get(id, id)}’s score", str(score)) for id, score in value.items())
-                case str() | [str(), *_] if name in _KAP_FIELDS:
+                case str() | [str(), *_] if name in KAP_FIELDS:
                     yield label, self._listed([value] if isinstance(value, str) else value)
                 case str() if name in _PLAYER_FIELDS:
                     yield label, self.players.get(value, value)

@@ -1,6 +1,8 @@
 """The kinds of move, by the names that records give them."""
 
-from msgspec import structs
+from typing import Any
+
+from msgspec import Struct, structs
 
 from games.engine.rules import moves as m
 from games.engine.rules.kaps import Kap
@@ -26,6 +28,8 @@ TITLES = {
     "set_table": "Setting the table right",
     "award_score": "Awarded score",
 }
+
+KAP_FIELDS = "kaps", "pay", "flipped", "action", "kap"
 
 
 def kind_of(move: m.Move) -> str:
@@ -58,7 +62,13 @@ def _possible(table: Table) -> list[str]:
         "concede": True,
         "call_time": not table.time_called,
     }
-    return [*(kind for kind, possible in open_now.items() if possible), "penalty", "forfeit", "set_table", "award_score"]
+    return [
+        *(kind for kind, possible in open_now.items() if possible),
+        "penalty",
+        "forfeit",
+        "set_table",
+        "award_score",
+    ]
 
 
 def kaps_brought_in(move: m.Move) -> list[Kap]:
@@ -79,3 +89,20 @@ def with_kap(move: m.Move, kap: Kap) -> m.Move:
         )
     assert isinstance(move, m.Slam)
     return structs.replace(move, flipped=swapped(move.flipped))
+
+
+def with_ids(move: m.Move, ids: dict[str, str]) -> m.Move:
+    """The move with other Kaps named in place of some. Those that it brings in stay as they are."""
+
+    def renamed(part: Any, field: str = "") -> Any:
+        match part:
+            case Kap():
+                return part
+            case Struct():
+                return type(part)(*(renamed(value, name) for name, value in structs.asdict(part).items()))
+            case list():
+                return [renamed(each, field) for each in part]
+        return ids.get(part, part) if field in KAP_FIELDS else part
+
+    changed: m.Move = renamed(move)
+    return changed

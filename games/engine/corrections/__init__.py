@@ -1,0 +1,1 @@
+"""Editing recorded moves and deciding the later ones again, for scorekeepers and referees alike."""
