@@ -113,7 +113,7 @@ class AuditedLog:
                     changes.kaps[kap.id], changes.kap_names[kap.id] = kap, later.get(kap.id, "")
             if is_ruling(entry) or listed.kind == "correction":
                 listed.changes = [f"Before this ruling: {_joined(*before)}"] if entry.setup or entry.result else []
-                listed.changes += _ruling_changes(changes, line[entry.after :], decided)
+                listed.changes += _ruling_changes(changes, line[entry.after :], decided, not is_ruling(entry))
             for dropped in listed_line[entry.after :]:
                 dropped.dropped_by = entry.number
             listed.moves = [AuditedMove(each.number, each.key, each.words) for each in decided]
@@ -123,13 +123,16 @@ class AuditedLog:
             move.recorded_again = move.step in standing
 
 
-def _ruling_changes(changes: Changes, dropped: list[DecidedMove], decided: list[DecidedMove]) -> Iterator[str]:
+def _ruling_changes(
+    changes: Changes, dropped: list[DecidedMove], decided: list[DecidedMove], outcomes: bool
+) -> Iterator[str]:
+    """A ruling's `outcomes` are on the page that compares its versions, and a correction has no such page."""
     was = {each.key: each for each in dropped}
     for new in decided:
         old = was.pop(new.key, None)
         inserted = [] if old else [f"{title_of(new.move)} is inserted."]
         yield from (f"Move {new.number}: {each}" for each in inserted + changes.between(old, new))
-        if old and _winners(old) and _winners(old) != _winners(new):
+        if outcomes and old and _winners(old) and _winners(old) != _winners(new):
             yield f"Move {new.number} turns out differently: {new.words}"
     for old in was.values():
         removed = [f"{title_of(old.move)} is removed.", *changes.between(old, None)]

@@ -82,6 +82,7 @@ def test_every_kind_of_move_has_a_form_that_gives_it_back_untouched():
         simulate(4, players=3, tube_size=40, options=Options(mercenary_stacks=1)),
         structs.replace(simulate(1, players=3), moves=ending),
         structs.replace(short_game(), moves=[*short_game().moves, m.Penalty("p2", 2)]),
+        structs.replace(short_game(), moves=[m.FinalScore({"p1": 3, "p2": 4}), m.AwardScore({"p1": 5, "p2": 0})]),
     ]
     seen = {}
     for record in records:

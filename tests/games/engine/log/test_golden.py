@@ -54,7 +54,12 @@ def test_between_them_they_hold_everything_that_the_formats_can():
     moves = [move for name in named("record") for move in read_record(read(name)).moves]
     assert set(map(type, events)) == set(get_args(Event))
     assert {term.kind for term in terms} == set(get_args(TermKind))
-    assert {entry.correction.kind for entry in entries if entry.correction} == {"undo", "redo", *get_args(RulingKind)}
+    assert {entry.correction.kind for entry in entries if entry.correction} == {
+        "undo",
+        "redo",
+        "correct",
+        *get_args(RulingKind),
+    }
     assert set(map(type, moves)) == set(get_args(Move))
     assert any(log.line.result for log in logs) and any(log.erased for log in logs)
     assert sorted(EXPECTED) == named("log") + named("receipt") + named("record")

@@ -3,7 +3,7 @@
 import pytest
 
 from games.engine.rules.decide import decide, play
-from games.engine.rules.moves import CallTime, Concede, EndAttacks, EndTurn, Forfeit, Penalty, Statement
+from games.engine.rules.moves import CallTime, Concede, EndAttacks, EndTurn, FinalScore, Forfeit, Penalty, Statement
 from games.engine.rules.refusals import REFUSALS, Refusal
 from games.engine.rules.rulebook import RULES, SECTIONS
 from tests.games.engine.rules.position import (
@@ -124,6 +124,8 @@ CASES = {
     "time_already_called": (draw("", ""), CallTime(), CallTime()),
     "player_out": (draw("", "", ""), Concede(BLUE), Concede(BLUE)),
     "game_over": (draw("", ""), Concede(BLUE), CallTime()),
+    "score_missing": (draw("", ""), FinalScore({RED: 1})),
+    "score_too_large": (draw("", ""), FinalScore({RED: 30, BLUE: 31})),
     "penalty_too_large": (draw("circle 1", ""), Penalty(RED, 2)),
     "already_last": (draw("", ""), Concede(BLUE), Forfeit(BLUE)),
     "player_named_twice": (draw("", ""), set_table(RED, repair(RED), repair(RED))),

@@ -19,7 +19,7 @@ def test_the_rules_page_is_current():
 
 
 def test_rules_keep_the_numbers_that_refusals_and_old_rulings_cite():
-    assert [len(section.rules) for section in SECTIONS] == [3, 3, 4, 5, 3, 5, 2, 3, 5, 3]
+    assert [len(section.rules) for section in SECTIONS] == [3, 3, 4, 5, 3, 5, 2, 3, 6, 4]
 
 
 def test_a_reading_is_told_apart_from_the_leaflet():
