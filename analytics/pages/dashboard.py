@@ -11,9 +11,9 @@ from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import render
 
 from analytics.pages.panels import Links, Panel, Tile
-from analytics.reading.insights import DIMENSIONS, why_not
 from analytics.pages.wording import covered
 from analytics.reading import totals
+from analytics.reading.insights import DIMENSIONS, why_not
 from analytics.reading.league import LeagueStats
 from analytics.reading.measures import GLOSSARY, MEASURES, PLAYER_MEASURES
 from games.access.pages import LeagueRequest, league_page
