@@ -4,11 +4,13 @@ from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
-from games.access.lookup import visible_games
+from games.access import grants
+from games.access.lookup import players_in_person, visible_games
 from games.access.pages import LeagueRequest, league_page
 from games.common.paging import page_of
 from games.leagues.models import League
 from games.lobby.views import seasons_tonight
+from games.nights.reports import reporting
 from games.store.log.models import Status
 from games.store.projector.reading import with_seats
 
@@ -18,7 +20,9 @@ def home(request: HttpRequest) -> HttpResponse:
     leagues = League.objects.order_by("archived", "name")
     mine = leagues.filter(own)
     others = leagues.filter(public=True, archived=False).exclude(pk__in=mine)
-    return render(request, "overview/home.html", {"mine": mine, "others": others})
+    return render(
+        request, "overview/home.html", {"mine": mine, "others": others, "passes": grants.held_passes(request)}
+    )
 
 
 @league_page()
@@ -32,6 +36,8 @@ def league(request: LeagueRequest) -> HttpResponse:
         "recent": recent,
         "featured": featured,
         "tonight": seasons_tonight(league),
+        "plays": bool(players_in_person(league, request)),
+        "tables_waiting": sum(each.needs_referee for each in reporting.waiting(league)) if caller.may_referee else 0,
         "disputed": league.games.filter(disputed=True).count() if caller.may_referee else 0,
         "claims": league.claims.filter(refused=False).count() if caller.may_organise else 0,
     }

@@ -80,12 +80,14 @@ INSTALLED_APPS = [
     "games.seasons",
     "slamopolis.transfer",
     "games.venue",
+    "games.nights.reports",
     "games.scoring",
     "games.lobby",
     "games.api",
     "replays",
     "replays.replay",
     "replays.audit",
+    "replays.agreements",
     "replays.rulings",
     "replays.receipts",
     "replays.disputes",
@@ -114,6 +116,7 @@ ABSOLUTE_URL_OVERRIDES = {
     "log.game": lambda game: reverse("game", args=[game.uuid]),
     "transfer.importjob": lambda job: reverse("import-job", args=[job.league.slug, job.pk]),
 }
+PASS_REDIRECT_URL = "my-night"
 FORM_RENDERER = "django.forms.renderers.TemplatesSetting"
 TEMPLATES = [
     {

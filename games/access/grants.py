@@ -1,4 +1,4 @@
-"""Issuing, finding, holding and revoking grants: every token, invitation, link and table code goes through here."""
+"""Issuing, finding, holding and revoking grants: every token, invitation, link, table code and pass."""
 
 from datetime import datetime, timedelta
 from hashlib import sha256
@@ -22,9 +22,11 @@ from games.store.log.sql import Lookup
 from games.store.service.callers import COMMAND_LINE, Caller
 
 MAX_HELD = 20
+PASS_PREFIX = "pass_"
 
 _HELD = "links"
-_OPEN_WHEN_ARCHIVED = (Scope.TOKEN, Scope.SIGN_OFF_LINK)  # an archived league can still be read, receipts included
+# An archived league can still be read, receipts included.
+_OPEN_WHEN_ARCHIVED = (Scope.TOKEN, Scope.SIGN_OFF_LINK, Scope.PASS)
 # Every move looks one up, and building the query in the ORM would be a quarter of its time.
 _by_id, _by_digest = Lookup(Grant, "id", "league"), Lookup(Grant, "digest", "league")
 
@@ -57,12 +59,23 @@ def _lock_issuer(league: League, caller: Caller, role: int) -> bool:
 def _new_secret(grant: Grant) -> str:
     if grant.scope == Scope.WATCH_LINK:
         return watch_secret(grant.pk)
+    if grant.scope == Scope.PASS:
+        return pass_secret(grant.pk)
     return ("slam_" if grant.scope == Scope.TOKEN else "") + token_urlsafe(24)
 
 
 def watch_secret(link: UUID) -> str:
     """Made from the installation's key, so that a big screen can show it to the room though it is stored nowhere."""
     return salted_hmac("watch link", link.hex, algorithm="sha256").hexdigest()[:32]
+
+
+def pass_secret(grant: UUID) -> str:
+    """Made like a watch link's, so that the same card can be printed again."""
+    return PASS_PREFIX + salted_hmac("pass", grant.hex, algorithm="sha256").hexdigest()[:24]
+
+
+def can_be_shown_again(grant: Grant) -> bool:
+    return grant.digest == _digest(pass_secret(grant.pk))
 
 
 def _digest(secret: str) -> str:
@@ -87,10 +100,28 @@ def find(scope: Scope, secret: str) -> Grant | None:
 
 def hold(request: HttpRequest, link: Grant) -> None:
     """Keeps the link in the browser's session, in place of an earlier one that opens the same thing."""
-    opens = f"{link.scope} {link.league_id} {link.game_id}"
-    others = [pair for pair in request.session.get(_HELD, {}).items() if pair[0] != opens]
     request.session.cycle_key()
+    put_first(request, link)
+
+
+def put_first(request: HttpRequest, link: Grant) -> None:
+    """Of several passes, the one that was used last acts wherever an address names no player."""
+    opens = f"{link.scope} {link.league_id} {link.player_id or link.game_id}"
+    others = [pair for pair in request.session.get(_HELD, {}).items() if pair[0] != opens]
     request.session[_HELD] = dict([*others, (opens, link.pk.hex)][-MAX_HELD:])
+
+
+def put_away(request: HttpRequest, link: Grant) -> None:
+    """This browser no longer holds it. It goes on working elsewhere."""
+    links = request.session.get(_HELD, {})
+    request.session[_HELD] = {opens: held_id for opens, held_id in links.items() if held_id != link.pk.hex}
+
+
+def held_passes(request: HttpRequest, league: League | None = None) -> list[Grant]:
+    """The browser's passes that still work, the one used last first."""
+    kind = f"{Scope.PASS} {league.pk} " if league else f"{Scope.PASS} "
+    ids = [held_id for opens, held_id in reversed(request.session.get(_HELD, {}).items()) if opens.startswith(kind)]
+    return [found for held_id in ids if (found := _if_it_opens(Scope.PASS, _by_id(held_id)))]
 
 
 def held(request: HttpRequest, scope: Scope, league: League, game: Game | None = None) -> UUID | None:

@@ -21,6 +21,7 @@ class Scope(models.TextChoices):
     WATCH_LINK = "watch_link"  # the league's scoreboard and live pages
     TABLE_CODE = "table_code"  # starting a fixture's game, and a scoring link to it
     SIGN_OFF_LINK = "sign_off_link"  # confirming the result of `game` as `player`
+    PASS = "pass"  # reading the league, and taking part as `player`
 
 
 class Grants(models.QuerySet["Grant"]):
@@ -85,4 +86,6 @@ class Grant(models.Model):
     @property
     def actor(self) -> Actor:
         """How a log cites whoever holds it."""
+        if self.scope == Scope.PASS:
+            return Actor("pass", self.player_id)
         return Actor("token" if self.scope == Scope.TOKEN else "link", self.id)

@@ -10,10 +10,10 @@ from games.access.models import Grant, Scope
 
 
 class LeagueToken(TokenAuthentication):
-    """A token stands for a role in one league, not for an account."""
+    """A token stands for a role in one league, not for an account. A player's pass is sent the same way."""
 
     def authenticate_credentials(self, key: str) -> tuple[AnonymousUser, Grant]:
-        if token := grants.find(Scope.TOKEN, key):
+        if token := grants.find(Scope.PASS if key.startswith(grants.PASS_PREFIX) else Scope.TOKEN, key):
             return AnonymousUser(), token
         raise AuthenticationFailed("That token is unknown or has been revoked.")
 
@@ -34,4 +34,5 @@ class LeagueTokenScheme(OpenApiAuthenticationExtension):  # type: ignore[no-unty
     priority = 1
 
     def get_security_definition(self, auto_schema: object) -> dict[str, str]:
-        return {"type": "apiKey", "in": "header", "name": "Authorization", "description": "`Token slam_…`"}
+        description = "`Token slam_…`, or a player's pass: `Token pass_…`"
+        return {"type": "apiKey", "in": "header", "name": "Authorization", "description": description}

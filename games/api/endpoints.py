@@ -93,12 +93,12 @@ class Endpoint(APIView):
             if "game" in path:
                 self.game, self.caller = find_game(self.request._request, path.pop("game"), self.token, role)
                 self.league = self.game.league
-                if self.caller.by_link:  # it rides on a cookie, and DRF checks only those of accounts
-                    SignedIn().enforce_csrf(self.request)
             elif "league" in path:
                 self.league, self.caller = find_league(self.request._request, path.pop("league"), self.token)
             else:
                 return
+            if (self.caller.by_link or self.caller.by_pass) and not self.token:
+                SignedIn().enforce_csrf(self.request)  # it rides on a cookie, and DRF checks only those of accounts
             if self.caller.role < role:
                 raise NotAllowed("role_needed", f"This call needs the {role.word} role.")
         except (Http404, NotAllowed):

@@ -62,7 +62,8 @@ class Tube(models.Model):
     name = models.CharField(max_length=MAX_NAME)
     key = models.CharField(max_length=32, editable=False)
     size = models.PositiveSmallIntegerField(default=0)  # the sum of its counts
-    used_at = models.DateTimeField(auto_now=True)  # last changed or brought to a game
+    used_at = models.DateTimeField(auto_now=True)  # last changed, chosen or brought to a game
+    used_before_pass = models.DateTimeField(null=True)  # while a pass's choice of it can be undone
 
     class Meta:
         constraints = [

@@ -74,7 +74,7 @@ def unnamed(table: Table) -> list[Kap]:
 def name_kaps(game: Game, caller: Caller, names: dict[str, str], to_catalogue: bool = False) -> None:
     """An empty name takes back an earlier one. With `to_catalogue`, names that are new to the league join it."""
     caller.writing_to(game.league)
-    if to_catalogue and caller.by_link:
+    if to_catalogue and caller.for_one_game:
         raise NotAllowed("role_needed", "A scoring link cannot change the league’s catalogue.")
     nameless = {kap.id: kap for kap in unnamed(table_cache.peek(game))}
     if not names.keys() <= nameless.keys():

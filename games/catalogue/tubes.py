@@ -99,11 +99,26 @@ def usual(player: Player, tube_size: int) -> Tube | None:
     return of_player(player).filter(size=tube_size).first()
 
 
+def choose(tube: Tube, caller: Caller) -> None:
+    """Makes it the player's usual tube, so that their next game of its size has it."""
+    require_open(tube.player.league)
+    if caller.player != tube.player.person.pk:
+        require_may_change(caller, tube.player)
+    before = (tube.used_before_pass or tube.used_at) if caller.by_pass else None
+    Tube.objects.filter(pk=tube.pk).update(used_at=timezone.now(), used_before_pass=before)
+
+
+def undo_choice(tube: Tube, caller: Caller) -> None:
+    require_open(tube.player.league)
+    require_may_change(caller, tube.player)
+    Tube.objects.filter(pk=tube.pk).update(used_at=tube.used_before_pass or tube.used_at, used_before_pass=None)
+
+
 def bring(game: Game, player: Player, tube: Tube) -> None:
     """Copies the tube for this game, so that adding Kaps to it or taking them out changes no game."""
     offers = [offer_of(game, kap, count) for kap, count in counts_of(tube).items()]
     BroughtTube.objects.create(game=game, player=player, name=tube.name, contents=json.encode(offers))
-    Tube.objects.filter(pk=tube.pk).update(used_at=timezone.now())
+    Tube.objects.filter(pk=tube.pk).update(used_at=timezone.now(), used_before_pass=None)
 
 
 class Flipped(NamedTuple):

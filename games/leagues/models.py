@@ -68,6 +68,7 @@ class League(models.Model):
     time_zone = models.CharField(max_length=64, default="UTC")
     rule_options = models.JSONField(default=dict, blank=True)
     hide_live = models.BooleanField(default=False)
+    corrections_need_referee = models.BooleanField(default=False, db_default=False)
     simulated = models.BooleanField(default=False)
     archived = models.BooleanField(default=False)
 

@@ -3,8 +3,9 @@ from django.urls import path
 
 from games.people.api import leagues as leagues_api
 from games.people.api import members as members_api
+from games.people.api import passes as passes_api
 from games.people.api import players as players_api
-from games.people.pages import account, grants, jobs, leagues, members, players, signing_in
+from games.people.pages import account, grants, jobs, leagues, members, passes, players, signing_in
 
 _LEAGUE = "leagues/<slug:league>/"
 _MANAGE, _PLAYERS, _CALLS = f"{_LEAGUE}manage/", f"{_LEAGUE}players/", f"api/v1/{_LEAGUE}"
@@ -16,6 +17,7 @@ urlpatterns = [
     path("link/first-account/<str:secret>/", signing_in.first_account, name="first-account"),
     path("link/password/<str:secret>/", signing_in.reset_password, name="reset-password"),
     path("link/invitation/<str:secret>/", grants.open_invitation, name="invitation"),
+    path("pass/<str:secret>/", passes.open_pass, name="pass"),
     path("account/", account.account, name="account"),
     path("account/password/", account.change_password, name="change-password"),
     path("account/email/", account.change_email, name="change-email"),
@@ -36,6 +38,12 @@ urlpatterns = [
     path(f"{_MANAGE}invitations/", grants.invitations, name="invitations"),
     path(f"{_MANAGE}invitations/new/", grants.new_invitation, name="new-invitation"),
     path(f"{_MANAGE}invitations/<uuid:invitation>/revoke/", grants.revoke_invitation, name="revoke-invitation"),
+    path(f"{_MANAGE}passes/", passes.list_passes, name="passes"),
+    path(f"{_MANAGE}passes/print/", passes.print_passes, name="print-passes"),
+    path(f"{_MANAGE}passes/replace/", passes.replace_passes, name="replace-passes"),
+    path(f"{_MANAGE}passes/<uuid:player>/print/", passes.print_passes, name="print-pass"),
+    path(f"{_MANAGE}passes/<uuid:player>/replace/", passes.replace_passes, name="replace-pass"),
+    path(f"{_MANAGE}passes/<uuid:player>/stop/", passes.stop_pass, name="stop-pass"),
     path(f"{_MANAGE}tokens/", grants.tokens, name="tokens"),
     path(f"{_MANAGE}tokens/<uuid:token>/revoke/", grants.revoke_token, name="revoke-token"),
     path(_PLAYERS, players.players, name="players"),
@@ -54,6 +62,8 @@ urlpatterns = [
     path(f"{_CALLS}invitations/<uuid:invitation>/", members_api.OneInvitation.as_view(), name="api-invitation"),
     path(f"{_CALLS}tokens/", members_api.Tokens.as_view(), name="api-tokens"),
     path(f"{_CALLS}tokens/<uuid:token>/", members_api.OneToken.as_view(), name="api-token"),
+    path(f"{_CALLS}passes/", passes_api.Passes.as_view(), name="api-passes"),
+    path(f"{_CALLS}passes/<uuid:player>/", passes_api.OnePass.as_view(), name="api-pass"),
     path(f"{_CALLS}players/", players_api.Players.as_view(), name="api-players"),
     path(f"{_CALLS}players/<uuid:player>/", players_api.OnePlayer.as_view(), name="api-player"),
     path(f"{_CALLS}players/<uuid:player>/account/", players_api.PlayerAccount.as_view(), name="api-player-account"),

@@ -24,7 +24,6 @@ from games.seasons.models import (
     FixtureSeat,
     Round,
     Season,
-    TableCode,
 )
 from games.seasons.pairing.knockout import first_round
 from games.seasons.pairing.round_robin import round_robin
@@ -255,7 +254,11 @@ def remove_rounds(rounds: QuerySet[Round]) -> None:
 
 
 def _remove(fixtures: Collection[str]) -> None:
-    TableCode.objects.filter(fixture__in=[UUID(id) for id in fixtures]).delete()
+    """Seats and fixtures are many, so they go by SQL. Whatever else hangs on a fixture goes first."""
+    ids = [UUID(id) for id in fixtures]
+    for related in Fixture._meta.related_objects:
+        if (model := related.field.model) is not FixtureSeat:
+            model._base_manager.filter(**{f"{related.field.name}__in": ids}).delete()
     with connection.cursor() as cursor:
         cursor.executemany("DELETE FROM seasons_fixtureseat WHERE fixture_id = %s", [(id,) for id in fixtures])
         cursor.executemany("DELETE FROM seasons_fixture WHERE id = %s", [(id,) for id in fixtures])

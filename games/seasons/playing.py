@@ -65,7 +65,7 @@ def start(fixture: Fixture, caller: Caller, first: UUID | None = None) -> Game:
         match = match_of(fixture)
         if match.game:
             return match.game
-        _require_ready(match)
+        require_ready(match)
         people = [entrant.person for entrant in match.present]
         at = next((at for at, person in enumerate(people) if first in (None, person.pk)), None)
         if at is None:
@@ -78,7 +78,7 @@ def record(fixture: Fixture, caller: Caller, result: Result) -> Game:
     season = fixture.round.season
     with changing(season, caller, Role.SCOREKEEPER):
         match = match_of(fixture)
-        _require_ready(match)
+        require_ready(match)
         return _give(match, enter_result(season.league, caller, result))
 
 
@@ -89,7 +89,7 @@ def attach(fixture: Fixture, caller: Caller, game: Game) -> None:
         match = match_of(fixture)
         if match.game == game:
             return
-        _require_ready(match)
+        require_ready(match)
         if game.league_id != season.league_id or game.status == Status.VOID:
             raise Rejected("wrong_game", "A fixture needs one of the league’s games that is not void.")
         _give(match, game)
@@ -122,7 +122,7 @@ def candidates(match: Match, most: int = 8) -> list[Game]:
     return [game for game in latest if len(game.player_ids) == len(match.present)][:most]
 
 
-def _require_ready(match: Match) -> None:
+def require_ready(match: Match) -> None:
     if match.state != State.READY:
         raise Rejected("fixture_not_ready", _NOT_READY[match.state])
 

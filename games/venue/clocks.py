@@ -12,7 +12,7 @@ from msgspec import Struct
 from games.common import outbox
 from games.common.models import Job
 from games.engine.log.entries import Actor
-from games.engine.rejections import Rejected, Stale
+from games.engine.rejections import NotAllowed, Rejected, Stale
 from games.engine.rules.moves import CallTime
 from games.leagues.models import League
 from games.leagues.roles import Role
@@ -65,7 +65,7 @@ def set_to(game: Game, caller: Caller, minutes: int) -> None:
 
 
 def remove(game: Game, caller: Caller) -> None:
-    caller.writing_to(game.league)
+    _require_timekeeper(game, caller)
     Clock.objects.filter(game=game).delete()
 
 
@@ -81,8 +81,14 @@ def run(game: Game, caller: Caller, running: bool) -> None:
             call_time.enqueue([game.pk], delay=clock.seconds_left)
 
 
-def _require_playing(game: Game, caller: Caller) -> None:
+def _require_timekeeper(game: Game, caller: Caller) -> None:
     caller.writing_to(game.league)
+    if caller.own_game:
+        raise NotAllowed("role_needed", "Players cannot change their own clock. Ask the referee.")
+
+
+def _require_playing(game: Game, caller: Caller) -> None:
+    _require_timekeeper(game, caller)
     if game.status != Status.PLAYING:
         raise Rejected("game_over", "Only a game in play can have a clock.")
 

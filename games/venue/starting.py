@@ -54,8 +54,8 @@ def rematch(game: Game, caller: Caller, first: int | None = None) -> Game:
     While a game's rematch is in play, asking again gives that one.
     """
     players = reading.players(game)
-    if caller.by_link:
-        raise NotAllowed("role_needed", "A scoring link is for one game. Ask the organiser to start the next.")
+    if caller.for_one_game:
+        raise NotAllowed("role_needed", "You may score this one game. Ask the organiser to start the next.")
     if game.status == Status.PLAYING or game.tube_size is None:
         raise Rejected("no_rematch", "Only a game that was scored move by move, and is over, can have a rematch.")
     if any(player.person.erased for player in players):

@@ -21,7 +21,7 @@ from games.store.log.models import Game
 from games.store.service.callers import Caller
 from replays.audit.verification import verify_game
 from replays.rulings.history import TITLES
-from replays.shared.actors import labels
+from replays.shared.actors import agreed_by, labels
 
 
 class AuditedMove(Struct):
@@ -84,7 +84,7 @@ class AuditedLog:
     def entries(self, caller: Caller) -> list[AuditedEntry]:
         rows, sound = self.found.rows, self.found.history.entries
         read = [*sound, *(_readable(body_of(row)) for row in rows[len(sound) :])]
-        who = labels(self.game, caller, (entry.actor for entry in read if entry))
+        who = labels(self.game, caller, (actor for entry in read if entry for actor in (entry.actor, *_agreed(entry))))
         entries = [
             _listed(row, entry, who, index < len(sound))
             for index, (row, entry) in enumerate(zip(rows, read, strict=True))
@@ -148,8 +148,12 @@ def _listed(row: repository.Row, entry: Entry | None, who: dict[Actor, str], ver
     if entry and entry.correction:
         kind = "ruling" if is_ruling(entry) else entry.correction.kind
         kind = "correction" if kind == "correct" else kind
-    at, by = (entry.at, who[entry.actor]) if entry else (None, None)
+    at, by = (entry.at, agreed_by(_agreed(entry), who) or who[entry.actor]) if entry else (None, None)
     return AuditedEntry(row.number, row.hash, verified, kind, at, by)
+
+
+def _agreed(entry: Entry) -> list[Actor]:
+    return [each.by for each in (entry.correction and entry.correction.agreed) or ()]
 
 
 def _joined(*sentences: str) -> str:

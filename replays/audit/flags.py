@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from games.access.models import Scope
 from games.catalogue.tubes import outside_tube
-from games.engine.log.history import cited_seals, is_ruling
+from games.engine.log.history import cited_seals, is_referees, is_ruling
 from games.engine.log.line import Line
 from games.engine.rules import events as e
 from games.leagues.models import linked_accounts
@@ -54,9 +54,10 @@ _WORDS = {
     "overrides": ("Overrides", "A referee's penalty, forfeit or setting of the table stands among the moves."),
     "score_alone": ("Finished with the score alone", "The result was given, and does not follow from the moves."),
     "rulings": ("Rulings", "Each is listed with its reason."),
+    "agreed": ("Corrections agreed by the players", "Every player said yes, and no referee was asked."),
     "imported_rulings": ("Imported already ruled", "Nothing shows that whoever ruled did not play in the game."),
     "own_referee": ("Ruled on by one of its players", "They imported the ruling, or claimed their player later."),
-    "own_scorer": ("Recorded by one of its players", "Their account or token wrote entries of this game."),
+    "own_scorer": ("Recorded by one of its players", "Their account, token or pass wrote entries of this game."),
     "clock": ("The clock went back", "These entries are dated before the ones that they follow."),
     "renamed": ("A player's name has changed", "They were renamed or merged since the game was set up."),
     "erased": ("Erased names or reasons", "The log still holds their hashes, so the chain is whole."),
@@ -97,7 +98,7 @@ def _of_entries(game: Game, found: Verification) -> Iterator[tuple[str, list[Cit
         line.extend(entry)
         ended |= line.finished
     players = _players_ids(game)
-    own = [entry for entry in entries if entry.actor.id in players]
+    own = [entry for entry in entries if entry.actor.id in players or entry.actor.kind == "pass"]
     yield "after_end", _entries(late)
     yield "many_undos", _entries(undos if len(undos) >= max(MANY_UNDOS, len(line.steps) / MOVES_TO_AN_UNDO) else [])
     yield (
@@ -105,11 +106,12 @@ def _of_entries(game: Game, found: Verification) -> Iterator[tuple[str, list[Cit
         _entries(each.number for each in entries if each.correction and each.correction.kind == "correct"),
     )
     yield "long_undo", _entries(long)
-    rulings = [entry for entry in entries if is_ruling(entry)]
+    rulings = [entry for entry in entries if is_referees(entry)]
     imported = [entry for entry in rulings if entry.actor.kind == "import" or entry.number <= game.imported_entries]
     yield "rulings", _entries(entry.number for entry in rulings)
     yield "imported_rulings", _entries(entry.number for entry in imported)
-    yield "own_referee", _entries(entry.number for entry in own if is_ruling(entry))
+    yield "agreed", _entries(entry.number for entry in entries if is_ruling(entry) and not is_referees(entry))
+    yield "own_referee", _entries(entry.number for entry in own if is_referees(entry))
     yield "own_scorer", _entries([entry.number for entry in own if entry.steps][:1])
     yield "clock", _entries(late.number for early, late in pairwise(entries) if early.at - late.at > CLOCK_SLACK)
     yield "erased", _entries(entry.number for entry in entries if not set(cited_seals(entry)) <= found.texts.keys())

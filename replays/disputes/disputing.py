@@ -19,7 +19,7 @@ from games.store.log.models import Game
 from games.store.projector import tables
 from games.store.service import holds
 from games.store.service.callers import Caller
-from replays.disputes.models import MAX_TEXT, Comment, Dispute, State
+from replays.disputes.models import BY_PASS, MAX_TEXT, Comment, Dispute, State
 
 
 def author_of(caller: Caller) -> UUID | None:
@@ -32,9 +32,13 @@ class Party:
     def __init__(self, caller: Caller, game: Game) -> None:
         self.caller, self.game, self.author = caller, game, author_of(caller)
 
+    @property
+    def _in_league(self) -> bool:
+        return self.caller.is_member or self.caller.by_pass
+
     @cached_property
     def played(self) -> bool:
-        return self.caller.is_member and self.caller.played_in(self.game)
+        return self._in_league and self.caller.played_in(self.game)
 
     @cached_property
     def recorded(self) -> bool:
@@ -50,7 +54,9 @@ class Party:
         return self.caller.may_score or self.played
 
     def opened(self, dispute: Dispute) -> bool:
-        return self.caller.is_member and self.author is not None and dispute.author == self.author
+        """Their own account and their pass are the same person."""
+        own = dispute.player and dispute.player.person.pk == self.caller.player
+        return self._in_league and (bool(own) or (self.author is not None and dispute.author == self.author))
 
     def reads(self, dispute: Dispute) -> bool:
         """Referees, whoever opened it, the game's players, and those who recorded the game."""
@@ -71,6 +77,7 @@ MAX_OPEN = 10  # in one game, by one person
 MAX_DISPUTES = 200  # in one game
 MAX_COMMENTS = 200
 MAX_PHOTOS = 20
+STRUCK_OUT = "[removed by the organiser]"
 
 
 def open_disputes(game: Game) -> QuerySet[Dispute]:
@@ -119,12 +126,24 @@ def comment(dispute: Dispute, caller: Caller, text: str, photo: bytes | None = N
 
 @transaction.atomic
 def withdraw(dispute: Dispute, caller: Caller) -> None:
+    """An organiser can withdraw one that was opened with a pass, which may have been in the wrong hands."""
     _begin_on(dispute)
-    if not Party(caller, dispute.game).opened(dispute):
+    if not (Party(caller, dispute.game).opened(dispute) or (dispute.by_pass and caller.may_organise)):
         raise NotAllowed("not_the_opener", "Only whoever opened a dispute can withdraw it.")
     dispute.state, dispute.closed_at = State.WITHDRAWN, timezone.now()
     dispute.save(update_fields=["state", "closed_at"])
     hold_moves(dispute.game)
+
+
+@transaction.atomic
+def strike_out(said: Comment, caller: Caller) -> None:
+    """For an organiser, of a comment that was made with a pass. The dispute still shows that there was one."""
+    _begin(said.dispute.game)
+    if not (said.by_pass and caller.may_organise):
+        raise NotAllowed("role_needed", "Only an organiser can remove a comment, and only one made with a pass.")
+    pictures.remove(said.photo)
+    said.text, said.photo = STRUCK_OUT, ""
+    said.save(update_fields=["text", "photo"])
 
 
 def settle(game: Game, disputes: Sequence[UUID]) -> None:
@@ -162,7 +181,9 @@ def _text(text: str, needed: bool) -> str:
 
 def _signature(game: Game, caller: Caller) -> dict[str, Any]:
     author = author_of(caller)
-    if caller.account:
+    if caller.by_pass and author:
+        player, name = game.league.players.filter(pk=author).first(), BY_PASS
+    elif caller.account:
         player = game.league.players.filter(account=caller.account).first()
         name = Account.objects.get(pk=caller.account).get_username()
     else:

@@ -10,6 +10,7 @@ from games.leagues.names import MAX_NAME
 from games.store.log.models import Game
 
 MAX_TEXT = 2000
+BY_PASS = "A player’s pass"
 
 
 class State(models.TextChoices):
@@ -22,7 +23,7 @@ class Remark(models.Model):
     """Something said about a game. It is no entry of the log, but cites the head that its author was looking at."""
 
     id = models.UUIDField(primary_key=True, default=uuid4, editable=False)
-    author = models.UUIDField(null=True, db_index=True)  # an account, or a token that has none; not kept by an import
+    author = models.UUIDField(null=True, db_index=True)  # an account, token or pass's player; not kept by an import
     player = models.ForeignKey(Player, models.SET_NULL, null=True, related_name="+")
     name = models.CharField(max_length=MAX_NAME, blank=True)
     text = models.TextField(blank=True)
@@ -34,7 +35,13 @@ class Remark(models.Model):
         abstract = True
 
     @property
+    def by_pass(self) -> bool:
+        return self.name == BY_PASS
+
+    @property
     def by(self) -> str:
+        if self.player and self.by_pass:
+            return f"{self.player.person} (by pass)"
         return self.player.person.name if self.player else self.name or "Someone"
 
 

@@ -24,6 +24,7 @@ class SignOffShown(Struct):
     player: UUID | None
     stands: bool
     by_link: bool
+    by_pass: bool
     receipt: Receipt
 
 
@@ -55,7 +56,7 @@ class SigningKey(Struct):
 
 def _shown(sign_off: SignOff) -> SignOffShown:
     player = sign_off.player.person.id if sign_off.player else None
-    return SignOffShown(sign_off.seat, player, sign_off.stands, sign_off.by_link, sign_off.signed)
+    return SignOffShown(sign_off.seat, player, sign_off.stands, sign_off.by_link, sign_off.by_pass, sign_off.signed)
 
 
 class SignOffs(Endpoint):
@@ -69,7 +70,7 @@ class SignOffs(Endpoint):
 
     @operation(Role.PLAYER, body=SignOffAsked, answer=SignOffShown, status=201, name="sign_offs_create")
     def post(self, body: SignOffAsked) -> SignOffShown:
-        """Confirm the result as the signed-in player. A token is nobody in person, so it needs a player's `link`."""
+        """Confirm the result signed in, or by pass. A token is nobody in person, so it needs a player's `link`."""
         if body.link is None:
             return _shown(signing_off.confirm(self.game, self.caller, body.version))
         link = signing_off.find_link(body.link)

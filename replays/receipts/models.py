@@ -29,8 +29,8 @@ def last_change(game: Game) -> int:
 class SignOff(models.Model):
     """A player's confirmation of the result at one head. It stands until a ruling changes the game.
 
-    The actor is the player's own account or, with `by_link`, whoever issued the link. It is cited by kind and id,
-    as in an entry, so that no name is kept here.
+    The actor is the player's own account or pass or, with `by_link`, whoever issued the link. It is cited by kind
+    and id, as in an entry, so that no name is kept here.
     """
 
     game = models.ForeignKey(Game, models.CASCADE, related_name="sign_offs", db_index=False)
@@ -52,6 +52,10 @@ class SignOff(models.Model):
     @property
     def actor(self) -> Actor:
         return msgspec.convert({"kind": self.actor_kind, "id": self.actor_id}, Actor)
+
+    @property
+    def by_pass(self) -> bool:
+        return self.actor_kind == "pass"
 
     @cached_property
     def signed(self) -> Receipt:

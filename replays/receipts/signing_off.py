@@ -21,7 +21,8 @@ from games.store.log.models import Game, Status
 from games.store.projector import tables
 from games.store.projector.models import Seat
 from games.store.service import holds
-from games.store.service.callers import Caller
+from games.store.service.callers import Caller, require_open
+from replays.disputes.disputing import hold_moves
 from replays.receipts.models import LINK_LIFE, SignOff, last_change
 
 
@@ -49,6 +50,8 @@ class SeatStatus:
 
     def is_for(self, caller: Caller) -> bool:
         """A token is not its issuer in person: it may be in anyone's hands."""
+        if caller.by_pass:
+            return caller.player == self.seat.player.person.pk
         return bool(self.account and self.account == caller.account and caller.actor and caller.actor.kind != "token")
 
 
@@ -87,8 +90,9 @@ def confirm(game: Game, caller: Caller, version: int) -> SignOff:
     """`version` is the one whose result the player was shown. Confirming it again gives the same receipt."""
     holds.lock(game)
     if not (own := next((each for each in seat_statuses(game) if each.is_for(caller)), None)):
-        raise NotAllowed("not_a_player", "Only a player of this game, signed in, can confirm its result.")
-    return _sign_off(game, own, version, Actor("account", own.account), by_link=False)
+        raise NotAllowed("not_a_player", "Only a player of this game, in person, can confirm its result.")
+    actor = caller.actor if caller.actor and caller.by_pass else Actor("account", own.account)
+    return _sign_off(game, own, version, actor, by_link=False)
 
 
 @transaction.atomic
@@ -126,8 +130,23 @@ def _sign_off(game: Game, status: SeatStatus, version: int, actor: Actor, by_lin
 
 
 @transaction.atomic
+def cancel(sign_off: SignOff, caller: Caller) -> None:
+    """For an organiser, where a pass was in the wrong hands. The player is asked again."""
+    holds.lock(game := sign_off.game)
+    require_open(game.league)
+    if not (sign_off.by_pass and caller.may_organise):
+        raise NotAllowed("role_needed", "Only an organiser can cancel a sign-off, and only one made with a pass.")
+    sign_off.delete()
+    if not any(each.stands for each in game.sign_offs.all()):
+        holds.lift(game)
+        hold_moves(game)
+
+
+@transaction.atomic
 def issue_link(game: Game, caller: Caller, seat: int) -> str:
     """The link's secret, which is not kept. The player's earlier link stops working."""
+    if caller.own_game:
+        raise NotAllowed("role_needed", "Only a scorekeeper can make a link for another player.")
     holds.lock(game)
     if rejection := why_sign_off_refused(game):
         raise rejection

@@ -19,6 +19,7 @@ TITLES = {
     "forfeit": "Forfeit",
     "award_score": "Score awarded",
     "void": "Game voided",
+    "agreed": "Correction agreed by the players",
     "overturn": "Ruling overturned",
 }
 
@@ -34,6 +35,7 @@ class PastRuling:
     reason: str
     dispute: UUID | None
     overturns: int | None
+    agreed: list[Actor]
     overturned_by: int | None = None
 
     @property
@@ -55,6 +57,7 @@ def rulings_of(game: Game, version: int | None = None) -> dict[int, PastRuling]:
             texts.get(made.reason or "", ""),
             made.dispute,
             made.overturns,
+            [each.by for each in made.agreed or ()],
         )
         for entry in repository.entries(game, last=version)
         if (made := entry.correction) and made.is_ruling

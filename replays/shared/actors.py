@@ -1,22 +1,38 @@
 """Who wrote an entry or issued a link, in words."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from uuid import UUID
 
 from games.access.models import Scope
 from games.engine.log.entries import Actor
+from games.engine.rules.narration import listed
 from games.leagues.models import Account
 from games.store.log.models import Game
 from games.store.service.callers import Caller
 
-_KINDS = {"account": "Account", "token": "API token", "link": "Scoring link", "import": "Import", "clock": "The clock"}
+_KINDS = {
+    "account": "Account",
+    "token": "API token",
+    "link": "Scoring link",
+    "pass": "Pass",
+    "import": "Import",
+    "clock": "The clock",
+}
 
 
 def labels(game: Game, caller: Caller, actors: Iterable[Actor]) -> dict[Actor, str]:
-    """Only members are told names. To others, and where the name is gone, the start of an id tells actors apart."""
+    """Only members are told accounts' names. Where there is no name, the start of an id tells actors apart."""
     distinct = set(actors)
     names = _names(game, [actor.id for actor in distinct if actor.id][:500]) if caller.is_member else {}
+    if holders := [actor.id for actor in distinct if actor.id and actor.kind == "pass"][:500]:
+        players = game.league.players.filter(pk__in=holders).select_related("merged_into")
+        names |= {Actor("pass", player.pk): f"{player.person}’s pass" for player in players}
     return {actor: names.get(actor) or _nameless(actor) for actor in distinct}
+
+
+def agreed_by(actors: Iterable[Actor], names: Mapping[Actor, str]) -> str:
+    agreed = [names[actor] for actor in actors]
+    return f"Agreed by {listed(agreed)}" if agreed else ""
 
 
 def _nameless(actor: Actor) -> str:

@@ -25,6 +25,7 @@ from games.store.projector import projection
 from games.store.projector.rebuild import sealed_texts
 from games.store.projector.signals import league_changed
 from games.store.service.batch import discard_staged
+from replays.agreements.models import ProposedCorrection
 from replays.disputes.models import Comment, Dispute
 from replays.rulings.models import DraftRuling
 from replays.shared.models import ErasedAccount
@@ -45,6 +46,7 @@ def erase(league: League, player: UUID) -> Player:
     _unseal_reasons(league, person, names)
     _erase_disputes(person, names)
     _delete_draft_rulings(person, names)
+    ProposedCorrection.objects.filter(game__in=seats_of(person).values("game")).delete()
     Tube.objects.filter(player__in=players).delete()
     BroughtTube.objects.filter(player__in=players).update(name="A registered tube")
     later_names = LaterName.objects.filter(game__league=league)

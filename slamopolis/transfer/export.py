@@ -112,6 +112,7 @@ class Export:
                 games=len(self.games),
                 sheets={name: layout.digest(content) for name, content in self._sheets.items()},
                 players=[ExportedPlayer(*row) for row in players],
+                corrections_need_referee=league.corrections_need_referee,
             )
         )
 

@@ -49,6 +49,7 @@ class LeagueFile(Struct):
     games: int
     sheets: dict[str, str]  # digests by file name: an unchanged sheet only repeats what the other files hold
     players: Annotated[list[ExportedPlayer], Meta(max_length=MAX_PLAYERS)]
+    corrections_need_referee: bool = False
 
     def __post_init__(self) -> None:
         if self.time_zone not in time_zones():

@@ -122,6 +122,7 @@ def _import_settings(state: ImportState, file: LeagueFile, created: bool) -> Non
         "time_zone": file.time_zone,
         "rule_options": msgspec.structs.asdict(file.options),
         "hide_live": file.hide_live or league.hide_live,
+        "corrections_need_referee": file.corrections_need_referee or league.corrections_need_referee,
         "simulated": file.simulated,
     }
     if file.public and not league.public:

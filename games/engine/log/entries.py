@@ -14,12 +14,24 @@ from games.engine.rules.options import Options
 LOG_FORMAT = 1
 
 RulingKind = Literal[
-    "stand", "amend", "set_up", "go_back", "set_table", "penalty", "forfeit", "award_score", "void", "overturn"
+    "stand",
+    "amend",
+    "set_up",
+    "go_back",
+    "set_table",
+    "penalty",
+    "forfeit",
+    "award_score",
+    "void",
+    "overturn",
+    "agreed",
 ]
 
 
 class Actor(Struct, frozen=True, omit_defaults=True, gc=False):
-    kind: Literal["account", "token", "link", "import", "clock"]
+    """The id of a pass is its player's, so that the log says whose it was wherever it is read."""
+
+    kind: Literal["account", "token", "link", "pass", "import", "clock"]
     id: UUID | None = None
 
 
@@ -64,11 +76,19 @@ class Placed(Struct, frozen=True):
     circle: int | None
 
 
+class Agreement(Struct, frozen=True):
+    """A seat's player said yes to a correction, signed in or by pass."""
+
+    player: UUID
+    by: Actor
+
+
 class Correction(Struct, frozen=True, omit_defaults=True):
     kind: Literal["undo", "redo", "correct"] | RulingKind
     reason: str | None = None  # a seal's digest
     dispute: UUID | None = None
     overturns: int | None = None  # an entry's number
+    agreed: list[Agreement] | None = None  # of kind `agreed`: a ruling by all the players, in place of a referee
 
     @property
     def is_ruling(self) -> bool:

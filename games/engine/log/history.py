@@ -8,6 +8,7 @@ import msgspec
 
 from games.engine.log.entries import (
     LOG_FORMAT,
+    Correction,
     Entry,
     Placed,
     Setup,
@@ -43,6 +44,11 @@ def is_ruling(entry: Entry) -> bool:
     return bool(entry.correction and entry.correction.is_ruling)
 
 
+def is_referees(entry: Entry) -> bool:
+    """A ruling other than one that the players agreed among themselves."""
+    return bool(entry.correction and entry.correction.is_ruling and entry.correction.kind != "agreed")
+
+
 def cited_seals(entry: Entry) -> list[str]:
     seated = entry.setup.players if entry.setup else []
     cited = [digest for each in seated for digest in (each.name, each.id)]
@@ -64,6 +70,7 @@ class History:
         self._undone: list[tuple[int, list[Step]]] = []
         self._stands: dict[str, bool] = {}  # every step id so far, and whether it is in the line now
         self._ruled_through = 0
+        self._refereed = False
 
     def add(self, body: bytes, claimed_hash: str) -> Entry:
         try:
@@ -96,6 +103,8 @@ class History:
             return
         moves, correction = len(self.line.steps), entry.correction
         _require(0 <= entry.after <= moves, f"it keeps {entry.after} moves of {moves}")
+        if correction and (correction.kind == "agreed" or correction.agreed is not None):
+            self._check_agreed(entry, correction)
         if correction and correction.is_ruling:
             _require(correction.overturns is None or self._is_ruling(correction.overturns), "it overturns no ruling")
             unchanged = (entry.after, entry.steps, entry.setup, entry.result, entry.void) == (
@@ -126,6 +135,15 @@ class History:
         else:
             _require(self._undone[-1:] == [(entry.after, entry.steps)], "it redoes what was not undone")
 
+    def _check_agreed(self, entry: Entry, correction: Correction) -> None:
+        _require(correction.kind == "agreed", "only an agreed correction says who agreed")
+        agreed, seated = correction.agreed or [], [each.player for each in self.line.setup.players]
+        _require(sorted(each.player for each in agreed) == sorted(seated), "not every player of the game agreed to it")
+        actors = {each.by for each in agreed if each.by.id and each.by.kind in ("account", "pass")}
+        _require(len(actors) == len(seated) and entry.actor in actors, "its players did not each agree in person")
+        _require((entry.setup, entry.void, correction.overturns) == (None, None, None), "only a referee can do that")
+        _require(not self._refereed, "players cannot agree to change a game that a referee has ruled on")
+
     def _is_ruling(self, number: int) -> bool:
         return 0 < number <= len(self.entries) and is_ruling(self.entries[number - 1])
 
@@ -148,6 +166,7 @@ class History:
             self._replay(entry, number, step)
         if ruling:
             self._ruled_through = len(self.line.steps)
+            self._refereed |= is_referees(entry)
         if not entry.correction or entry.correction.kind not in ("undo", "redo"):
             self._undone.clear()
         elif entry.correction.kind == "undo":
@@ -188,7 +207,7 @@ class History:
             move = _decode_move(msgspec.json.encode(move_of(step.events, self._table.ids)))
         except (IndexError, ValueError):
             raise ValueError(f"move {number} is not a well-formed move") from None
-        _require(is_ruling(entry) or not isinstance(move, Override), f"move {number} can be made only by a ruling")
+        _require(is_referees(entry) or not isinstance(move, Override), f"move {number} can be made only by a ruling")
         try:
             events = decide(self._table, move)
         except Refusal as refusal:

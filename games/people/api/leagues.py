@@ -27,6 +27,7 @@ class LeagueShown(Struct):
     simulated: bool
     archived: bool
     options: Options
+    corrections_need_referee: bool
 
 
 class LeagueFilters(Paging):
@@ -48,6 +49,7 @@ class LeagueChanges(Struct, forbid_unknown_fields=True):
     time_zone: Zone | UnsetType = UNSET
     public: bool | UnsetType = UNSET
     hide_live: bool | UnsetType = UNSET
+    corrections_need_referee: bool | UnsetType = UNSET
     archived: bool | UnsetType = UNSET
     options: Options | UnsetType = UNSET
 

@@ -156,5 +156,5 @@ class Tokens(Endpoint):
 class OneToken(Endpoint):
     @operation(Role.PLAYER, status=204, name="token_revoke")
     def delete(self, token: UUID) -> None:
-        """Revoke a token, and every token, invitation, link and table code that was made with it."""
+        """Revoke a token, and every token, invitation, link, table code and pass that was made with it."""
         grants.revoke_one(tokens.tokens_for(self.league, self.caller), token)

@@ -139,7 +139,7 @@ def tokens(request: LeagueRequest) -> HttpResponse:
 
 @league_page(Role.PLAYER)
 def revoke_token(request: LeagueRequest, token: UUID) -> HttpResponse:
-    outcome = "It stops working for good, and so do the tokens, invitations, links and table codes made with it."
+    outcome = "It stops for good, and so do the tokens, invitations, links, table codes and passes made with it."
     return _revoke(request, tokens_for(request.league, request.caller), token, outcome, "tokens")
 
 

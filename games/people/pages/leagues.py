@@ -48,6 +48,11 @@ class SettingsForm(LeagueForm):
         required=False,
         help_text="Only scorekeepers, referees and organisers then see a game in play.",
     )
+    corrections_need_referee = forms.BooleanField(
+        label="Only a referee can correct a finished game",
+        required=False,
+        help_text="Otherwise its players can, if all of them agree.",
+    )
 
     def __init__(self, league: League, data: Any) -> None:
         initial = {name: getattr(league, name) for name in self.base_fields}

@@ -50,8 +50,8 @@ def member(request: LeagueRequest, account: UUID) -> HttpResponse:
 def remove(request: LeagueRequest, account: UUID) -> HttpResponse:
     if request.method != "POST":
         name = get_object_or_404(members_of(request.league), account=account).account
-        outcome = "They lose their role, and the tokens, invitations, links and table codes that they made stop "
-        outcome += "working. Their account and their games stay. To come back they need a new invitation."
+        outcome = "They lose their role, and the tokens, invitations, links, table codes and passes that they made "
+        outcome += "stop working. Their account and their games stay. To come back they need a new invitation."
         if invitations_of(request.league).working().exclude(issued_by=account).exists():
             outcome += " An open invitation would still let them join under another name: revoke any that they have."
         back = reverse("member", args=[request.league.slug, account])

@@ -19,7 +19,8 @@ class Caller:
     role: Role
     actor: Actor | None = None
     account: UUID | None = None  # the person behind the account or token, where that is known
-    guest: bool = False  # has their role in one game only, by a scoring link, and is not in the league
+    guest: bool = False  # has their role in one game only, by a scoring link or a pass, and is not in the league
+    player: UUID | None = None  # whom they act as, in person: by that player's pass, or signed in
 
     @property
     def is_member(self) -> bool:
@@ -28,6 +29,19 @@ class Caller:
     @property
     def by_link(self) -> bool:
         return self.actor is not None and self.actor.kind == "link"
+
+    @property
+    def by_pass(self) -> bool:
+        return self.actor is not None and self.actor.kind == "pass"
+
+    @property
+    def own_game(self) -> bool:
+        """They keep the score only because they are playing."""
+        return self.player is not None and self.role == Role.SCOREKEEPER
+
+    @property
+    def for_one_game(self) -> bool:
+        return self.by_link or self.own_game
 
     @property
     def may_score(self) -> bool:
@@ -42,6 +56,8 @@ class Caller:
         return self.role >= Role.ORGANISER
 
     def played_in(self, game: Game) -> bool:
+        if self.player:
+            return game.seats.filter(Q(player=self.player) | Q(player__merged_into=self.player)).exists()
         theirs = Q(player__account=self.account) | Q(player__merged_into__account=self.account)
         return self.account is not None and game.seats.filter(theirs).exists()
 

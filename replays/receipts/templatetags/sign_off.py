@@ -35,7 +35,7 @@ def is_foreign(sign_off: SignOff) -> bool:
 @register.simple_tag
 def awaited_seat(game: Game, caller: Caller) -> SeatStatus | None:
     """The caller, if the game waits for them to confirm it."""
-    if not caller.account or why_sign_off_refused(game):
+    if not (caller.account or caller.by_pass) or why_sign_off_refused(game):
         return None
     return next((each for each in seat_statuses(game) if each.is_for(caller) and not each.sign_off), None)
 

@@ -112,7 +112,7 @@ def test_from_a_dispute_to_a_new_winner_and_two_receipts_that_verify(installatio
     assert {each["name"]: (each["wins"], each["circle"]) for each in players} == {"Ada": (1, 12), "Bo": (0, 0)}
 
     tab(phone, "Replay")
-    expect(phone.get_by_text("A referee has ruled on this game since you confirmed it.")).to_be_visible()
+    expect(phone.get_by_text("This game has been corrected since you confirmed it.")).to_be_visible()
     press(phone, "Confirm the result and get your receipt")
     press(phone, "Confirm this result")
     new = saved(phone, "Download the receipt", tmp_path / "new.json")

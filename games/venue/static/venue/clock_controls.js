@@ -10,7 +10,7 @@ function show({ clock }) {
   running = Boolean(clock?.running);
   drawClock(face, clock);
   noClock.hidden = Boolean(clock);
-  button.hidden = !clock?.seconds_left;
+  button.hidden = button.disabled || !clock?.seconds_left;
   button.textContent = running ? "Pause" : "Start";
   button.setAttribute("aria-label", `${button.textContent} the clock`);
   fault.textContent = "";

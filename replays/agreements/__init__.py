@@ -1,0 +1,1 @@
+"""Corrections that a game's players agree among themselves, with no referee."""

@@ -1,0 +1,29 @@
+// Draws My night again when it changes, keeping whatever the player has opened or typed.
+import { follow } from "../slamopolis/follow.js";
+
+const EVERY_MS = 3000;
+const night = () => document.getElementById("night");
+
+async function redraw() {
+  const response = await fetch(location.pathname, { cache: "no-store" });
+  const fresh = new DOMParser().parseFromString(await response.text(), "text/html").getElementById("night");
+  if (!fresh) throw new Error(`My night answered ${response.status}`);
+  const [old, focused] = [night(), document.activeElement.id];
+  const headline = (root) => root.querySelector("h2")?.textContent ?? "";
+  if (headline(fresh) !== headline(old)) document.getElementById("news").textContent = headline(fresh);
+  old.replaceWith(fresh);
+  for (const was of old.querySelectorAll("details[id], input[id], select[id]")) {
+    const now = document.getElementById(was.id);
+    if (now) Object.assign(now, was.tagName === "DETAILS" ? { open: was.open } : { value: was.value });
+  }
+  if (focused) document.getElementById(focused)?.focus();
+  document.querySelectorAll("main > .notice:not(#connection)").forEach((notice) => notice.remove());
+}
+
+follow(night().dataset.follow, night().dataset.version, redraw, {
+  every: EVERY_MS,
+  onStatus(status) {
+    if (status === "gone") location.reload();
+    document.getElementById("connection").hidden = status !== "offline";
+  },
+});

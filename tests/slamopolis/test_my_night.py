@@ -1,0 +1,217 @@
+"""What a player sees and does with a pass, and the organiser's undoing of it."""
+
+import pytest
+from django.urls import reverse
+from msgspec import to_builtins
+
+from games.catalogue.models import Tube
+from games.engine.bots.simulate import simulate
+from games.engine.rules.moves import Concede
+from games.people.leagues import change_league
+from games.store.log import repository
+from games.store.log.models import Game
+from games.venue import clocks
+from tests.support.passes import Phone, season_tonight
+
+
+@pytest.fixture
+def organiser(club):
+    return season_tonight(club, tube_size=20)
+
+
+@pytest.fixture
+def fixture(organiser):
+    return organiser.match("Ada", "Bo").fixture
+
+
+@pytest.fixture
+def ada(club, organiser):
+    return Phone(club, "Ada")
+
+
+@pytest.fixture
+def bo(club, organiser):
+    return Phone(club, "Bo")
+
+
+def start(phone, fixture):
+    return Game.objects.get(uuid=phone.call("post", "api-my-start", fixture.pk).json()["game"])
+
+
+def move(client, game, number=0):
+    game.refresh_from_db()
+    body = {"version": game.version, "move": to_builtins(simulate(1, tube_size=20).moves[number])}
+    return client.post(
+        f"/api/v1/games/{game.uuid}/moves/", body, "application/json", headers={"Idempotency-Key": f"k{number}"}
+    )
+
+
+def undo(club, phone, words):
+    api, path = club.api("organiser"), reverse("api-pass-uses", args=["club", phone.player.pk])
+    [use] = [each for each in api.get(path).json() if each["words"].startswith(words)]
+    page = club.client("organiser").get(reverse("pass-uses", args=["club", phone.player.pk])).text
+    assert words in page and f"/uses/{use['id']}/" in page
+    assert [api.delete(f"{path}{use['id']}/").status_code for _ in "12"] == [204, 404]
+
+
+def test_it_shows_my_table_and_our_head_to_head(organiser, ada, bo):
+    for scores in [(9, 1), (8, 2), (5, 5), (0, 7)]:
+        organiser.friendly(Ada=scores[0], Bo=scores[1])
+    organiser.friendly(Ada=3, Cy=1)
+    organiser.void(organiser.friendly(Ada=0, Bo=9))
+    table = ada.night()["table"]
+    assert [(each["name"], each["won"], each["drawn"], each["lost"]) for each in table["opponents"]] == [
+        ("Bo", 2, 1, 1)
+    ]
+    assert "Table 1" in bo.page() and "you have won 1, drawn 1 and lost 2" in bo.page()
+    assert ada.night()["totals"] == {"games": 5, "wins": 3, "best": 9}
+
+
+def test_it_shows_my_place_and_a_bye(club):
+    organiser = season_tonight(club, 3, "swiss", swiss_rounds=2)
+    [resting], pair = sorted(organiser.tables(1), key=len)
+    assert "no game this round" in Phone(club, resting).page()
+    organiser.record(**dict(zip(pair, (1, 9), strict=True)))
+    loser = Phone(club, pair[0])
+    assert "My place: 3rd of 3" in loser.page()
+    assert [(each["rank"], each["points"]) for each in loser.night()["places"]] == [(3, 0)]
+
+
+def test_a_later_nights_fixture_is_announced_and_not_offered(club):
+    organiser = season_tonight(club, 4)
+    organiser.play_round(1)
+    ada = Phone(club, "Ada")
+    assert "Your next game is on" in ada.page() and ada.night()["table"] is None
+
+
+def test_the_version_changes_with_what_the_page_shows_but_not_with_each_move(club, fixture, ada, bo):
+    def version():
+        return ada.browser.get(ada.url("my-night-version")).json()["version"]
+
+    seen = [version()]
+    assert ada.browser.get(ada.url("my-night-version"), headers={"If-None-Match": f'"{seen[0]}"'}).status_code == 304
+    bo.call("post", "api-my-call", fixture.pk)
+    seen.append(version())
+    game = start(bo, fixture)
+    seen.append(version())
+    move(bo.api, game)
+    assert len(set(seen)) == 3 and version() == seen[-1]
+    club.play(Game.objects.get(), Concede("p1"))
+    seen.append(version())
+    proposed = bo.call("post", "api-my-correction", game.uuid, version=3, score=bo.score(Ada=1, Bo=2)).json()
+    seen.append(version())
+    bo.call("patch", "api-my-correction", game.uuid, proposal=proposed["proposal"]["id"], agree=False)
+    seen.append(version())
+    bo.api.post(f"/api/v1/games/{game.uuid}/disputes/", {"claim": "No", "step": "2"}, "application/json")
+    assert len({*seen, version()}) == 7
+
+
+def test_both_players_start_the_one_game_and_score_it_even_where_live_games_are_hidden(club, fixture, ada, bo):
+    change_league(club.league, hide_live=True)
+    page = bo.press("start-my-game", fixture.pk, first=bo.player.pk)
+    game = start(ada, fixture)
+    assert page.redirect_chain == [(f"/games/{game.uuid}/score/", 302)] and game.seats.first().name == "Bo"
+    assert [move(client, game, number).status_code for number, client in enumerate([ada.api, bo.browser])] == [201, 201]
+    game.refresh_from_db()
+    assert [each.actor.id for each in repository.entries(game)] == [each.player.pk for each in (bo, ada, bo)]
+    club.league.players.create(name="Cy")
+    assert move(Phone(club, "Cy").api, game, 2).status_code == 404
+    assert "Recorded by one of its players" in club.client("referee").get(f"/games/{game.uuid}/audit/").text
+
+
+def test_a_linked_account_scores_its_own_game_and_no_other(club, fixture, ada):
+    club.league.players.filter(name="Bo").update(account=club.accounts["player"])
+    assert move(club.client("player"), start(ada, fixture)).status_code == 201
+    assert move(club.client("player"), club.start(("Ada", "Cy"), 20)).status_code == 403
+
+
+def test_keeping_the_score_is_not_keeping_the_clock(club, fixture, ada):
+    clocks.set_to(game := start(ada, fixture), club.caller(), 30)
+    path = reverse("api-clock", args=[game.uuid])
+    tried = [ada.api.patch(path, {"running": True}, "application/json"), ada.api.delete(path)]
+    assert [each.status_code for each in tried] == [403, 403] and clocks.of(game).ends_at is None
+
+
+def test_keeping_the_score_gives_none_of_a_scorekeepers_other_powers(club):
+    game = club.store(simulate(1, tube_size=20))
+    api, path = Phone(club, game.seats.first().name).api, f"/api/v1/games/{game.uuid}/"
+    tried = {"rematch/": {}, "sign-off-links/": {"seat": 1}}
+    assert [api.post(path + call, body, "application/json").status_code for call, body in tried.items()] == [403, 403]
+    assert api.patch(f"{path}kaps/", {"names": {}, "to_catalogue": True}, "application/json").status_code == 403
+
+
+def test_my_tube_goes_into_my_game_and_the_organiser_can_undo_the_choice(club, fixture, ada, bo):
+    old, new = (Tube.objects.create(player=ada.player, name=name, key=name, size=20) for name in ("Old", "New"))
+    assert bo.call("post", "api-my-tube", tube=old.pk).status_code == 404
+    assert "My tube: Old" in ada.press("choose-my-tube", old.pk).text
+    undo(club, ada, "Chose the tube Old")
+    assert ada.night()["tubes"][0]["id"] == str(new.pk)
+    ada.call("post", "api-my-tube", tube=old.pk)
+    assert start(bo, fixture).tubes.get().name == "Old"
+
+
+def test_signing_off_gives_a_receipt_for_my_seat_alone_and_can_be_cancelled(club, organiser, ada, bo):
+    game = organiser.record(Ada=9, Bo=3)
+    assert "The game has changed" in ada.press("sign-off-my-game", game.uuid, version=0).text
+    assert "My receipt" in ada.press("sign-off-my-game", game.uuid, version=1).text
+    sign_off = game.sign_offs.get()
+    assert sign_off.player == ada.player and "with their pass" in bo.browser.get(f"/games/{game.uuid}/sign-off/").text
+    assert ada.browser.get(f"{sign_off.get_absolute_url()}file/").json()["seat"] == sign_off.seat
+    assert Game.objects.get().protected
+    undo(club, ada, "Signed off")
+    assert not Game.objects.get().protected and "Is this result right?" in ada.page()
+    assert bo.api.post(f"/api/v1/games/{game.uuid}/sign-offs/", {"version": 1}, "application/json").json()["by_pass"]
+
+
+def test_i_dispute_and_read_the_answer_even_with_a_new_pass(club, organiser, ada, bo):
+    game = organiser.record(Ada=9, Bo=3)
+    page = bo.browser.post(f"/games/{game.uuid}/disputes/new/", {"text": "I had 13"}, follow=True)
+    assert "Bo (by pass)" in page.text and "Waiting for the referee" in bo.page()
+    dispute = game.disputes.get()
+    assert "Only whoever opened" in ada.browser.post(f"{dispute.get_absolute_url()}withdraw/", follow=True).text
+    ruling = {"version": 1, "edits": [], "reason": "I counted 3", "settles": [dispute.pk]}
+    club.api("referee").post(
+        f"/api/v1/games/{game.uuid}/rulings/", ruling, "application/json", headers={"Idempotency-Key": "k"}
+    )
+    club.client("organiser").post(reverse("replace-pass", args=["club", bo.player.pk]))
+    bo = Phone(club, "Bo")
+    assert "The referee has answered" in bo.page() and "I counted 3" in bo.browser.get(dispute.get_absolute_url()).text
+
+
+def test_of_siblings_who_played_each_other_the_one_who_looked_last_disputes(club, organiser, ada):
+    game, bo = organiser.record(Ada=9, Bo=3), Phone(club, "Bo", ada.browser)
+    for phone in (ada, bo):
+        phone.page()
+        phone.browser.post(f"/games/{game.uuid}/disputes/new/", {"text": "Wrong"})
+    assert [each.player.name for each in game.disputes.order_by("at")] == ["Ada", "Bo"]
+
+
+def test_the_organiser_undoes_whatever_else_a_pass_did(club, organiser, fixture, ada, bo):
+    ada.call("post", "api-my-call", fixture.pk)
+    ada.report(fixture, Ada=0, Bo=30)
+    undo(club, ada, "Called the referee")
+    undo(club, ada, "Reported Ada 0")
+    table = bo.night()["table"]["reports"]
+    assert (table["reports"], table["calling_since"]) == ([], None)
+
+    move(ada.api, start(ada, fixture))
+    undo(club, ada, "Kept the score")
+    ada.report(fixture, Ada=0, Bo=30)
+    game = Game.objects.get(uuid=bo.report(fixture, Ada=0, Bo=30).json()["game"])
+
+    def propose():
+        return ada.call("post", "api-my-correction", game.uuid, version=1, score=ada.score(Ada=1, Bo=30)).json()
+
+    propose()
+    undo(club, ada, "Asked for a correction")
+    disputes = f"/api/v1/games/{game.uuid}/disputes/"
+    dispute = ada.api.post(disputes, {"claim": "Boo"}, "application/json").json()["id"]
+    ada.api.post(f"{disputes}{dispute}/comments/", {"text": "Rude"}, "application/json")
+    undo(club, ada, "Commented")
+    undo(club, ada, "Opened a dispute")
+    assert "Rude" not in bo.api.get(f"{disputes}{dispute}/comments/").text
+    bo.call("patch", "api-my-correction", game.uuid, proposal=propose()["proposal"]["id"], agree=True)
+    undo(club, ada, "Agreed a correction")
+    assert ada.night()["games"][0]["circle"] == 0
+    undo(club, ada, "Reported the result")
+    assert not organiser.standings().has_results and ada.night()["table"]["fixture"] == str(fixture.pk)
