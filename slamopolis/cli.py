@@ -29,6 +29,7 @@ SUBCOMMANDS = {
     "reset-link": Subcommand("reset_link", "Make a link that sets a new password for an account."),
     "simulate": Subcommand("simulate", "Write simulated game records.", django=False),
     "fit-chances": Subcommand("fit_chances", "Fit the model of winning chances again.", django=False),
+    "fetch-engine": Subcommand("fetch_engine", "Fetch what phones need to score with no connection.", django=False),
     "backup": Subcommand("backup", "Save the embedded installation to one file."),
     "restore": Subcommand("restore", "Unpack a backup into an empty data folder.", django=False),
     "copy-sqlite": Subcommand("copy_sqlite", "Move the embedded installation to PostgreSQL."),

@@ -13,6 +13,7 @@ from django.urls import reverse
 
 from games.common.keyfiles import read_or_make
 from games.engine.rules.record import MAX_BYTES
+from games.scoring import runtime
 from slamopolis import datafolder
 
 env = environ.Env()
@@ -143,6 +144,7 @@ TEMPLATES = [
 STATIC_URL = "/static/"
 STATICFILES_DIRS = [PACKAGE / "static"]
 WHITENOISE_USE_FINDERS = True
+PYODIDE_DIR = runtime.FOLDER
 
 CONTENT_SECURITY_POLICY = {
     "DIRECTIVES": {

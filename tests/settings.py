@@ -4,6 +4,7 @@ import atexit
 import os
 import shutil
 import tempfile
+from pathlib import Path
 
 os.environ["SLAMOPOLIS_DATA"] = _folder = tempfile.mkdtemp(prefix="slamopolis-tests-")
 atexit.register(shutil.rmtree, _folder, ignore_errors=True)
@@ -14,6 +15,7 @@ from slamopolis.settings import *  # noqa: E402, F403
 from slamopolis.settings import DATABASES  # noqa: E402
 
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
+PYODIDE_DIR = Path(_folder)  # empty, so that only tests with the `engine` fixture wait for it to start
 WHITENOISE_AUTOREFRESH = True  # or each test's client would list every static file
 DATABASES["default"]["CONN_MAX_AGE"] = 0  # the live server makes a thread for each connection
 if DATABASES["default"]["ENGINE"] == "slamopolis.sqlite":

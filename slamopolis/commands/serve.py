@@ -2,6 +2,7 @@ import click
 from django.conf import settings
 
 from games.people.first_account import first_account_path
+from games.scoring import runtime
 from slamopolis import children, database, lan, server
 from slamopolis.demo import add_demo
 
@@ -23,6 +24,8 @@ def command(demo: bool, open_to_lan: bool, host: str, port: int) -> None:
         greeting.append(f"The demo league, of simulated games, is at {address}{league.get_absolute_url()}")
     if listening.phone_urls and (open_to_lan or not settings.SITE_URL):
         greeting.append(lan.phone_instructions(listening.phone_urls))
+    if not runtime.is_fetched(settings.PYODIDE_DIR):
+        greeting.append("Scoring needs a connection. To score without one, install npm and run `slamopolis fetch-engine`.")
     if path := first_account_path():
         greeting.append(f"Create the first account at {address}{path}")
     if not settings.REDIS_URL:

@@ -1,13 +1,19 @@
+import os
+import shutil
 import subprocess
 import sys
 from pathlib import Path
 from zipfile import ZipFile
 
+import pytest
+
+from games.scoring import runtime
+
 ROOT = Path(__file__).parents[2]
 PACKAGES = ("slamopolis", "games", "replays", "analytics")
 
 
-def test_the_wheel_holds_every_file_of_the_packages(tmp_path):
+def test_the_wheel_holds_every_file_of_the_packages(tmp_path, fetched_runtime):
     build = [sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path]
     subprocess.run(build, cwd=ROOT, check=True, capture_output=True)
     source = {
@@ -18,3 +24,25 @@ def test_the_wheel_holds_every_file_of_the_packages(tmp_path):
     }
     with ZipFile(next(tmp_path.glob("*.whl"))) as wheel:
         assert {name for name in wheel.namelist() if ".dist-info/" not in name} == source
+    assert runtime.path_of("pyodide.asm.wasm").relative_to(ROOT).as_posix() in source
+
+
+def test_a_wheel_is_built_without_npm_and_says_what_it_lacks(tmp_path):
+    for name in ("pyproject.toml", "README.md", "hatch_build.py", "games/scoring/runtime.py"):
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        shutil.copy(ROOT / name, tmp_path / name)
+    build = [sys.executable, "-m", "hatchling", "build", "-t", "wheel"]
+    built = subprocess.run(build, cwd=tmp_path, env={"PATH": ""}, check=True, capture_output=True, text=True)
+    assert "npm is not installed" in built.stderr and list(tmp_path.glob("dist/*.whl"))
+
+
+@pytest.mark.parametrize(
+    ("script", "error"), [("echo other > pyodide.tgz", runtime.WrongHash), ("exit 1", runtime.Unavailable)]
+)
+def test_nothing_is_kept_of_a_failed_or_altered_download(tmp_path, monkeypatch, script, error):
+    (tmp_path / "npm").write_text(f"#!/bin/sh\n{script}\n")
+    (tmp_path / "npm").chmod(0o700)
+    monkeypatch.setenv("PATH", str(tmp_path), prepend=os.pathsep)
+    with pytest.raises(error):
+        runtime.fetch(tmp_path / "pyodide")
+    assert not (tmp_path / "pyodide").exists()

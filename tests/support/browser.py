@@ -5,6 +5,7 @@ from axe_playwright_python.base import AXE_SCRIPT
 from django.core.servers.basehttp import WSGIRequestHandler
 from playwright.sync_api import expect, sync_playwright
 
+from games.scoring import runtime
 from tests.support.programs import need
 
 PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True, "is_mobile": True}
@@ -20,6 +21,19 @@ def browser():
         chromium = playwright.chromium.launch(executable_path=path, args=["--disable-gpu", "--disable-quic"])
         yield chromium
         chromium.close()
+
+
+@pytest.fixture(scope="session")
+def fetched_runtime():
+    if not runtime.is_fetched():
+        need("npm", "npm")
+        runtime.fetch()
+
+
+@pytest.fixture
+def engine(fetched_runtime, settings):
+    """Lets pages start the engine. Without it they score through the server, as a phone that cannot run it does."""
+    settings.PYODIDE_DIR = runtime.FOLDER
 
 
 @pytest.fixture
