@@ -2,6 +2,7 @@ from django.urls import path
 from django.views.decorators.gzip import gzip_page
 
 from replays.audit import api as audit_api
+from replays.audit import asides
 from replays.audit import views as audit
 from replays.disputes import api as disputes_api
 from replays.disputes import views as disputes
@@ -24,6 +25,7 @@ urlpatterns = [
     path(f"{API}outline/", gzip_page(replay_api.Outline.as_view()), name="api-outline"),
     path(f"{API}journey/", replay_api.KapJourney.as_view(), name="api-journey"),
     path(f"{GAME}audit/", audit.audit, name="audit"),
+    path(f"{GAME}audit/lines/<int:entry>/", asides.two_lines, name="two-lines"),
     path(f"{GAME}audit/log/", receipts.log_file, name="log-file"),
     path(f"{GAME}audit/record/", audit.record_file, name="record-file"),
     path(f"{API}audit/", audit_api.Audit.as_view(), name="api-audit"),

@@ -8,12 +8,12 @@ from django.urls import reverse
 from games.catalogue import naming
 from games.catalogue.kaps import FACTS
 from games.catalogue.models import CatalogueKap
-from games.engine.display.picker import Offer, left_in
+from games.engine.display.picker import CATALOGUE_OFFERS, KnownKaps, Offer, left_in
 from games.engine.rules.table import Table
 from games.leagues.names import folded
 from games.store.log.models import Game
 
-CATALOGUE_OFFERS = 200
+MOST_ON_A_PHONE = 5000
 
 
 class GameCatalogue:
@@ -30,10 +30,14 @@ class GameCatalogue:
         tube = self.tube(seat)
         return self.search() if tube is None else left_in(tube, table, seat, self.later_names(table))
 
-    def search(self, text: str = "") -> list[Offer]:
+    def search(self, text: str = "", most: int = CATALOGUE_OFFERS) -> list[Offer]:
         found = CatalogueKap.objects.filter(league=self.game.league_id, folded__contains=folded(text))
         rows = found.order_by("folded").values_list("id", "photo", *FACTS, named=True)
-        return [offer_of(self.game, row) for row in rows[:CATALOGUE_OFFERS]]
+        return [offer_of(self.game, row) for row in rows[:most]]
+
+    def for_a_phone(self, table: Table) -> KnownKaps:
+        tubes = {seat: tube for seat in range(len(table.seats)) if (tube := self.tube(seat)) is not None}
+        return KnownKaps(self.search(most=MOST_ON_A_PHONE), tubes, self.later_names(table))
 
     def tube(self, seat: int) -> list[Offer] | None:
         brought = self.game.tubes.filter(game__seats__position=seat, game__seats__player=F("player"))

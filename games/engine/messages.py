@@ -11,6 +11,7 @@ from games.engine.display.previews import Preview
 from games.engine.display.prompts import Prompt
 from games.engine.display.scene import Face, Scene
 from games.engine.rules.kaps import Id, Role
+from games.engine.log.entries import Aside, ZonedTime
 from games.engine.rules.moves import Move, Play
 
 MOST_MOVES = 16
@@ -19,7 +20,7 @@ MOST_MEMO = 400_000
 Count = Annotated[int, Meta(ge=0, le=2**31 - 1)]
 
 
-class Ask(Struct, tag_field="ask", forbid_unknown_fields=True, kw_only=True):
+class Ask(Struct, tag_field="ask", forbid_unknown_fields=True, kw_only=True, omit_defaults=True):
     """`version` is the one on the page. `memo` is whatever the latest screen carried."""
 
     version: Count
@@ -27,11 +28,17 @@ class Ask(Struct, tag_field="ask", forbid_unknown_fields=True, kw_only=True):
 
 
 class Write(Ask, kw_only=True):
+    """Makes one entry. `at` is when it was entered, by the sender's own clock."""
+
     key: Annotated[str, Meta(min_length=1, max_length=255)]
+    at: ZonedTime | None = None
 
 
 class Record(Write, tag="record"):
+    """With `automatic`, as always on the entry page, moves that need no decision follow by themselves."""
+
     moves: Annotated[list[Move], Meta(min_length=1, max_length=MOST_MOVES)]
+    automatic: bool = False
 
 
 class Undo(Write, tag="undo"):
@@ -44,6 +51,14 @@ class Redo(Write, tag="redo"):
 
 class Correct(Write, tag="correct"):
     edits: MoveEdits
+
+
+class TimeUp(Write, tag="time_up"):
+    """The game's clock has run out on the phone."""
+
+
+class SetAside(Write, tag="set_aside"):
+    aside: Aside
 
 
 class Look(Ask, tag="look"):
@@ -78,7 +93,8 @@ class TryCorrection(Ask, tag="try_correction"):
     move: Move | None = None
 
 
-AnyAsk = Record | Undo | Redo | Correct | Look | Try | Pick | Earlier | Inspect | TryCorrection
+AnyWrite = Record | Undo | Redo | Correct | TimeUp | SetAside
+AnyAsk = AnyWrite | Look | Try | Pick | Earlier | Inspect | TryCorrection
 
 
 class Coach(Struct):

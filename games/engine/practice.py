@@ -1,7 +1,7 @@
 """The practice table: one learner against bots, with simulated slams.
 
-Nothing is stored. The browser carries the moves in a memo, which is decided afresh at every request, and chance comes
-from the seed and the number of moves. So a retry gets the same answer, and a visitor can fill no disk.
+It runs in the browser, which keeps the moves in a memo. Until the engine has started there, the server decides the memo
+afresh at every request, and stores nothing. Chance comes from the seed and the number of moves, so both answer alike.
 """
 
 from collections.abc import Iterator
@@ -23,7 +23,7 @@ from games.engine.display.picker import KnownKaps, Offer
 from games.engine.display.previews import Preview
 from games.engine.display.prompts import Prompt, forced, is_spent
 from games.engine.log.entries import LOG_FORMAT, Actor, Entry, Seated, Setup
-from games.engine.messages import Answer, AnyAsk, Coach, Correct, Count, Record, Redo, Screen, Undo
+from games.engine.messages import Answer, AnyAsk, Coach, Correct, Count, Record, Redo, Screen, SetAside, TimeUp, Undo
 from games.engine.rejections import Rejected
 from games.engine.rules.legal_moves import legal_moves
 from games.engine.rules.moves import Attack, Confront, EndAttacks, Mercenary, Move
@@ -76,6 +76,8 @@ class PracticeSession(EntrySession):
         if isinstance(ask, Correct):
             raise Rejected("practice_game", "The bots have answered those moves. At the practice table, use Undo.")
         version, memo = self.storage.state().version, self.memo
+        if isinstance(ask, TimeUp | SetAside):
+            raise Rejected("bad_practice", "The practice table has no clock and no second phone.")
         current = replace(ask, version=version)
         if isinstance(current, Record):
             current.moves = self._answered(self.storage.table(), current.moves)

@@ -16,10 +16,11 @@ from games.engine.display.picker import KapSource, KnownKaps
 from games.engine.display.previews import Preview, preview
 from games.engine.display.prompts import Prompt, forced, prompt
 from games.engine.display.scene import faces, named_kaps, scene
-from games.engine.log.entries import Correction, Entry, Step, first_entry_of
+from games.engine.log.entries import Aside, Correction, Entry, Step, first_entry_of
 from games.engine.messages import (
     Answer,
     AnyAsk,
+    AnyWrite,
     Correct,
     Earlier,
     Inspect,
@@ -31,6 +32,8 @@ from games.engine.messages import (
     Record,
     Redo,
     Screen,
+    SetAside,
+    TimeUp,
     Try,
     TryCorrection,
     Undo,
@@ -88,17 +91,29 @@ class EntrySession:
                 return self.corrector().preview(ask.edits, ask.move)
             case Record():
                 return self._enter(ask)
-            case Undo():
-                self.undo(ask.version, ask.key, ask.to)
-            case Redo():
-                self.redo(ask.version, ask.key)
-            case Correct():
-                self.correct(ask.version, ask.key, ask.edits)
             case Look():
                 pass
+            case _:
+                self.write(ask)
         return self.look(ask.version)
 
     # Writing
+
+    def write(self, ask: AnyWrite) -> Outcome:
+        """A phone queues these, and the server decides them again."""
+        match ask:
+            case Record():
+                return self.record(ask.version, ask.key, ask.moves, ask.automatic)
+            case Undo():
+                return self.undo(ask.version, ask.key, ask.to)
+            case Redo():
+                return self.redo(ask.version, ask.key)
+            case Correct():
+                return self.correct(ask.version, ask.key, ask.edits)
+            case TimeUp():
+                return self.record(ask.version, ask.key, [CallTime()])
+            case SetAside():
+                return self.set_aside(ask.version, ask.key, ask.aside)
 
     def record(self, version: int, key: str | None, moves: Sequence[Move], automatic: bool = False) -> Outcome:
         """The moves make one entry, which one undo takes back. With `automatic`, so do those that need no decision."""
@@ -153,6 +168,18 @@ class EntrySession:
     def corrector(self) -> Corrector:
         self._require_open()
         return Corrector(self.storage, self.kaps, self.why_undo_refused)
+
+
+    def set_aside(self, version: int, key: str | None, aside: Aside) -> Outcome:
+        """It changes nothing, so even a void or signed game takes it."""
+
+        def plan() -> MovePlan:
+            moves = self.storage.state().moves
+            if aside.after > moves or aside.after + len(aside.moves) > MAX_MOVES or self.storage.state().result_only:
+                raise Rejected("bad_aside", "That line of moves does not part from this game.")
+            return MovePlan(moves, aside=aside)
+
+        return self.storage.append(version, key, aside, plan)
 
     def why_undo_refused(self, after: int) -> Rejected | None:
         state = self.storage.state()
@@ -306,6 +333,8 @@ class EntrySession:
         if entry.correction and entry.correction.kind == "correct":
             corrected = self._narrated(entry.after, entry.after + 1, entry.number).sentences
             return " ".join([f"Corrected from move {entry.after + 1}.", *corrected])
+        if entry.aside:
+            return f"A phone’s other moves were {'sent to the referee' if entry.aside.for_referee else 'set aside'}."
         if entry.correction and entry.correction.kind == "undo":
             table, steps = self.storage.stretch(entry.after, entry.after + MOST_NEWS, entry.number - 1)
             undone = self._narration(table, [step for step in steps if step not in entry.steps], entry.after).sentences

@@ -2,10 +2,10 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from typing import NamedTuple, Protocol
 
-from games.engine.log.entries import Actor, Correction, Entry, Step, step_id
+from games.engine.log.entries import Actor, Aside, Correction, Entry, Step, step_id
 from games.engine.log.history import CHECKPOINT_EVERY, MAX_ENTRIES
 from games.engine.log.line import folded, line_of, new_table
 from games.engine.rejections import Illegal, NotAllowed, Rejected, Stale
@@ -14,6 +14,23 @@ from games.engine.rules.moves import Move
 from games.engine.rules.record import MAX_MOVES
 from games.engine.rules.refusals import Refusal
 from games.engine.rules.table import SEAT_IDS, Table
+
+GRACE = timedelta(minutes=5)
+
+
+class Holds(NamedTuple):
+    """What limits an undo from outside the log."""
+
+    protected: int = 0  # the first moves, which are disputed or signed off
+    may_rule: bool = False
+
+
+def why_held(after: int, protected: int, since_end: timedelta | None, may_rule: Callable[[], bool]) -> Rejected | None:
+    if after < protected:
+        return NotAllowed("ruling_needed", "That move is disputed or signed off, so only a ruling can change it.")
+    if since_end and since_end > GRACE and not may_rule():
+        return NotAllowed("referee_needed", "Five minutes after the end, only a referee who did not play can undo.")
+    return None
 
 
 class GameState(NamedTuple):
@@ -33,6 +50,7 @@ class MovePlan:
     after: int
     moves: Sequence[tuple[str | None, Move]] = ()
     correction: Correction | None = None
+    aside: Aside | None = None
 
     def steps(self, table: Table, entry: int, names: Callable[[], list[str]]) -> Iterator[Step]:
         """Plays the moves on `table`, as entry number `entry`. `names` is called only to word a refusal."""
@@ -87,15 +105,26 @@ class Storage(Protocol):
 
 
 class MemoryStorage:
-    """Starts from a game's entries and appends to them. It hashes nothing: that is left to the server."""
+    """Starts from a game's entries and appends to them. Hashes and retries are left to the server.
+
+    `holds` are the server's, where there is one. `now` is the server's time, where this machine's is not.
+    """
+
+    holds: Holds | None = None
+    now: datetime | None = None
 
     def __init__(self, log: Sequence[Entry], names: list[str], actor: Actor, ids: Sequence[str] = SEAT_IDS) -> None:
-        self.actor, self._names, self._ids = actor, names, ids
+        self.actor, self.players, self._ids = actor, names, ids
         self.log: list[Entry] = []
         self.line = line_of(log[:1])
         self._undone = self._ruled_through = 0
         self._checkpoints: list[Table] = []
-        for entry in log:
+        self._ended_at: datetime | None = None
+        self.extend(log)
+
+    def extend(self, entries: Sequence[Entry]) -> None:
+        """With entries that were decided elsewhere."""
+        for entry in entries:
             self._add(entry)
         self._table = self._table_at(len(self.line.steps))
 
@@ -105,7 +134,7 @@ class MemoryStorage:
         return GameState(len(self.log), len(line.steps), self._undone, self._ruled_through, line.void, result_only)
 
     def names(self) -> list[str]:
-        return self._names
+        return self.players
 
     def table(self) -> Table:
         return self._table
@@ -121,7 +150,10 @@ class MemoryStorage:
         return self.log[first - 1 : last]
 
     def why_undo_refused(self, after: int) -> Rejected | None:
-        return None
+        if not (holds := self.holds):
+            return None
+        since_end = (self.now or datetime.now(UTC)) - self._ended_at if self._ended_at else None
+        return why_held(after, holds.protected, since_end, lambda: holds.may_rule)
 
     def require_referee(self) -> None:
         raise NotAllowed("referee_needed", "Only a referee can make a ruling.")
@@ -133,10 +165,12 @@ class MemoryStorage:
         missed_only_the_clock = version == latest.number - 1 and latest.actor.kind == "clock"
         if version != latest.number and not (past_clock and missed_only_the_clock):
             raise Stale(latest.number)
-        planned, number, now = plan(), latest.number + 1, datetime.now(UTC)
+        planned, number, now = plan(), latest.number + 1, self.now or datetime.now(UTC)
         table = self._table.copy() if planned.after == len(self.line.steps) else self._table_at(planned.after)
         change = planned.after, list(planned.steps(table, number, self.names)), None, None, None, planned.correction
-        self._add(Entry(*change, game=latest.game, number=number, at=now, actor=self.actor, previous=None))
+        self._add(
+            Entry(*change, planned.aside, game=latest.game, number=number, at=now, actor=self.actor, previous=None)
+        )
         self._table = table
         return Outcome(number, table)
 
@@ -147,6 +181,7 @@ class MemoryStorage:
             self._checkpoints = [new_table(entry.setup, self._ids)]
         del self._checkpoints[entry.after // CHECKPOINT_EVERY + 1 :]
         self._undone = entry.undone_after(self._undone)
+        self._ended_at = (self._ended_at or entry.at) if self.line.finished else None
         if entry.correction and entry.correction.is_ruling:
             self._ruled_through = len(self.line.steps)
 

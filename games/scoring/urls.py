@@ -1,11 +1,14 @@
 from django.urls import path
 
-from games.scoring import api, rules_page, views
+from games.scoring import api, delivery, rules_page, views
 
 urlpatterns = [
     path("games/<uuid:game>/score/desk", views.score_session, name="score-session"),
     path("games/<uuid:game>/score/", views.score, name="score"),
-    path("waiting/", views.waiting, name="score-waiting"),
+    path("on-this-phone/", views.on_this_phone, name="on-this-phone"),
+    path("engine/<slug:version>/<str:name>", delivery.engine_file, name="engine-file"),
+    path("service-worker.js", delivery.service_worker, name="service-worker"),
+    path("app.webmanifest", delivery.manifest, name="web-manifest"),
     path("practice/", views.practice, name="practice"),
     path("practice/table/", views.practice_table, name="practice-table"),
     path("practice/desk", views.practice_session, name="practice-session"),

@@ -1,12 +1,13 @@
 from collections.abc import Callable
 from secrets import randbelow
+from typing import Any
 
 from django import forms
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.template.loader import render_to_string
 from django.urls import reverse
-from django.views.decorators.cache import cache_control, never_cache
+from django.views.decorators.cache import never_cache
 from django.views.decorators.csrf import csrf_exempt, ensure_csrf_cookie
 from django.views.decorators.http import require_POST
 from msgspec import json, to_builtins
@@ -18,8 +19,8 @@ from games.engine.messages import AnyAsk, Look
 from games.engine.practice import PracticeSession
 from games.engine.rejections import Rejected
 from games.engine.rules.record import decode
-from games.engine.session import EntrySession
 from games.leagues.roles import Role
+from games.scoring import delivery
 from games.scoring.api import entry_session
 
 
@@ -40,18 +41,17 @@ class SeededPracticeForm(PracticeForm):
     seed = forms.IntegerField(min_value=0, max_value=10**9)
 
 
-def _answering(request: HttpRequest, session_for: Callable[[AnyAsk], EntrySession]) -> HttpResponse:
+def answering(request: HttpRequest, shape: Any, answer: Callable[[Any], object]) -> HttpResponse:
     """Fails in the API's words and statuses, without the cost of its machinery at every move."""
     try:
         if request.content_type == "multipart/form-data":  # its body is gone once it has been read as a form
             raise UnsupportedMediaType(request.content_type)
-        ask: AnyAsk = decode(request.body, AnyAsk)  # type: ignore[arg-type]
-        body, status = json.encode(session_for(ask).answer(ask)), 200
+        body, status = json.encode(answer(decode(request.body, shape))), 200
     except Exception as error:
         if not (problem := handle(error, {})):
             raise
         body, status = json.encode(problem.data), problem.status_code
-    return HttpResponse(body, "application/json", status, headers={"Slamopolis-Desk": "1"})
+    return HttpResponse(body, "application/json", status, headers={"Slamopolis-Desk": delivery.release()})
 
 
 @never_cache
@@ -59,19 +59,18 @@ def _answering(request: HttpRequest, session_for: Callable[[AnyAsk], EntrySessio
 @game_page(Role.SCOREKEEPER)
 def score(request: GameRequest) -> HttpResponse:
     screen = entry_session(request.game, request.caller).look(request.game.version)
-    return render(request, "scoring/score.html", {"screen": to_builtins(screen)})
+    return render(request, "scoring/score.html", {"screen": to_builtins(screen), "engine": delivery.addresses()})
 
 
 @require_POST
 @game_page(Role.SCOREKEEPER)
 def score_session(request: GameRequest) -> HttpResponse:
-    return _answering(request, lambda ask: entry_session(request.game, request.caller))
+    return answering(request, AnyAsk, entry_session(request.game, request.caller).answer)
 
 
-@cache_control(public=True, max_age=7 * 24 * 3600)
-def waiting(request: HttpRequest) -> HttpResponse:
-    """Browsers keep this page, so it is rendered without the request and holds nothing of any game or account."""
-    return HttpResponse(render_to_string("scoring/waiting.html"))
+def on_this_phone(request: HttpRequest) -> HttpResponse:
+    """The service worker keeps this page, so it is rendered without the request and holds nothing of any account."""
+    return HttpResponse(render_to_string("scoring/on_this_phone.html", {"engine": delivery.addresses()}))
 
 
 def practice(request: HttpRequest) -> HttpResponse:
@@ -88,6 +87,7 @@ def practice_table(request: HttpRequest) -> HttpResponse:
     context = {
         "screen": to_builtins(PracticeSession(**form.cleaned_data).answer(Look(version=0))),
         "session": reverse("practice-session", query=form.cleaned_data),
+        "engine": delivery.addresses(),
     }
     return render(request, "scoring/practice_table.html", context)
 
@@ -95,10 +95,12 @@ def practice_table(request: HttpRequest) -> HttpResponse:
 @csrf_exempt  # it reads no cookie and stores nothing
 @require_POST
 def practice_session(request: HttpRequest) -> HttpResponse:
-    def session_for(ask: AnyAsk) -> EntrySession:
+    """Until the engine has started on the phone, or if it cannot."""
+
+    def answer(ask: AnyAsk) -> object:
         form = SeededPracticeForm(request.GET)
         if not form.is_valid():
             raise Rejected("bad_practice", "This address names no practice game. Start a new one.")
-        return PracticeSession(**form.cleaned_data, memo=ask.memo)
+        return PracticeSession(**form.cleaned_data, memo=ask.memo).answer(ask)
 
-    return _answering(request, session_for)
+    return answering(request, AnyAsk, answer)

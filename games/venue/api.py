@@ -49,7 +49,10 @@ class ClockSetting(Struct, forbid_unknown_fields=True):
 
 
 class ClockRunning(Struct, forbid_unknown_fields=True):
+    """`seconds_left` is for a device that has kept the time itself, with no connection."""
+
     running: bool
+    seconds_left: Annotated[float, Meta(ge=0, le=MAX_MINUTES * 60)] | None = None
 
 
 class GameClock(Endpoint):
@@ -72,7 +75,7 @@ class GameClock(Endpoint):
     @operation(Role.SCOREKEEPER, body=ClockRunning, answer=ClockState, name="clock_run")
     def patch(self, body: ClockRunning) -> ClockState:
         """Start or pause the clock."""
-        clocks.run(self.game, self.caller, body.running)
+        clocks.run(self.game, self.caller, body.running, body.seconds_left)
         return self._state()
 
     @operation(Role.SCOREKEEPER, status=204, name="clock_remove")

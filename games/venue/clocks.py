@@ -11,21 +11,19 @@ from msgspec import Struct
 
 from games.common import outbox
 from games.common.models import Job
-from games.engine.log.entries import Actor
 from games.engine.rejections import NotAllowed, Rejected, Stale
 from games.engine.rules.moves import CallTime
 from games.leagues.models import League
-from games.leagues.roles import Role
 from games.store.log.models import Game, Status
 from games.store.projector import table_cache
 from games.store.projector.signals import results_changed
 from games.store.service.append import Request
 from games.store.service.callers import Caller
+from games.store.service.queued import TIMEKEEPER
 from games.store.service.scoring import record_moves
 from games.venue.models import Clock
 
 MAX_MINUTES = 600
-TIMEKEEPER = Caller(Role.SCOREKEEPER, Actor("clock"))
 
 
 class ClockFace(Struct):
@@ -70,12 +68,18 @@ def remove(game: Game, caller: Caller) -> None:
 
 
 @transaction.atomic
-def run(game: Game, caller: Caller, running: bool) -> None:
-    """Starts or pauses. One that has run out stays as it is, so that a late pause cannot stop its call."""
+def run(game: Game, caller: Caller, running: bool, seconds_left: float | None = None) -> None:
+    """Starts or pauses. One that has run out stays as it is, so that a late pause cannot stop its call.
+
+    `seconds_left` is from a phone that ran the clock with no connection. It counts unless time stands called.
+    """
     _require_playing(game, caller)
     if not (clock := Clock.objects.select_for_update().filter(game=game).first()):
         raise Rejected("no_clock", "This game has no clock. Set one first.")
-    if clock.left:
+    if seconds_left is not None:
+        called = table_cache.peek(Game.objects.get(pk=game.pk)).time_called
+        clock.seconds_left, clock.ends_at = 0 if called else min(seconds_left, clock.minutes * 60), None
+    if seconds_left is not None or clock.left:
         clock.run(running)
         if running:
             call_time.enqueue([game.pk], delay=clock.seconds_left)

@@ -27,3 +27,11 @@ class Clock(models.Model):
         self.seconds_left, self.stamp = self.left, uuid4()
         self.ends_at = datetime.fromtimestamp(steady.now() + self.seconds_left, UTC) if running else None
         self.save()
+
+
+class Contact(models.Model):
+    """When the device that scores a game was last heard from."""
+
+    game = models.OneToOneField(Game, models.CASCADE, primary_key=True, related_name="+")
+    device = models.CharField(max_length=64)  # a random name that the browser gave itself
+    heard_at = models.DateTimeField()

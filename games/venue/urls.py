@@ -1,7 +1,7 @@
 from django.urls import path
 
 from games.access.models import Scope
-from games.venue import api, live, pages
+from games.venue import api, contact, live, pages
 
 urlpatterns = [
     path("games/<uuid:game>/version/", live.version, name="game-version"),
@@ -9,6 +9,9 @@ urlpatterns = [
     path("games/<uuid:game>/live/", pages.live_game, name="live"),
     path("leagues/<slug:league>/scoreboard/", pages.league_scoreboard, name="scoreboard"),
     path("leagues/<slug:league>/scoreboard/state/", pages.scoreboard_state, name="scoreboard-state"),
+    path("games/<uuid:game>/score/sync", contact.sync, name="score-sync"),
+    path("games/<uuid:game>/score/contact", contact.hear, name="score-contact"),
+    path("leagues/<slug:league>/out-of-touch/", contact.silent_tables, name="out-of-touch"),
     path("games/<uuid:game>/clock/", pages.clock, name="clock"),
     path("link/score/<str:secret>/", pages.open_link, {"scope": Scope.SCORING_LINK}, name="scoring-link"),
     path("games/<uuid:game>/links/", pages.game_links, name="scoring-links"),

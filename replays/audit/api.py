@@ -28,7 +28,7 @@ class AuditReport(Struct):
 class EntryFilters(Paging):
     start: Annotated[int, Meta(ge=1)] = 1
     limit: Annotated[int, Meta(ge=1, le=1000)] = 200
-    kind: Literal["start", "move", "undo", "redo", "correction", "ruling"] | None = None
+    kind: Literal["start", "move", "undo", "redo", "correction", "ruling", "aside"] | None = None
 
 
 class Audit(Endpoint):

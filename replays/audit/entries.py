@@ -19,6 +19,7 @@ from games.store.log import repository
 from games.store.log.files import body_of
 from games.store.log.models import Game
 from games.store.service.callers import Caller
+from replays.audit import asides
 from replays.audit.verification import verify_game
 from replays.rulings.history import TITLES
 from replays.shared.actors import agreed_by, labels
@@ -38,6 +39,9 @@ class AuditedEntry(Struct):
     """`at` and `who` are null for an entry that cannot be read. From a fault on, entries are not `verified`.
 
     `changes` says each value that a ruling or a correction changed, before and after.
+    For an `aside` it lists the moves that were set aside.
+    `at` is when the server stored it. `phone_at` is by the phone's own clock. `offline_at` is when an entry that had to
+    wait for a connection was entered, by the server's clock.
     """
 
     number: int
@@ -50,6 +54,8 @@ class AuditedEntry(Struct):
     reason: str = ""
     moves: list[AuditedMove] = []
     changes: list[str] = []
+    phone_at: datetime | None = None
+    offline_at: datetime | None = None
 
 
 class AuditedLog:
@@ -114,6 +120,9 @@ class AuditedLog:
             if is_ruling(entry) or listed.kind == "correction":
                 listed.changes = [f"Before this ruling: {_joined(*before)}"] if entry.setup or entry.result else []
                 listed.changes += _ruling_changes(changes, line[entry.after :], decided, not is_ruling(entry))
+            if aside := entry.aside:
+                listed.title, words = asides.title(aside), asides.in_words(self.game, entry)
+                listed.changes = [f"Move {number}: {each}" for number, each in enumerate(words, aside.after + 1)]
             for dropped in listed_line[entry.after :]:
                 dropped.dropped_by = entry.number
             listed.moves = [AuditedMove(each.number, each.key, each.words) for each in decided]
@@ -148,8 +157,12 @@ def _listed(row: repository.Row, entry: Entry | None, who: dict[Actor, str], ver
     if entry and entry.correction:
         kind = "ruling" if is_ruling(entry) else entry.correction.kind
         kind = "correction" if kind == "correct" else kind
-    at, by = (entry.at, agreed_by(_agreed(entry), who) or who[entry.actor]) if entry else (None, None)
-    return AuditedEntry(row.number, row.hash, verified, kind, at, by)
+    if not entry:
+        return AuditedEntry(row.number, row.hash, verified, kind, None, None)
+    by = agreed_by(_agreed(entry), who) or who[entry.actor]
+    listed = AuditedEntry(row.number, row.hash, verified, "aside" if entry.aside else kind, entry.at, by)
+    listed.phone_at, listed.offline_at = entry.phone_at, None if entry.waited is None else entry.entered_at
+    return listed
 
 
 def _agreed(entry: Entry) -> list[Actor]:

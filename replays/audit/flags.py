@@ -58,6 +58,8 @@ _WORDS = {
     "imported_rulings": ("Imported already ruled", "Nothing shows that whoever ruled did not play in the game."),
     "own_referee": ("Ruled on by one of its players", "They imported the ruling, or claimed their player later."),
     "own_scorer": ("Recorded by one of its players", "Their account, token or pass wrote entries of this game."),
+    "offline": ("Entered offline", "These entries waited on a phone. When they were entered is that phone's word."),
+    "aside": ("A phone's other moves", "A phone had other moves than the saved game, and they were not chosen."),
     "clock": ("The clock went back", "These entries are dated before the ones that they follow."),
     "renamed": ("A player's name has changed", "They were renamed or merged since the game was set up."),
     "erased": ("Erased names or reasons", "The log still holds their hashes, so the chain is whole."),
@@ -114,6 +116,8 @@ def _of_entries(game: Game, found: Verification) -> Iterator[tuple[str, list[Cit
     yield "own_referee", _entries(entry.number for entry in own if is_referees(entry))
     yield "own_scorer", _entries([entry.number for entry in own if entry.steps][:1])
     yield "clock", _entries(late.number for early, late in pairwise(entries) if early.at - late.at > CLOCK_SLACK)
+    yield "offline", _entries(entry.number for entry in entries if entry.waited is not None)
+    yield "aside", _entries(entry.number for entry in entries if entry.aside)
     yield "erased", _entries(entry.number for entry in entries if not set(cited_seals(entry)) <= found.texts.keys())
 
 

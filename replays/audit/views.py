@@ -61,9 +61,14 @@ def audit(request: GameRequest) -> HttpResponse:
 
 def _byline(entry: AuditedEntry) -> SafeString:
     """Not left to the template, whose date filter costs more than verifying the entry does."""
-    at = timezone.localtime(entry.at)
+    at = timezone.localtime(entry.offline_at or entry.at)
     when = f"{at.day} {at:%b %Y, %H:%M:%S}"
-    return format_html('<span>{}</span> <time datetime="{}">{}</time>', entry.who, at.isoformat(), when)
+    byline = format_html('<span>{}</span> <time datetime="{}">{}</time>', entry.who, at.isoformat(), when)
+    if not entry.offline_at:
+        return byline
+    saved = f"{timezone.localtime(entry.at):%H:%M:%S}"
+    offline = '{} <span title="The phone’s own clock said {}">Entered offline, saved at {}</span>'
+    return format_html(offline, byline, entry.phone_at and entry.phone_at.isoformat(" ", "seconds"), saved)
 
 
 def _box_score(boxes: list[Box]) -> list[tuple[str, list[str]]]:

@@ -188,5 +188,5 @@ def _signature(game: Game, caller: Caller) -> dict[str, Any]:
         name = Account.objects.get(pk=caller.account).get_username()
     else:
         token = game.league.grants.filter(id=author).first() if author else None
-        player, name = None, (token and token.label) or "An API token"
+        player, name = None, (token and token.label) or ("A scoring link" if caller.by_link else "An API token")
     return {"author": author, "player": player, "name": name, "version": game.version, "head": game.head}

@@ -7,6 +7,7 @@ from django.utils import timezone
 from games.common import pictures
 from games.leagues.models import League, Player
 from games.leagues.names import MAX_NAME
+from games.store.log import repository
 from games.store.log.models import Game
 
 MAX_TEXT = 2000
@@ -79,6 +80,11 @@ class Dispute(Remark):
     @property
     def is_open(self) -> bool:
         return self.state == State.OPEN
+
+    @property
+    def follows_an_aside(self) -> bool:
+        """Whether it was opened just as a phone's other moves were set aside."""
+        return any(entry.aside for entry in repository.entries(self.game, self.version, self.version))
 
     @property
     def subject(self) -> str:

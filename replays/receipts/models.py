@@ -15,9 +15,9 @@ LINK_LIFE = timedelta(days=90)
 
 
 def last_change(game: Game) -> int:
-    """The number of the latest entry that changed the game, which letting it stand does not."""
+    """The number of the latest entry that changed the game, which letting it stand or setting a line aside does not."""
     number = game.version
-    while number > 1 and game.ruled_through == game.moves:
+    while number > 1:
         earlier, entry = repository.entries(game, number - 1, number)
         same_moves = not entry.steps and entry.after == earlier.after + len(earlier.steps)
         if not same_moves or entry.setup or entry.result or entry.void is not None:

@@ -1,6 +1,7 @@
 """What the replay draws: a frame for each move, an outline of the whole game, and one Kap's journey."""
 
 from collections.abc import Iterator
+from datetime import datetime
 
 from msgspec import Struct
 
@@ -8,6 +9,7 @@ from games.catalogue.naming import later_names
 from games.engine.corrections.changes import places
 from games.engine.display.narrator import NarratedMove, narrate
 from games.engine.display.scene import Face, Scene, faces, scene
+from games.engine.log.entries import first_entry_of
 from games.engine.rules import events as e
 from games.engine.rules.narration import Arithmetic
 from games.engine.rules.table import Table
@@ -21,8 +23,19 @@ _KINDS = {e.AttackDeclared: "battle", e.Confronted: "confrontation"} | dict.from
 )
 
 
+class Pace(Struct):
+    """When a move was entered at the table, and how many `seconds` after the one before it, if that is known."""
+
+    at: datetime
+    seconds: int | None
+    offline: bool
+
+
 class ReplayFrame(Struct):
-    """The table after `move` moves. `step` is that move's lasting id, and null for the start."""
+    """The table after `move` moves. `step` is that move's lasting id, and null for the start.
+
+    `pace` is null for a move that came from a record or a ruling.
+    """
 
     move: int
     step: str | None
@@ -30,6 +43,7 @@ class ReplayFrame(Struct):
     changed: list[str]
     sums: Arithmetic | None
     scene: Scene
+    pace: Pace | None = None
 
 
 class OutlinedMove(Struct, gc=False):
@@ -60,8 +74,25 @@ def narrated(game: Game, start: int, stop: int) -> tuple[Table, Iterator[Narrate
     return table, narrate(table, steps, reading.names(game), later_names(game), start)
 
 
+def _paces(game: Game, first: int, last: int) -> dict[str, Pace]:
+    """By step id."""
+    steps = tables.stretch(game, max(first - 2, 0), last)[1]
+    entries = {entry.number: entry for entry in repository.entries_numbered(game, map(first_entry_of, steps))}
+    paces, before = {}, None
+    for step in steps:
+        entry = entries[first_entry_of(step)]
+        at = None if entry.actor.kind == "import" or entry.correction else entry.entered_at
+        if at:
+            paces[step.id] = Pace(
+                at, max(round((at - before).total_seconds()), 0) if before else None, entry.waited is not None
+            )
+        before = at
+    return paces
+
+
 def frames(game: Game, first: int, count: int) -> Iterator[ReplayFrame]:
     names, (table, moves) = reading.names(game), narrated(game, max(first - 1, 0), first + count - 1)
+    paces = _paces(game, first, first + count - 1)
     if first == 0:
         yield ReplayFrame(0, None, f"The tubes are full, and {names[0]} plays first.", [], None, scene(table, names))
     for move in moves:
@@ -69,7 +100,7 @@ def frames(game: Game, first: int, count: int) -> Iterator[ReplayFrame]:
         move.apply()
         # An attack moves whole stacks, so its event names no Kaps.
         changed = table.contested if isinstance(move.events[0], e.AttackDeclared) else move.changed
-        yield ReplayFrame(move.number, move.id, words, changed, sums, scene(table, names))
+        yield ReplayFrame(move.number, move.id, words, changed, sums, scene(table, names), paces.get(move.id))
 
 
 def outline(game: Game, since: int = 0) -> ReplayOutline:

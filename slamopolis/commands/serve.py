@@ -25,7 +25,9 @@ def command(demo: bool, open_to_lan: bool, host: str, port: int) -> None:
     if listening.phone_urls and (open_to_lan or not settings.SITE_URL):
         greeting.append(lan.phone_instructions(listening.phone_urls))
     if not runtime.is_fetched(settings.PYODIDE_DIR):
-        greeting.append("Scoring needs a connection. To score without one, install npm and run `slamopolis fetch-engine`.")
+        greeting.append(
+            "Scoring needs a connection. To score without one, install npm and run `slamopolis fetch-engine`."
+        )
     if path := first_account_path():
         greeting.append(f"Create the first account at {address}{path}")
     if not settings.REDIS_URL:

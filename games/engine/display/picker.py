@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Mapping
 from functools import lru_cache
+from itertools import islice
 from typing import Protocol
 
 from msgspec import Struct
@@ -11,6 +12,8 @@ from msgspec.structs import replace
 from games.engine.names import folded
 from games.engine.rules.kaps import Kap
 from games.engine.rules.table import Table
+
+CATALOGUE_OFFERS = 200
 
 Design = tuple[str, int, int]
 
@@ -47,7 +50,11 @@ class KnownKaps(Struct):
         return self.names
 
     def offers(self, table: Table, seat: int) -> list[Offer]:
-        return left_in(self.tubes[seat], table, seat, self.names) if seat in self.tubes else self.catalogue
+        return left_in(self.tubes[seat], table, seat, self.names) if seat in self.tubes else self.search()
+
+    def search(self, text: str = "") -> list[Offer]:
+        wanted = folded(text)
+        return list(islice((offer for offer in self.catalogue if wanted in _folded(offer.name)), CATALOGUE_OFFERS))
 
 
 def design(kap: Kap | Offer, later_name: str = "") -> Design:

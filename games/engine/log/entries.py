@@ -1,17 +1,21 @@
 """The shape of a log entry, and its hash."""
 
 from collections.abc import Iterable
-from datetime import datetime
+from datetime import datetime, timedelta
 from hashlib import sha256
-from typing import Literal
+from typing import Annotated, Literal
 from uuid import UUID
 
-from msgspec import Struct, json
+from msgspec import Meta, Struct, json
 
 from games.engine.rules.events import Event, TimeCalled
+from games.engine.rules.moves import Move
 from games.engine.rules.options import Options
 
 LOG_FORMAT = 1
+LONGEST_WAIT = 10**9  # seconds
+
+ZonedTime = Annotated[datetime, Meta(tz=True)]
 
 RulingKind = Literal[
     "stand",
@@ -95,6 +99,17 @@ class Correction(Struct, frozen=True, omit_defaults=True):
         return self.kind not in ("undo", "redo", "correct")
 
 
+class Aside(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
+    """A phone's line of moves that was not chosen. It parts from the game after `after` moves, and decides nothing.
+
+    Its moves call the players p1 to p4.
+    """
+
+    after: Annotated[int, Meta(ge=0)]
+    moves: list[Move]
+    for_referee: bool = False
+
+
 class Change(Struct, omit_defaults=True, gc=False):
     """What an entry does: keep the first `after` moves, then add `steps`. That covers play, undo and rulings alike."""
 
@@ -104,6 +119,7 @@ class Change(Struct, omit_defaults=True, gc=False):
     result: list[Placed] | None = None
     void: bool | None = None
     correction: Correction | None = None
+    aside: Aside | None = None
 
     def undone_after(self, undone: int) -> int:
         """How many undos a redo could bring back after this change, if it was `undone` before."""
@@ -118,6 +134,13 @@ class Entry(Change, kw_only=True, omit_defaults=True, gc=False):
     at: datetime
     actor: Actor
     previous: str | None
+    phone_at: ZonedTime | None = None  # by the phone's own clock, which may be wrong and so decides nothing
+    waited: Annotated[float, Meta(ge=0, le=LONGEST_WAIT)] | None = None  # seconds, if it was entered offline
+
+    @property
+    def entered_at(self) -> datetime:
+        """When it was entered at the table, by the server's clock."""
+        return self.at - timedelta(seconds=self.waited) if self.waited else self.at
 
 
 def step_id(entry: int, index: int = 0) -> str:

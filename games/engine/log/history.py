@@ -103,6 +103,11 @@ class History:
             return
         moves, correction = len(self.line.steps), entry.correction
         _require(0 <= entry.after <= moves, f"it keeps {entry.after} moves of {moves}")
+        if entry.aside:
+            others = (entry.after, entry.steps, entry.setup, entry.result, entry.void, correction)
+            _require(others == (moves, [], None, None, None, None), "it sets a line aside, and changes the game too")
+            _require(entry.aside.after <= moves, "the line that it sets aside does not part from the game")
+            return
         if correction and (correction.kind == "agreed" or correction.agreed is not None):
             self._check_agreed(entry, correction)
         if correction and correction.is_ruling:

@@ -51,14 +51,17 @@ def game(uuid: UUID) -> Game | None:
     return None if not found or found.staged else found
 
 
-def insert(game: Game, row: Row) -> bool:
+def insert(game: Game, rows: list[Row]) -> bool:
     """Call in a transaction, with `game` as it is to be afterwards. False if it has changed since it was read."""
     with sql.cursor() as cursor:
-        claim = row.number, row.hash, game.moves, game.undone, game.pk, row.number - 1, game.protected
+        claim = game.version, game.head, game.moves, game.undone, game.pk, rows[0].number - 1, game.protected
         cursor.execute(_CLAIM_VERSION, claim)
         if not cursor.rowcount:
             return False
-        cursor.execute(_INSERT, (game.pk, *row))
+        if len(rows) == 1:
+            cursor.execute(_INSERT, (game.pk, *rows[0]))
+        else:
+            insert_many([(game.pk, rows)])
     return True
 
 
@@ -89,6 +92,10 @@ def changes(game: Game, first: int = 1, last: int | None = None, before_move: in
     return _decode_changes(_bodies(game, first, last, before_move))
 
 
+def entries_numbered(game: Game, numbers: Iterable[int]) -> list[Entry]:
+    return decode_entries(map(bytes, game.entries.filter(number__in=set(numbers)).values_list("body", flat=True)))
+
+
 def rows(game: Game) -> list[Row]:
     """The whole log as stored, whatever version the game's row claims."""
     query = 'SELECT number, "after", body, hash FROM log_entry WHERE game_id = %s ORDER BY number'
@@ -98,3 +105,8 @@ def rows(game: Game) -> list[Row]:
 def keyed(game: Game, key: str) -> tuple[int, str] | None:
     """The number and request digest of the entry that was written under this idempotency key."""
     return game.entries.filter(key=key).values_list("number", "request").first()  # type: ignore[return-value]
+
+
+def keys_after(game: Game, version: int) -> set[tuple[str | None, str | None]]:
+    """The key and request digests of the entries that came after `version`."""
+    return set(game.entries.filter(number__gt=version).values_list("key", "request"))

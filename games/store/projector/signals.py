@@ -6,3 +6,6 @@ results_changed = Signal()
 
 # Sent with `league`, likewise, when players are merged or unmerged or the league's time zone changes.
 league_changed = Signal()
+
+# Sent with `game` and `caller`, likewise, when the latest entry sets a phone's line aside for a referee to choose.
+referee_asked = Signal()

@@ -1,23 +1,20 @@
 """A stored game as the storage of an `EntrySession`."""
 
 from collections.abc import Callable, Sequence
-from datetime import timedelta
 
 from django.utils import timezone
 
 from games.engine.log.entries import Entry, Step
-from games.engine.rejections import NotAllowed, Rejected
+from games.engine.rejections import Rejected
 from games.engine.rules.moves import Move
 from games.engine.rules.table import Table
 from games.engine.session import EntrySession
-from games.engine.storage import GameState, MovePlan, Outcome
+from games.engine.storage import GameState, MovePlan, Outcome, why_held
 from games.store.log import repository
 from games.store.log.models import Game, Status
 from games.store.projector import reading, table_cache, tables
 from games.store.service.append import Plan, Request, append
 from games.store.service.callers import Caller
-
-GRACE = timedelta(minutes=5)
 
 
 class DatabaseStorage:
@@ -44,11 +41,8 @@ class DatabaseStorage:
 
     def why_undo_refused(self, after: int) -> Rejected | None:
         game = self.game
-        if after < game.protected:
-            return NotAllowed("ruling_needed", "That move is disputed or signed off, so only a ruling can change it.")
-        if game.ended_at and timezone.now() - game.ended_at > GRACE and not self.caller.may_rule_on(game):
-            return NotAllowed("referee_needed", "Five minutes after the end, only a referee who did not play can undo.")
-        return None
+        since_end = timezone.now() - game.ended_at if game.ended_at else None
+        return why_held(after, game.protected, since_end, lambda: self.caller.may_rule_on(game))
 
     def require_referee(self) -> None:
         self.caller.require_referee(self.game)

@@ -1,4 +1,7 @@
+from games.engine.log.entries import Aside
+from games.engine.rules.moves import Slam
 from games.leagues.models import Player
+from games.scoring.api import entry_session
 from replays.receipts import signing_off
 from tests.addresses.walk import Rule
 
@@ -19,11 +22,18 @@ def signed_by_link(world):
     return arguments | {"entries": sign_off.entries}
 
 
+def an_aside(world):
+    session = entry_session(world.game, world.club.caller())
+    world.game.refresh_from_db()
+    return {"entry": session.set_aside(world.game.version, None, Aside(0, [Slam("p1", [])])).version}
+
+
 RULES = {
     "game": Rule(get="player"),
     "api-frames": Rule(get="player", page=False),
     "api-outline": Rule(get="player", page=False),
     "api-journey": Rule(get="player", query="kap=k1", page=False),
+    "two-lines": Rule(get="player", post="referee", arguments=an_aside),
     "audit": Rule(get="player"),
     "log-file": Rule(get="player", page=False),
     "record-file": Rule(get="player", page=False),

@@ -5,13 +5,14 @@ from pathlib import Path
 from typing import NamedTuple
 
 from msgspec import UNSET
+from msgspec.structs import replace
 
 from games.catalogue import tubes
 from games.catalogue.models import CatalogueKap, Tube
 from games.engine.display.prompts import is_spent
 from games.engine.rules import moves as m
 from games.engine.rules.decide import play
-from games.engine.rules.record import read_record
+from games.engine.rules.record import play_through, read_record
 from games.leagues.names import folded, name_key
 from games.store.projector import reading
 
@@ -104,10 +105,15 @@ class Scorekeeper:
         """Waits until nothing is being sent, and gives the number of moves that the page shows."""
         return self.page.evaluate(SETTLED)
 
-    def enter(self, record, after=lambda: None):
+    def on_the_phone(self):
+        """Waits until the engine has taken over."""
+        self.page.wait_for_selector("#entry[data-local]", state="attached", timeout=120_000)
+        return self
+
+    def enter(self, record, after=lambda: None, start=0, stop=None):
         """Enters every move that the page does not make by itself. `after` is called after each."""
-        table, done = record.new_table(), 0
-        while done < len(record.moves):
+        table, done = play_through(replace(record, moves=record.moves[:start])), start
+        while done < (stop or len(record.moves)):
             before = self.taps
             action, budget = self._enter(table, *record.moves[done : done + 2])
             self.counts.append(Count(action, self.taps - before, budget))

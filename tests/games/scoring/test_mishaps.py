@@ -181,7 +181,7 @@ def test_a_move_is_kept_while_its_scorekeeper_is_shut_out_and_can_be_given_up(cl
     expect(scorekeeper.page.locator("#dock")).to_contain_text("may no longer score this game")
     scorekeeper.tap("discard")
     title(scorekeeper).to_have_text("Ada to slam")
-    assert scorekeeper.page.evaluate("Object.keys(localStorage).filter((name) => name.includes('unsent'))") == []
+    assert scorekeeper.page.evaluate("Object.keys(localStorage).filter((name) => /queue|write/.test(name))") == []
     assert recorded(game) == []
 
 

@@ -1,10 +1,10 @@
-// The page's connection to the server. A move is put in the browser's storage before it is sent and stays there until
-// the server has answered it, so no reload or lost connection can lose it. Its key keeps it from counting twice.
+// Asking the server, the browser's storage, and the phone's time.
 
 const PATIENCE_MS = 8000;
 const FIRST_WAIT_MS = 400;
 const LONGEST_WAIT_MS = 4000;
 const SHUT_OUT = [401, 403, 404];
+const JUMP_MS = 5000;
 
 /** Storage can be full or switched off. The page then still works, though not across a reload. */
 export const browserStore = {
@@ -15,21 +15,55 @@ export const browserStore = {
       return null;
     }
   },
+  /** False if it could not be stored. */
   set(name, value) {
     try {
       if (value === null) localStorage.removeItem(name);
       else localStorage.setItem(name, JSON.stringify(value));
+      return true;
     } catch (error) {
       console.warn(error);
+      return false;
+    }
+  },
+  /** What follows `start` in each name that has it. */
+  names(start) {
+    try {
+      return Object.keys(localStorage).flatMap((name) => (name.startsWith(start) ? [name.slice(start.length)] : []));
+    } catch {
+      return [];
     }
   },
 };
 
 // crypto.randomUUID needs a secure context, which a venue's network is not.
-const newKey = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
+export const newKey = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
 
-/** Gives `{answer}`, or `{refusal}` for a definite no, or `{trouble}` where asking again may succeed. */
-export async function ask(url, body) {
+let lastRead = null;
+let corrected = browserStore.get("slamopolis:clock-corrected") ?? 0;
+document.addEventListener("visibilitychange", () => (lastRead = null));
+
+/**
+ * The phone's time in milliseconds, less any jump that it has made while a page was watching, as when it is put right
+ * by the network. `performance.now` alone would not do, since it stops while a phone sleeps.
+ */
+export function now() {
+  const read = { date: Date.now(), elapsed: performance.now() };
+  const jump = lastRead ? read.date - lastRead.date - (read.elapsed - lastRead.elapsed) : 0;
+  if (Math.abs(jump) > JUMP_MS) browserStore.set("slamopolis:clock-corrected", (corrected += jump));
+  lastRead = document.hidden ? null : read;
+  return read.date - corrected;
+}
+
+export const isoTime = (time = now()) => new Date(time).toISOString();
+
+/**
+ * Gives `{answer}`, or `{refusal}` for a definite no, or `{trouble}` where asking again may succeed.
+ * A `body` that is text is sent as it is, and answered in text.
+ */
+export async function ask(url, body, { patience = PATIENCE_MS, keepalive = false } = {}) {
+  const [asText, giveUp] = [typeof body === "string", new AbortController()];
+  const timer = setTimeout(() => giveUp.abort(), patience);
   try {
     const response = await fetch(url, {
       method: "POST",
@@ -37,75 +71,41 @@ export async function ask(url, body) {
         "Content-Type": "application/json",
         "X-CSRFToken": document.cookie.match(/(?:^|; )csrftoken=([^;]*)/)?.[1] ?? "",
       },
-      body: JSON.stringify(body),
+      body: asText ? body : JSON.stringify(body),
       redirect: "manual",
-      signal: AbortSignal.timeout(PATIENCE_MS),
+      signal: giveUp.signal,
+      keepalive,
     });
     if (response.status >= 500 || response.status === 429) return { trouble: "server" };
     // Only the session's own no is final. Any other comes from in front of it, and the move may yet get through.
-    if (response.headers.has("Slamopolis-Desk")) {
-      return { [response.ok ? "answer" : "refusal"]: await response.json() };
-    }
+    const release = response.headers.get("Slamopolis-Desk");
+    if (release && !response.ok) return { refusal: await response.json() };
+    if (release) return { answer: await (asText ? response.text() : response.json()), release };
     return {
       trouble: response.type === "opaqueredirect" || SHUT_OUT.includes(response.status) ? "access" : "connection",
     };
   } catch {
     return { trouble: "connection" };
+  } finally {
+    clearTimeout(timer);
   }
 }
 
-const outboxName = (url) => `slamopolis:unsent:${url}`;
-export const unsentTo = (url) => browserStore.get(outboxName(url)) ?? [];
-
-/** `onTrouble(unsent, kind)` hears of each failed try, and `onDone(unsent, result)` of the last. */
-export function outbox(url, { onTrouble, onDone }) {
-  // A list, so that two tabs of one browser cannot overwrite each other's move.
-  const name = outboxName(url);
-  const stored = () => unsentTo(url);
-  let current = null;
+/** The waits between tries. They grow while tries fail, and end early when the connection or the page comes back. */
+export function retries() {
+  let wait = 0;
   let wake = () => {};
-
-  function forget(unsent) {
-    const rest = stored().filter((each) => each.body.key !== unsent.body.key);
-    browserStore.set(name, rest.length ? rest : null);
-  }
-
-  async function deliver(unsent) {
-    current = unsent;
-    for (let wait = FIRST_WAIT_MS; current === unsent; wait = Math.min(wait * 2, LONGEST_WAIT_MS)) {
-      const result = await ask(url, unsent.body);
-      if (current !== unsent) return;
-      if (!result.trouble) {
-        forget(unsent);
-        await onDone(unsent, result, () => (current = null));
-        return;
-      }
-      onTrouble(unsent, result.trouble);
-      await new Promise((resolve) => {
-        wake = resolve;
-        setTimeout(resolve, wait);
-      });
-    }
-  }
-
   addEventListener("online", () => wake());
   document.addEventListener("visibilitychange", () => wake());
+  const rest = (ms) =>
+    new Promise((resolve) => {
+      wake = resolve;
+      setTimeout(resolve, ms);
+    });
   return {
-    get busy() {
-      return current !== null;
-    },
-    send(body, label) {
-      const unsent = { body: { ...body, key: newKey() }, label };
-      browserStore.set(name, [...stored(), unsent]);
-      deliver(unsent);
-    },
-    async resume() {
-      for (const unsent of stored()) await deliver(unsent);
-    },
-    retry: () => wake(),
-    discard() {
-      forget(current);
-      current = null;
-    },
+    rest,
+    afterFailure: () => rest((wait = Math.min(wait * 2 || FIRST_WAIT_MS, LONGEST_WAIT_MS))),
+    reset: () => (wait = 0),
+    wake: () => wake(),
   };
 }

@@ -1,25 +1,7 @@
 // Draws the page around the table: the scores, the dock under the thumb, and the list of moves.
-import { button, primary } from "./controls.js";
+import { button } from "./controls.js";
 import { el, keepingFocus } from "../slamopolis/dom.js";
 import { drawCap } from "./table.js";
-
-const TROUBLES = {
-  connection:
-    "There is no connection. This move is kept on this device, even through a reload, and is sent as soon as it can be.",
-  server: "The server cannot save it just now. This move is kept on this device, and is sent again until it is saved.",
-  access:
-    "This device may no longer score this game. Sign in again or open a new scoring link, in this browser. The move is kept until then.",
-};
-
-export function pausedPanel(unsent, trouble, outgoing, discard) {
-  return {
-    title: "Not saved yet",
-    paused: true,
-    body: [el("p", "unsent", unsent.label), el("p", "small", TROUBLES[trouble])],
-    actions: [button("Give up on this move", { id: "discard", kind: "danger", run: discard })],
-    primary: primary("Try again now", { run: outgoing.retry }),
-  };
-}
 
 function heading(page, panel) {
   const seat = panel.seat ?? page.prompt?.seat;

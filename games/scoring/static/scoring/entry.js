@@ -1,11 +1,12 @@
-// The entry page. It shows the server's latest screen, collects taps in a draft, and sends them. It knows no rules.
+// The entry page. It shows the latest screen, collects taps in a draft, and gives them to its scorer, which is
+// through_server.js or on_phone.js. It knows no rules.
 import { attackPanel, mercenaryPanel, seriesPanel } from "./attack.js";
 import { battleSlamPanel } from "./battle.js";
 import { confrontPanel } from "./confront.js";
-import { drawDock, drawMoves, drawScores, pausedPanel, showTheAction } from "./dock.js";
+import { drawDock, drawMoves, drawScores, showTheAction } from "./dock.js";
 import { el } from "../slamopolis/dom.js";
 import { betweenPresses, guardTaps, listenForKeys } from "./input.js";
-import { ask, browserStore, outbox } from "./connection.js";
+import { browserStore } from "./connection.js";
 import { lookups } from "./lookups.js";
 import { slamPanel } from "./slam.js";
 import { drawTable } from "./table.js";
@@ -23,7 +24,6 @@ const PANELS = {
   concede: concedePanel,
   finish: finishPanel,
 };
-const STATUSES = { offline: "Offline", gone: "No access" };
 const MOST_LINES = 30;
 const READING_MS = 700;
 
@@ -33,17 +33,17 @@ const url = root.dataset.session;
 const position = () => ({ version: page.screen.version, memo: page.screen.memo });
 const listeners = [];
 let lines = [];
-let paused = null;
 let more = false;
 let shown = null;
-let status = "live";
-let shutOut = false;
+let stuckOn;
 
-const outgoing = outbox(url, { onTrouble, onDone });
-const taps = guardTaps(root, () => outgoing.busy && !paused);
+const taps = guardTaps(root, () => page.scorer.busy);
+const redrawSoon = betweenPresses(redraw);
 
-const page = {
-  ...lookups(root.dataset, position, betweenPresses(redraw), onAccess),
+export const page = {
+  ...lookups(() => page.scorer, position, redrawSoon),
+  scorer: null,
+  writes: 0,
   screen: JSON.parse(find("screen").textContent),
   draft: browserStore.get(`slamopolis:draft:${url}`) ?? {},
   get scene() {
@@ -57,9 +57,25 @@ const page = {
   part: (id) => find(id).content.cloneNode(true),
   ruleLink: (rule, words) =>
     Object.assign(el("a", "rule-link", words), { href: `${root.dataset.rules}#rule-${rule}`, target: "rules" }),
-  record: (moves, label) => send({ ask: "record", moves }, label),
-  undo: (to) => send({ ask: "undo", to }, "Undo"),
-  redo: () => send({ ask: "redo" }, "Redo"),
+  ask: (body) => page.scorer.ask({ ...body, ...position() }),
+  write,
+  record: (moves, label) => write({ ask: "record", moves }, label),
+  undo: (to) => write({ ask: "undo", to }, "Undo"),
+  redo: () => write({ ask: "redo" }, "Redo"),
+  /** For the same moves as are shown, whose names or picker may have changed. It disturbs no tap. */
+  refresh(screen = page.screen) {
+    if (screen.moves !== page.screen.moves) return show(screen);
+    page.screen = { ...screen, changed: page.screen.changed };
+    if (page.draft.step !== screen.prompt?.step) page.draft = { step: screen.prompt?.step };
+    page.refreshOffers(screen, true);
+    drawScores(find("scores"), screen.scene);
+    redrawSoon();
+  },
+  showElsewhere(screen) {
+    holdTaps();
+    tell("info", el("strong", "", "Recorded elsewhere"), screen.news.join(" "));
+    show(screen);
+  },
   redraw,
   tell,
   change(changes, focus) {
@@ -84,7 +100,8 @@ function tell(kind, ...words) {
 }
 
 function currentPanel() {
-  if (paused) return pausedPanel(paused.unsent, paused.trouble, outgoing, discard);
+  const pause = page.scorer.panel();
+  if (pause) return pause;
   if (more) return morePanel(page);
   return page.prompt ? PANELS[page.draft.panel ?? page.prompt.panel](page) : overPanel(page);
 }
@@ -99,21 +116,16 @@ function redraw() {
   showStatus();
 }
 
-export function showStatus(heard = status) {
-  status = heard;
-  root.setAttribute("aria-busy", outgoing.busy && !paused);
-  const worry = paused ? "Not saved" : STATUSES[shutOut ? "gone" : status];
-  find("saved").textContent = worry ?? (outgoing.busy ? "Saving…" : root.dataset.saved);
+export function showStatus() {
+  const { words, worry, reason, stuck } = page.scorer.status;
+  root.setAttribute("aria-busy", page.scorer.busy);
+  if (find("saved").textContent !== words) find("saved").textContent = words;
   find("saved").classList.toggle("calm", !worry);
-  root.dispatchEvent(new CustomEvent("connection", { detail: paused?.trouble !== "connection" && status !== "offline" }));
+  if (reason !== stuckOn) find("stuck").replaceChildren(...(stuck ? [el("p", "notice warning", stuck)] : []));
+  stuckOn = reason;
 }
 
-function onAccess(allowed) {
-  shutOut = !allowed;
-  showStatus();
-}
-
-function show(screen) {
+export function show(screen) {
   page.screen = screen;
   root.dataset.moves = screen.moves;
   if (page.draft.step !== screen.prompt?.step) page.draft = { step: screen.prompt?.step };
@@ -129,83 +141,45 @@ function show(screen) {
   for (const listener of listeners) listener(screen);
 }
 
-function send(body, label) {
-  if (outgoing.busy) return;
+function write(body, label) {
+  if (page.scorer.busy) return;
   taps.settle();
   tell(null);
-  outgoing.send({ ...body, ...position() }, label);
-  showStatus();
+  page.writes++;
+  page.scorer.write({ ...body, ...position() }, label);
 }
 
-function onTrouble(unsent, trouble) {
-  const known = paused?.trouble === trouble;
-  paused = { unsent, trouble };
-  shutOut ||= trouble === "access";
-  if (known) return;
-  taps.hold(READING_MS);
-  find("spoken").textContent = `Not saved yet: ${unsent.label}`;
-  redraw();
-}
-
-async function onDone(unsent, { answer, refusal }, release) {
-  const screen =
-    answer ?? (await ask(url, { ask: "look", version: unsent.body.version, memo: page.screen.memo })).answer;
-  if (paused || refusal) taps.hold(READING_MS);
-  if (paused && answer) tell("success", `Saved: ${unsent.label}`);
-  release();
-  paused = null;
+/** What came of a write. With a refusal, `screen` is how the game stands, if that is known. */
+export function showAnswer(label, { answer, refusal }, screen) {
   more = false;
   if (answer) page.draft = {};
-  shutOut = false;
-  if (refusal?.code === "stale_version") {
-    tell(
-      "warning",
-      el("strong", "", `Not recorded: ${unsent.label}`),
-      "Someone else changed the game first. ",
-      screen?.news.join(" "),
-    );
-  } else if (refusal) {
-    tell(
-      "error",
-      el("strong", "", `Not recorded: ${unsent.label}`),
-      refusal.message,
-      " ",
-      refusal.rule && page.ruleLink(refusal.rule, "Read the rule"),
-    );
+  if (refusal) {
+    const stale = refusal.code === "stale_version";
+    const why = stale
+      ? ["Someone else changed the game first. ", screen?.news.join(" ")]
+      : [refusal.message, " ", refusal.rule && page.ruleLink(refusal.rule, "Read the rule")];
+    holdTaps();
+    tell(stale ? "warning" : "error", el("strong", "", `Not recorded: ${label}`), why);
   }
-  show(screen ?? page.screen);
+  show(answer ?? screen ?? page.screen);
 }
 
-function discard() {
-  outgoing.discard();
-  paused = null;
-  tell("warning", "That move was given up. If it did reach the server, it will appear here.");
-  taps.settle();
-  redraw();
-  catchUp().catch(console.warn);
-}
-
-/** Brings in what others have recorded. It throws if the server cannot be reached. */
-export async function catchUp() {
-  const { answer, trouble } = await ask(url, { ask: "look", ...position() });
-  if (trouble === "access") onAccess(false);
-  if (!answer) throw new Error("The table could not be fetched.");
-  if (outgoing.busy || answer.version <= page.screen.version) return;
-  taps.hold(READING_MS);
-  tell("info", el("strong", "", "Recorded elsewhere"), answer.news.join(" "));
-  show(answer);
-}
-
-export const checkOffers = () => page.checkOffers(page.prompt?.seat ?? 0);
+/** After something that must be read first. */
+export const holdTaps = () => taps.hold(READING_MS);
 export const onScreen = (listener) => listeners.push(listener);
 
-/** `memo` is a practice game to go on with. */
-export async function start(memo) {
-  const resumed = memo && (await ask(url, { ask: "look", version: 0, memo })).answer;
-  show(resumed || page.screen);
+/** `screen` is the game as the new scorer has it. */
+export function useScorer(scorer, screen) {
+  page.scorer = scorer;
+  root.toggleAttribute("data-local", Boolean(scorer.isLocal));
+  if (screen.version === page.screen.version && screen.moves === page.screen.moves) page.refresh(screen);
+  else show(screen);
+}
+
+export function start(scorer) {
+  page.scorer = scorer;
+  scorer.resume();
+  show(page.screen);
   listenForKeys(root);
   find("notice").addEventListener("click", (event) => event.target.matches("a") || tell(null));
-  const resuming = outgoing.resume();
-  redraw();
-  await resuming;
 }

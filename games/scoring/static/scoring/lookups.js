@@ -1,11 +1,10 @@
 // What the page asks without writing: previews, the picker's Kaps and the catalogue. Each gives what is known now,
 // and the page is redrawn when more arrives.
-import { ask } from "./connection.js";
 
 const AGAIN_MS = 1500;
 const TYPING_MS = 150;
 
-export function lookups({ session, catalogue }, position, redraw, onAccess) {
+export function lookups(scorer, position, redraw) {
   let previewed = {};
   let search = { offers: [] };
   const pickers = new Map();
@@ -13,9 +12,8 @@ export function lookups({ session, catalogue }, position, redraw, onAccess) {
   async function fetchOffers(seat, tube) {
     const picker = { tube, offers: pickers.get(seat)?.offers, pending: true };
     pickers.set(seat, picker);
-    const { answer, trouble } = await ask(session, { ask: "offers", seat, ...position() });
+    const { answer } = await scorer().ask({ ask: "offers", seat, ...position() });
     picker.pending = false;
-    if (answer || trouble === "access") onAccess(Boolean(answer));
     if (pickers.get(seat) !== picker) return;
     const before = JSON.stringify(picker.offers);
     // Without an answer Kaps can still be entered by their points, and the next screen asks again.
@@ -25,9 +23,7 @@ export function lookups({ session, catalogue }, position, redraw, onAccess) {
   }
 
   async function fetchMatches(mine) {
-    const response = await fetch(`${catalogue}?${new URLSearchParams({ q: mine.text })}`).catch(() => null);
-    if (!response?.ok) return;
-    mine.offers = await response.json();
+    mine.offers = await scorer().search(mine.text);
     if (search === mine && mine.offers.length) mine.onFound();
   }
 
@@ -40,7 +36,7 @@ export function lookups({ session, catalogue }, position, redraw, onAccess) {
       const arithmetic = previewed.version === body.version ? previewed.result.arithmetic : undefined;
       const mine = (previewed = { key, version: body.version, result: { pending: true, arithmetic } });
       const run = async () => {
-        const { answer, refusal, trouble } = await ask(session, body);
+        const { answer, refusal, trouble } = await scorer().ask(body);
         if (previewed !== mine) return;
         mine.result = answer ?? (refusal ? { refused: "6.1", sentence: refusal.message } : { trouble });
         if (trouble) setTimeout(() => previewed === mine && run(), AGAIN_MS);
@@ -51,11 +47,11 @@ export function lookups({ session, catalogue }, position, redraw, onAccess) {
     },
     offers: (seat) => pickers.get(seat)?.offers,
     /** A tube is fetched when it changes, so it is ready before its owner's next turn, and again for their slam. */
-    refreshOffers({ scene, prompt, coach }) {
+    refreshOffers({ scene, prompt, coach }, all = false) {
       if (!prompt) return;
       scene.seats.slice(0, coach ? 1 : undefined).forEach(({ unslammed }, seat) => {
         const toSlam = prompt.slam && prompt.seat === seat && !coach;
-        if (unslammed && (toSlam || pickers.get(seat)?.tube !== unslammed)) fetchOffers(seat, unslammed);
+        if (unslammed && (all || toSlam || pickers.get(seat)?.tube !== unslammed)) fetchOffers(seat, unslammed);
       });
     },
     /** Finds a Kap that has been corrected meanwhile, and whether this device may still score. */
@@ -63,7 +59,7 @@ export function lookups({ session, catalogue }, position, redraw, onAccess) {
     searched(text, onFound) {
       if (text !== search.text) {
         const mine = (search = { text, offers: [] });
-        if (text && catalogue) setTimeout(() => search === mine && fetchMatches(mine), TYPING_MS);
+        if (text) setTimeout(() => search === mine && fetchMatches(mine), scorer().isLocal ? 0 : TYPING_MS);
       }
       search.onFound = onFound;
       return search.offers;

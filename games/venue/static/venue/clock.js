@@ -1,4 +1,4 @@
-// Shows a game's clock. It only counts down for the eye: the server calls time.
+// Shows a game's clock. It only counts down for the eye.
 import { el } from "../slamopolis/dom.js";
 
 const TICK_MS = 250;
@@ -11,15 +11,15 @@ function digits(seconds) {
 }
 
 /** `clock` is `{minutes, seconds_left, running}` as just received, or null. It needs clock.css. */
-export function drawClock(element, clock) {
+export function drawClock(element, clock, now = Date.now) {
   clearInterval(ticking.get(element));
   element.hidden = !clock;
   if (!clock) return;
   element.setAttribute("role", "timer");
-  const received = Date.now();
+  const received = now();
   const waiting = !clock.running && el("small", "", clock.seconds_left < clock.minutes * 60 ? "paused" : "not started");
   function tick() {
-    const left = Math.max(Math.ceil(clock.seconds_left - (clock.running ? (Date.now() - received) / 1000 : 0)), 0);
+    const left = Math.max(Math.ceil(clock.seconds_left - (clock.running ? (now() - received) / 1000 : 0)), 0);
     element.className = `clock${left === 0 ? " run-out" : left <= 60 ? " last-minute" : ""}`;
     element.replaceChildren(...(left ? [digits(left), waiting || ""] : ["Time is up"]));
   }

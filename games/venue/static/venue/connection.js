@@ -1,3 +1,7 @@
+import { el } from "../slamopolis/dom.js";
+import { follow } from "../slamopolis/follow.js";
+
+const SILENT_EVERY_MS = 5000;
 const LOOKS = {
   live: ["good", "● Live"],
   offline: ["warn", "No connection: trying again"],
@@ -9,4 +13,10 @@ export function showConnection(status) {
   const element = document.getElementById("connection");
   element.className = `badge ${LOOKS[status][0]}`;
   element.textContent = LOOKS[status][1];
+}
+
+/** Only a referee's page has the `url`. `onChange` gets a function that gives a game's badge, if it is out of touch. */
+export function followSilentTables(url, onChange) {
+  const tell = ({ since }) => onChange((game) => since[game] && el("span", "badge warn", `Out of touch since ${since[game]}`));
+  if (url) follow(url, null, tell, { every: SILENT_EVERY_MS });
 }

@@ -2,7 +2,7 @@
 import { el } from "../slamopolis/dom.js";
 import { drawTable } from "../scoring/table.js";
 import { drawClock } from "./clock.js";
-import { showConnection } from "./connection.js";
+import { followSilentTables, showConnection } from "./connection.js";
 import { follow } from "../slamopolis/follow.js";
 
 const part = (id) => document.getElementById(id);
@@ -25,4 +25,6 @@ function draw({ status, moves, clock, play }) {
 draw(first);
 const playing = first.status === "playing";
 if (playing) showConnection("live");
+const { silent, game } = part("live").dataset;
+followSilentTables(playing && silent, (badgeOf) => part("silent").replaceChildren(badgeOf(game) ?? ""));
 follow(part("live").dataset.url, first.version, draw, playing ? { timed: true, onStatus: showConnection } : { every: 5000 });

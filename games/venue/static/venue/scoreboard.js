@@ -2,13 +2,14 @@
 import { el, keepingFocus } from "../slamopolis/dom.js";
 import { drawCap } from "../scoring/table.js";
 import { drawClock } from "./clock.js";
-import { showConnection } from "./connection.js";
+import { followSilentTables, showConnection } from "./connection.js";
 import { follow } from "../slamopolis/follow.js";
 
 const part = (id) => document.getElementById(id);
 const list = part("games");
 const wall = matchMedia("(min-width: 50rem)");
 const badge = (shown, kind, words) => shown && el("span", `badge ${kind}`, words);
+let silentBadge = () => null;
 
 function seatRow(game, seat, number) {
   const won = seat.rank === 1;
@@ -33,6 +34,7 @@ function card(game) {
     badge(game.battle, "warn", "Battlestack"),
     badge(game.time_called, "bad", "Last round"),
     badge(game.disputed, "warn", "Disputed"),
+    el("span", "silent", silentBadge(game.id)),
     badge(game.simulated, "info", "Simulated"),
     clock,
   );
@@ -73,4 +75,9 @@ part("full-screen").addEventListener("click", () => {
 draw(first);
 // A room has one wall and many phones, so the phones ask less often.
 follow(list.dataset.url, first.version, draw, { timed: true, onStatus: showConnection, every: wall.matches ? undefined : 2000 });
+followSilentTables(list.dataset.silent, (badgeOf) => {
+  silentBadge = badgeOf;
+  for (const card of list.querySelectorAll(".board-game"))
+    card.querySelector(".silent").replaceChildren(badgeOf(card.dataset.key) ?? "");
+});
 addEventListener("resize", fit);

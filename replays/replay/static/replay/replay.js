@@ -17,6 +17,7 @@ const urls = root.dataset;
 const opening = JSON.parse(part("opening").textContent);
 const names = opening.frame.scene.seats.map((seat) => seat.name);
 const citingLinks = [...root.querySelectorAll("[data-cites-move]")].map((link) => [link, link.getAttribute("href")]);
+const timeOfDay = new Intl.DateTimeFormat("en-GB", { timeStyle: "medium", timeZone: part("pace").dataset.zone });
 let kapToFollow = new URLSearchParams(location.search).get("kap");
 let shown = null; // the query that names the move on the page
 let addressTimer = null;
@@ -63,11 +64,18 @@ function draw() {
     const onKap = (kap) => following.follow(kap.id === following.kap ? null : kap.id);
     drawTable(part("table"), frame.scene, { changed: frame.changed, selectable: drawnKaps(frame.scene), selected: [following.kap], onKap });
     drawSums(part("sums"), frame, urls.rules);
+    part("pace").textContent = frame.pace ? paceInWords(frame.pace) : "";
   }
   circles.show(move);
   chances.show(move);
   moveList.show(move - 1);
   following.show(move);
+}
+
+function paceInWords({ at, seconds, offline }) {
+  const gap = seconds < 60 ? `${seconds} s` : `${Math.round(seconds / 60)} min`;
+  const parts = [timeOfDay.format(new Date(at)), seconds && `${gap} after the move before`, offline && "entered offline"];
+  return parts.filter(Boolean).join(" · ");
 }
 
 /** By its id, which outlasts a ruling that renumbers the moves. The start has none. */

@@ -1,0 +1,1 @@
+"""A phone's copy of a game, which is scored with no connection and merged with the server's afterwards."""
