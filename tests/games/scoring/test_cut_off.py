@@ -71,10 +71,11 @@ def test_a_whole_game_is_scored_with_the_server_cut_off_from_move_five(start_scr
     first.settled()
     first.tap("redo")
     shown = first.settled()
+    page.context.set_offline(False)  # the server still hangs up, and a crashed tab can be told nothing more
     with suppress(Error), page.expect_event("crash"):
         page.goto("chrome://crash")
+    page.close()
     page = page.context.new_page()
-    page.context.set_offline(False)  # the server still hangs up. Chromium's emulation would not wake the service worker
     page.goto("/")
     page.get_by_role("link", name="Open the table").click()
     page.wait_for_selector("#entry[data-local]", state="attached", timeout=120_000)
