@@ -10,8 +10,8 @@ from games.engine.display.picker import Offer
 from games.engine.display.previews import Preview
 from games.engine.display.prompts import Prompt
 from games.engine.display.scene import Face, Scene
-from games.engine.rules.kaps import Id, Role
 from games.engine.log.entries import Aside, ZonedTime
+from games.engine.rules.kaps import Id, Role
 from games.engine.rules.moves import Move, Play
 
 MOST_MOVES = 16

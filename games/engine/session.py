@@ -169,7 +169,6 @@ class EntrySession:
         self._require_open()
         return Corrector(self.storage, self.kaps, self.why_undo_refused)
 
-
     def set_aside(self, version: int, key: str | None, aside: Aside) -> Outcome:
         """It changes nothing, so even a void or signed game takes it."""
 

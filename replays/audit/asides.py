@@ -12,6 +12,7 @@ from django.shortcuts import redirect, render
 
 from games.access.pages import GameRequest, game_page
 from games.access.refusals import refusal_on
+from games.engine.corrections.kinds import title_of
 from games.engine.display.narrator import narrate
 from games.engine.log.entries import Aside, Entry, RulingKind, Step
 from games.engine.rejections import Rejected
@@ -23,14 +24,13 @@ from games.engine.rules.refusals import Refusal
 from games.engine.rules.table import SEAT_IDS
 from games.store.log import repository
 from games.store.log.models import Game
-from games.store.projector import reading, tables
+from games.store.projector import tables
 from games.store.projector.signals import referee_asked
 from games.store.service import rulings
 from games.store.service.append import Plan, Request
 from games.store.service.callers import Caller
 from replays.disputes.disputing import open_dispute, open_disputes, settle
 from replays.rulings.forms.game import ConfirmForm
-from games.engine.corrections.kinds import title_of
 
 
 def title(aside: Aside) -> str:
@@ -38,11 +38,18 @@ def title(aside: Aside) -> str:
     return f"A phone {what}. {'A referee was asked to choose.' if aside.for_referee else 'The saved game was kept.'}"
 
 
+def _names(game: Game, entry: Entry) -> list[str]:
+    """Of those who were seated then."""
+    ids = [seated.player for seated in tables.setup_of(game, entry.number).players]
+    players = game.league.players.select_related("merged_into").in_bulk(ids)
+    return [players[id].person.name if id in players else "Someone" for id in ids]
+
+
 def _decided(game: Game, entry: Entry) -> tuple[list[Step], list[str]]:
     """The moves as far as the rules allow them, and all of them in words. A ruling may have changed the seats."""
     assert entry.aside
     table, steps, words = tables.table_at(game, entry.aside.after, entry.number), [], []
-    table.ids, names = list(SEAT_IDS[: len(table.seats)]), [*reading.names(game), "Someone", "Someone"]
+    table.ids, names = list(SEAT_IDS[: len(table.seats)]), _names(game, entry)
     with suppress(Refusal):
         for move in entry.aside.moves:
             events = decide(table, move)
@@ -75,7 +82,7 @@ def two_lines(request: GameRequest, entry: int) -> HttpResponse:
         raise Http404("No line of moves was set aside at that entry.")
     steps, words = _decided(game, found[0])
     then = tables.line(game, entry)
-    saved = narrate(then.table(aside.after), then.steps[aside.after :], [*reading.names(game), "Someone", "Someone"])
+    saved = narrate(then.table(aside.after), then.steps[aside.after :], _names(game, found[0]))
     context = {"aside": aside, "title": title(aside), "phone": words, "saved": [move.sentence for move in saved]}
     context["later"] = game.version - entry
     may_rule = request.caller.may_rule_on(game)

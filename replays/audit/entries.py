@@ -120,7 +120,7 @@ class AuditedLog:
             if is_ruling(entry) or listed.kind == "correction":
                 listed.changes = [f"Before this ruling: {_joined(*before)}"] if entry.setup or entry.result else []
                 listed.changes += _ruling_changes(changes, line[entry.after :], decided, not is_ruling(entry))
-            if aside := entry.aside:
+            if (aside := entry.aside) and not self.found.faults:  # it is read from what is stored
                 listed.title, words = asides.title(aside), asides.in_words(self.game, entry)
                 listed.changes = [f"Move {number}: {each}" for number, each in enumerate(words, aside.after + 1)]
             for dropped in listed_line[entry.after :]:

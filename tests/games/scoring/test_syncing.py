@@ -11,6 +11,7 @@ import pytest
 from django.utils import timezone
 from msgspec.structs import replace
 
+from games.engine.corrections.edits import ChangeKap
 from games.engine.rejections import Illegal
 from games.engine.rules.kaps import Kap
 from games.engine.rules.moves import CallTime, Concede, EndTurn, SetTable, Slam, ToLine
@@ -141,6 +142,17 @@ class TestTheClock:
         phone.sync()
 
         assert saved(game) == [*ROUND, CallTime(), *ROUND[:2]]
+
+    def test_a_correction_and_a_final_score_pass_the_servers_call(self, club, game, phone):
+        phone.play(ADA_FLIPS, ToLine("p1", ["p1-1"]))
+        assert not phone.write("correct", edits=[ChangeKap(Kap("p1-1", "Yak", 1, 1))])
+        assert not phone.write("record", moves=[{"move": "final_score", "scores": {"p1": 3, "p2": 1}}])
+        the_clock_calls(club, game)
+
+        phone.sync()
+
+        assert saved(game) == phone.moves and saved(game)[0].flipped[0].name == "Yak" and game.status == "finished"
+        assert entries(game)[-2].correction.kind == "correct"
 
     def test_both_calling_at_the_same_move_is_one_call(self, club, game, phone):
         phone.write("time_up")
@@ -325,6 +337,10 @@ def test_two_devices_with_cuts_retries_and_rulings_lose_and_double_nothing(club,
                 kap["name"] = f"Kap {next(names)}"
             assert not device.write("record", moves=moves)
 
+    def correct(device):
+        if flipped := [kap for move in device.moves if isinstance(move, Slam) for kap in move.flipped]:
+            device.write("correct", edits=[ChangeKap(replace(rng.choice(flipped), defense=rng.randint(0, 9)))])
+
     def both_score_the_same():
         one, other = devices
         if one.moves == other.moves and one.screen["prompt"] and not (one.conflict or other.conflict):
@@ -353,6 +369,7 @@ def test_two_devices_with_cuts_retries_and_rulings_lose_and_double_nothing(club,
         actions = {
             lambda device=device: device.conflict or move(device): 30,
             both_score_the_same: 6,
+            lambda device=device: correct(device): 3,
             lambda device=device: device.write("undo"): 5,
             lambda device=device: device.write("redo"): 2,
             lambda device=device: device.write("time_up"): 0.3,
