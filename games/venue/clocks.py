@@ -24,6 +24,7 @@ from games.store.service.scoring import record_moves
 from games.venue.models import Clock
 
 MAX_MINUTES = 600
+PHONE_AHEAD = 5  # seconds by which a phone's countdown may differ
 
 
 class ClockFace(Struct):
@@ -42,6 +43,12 @@ def face(game: Game, clock: Clock | None) -> ClockFace | None:
     if not clock or game.status != Status.PLAYING:
         return None
     return ClockFace(clock.minutes, round(clock.left, 1), clock.ends_at is not None)
+
+
+def may_ring(game: Game, caller: Caller) -> bool:
+    """Whether this phone's call of time is the clock's. A player cannot run the clock, so it has to have run out."""
+    clock = of(game)
+    return clock is not None and (not caller.own_game or clock.left < PHONE_AHEAD)
 
 
 def stamp(clock: Clock | None) -> str:

@@ -59,7 +59,9 @@ def _silent(league: League) -> QuerySet[Contact]:
 @game_page(Role.SCOREKEEPER)
 def sync(request: GameRequest) -> HttpResponse:
     def answer(sent: Push | HandOver) -> object:
-        has_clock = any(isinstance(write, TimeUp) for write in sent.writes) and bool(clocks.of(request.game))
+        has_clock = any(isinstance(write, TimeUp) for write in sent.writes) and clocks.may_ring(
+            request.game, request.caller
+        )
         if isinstance(sent, Push):
             return syncing.exchange(request.game, request.caller, sent, has_clock)
         syncing.take_over(request.game, request.caller, sent, has_clock)
