@@ -49,8 +49,8 @@ def append(game: Game, request: Request, asked: object, plan: Callable[[], Plan]
 
     With `past_clock`, a request is not stale for having missed only the clock's call of time.
     """
-    actor = request.caller.writing_to(game.league)
     try:
+        actor = request.caller.writing_to(game.league)  # inside, so that a retry outlasts the league's archiving
         try:
             if request.version != game.version:
                 raise Stale(game.version)

@@ -11,6 +11,7 @@ from games.engine.bots.simulate import simulate
 from games.engine.rules.record import play_through
 from games.engine.rules.summary import summary
 from games.leagues.models import Player
+from games.people.leagues import change_league
 from games.store.log.models import Game
 
 RECORD = simulate(3, players=3, tube_size=20)
@@ -163,3 +164,18 @@ def test_a_nul_character_is_refused_in_any_body(api, name, status):
     body = {"tube_size": 30, "players": [{"name": name}, {"name": "Bo"}]}
     answer = post(api, "leagues/club/games/start/", body)
     assert (answer.status_code, "NUL" in answer.text) == (status, status == 400)
+
+
+@pytest.mark.parametrize(
+    ("call", "body"),
+    [("moves/", {"move": {"move": "call_time"}}), ("undo/", {}), ("rulings/", {"edits": [], "reason": "It stands."})],
+)
+def test_a_write_resent_after_the_league_is_archived_gets_its_first_answer(club, game, call, body):
+    referee, body = club.api("referee"), body | {"version": 2}
+    post(referee, f"{game}moves/", {"version": 1, "move": MISS}, "miss")
+    first = post(referee, game + call, body)
+    change_league(club.league, archived=True)
+    again = post(referee, game + call, body)
+    assert (first.status_code, again.status_code, again.json()) == (201, 201, first.json())
+    assert post(referee, game + call, body | {"version": 3}, "new").json()["code"] == "league_archived"
+    assert Game.objects.get().version == 3
