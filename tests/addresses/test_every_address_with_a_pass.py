@@ -55,6 +55,7 @@ def test_a_pass_reads_what_a_player_may_and_acts_for_nobody_else(world, part):
     bystander, opponent = Phone(world.club, "Bystander"), Phone(world.club, world.game.seats.last().name)
     faults = []
     for name, rule in list(RULES.items())[part::PARTS]:
+        world.game.refresh_from_db()
         with rolled_back():
             url = address(name, rule, world)
             for phone, method in product((bystander, opponent), rule.methods):
@@ -71,6 +72,7 @@ def test_a_pass_opens_nothing_of_another_league(world):
     elsewhere.league.players.create(name="Stranger")
     phone, admitted = Phone(elsewhere, "Stranger"), []
     for name in SCOPED:
+        world.game.refresh_from_db()
         with rolled_back():
             url, client = address(name, RULES[name], world), phone.api if name.startswith("api-") else phone.browser
             admitted += [name for method in RULES[name].methods if not turned_away(ask(client, name, method, url))]

@@ -119,6 +119,18 @@ def test_both_players_start_the_one_game_and_score_it_even_where_live_games_are_
     assert "Recorded by one of its players" in club.client("referee").get(f"/games/{game.uuid}/audit/").text
 
 
+def test_only_the_player_who_ended_the_game_can_undo_that_alone(fixture, ada, bo):
+    game = start(ada, fixture)
+
+    def send(phone, call, **body):
+        path = f"/api/v1/games/{game.uuid}/{call}/"
+        return phone.api.post(path, body, "application/json", headers={"Idempotency-Key": call})
+
+    assert send(ada, "moves", version=1, move=to_builtins(Concede("p1"))).status_code == 201
+    assert send(bo, "undo", version=2).json()["code"] == "agreement_needed"
+    assert send(ada, "undo", version=2).status_code == 201
+
+
 def test_a_linked_account_scores_its_own_game_and_no_other(club, fixture, ada):
     club.league.players.filter(name="Bo").update(account=club.accounts["player"])
     assert move(club.client("player"), start(ada, fixture)).status_code == 201

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from django.utils import timezone
 
 from games.engine.log.entries import Entry, Step
-from games.engine.rejections import Rejected
+from games.engine.rejections import NotAllowed, Rejected
 from games.engine.rules.moves import Move
 from games.engine.rules.table import Table
 from games.engine.session import EntrySession
@@ -41,6 +41,8 @@ class DatabaseStorage:
 
     def why_undo_refused(self, after: int) -> Rejected | None:
         game = self.game
+        if game.ended_at and self.caller.own_game and self.entries(game.version, game.version)[0].actor != self.actor:
+            return NotAllowed("agreement_needed", "Someone else ended this game. Ask for a change on My night.")
         since_end = timezone.now() - game.ended_at if game.ended_at else None
         return why_held(after, game.protected, since_end, lambda: self.caller.may_rule_on(game))
 
