@@ -81,6 +81,7 @@ INSTALLED_APPS = [
     "games.seasons",
     "slamopolis.transfer",
     "games.venue",
+    "games.nights",
     "games.nights.reports",
     "games.scoring",
     "games.lobby",

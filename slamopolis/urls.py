@@ -28,6 +28,7 @@ urlpatterns = [
     path("", include("games.people.urls")),
     path("", include("games.catalogue.urls")),
     path("", include("games.seasons.urls")),
+    path("", include("games.nights.urls")),
     path("", include("games.nights.reports.urls")),
     path("", include("slamopolis.mynight.urls")),
     path("", include("slamopolis.transfer.urls")),

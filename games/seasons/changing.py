@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 
 from django.db import transaction
+from django.dispatch import Signal
 from django.http import Http404
 
 from games.engine.rejections import NotAllowed, Rejected
@@ -14,6 +15,9 @@ from games.seasons import counting
 from games.seasons.models import Entrant, Season
 from games.seasons.schedule import Match, rounds_of
 from games.store.service.callers import Caller, require_open
+
+# Sent with `season`, under its lock, when anything about its fixtures may have changed.
+season_changed = Signal()
 
 
 def require(caller: Caller, league: League, role: Role = Role.ORGANISER) -> None:
@@ -35,6 +39,7 @@ def changing(
             raise Rejected("season_ended", "This season has ended. An organiser can reopen it.")
         yield
         advance(season)
+        season_changed.send(Season, season=season)
         counting.count_season.enqueue([season.pk])
 
 

@@ -134,9 +134,11 @@ class Counting:
         for match in round.matches:
             if match.state == State.PLAYED:
                 self._games += self._tally.add_game(match.finishes)
+            elif self.season.is_casual:  # nobody owes anyone a game
+                continue
             elif match.state == State.WALKOVER or (match.state == State.BYE and len(match.seats) == 1):
                 self._tally.add(match.present[0].person.pk, match.state.value)
-            if match.settled and len(match.people) > 1:
+            if match.settled and (len(match.people) > 1 or match.missed):
                 self._add_absences(match)
         if self.season.is_knockout:
             self._add_reached(round)
@@ -172,7 +174,7 @@ def _under_way(rounds: list[DrawnRound]) -> Iterator[DrawnRound]:
 
 
 def _progress(round: DrawnRound) -> Progress:
-    tables = [match for match in round.matches if match.state != State.BYE]
+    tables = [match for match in round.matches if match.state != State.BYE and not match.missed]
     settled = sum(match.settled for match in tables)
     return Progress(round.number, round.name, round.night, len(tables), settled)
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from uuid import UUID, uuid4
 
 from django.db import connection
-from django.db.models import F, QuerySet, TextField
+from django.db.models import F, Q, QuerySet, TextField
 from django.db.models.functions import Cast
 from django.shortcuts import get_object_or_404
 
@@ -22,6 +22,7 @@ from games.seasons.models import (
     Entrant,
     Fixture,
     FixtureSeat,
+    Presence,
     Round,
     Season,
 )
@@ -39,29 +40,37 @@ _SEAT = """INSERT INTO seasons_fixtureseat (fixture_id, round_id, entrant_id, po
     VALUES (%s, %s, %s, %s, FALSE)"""
 
 
-def draw(season: Season, caller: Caller, number: int = 1) -> None:
-    """Makes the draw that begins with round `number`. If that is made already, as by a double click, it stands."""
+def draw(season: Season, caller: Caller, number: int = 1, away: Collection[UUID] = ()) -> None:
+    """Makes the draw that begins with round `number`. If that is made already, as by a double click, it stands.
+
+    In a Swiss, the players who are `away` miss the round, and nobody is drawn against them.
+    """
     # A large Swiss round takes seconds to pair, and no game being scored should wait for that.
     field = still_in(season)
     if any(entrant.person.erased for entrant in field):
         raise Rejected("player_erased", "An erased player is still entered. Take them out on the Players page first.")
-    tables = _pair_swiss(season, field, number) if season.is_swiss else None
+    playing = [each for each in field if not season.is_swiss or each.person.pk not in away]
+    tables = _pair_swiss(season, playing, number) if season.is_swiss else None
     with changing(season, caller):
         drawn = season.rounds.count()
         if not season.scheduled:
             raise Rejected("no_fixtures", "An open season has no fixtures: it counts every game between its dates.")
+        if season.is_casual:
+            raise Rejected("no_draw", "A casual night has no draw: its players are paired from Tonight.")
         if number <= drawn:
             return
         refuse_after_playoff(season)
         if number != drawn + 1 or (drawn and not season.is_swiss):
             raise Rejected("not_next_round", f"Round {number} is not the next to be drawn.")
-        if len(field) < 2:
+        if len(playing) < 2:
             raise Rejected("too_few_players", "A draw needs at least two players.")
         if field != still_in(season) or season.is_swiss != bool(tables):
             raise Rejected("entries_changed", "The season changed during the draw. Draw again.")
         if tables:
             note_play(season)
-            store(_rounds(season, number)[drawn:], [[[entrant.pk for entrant in table] for table in tables]])
+            round, missing = _rounds(season, number)[-1], [each for each in field if each not in playing]
+            store([round], [[[each.pk for each in table] for table in [*tables, *([one] for one in missing)]]])
+            round.seats.filter(entrant__in=missing).update(absent=True, presence=Presence.AWAY)
         else:
             draw_whole(season)
 
@@ -97,7 +106,9 @@ def _plan(season: Season, gone: int = 0) -> Sequence[Sequence[Sequence[int]]]:
 
 def can_be_made_again(season: Season) -> bool:
     """Whether drawing again would lose nothing: no game, no absence and no change by hand."""
-    if season.is_swiss or last_with_game(season) or season.rounds.filter(seats__absent=True).exists():
+    if not season.drawn_whole or last_with_game(season):
+        return False
+    if season.rounds.filter(Q(called=True) | Q(seats__absent=True)).exists():
         return False
     # A knockout's later rounds follow from its first.
     plan = _plan(season)[: 1 if season.is_knockout else None]

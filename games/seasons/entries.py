@@ -78,6 +78,8 @@ def _fit_in(season: Season, late: list[Entrant]) -> None:
         return
     rounds = rounds_of(season)
     round = rounds[0 if season.is_knockout else -1]
+    if not season.is_knockout and round.row.called:  # they get a game by checking in
+        return
     passed = {
         feeder for each in rounds for match in each.matches if match.game or match.settled for feeder in match.feeders
     }

@@ -14,7 +14,7 @@ from games.engine.rules.table import SEAT_IDS
 from games.leagues.models import Player
 from games.leagues.names import MAX_NAME
 from games.people.players import people_of
-from games.seasons.models import MAX_ENTRANTS, OnTie, Season
+from games.seasons.models import MAX_ENTRANTS, Format, OnTie, Season
 from games.seasons.playing import Result
 from games.seasons.playoffs import MAX_PLAYOFF, Plan
 from games.seasons.ranking import TIE_BREAKS
@@ -54,6 +54,8 @@ class SeasonForm(forms.ModelForm):  # type: ignore[type-arg]
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
+        formats = [each for each in Format.choices if (each[0] == Format.CASUAL) == self.instance.is_casual]
+        cast("forms.ChoiceField", self.fields["format"]).choices = formats
         choices = [("", "None"), *((key, capfirst(measure.name)) for key, measure in TIE_BREAKS.items())]
         chosen = dict(enumerate(self.instance.tie_breaks))
         for at, label in enumerate(("1st", "2nd", "3rd", "4th")):

@@ -27,11 +27,21 @@ class Format(models.TextChoices):
     DOUBLE_ROUND_ROBIN = "double_round_robin", "Double round robin"
     SWISS = "swiss", "Swiss"
     KNOCKOUT = "knockout", "Knockout"
+    CASUAL = "casual", "Casual night"  # paired as players come free
 
 
 class OnTie(models.TextChoices):
     REPLAY = "replay", "They play again"
     SEED = "seed", "The better seed goes through"
+
+
+class Presence(models.TextChoices):
+    """What check-in has done to a seat of the called round, so that it can be undone."""
+
+    AWAY = "away"
+    LEFT_LAST = "left_last"  # their leaving finished the round, so their return may open it again
+    LATE = "late"
+    JOINED = "joined"  # late, with no seat in the round before
 
 
 def usual_tie_breaks() -> list[str]:
@@ -111,6 +121,14 @@ class Season(models.Model):
     @property
     def is_swiss(self) -> bool:
         return self.format == Format.SWISS
+
+    @property
+    def is_casual(self) -> bool:
+        return self.format == Format.CASUAL
+
+    @property
+    def drawn_whole(self) -> bool:
+        return self.is_knockout or bool(self.legs)
 
     @property
     def playoff(self) -> "Season | None":
@@ -194,6 +212,8 @@ class Round(models.Model):
     season = models.ForeignKey(Season, models.CASCADE, related_name="rounds")
     number = models.PositiveSmallIntegerField()
     night = models.DateField(validators=within(FIRST_DAY, LAST_DAY))
+    # Its players have been sent to their tables, so it has begun even if no game is stored yet.
+    called = models.BooleanField(default=False, db_default=False)
 
     class Meta:
         ordering = ["number"]
@@ -207,6 +227,7 @@ class Fixture(models.Model):
     round = models.ForeignKey(Round, models.CASCADE, related_name="fixtures")
     table = models.PositiveSmallIntegerField()
     game = models.OneToOneField(Game, models.SET_NULL, null=True, blank=True, related_name="fixture")
+    called_to = models.PositiveSmallIntegerField(null=True, blank=True)  # the hall's table, in a called round
 
     # In a knockout: an earlier table is undecided, and who sat here until an earlier result was corrected.
     waiting = models.BooleanField(default=False)
@@ -229,6 +250,7 @@ class FixtureSeat(models.Model):
     awarded = models.BooleanField(default=False, db_default=False)
     # In a knockout, they no longer reach this fixture. The row stays, so that undoing the cause restores an absence.
     vacated = models.BooleanField(default=False, db_default=False)
+    presence = models.CharField(max_length=9, choices=Presence, blank=True, default="", db_default="")
 
     class Meta:
         ordering = ["position"]

@@ -9,7 +9,7 @@ from django.dispatch import receiver
 
 from games.leagues.models import League
 from games.seasons import counting, drawing, entries
-from games.seasons.changing import advance, note_play
+from games.seasons.changing import advance, note_play, season_changed
 from games.seasons.models import FIRST_DAY, LAST_DAY, FixtureSeat, Format, Season
 from games.seasons.schedule import in_the_draw, last_begun, still_in
 from games.store.log.models import Game
@@ -47,7 +47,7 @@ def follow_players(league: League, **_: Any) -> None:
 def _drawn_for_others(season: Season) -> bool:
     """Whether a merge has put someone in the draw twice, or undoing one has left someone out of it."""
     people, seats = len(in_the_draw(season)), FixtureSeat.objects.filter(round__season=season)
-    if season.is_swiss or len(still_in(season)) < 2 or not seats.exists():
+    if not season.drawn_whole or len(still_in(season)) < 2 or not seats.exists():
         return False
     if season.is_knockout:
         return seats.filter(round__number=1).count() != people and not last_begun(season)
@@ -59,4 +59,5 @@ def _follow(season: Season, new_result: bool = False) -> None:
         advance(season, corrected=new_result)
         if new_result:
             note_play(season)
+        season_changed.send(Season, season=season)
     counting.count_season.enqueue([season.pk])

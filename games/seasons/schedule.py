@@ -111,6 +111,20 @@ class Match:
         return self.state not in (State.WAITING, State.READY, State.PLAYING)
 
     @property
+    def missed(self) -> bool:
+        """It stands for a Swiss round that one player was away for."""
+        return self.season.is_swiss and len(self.seats) == 1 and self.state == State.OFF
+
+    @property
+    def where(self) -> str:
+        """While its round is called, it is played at whichever of the hall's tables it is given."""
+        if self.settled and not self.game and (len(self.seats) == 1 or self.fixture.round.called):
+            return "No game"
+        if self.settled or not self.fixture.round.called:
+            return f"Table {self.fixture.table}"
+        return f"Table {self.fixture.called_to}" if self.fixture.called_to else "Waits for a table"
+
+    @property
     def winner(self) -> Entrant | None:
         """Who goes through, in a knockout."""
         if self.state == State.PLAYED:
@@ -246,8 +260,9 @@ def last_with_game(season: Season) -> int:
 
 
 def last_begun(season: Season) -> int:
-    """The number of the last round that has a game or has been settled without one, or 0."""
-    last, drawn = last_with_game(season), season.rounds.count()
+    """The number of the last round that is called, has a game or has been settled without one, or 0."""
+    called = season.rounds.filter(called=True).values_list("number", flat=True)
+    last, drawn = max([last_with_game(season), *called]), season.rounds.count()
     while last < drawn and find_round(season, last + 1).complete:
         last += 1
     return last

@@ -11,7 +11,7 @@ from games.seasons.models import MAX_SWISS_ROUNDS, Season
 from games.seasons.ranking import TIE_BREAKS, TieBreak
 
 Name = Annotated[str, Meta(min_length=1, max_length=MAX_NAME)]
-FormatName = Literal["open", "round_robin", "double_round_robin", "swiss", "knockout"]
+FormatName = Literal["open", "round_robin", "double_round_robin", "swiss", "knockout", "casual"]
 PointsGiven = Annotated[float, Meta(ge=0, le=99, description="To one decimal place.")]
 
 

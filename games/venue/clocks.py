@@ -92,6 +92,39 @@ def run(game: Game, caller: Caller, running: bool, seconds_left: float | None = 
             call_time.enqueue([game.pk], delay=clock.seconds_left)
 
 
+def follow(game: Game, minutes: int, seconds_left: float, running: bool) -> None:
+    """Gives a game that has just started the time that its table has left."""
+    clock = Clock(game=game, minutes=minutes, seconds_left=seconds_left)
+    _carry_on(clock, running)
+
+
+def steer(games: Sequence[Game], running: bool) -> None:
+    """Starts or pauses these games' clocks together. One that has run out stays as it is."""
+    for clock in _locked(games):
+        if clock.left:
+            _carry_on(clock, running)
+
+
+def extend(games: Sequence[Game], minutes: int) -> int:
+    """Gives these games' clocks more time, and says how many had run out already."""
+    found = _locked(games)
+    for clock in (in_time := [clock for clock in found if clock.left]):
+        more, running = min(minutes, MAX_MINUTES - clock.minutes), clock.ends_at is not None
+        clock.minutes, clock.seconds_left, clock.ends_at = clock.minutes + more, clock.left + 60 * more, None
+        _carry_on(clock, running)
+    return len(found) - len(in_time)
+
+
+def _locked(games: Sequence[Game]) -> list[Clock]:
+    return list(Clock.objects.select_for_update().filter(game__in=games).order_by("pk"))
+
+
+def _carry_on(clock: Clock, running: bool) -> None:
+    clock.run(running)
+    if running:
+        call_time.enqueue([clock.game_id], delay=clock.seconds_left)
+
+
 def _require_timekeeper(game: Game, caller: Caller) -> None:
     caller.writing_to(game.league)
     if caller.own_game:

@@ -20,7 +20,7 @@ from games.venue import clocks
 from games.venue.clocks import ClockFace
 from games.venue.models import Clock
 
-MOST_GAMES = 24
+MOST_GAMES = 64
 RESULTS_STAY = timedelta(minutes=30)
 SAME_EVENING = timedelta(hours=24)
 

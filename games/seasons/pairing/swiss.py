@@ -27,6 +27,20 @@ def swiss_round(
     return [[players[index] for index in table] for table in sorted(tables, key=lambda one: (len(one) == 1, one))]
 
 
+def casual_pairs(players: Sequence[P], met: Mapping[frozenset[P], int], again: bool = False) -> list[list[P]]:
+    """As many pairs as can be made of players who have not met or, with `again`, who have met least.
+
+    Those who have played least come first, and are the last to be left out.
+    """
+    played = [sum(times for pair, times in met.items() if player in pair) for player in players]
+    repeat, costs = 2 * len(players) * max(played, default=0) + 1, {}
+    for one, other in combinations(range(len(players)), 2):
+        if not (times := met.get(frozenset((players[one], players[other])), 0)) or again:
+            costs[one, other] = repeat * times + played[one] + played[other]
+    pairs = sorted(_cheapest(costs), key=costs.__getitem__) if costs else []
+    return [[players[one] for one in pair] for pair in pairs]
+
+
 def _meetings(players: list[P], earlier: Sequence[Iterable[Sequence[P]]]) -> tuple[Met, list[int]]:
     index = {player: at for at, player in enumerate(players)}
     met, played = [[0] * len(players) for _ in players], [0] * len(players)

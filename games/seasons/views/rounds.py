@@ -19,6 +19,7 @@ from games.access.refusals import refusal_as_message, refusal_on
 from games.common.downloads import Cell, download, wants_download
 from games.common.qr import qr_image
 from games.engine.rejections import Rejected
+from games.leagues.names import searchable
 from games.leagues.roles import Role
 from games.people.pages.support import ask_first
 from games.people.players import people_of
@@ -156,7 +157,10 @@ def sheet(request: LeagueRequest, season: UUID, number: int) -> HttpResponse:
         issued = codes.issue(found, request.caller, number)
         urls = [absolute_url(request, code.path) for code in issued]
         images = [qr_image(url, "QR code that opens this table") for url in urls]
-        context = {"season": found, "round": find_round(found, number), "reaches": reaches_other_devices(request)}
+        round = find_round(found, number)
+        seated = [(entrant.person.name, match) for match in round.matches for entrant in match.present]
+        by_name = sorted(seated, key=lambda each: searchable(each[0]))
+        context = {"season": found, "round": round, "by_name": by_name, "reaches": reaches_other_devices(request)}
         return render(request, "seasons/sheet.html", context | {"codes": list(zip(issued, urls, images, strict=True))})
     return redirect("season-round", request.league.slug, season, number)
 

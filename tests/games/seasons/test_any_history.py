@@ -11,12 +11,16 @@ from random import Random
 import pytest
 
 from games.engine.rejections import Rejected
+from games.nights import attendance, hall, running, timing
 from games.people.merging import merge, unmerge
 from games.seasons import organising, playing, playoffs
 from games.seasons.counting import Counting
+from games.seasons.models import FixtureSeat, Presence
 from games.seasons.playing import Result
 from games.seasons.schedule import State, entrants_of, last_begun, last_with_game, rounds_of, still_in
 from games.seasons.standings import standings
+from tests.games.nights.evening import Evening
+from tests.games.seasons.organiser import NAMES
 
 RUNS, STEPS = int(os.environ.get("SEASON_RUNS", 2)), 25
 FORMATS = [("round_robin", 2), ("double_round_robin", 2), ("swiss", 2), ("swiss", 3), ("knockout", 2)]
@@ -61,9 +65,12 @@ class RandomSeason:
     def ready(self):
         return self.pick([match for match in self.matches if match.state == State.READY][:4])
 
-    def step(self):
+    def actions(self):
         actions = [self.result] * 6 + [self.draw, self.absence, self.drop_out, self.come_back] * 2
-        action = self.chance.choice([*actions, self.late_entry, self.merge, self.unmerge, self.ruling, self.void])
+        return [*actions, self.late_entry, self.merge, self.unmerge, self.ruling, self.void]
+
+    def step(self):
+        action = self.chance.choice(self.actions())
         past = self.finished()
         with suppress(Rejected):
             corrects = action()
@@ -225,3 +232,93 @@ def test_a_playoff_crowns_one_king_and_a_copy_starts_afresh(organiser, format, s
     )
     assert {each.person for each in still_in(copy)} == {each.person for each in still_in(whole)}
     assert not copy.playoff and not standings(copy).has_results
+
+
+class RandomNight(RandomSeason):
+    """The same promise, while people come and go on a match night."""
+
+    def __init__(self, evening, chance):
+        self.evening, self.caller = evening, evening.caller
+        super().__init__(evening.organiser, chance)
+
+    def actions(self):
+        nightly = [self.result] * 4 + [self.call, self.leave, self.arrive] * 2 + [self.newcomer, self.settings]
+        return nightly * 2 + [self.drop_out, self.come_back, self.ruling, self.void, self.merge, self.unmerge]
+
+    def step(self):
+        super().step()
+        night = self.evening.night
+        live = [each for each in hall.tables(night) if hall.to_finish(each.match)]
+        seated = [each.number for each in live if each.number]
+        assert len(set(seated)) == len(seated) >= min(len(live), night.tables)
+        assert night.times.count() == len(seated)
+        assert self.evening.state().steps
+
+    def everything(self):
+        """Whoever has no opponent has no table either, so the number of their fixture says nothing."""
+        rounds = [sorted((shown(m)[len(m.seats) < 2 :] for m in each.matches), key=repr) for each in self.rounds]
+        return self.places, rounds
+
+    def ready(self):
+        return self.pick(each.match for each in hall.tables(self.evening.night) if each.number)
+
+    def call(self):
+        night, step = self.evening.night, self.evening.state().steps
+        step = self.pick(each for each in step if each.action in ("call_round", "pair", "pair_again"))
+        number = step.round or len(self.rounds) + 1
+        # A newcomer to a casual night gets a row in its table, and a Swiss round that is drawn already is drawn again.
+        if (number > len(self.rounds) and self.season.is_swiss) or self.season.drawn_whole:
+            self.and_back(lambda: self.evening.take(step), lambda: running.take_back(night, self.caller, number))
+        self.evening.take(step)
+        self.away.clear()
+
+    def players(self, here):
+        return [each.name for each in self.evening.state().players if each.entered and each.here == here]
+
+    def leave(self):
+        name = self.pick(self.players(here=True))
+        table = hall.table_of(self.evening.night, self.evening.player(name))
+        if table and hall.to_finish(table.match) and self.others_are_free(table.match):
+            self.and_back(lambda: self.evening.leave(name), lambda: self.evening.come(name))
+        self.evening.leave(name)
+
+    def others_are_free(self, match):
+        """After a void, a merge or a return from dropping out, an opponent may be away or at another table."""
+        others = [each for each in self.matches if each.fixture != match.fixture and hall.to_finish(each)]
+        busy = {person for each in others if each.fixture.round.called for person in each.people}
+        return not self.merged and match.people <= attendance.here(self.evening.night) - busy
+
+    def arrive(self):
+        name = self.pick(self.players(here=False))
+        theirs = FixtureSeat.objects.filter(entrant__player__name=name)
+        undoes_leaving = theirs.filter(presence=Presence.LEFT_LAST).exists()
+        table = hall.table_of(self.evening.night, self.evening.player(name))
+        if not self.merged and not (table and hall.to_finish(table.match)):
+            self.and_back(lambda: self.evening.come(name), lambda: self.evening.leave(name))
+        self.evening.come(name)
+        return undoes_leaving
+
+    def newcomer(self):
+        self.late += 1
+        if self.late < 3:
+            self.evening.add(f"Late {self.late}")
+
+    def settings(self):
+        before, night = self.everything(), self.evening.night
+        running.change(night, self.caller, self.chance.randint(1, 3), 30)
+        timing.run(night, self.caller, not night.running)
+        timing.extend(night, self.caller, 5)
+        self.read()
+        assert self.everything() == before
+
+
+@pytest.mark.parametrize(("format", "size"), [*FORMATS[:1], *FORMATS[2:], ("casual", 2)])
+@pytest.mark.parametrize("seed", range(RUNS // 2))
+def test_coming_and_going_on_a_match_night_changes_only_the_round_in_play(organiser, format, size, seed):
+    chance = Random(f"night {format} {size} {seed}")
+    evening = Evening(organiser, format, players := chance.randint(4, 8), tables=2, minutes=30, table_size=size)
+    evening.come(*chance.sample(NAMES[:players], players - chance.randint(0, 2)))
+    evening.next()
+    night = RandomNight(evening, chance)
+    for _ in range(STEPS):
+        night.step()

@@ -107,7 +107,9 @@ def test_a_full_scoreboard_fits_its_screen(club, visit):
         club.start([f"A rather long name {number} {seat}" for seat in range(4)])
     screen = visit("player", reverse("scoreboard", args=["club"]))
     screen.set_viewport_size({"width": 1920, "height": 1080})
-    expect(screen.locator(".board-game").nth(11)).to_be_in_viewport(ratio=1)
+    expect(screen.locator(".board-game").nth(5)).to_be_in_viewport(ratio=1)
+    screen.get_by_role("button", name="Games 1/2").click()
+    expect(screen.locator(".board-game", has_text="name 11 3")).to_be_in_viewport(ratio=1)
     assert not serious_findings(screen) and not scrolls_sideways(screen)
 
 

@@ -34,7 +34,7 @@ def sees(client, game):
 
 def test_it_opens_the_scoreboard_and_live_pages_and_leads_nowhere_else(world, watcher):
     opened = {name: answer for name, *_, answer in answers(watcher, world) if got_in(answer)}
-    assert set(opened) == {"scoreboard", "scoreboard-state", "live", "live-state"}
+    assert set(opened) == {"scoreboard", "scoreboard-state", "scoreboard-night", "live", "live-state"}
     leads = re.findall(r'href="(/(?:leagues|games)/[^"]*)', opened["scoreboard"].text + opened["live"].text)
     assert set(leads) == {BOARD, reverse("live", args=[world.game.uuid])}
 

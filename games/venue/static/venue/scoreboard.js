@@ -1,13 +1,13 @@
 // The room's big screen.
-import { el, keepingFocus } from "../slamopolis/dom.js";
+import { el } from "../slamopolis/dom.js";
 import { drawCap } from "../scoring/table.js";
 import { drawClock } from "./clock.js";
 import { followSilentTables, showConnection } from "./connection.js";
 import { follow } from "../slamopolis/follow.js";
+import { showPages, wall } from "./turning.js";
 
 const part = (id) => document.getElementById(id);
 const list = part("games");
-const wall = matchMedia("(min-width: 50rem)");
 const badge = (shown, kind, words) => shown && el("span", `badge ${kind}`, words);
 let silentBadge = () => null;
 
@@ -18,19 +18,21 @@ function seatRow(game, seat, number) {
     "span",
     `board-seat seat-${number}${seat.to_play ? " to-play" : ""}`,
     drawCap(game, number),
-    el("span", "board-name", el("strong", "", seat.name), el("small", "", won ? "King of Kaps" : note)),
+    el("span", "board-name", el("strong", "", seat.name), el("small", "", won ? "Winner" : note)),
     won && el("span", "crown"),
     el("b", "", seat.circle ?? `#${seat.rank}`),
   );
 }
 
-function card(game) {
+/** `game.received` is when its clock was read. */
+export function card(game, title) {
   const clock = el("span");
-  drawClock(clock, game.clock);
+  const since = game.clock?.running ? (Date.now() - game.received) / 1000 : 0;
+  drawClock(clock, game.clock && { ...game.clock, seconds_left: game.clock.seconds_left - since });
   const head = el(
     "span",
     "cluster board-state",
-    el("span", "", { playing: `Turn ${game.turn}`, finished: "Final", void: "Void" }[game.status]),
+    title ? el("b", "", title) : el("span", "", { playing: `Turn ${game.turn}`, finished: "Final", void: "Void" }[game.status]),
     badge(game.battle, "warn", "Battlestack"),
     badge(game.time_called, "bad", "Last round"),
     badge(game.disputed, "warn", "Disputed"),
@@ -45,24 +47,21 @@ function card(game) {
   return el("li", "", link);
 }
 
-/** Nobody scrolls a wall, so take the number of columns that lets the type be largest with every game in view. */
-function fit() {
-  list.style.fontSize = list.style.gridTemplateColumns = "";
-  const games = [...list.children];
-  if (!games.length || !wall.matches) return;
-  const tallest = 4.4 + 3.3 * Math.max(...games.map((game) => game.querySelectorAll(".board-seat").length));
-  const height = innerHeight - list.getBoundingClientRect().top - scrollY - 16;
-  const size = (columns) => Math.min(list.clientWidth / columns / 17, height / Math.ceil(games.length / columns) / tallest);
-  const columns = games.map((_, index) => index + 1).reduce((best, each) => (size(each) > size(best) ? each : best));
-  list.style.fontSize = `${Math.max(size(columns), 13)}px`;
-  list.style.gridTemplateColumns = `repeat(${columns}, minmax(0, 1fr))`;
+const gamesAlone = (board) => [{ name: "Games", cards: board.games.map((game) => card(game)) }];
+let viewsOf = gamesAlone;
+let latest;
+
+/** Lets a match night give the screen its views, made from the latest board. With nothing, it shows the games again. */
+export function showViews(make, afresh) {
+  viewsOf = make || gamesAlone;
+  showPages(viewsOf(latest), afresh);
 }
 
 function draw(board) {
-  keepingFocus(list, () => list.replaceChildren(...board.games.map(card)));
+  const afresh = !latest;
+  latest = { games: board.games.map((game) => ({ ...game, received: Date.now() })) };
   part("hides-live").hidden = !board.hides_live;
-  part("no-games").hidden = board.games.length > 0;
-  fit();
+  showPages(viewsOf(latest), afresh);
 }
 
 const first = JSON.parse(part("state").textContent);
@@ -77,7 +76,5 @@ draw(first);
 follow(list.dataset.url, first.version, draw, { timed: true, onStatus: showConnection, every: wall.matches ? undefined : 2000 });
 followSilentTables(list.dataset.silent, (badgeOf) => {
   silentBadge = badgeOf;
-  for (const card of list.querySelectorAll(".board-game"))
-    card.querySelector(".silent").replaceChildren(badgeOf(card.dataset.key) ?? "");
+  showPages(viewsOf(latest));
 });
-addEventListener("resize", fit);
