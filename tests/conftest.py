@@ -7,12 +7,13 @@ from hypothesis import HealthCheck, settings
 pytest_plugins = [
     "tests.support.cast",
     "tests.support.browser",
+    "tests.support.other_browsers",
     "tests.support.installation",
     "tests.support.services",
     "tests.support.reports",
 ]
 
-SLOW_FIXTURES = {"browser", "installation", "postgresql", "redis_server"}
+SLOW_FIXTURES = {"browser", "other_browser", "installation", "postgresql", "redis_server"}
 # Other processes, walks over every address, and whole random histories.
 SLOW_FILES = re.compile(
     r"/tests/(addresses|faults|released)/"
@@ -60,7 +61,7 @@ def pytest_collection_modifyitems(items):
     for item in items:
         if SLOW_FIXTURES & set(item.fixturenames) or SLOW_FILES.search(item.path.as_posix()):
             item.add_marker(pytest.mark.slow)
-        if "browser" in item.fixturenames:
+        if {"browser", "other_browser"} & set(item.fixturenames):
             item.add_marker(pytest.mark.browser)
         elif {"db", "transactional_db"} & set(item.fixturenames) or item.get_closest_marker("django_db"):
             item.add_marker(pytest.mark.database)

@@ -9,6 +9,7 @@ from games.scoring import runtime
 from tests.support.programs import need
 
 PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True, "is_mobile": True}
+SMALL_PHONE = {"viewport": {"width": 360, "height": 640}}
 DESKTOP = {"viewport": {"width": 1280, "height": 860}}
 PATIENCE_MS = 30_000
 

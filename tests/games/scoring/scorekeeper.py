@@ -90,6 +90,11 @@ class Scorekeeper:
             self.taps += 1
             self.page.touchscreen.tap(*self.spot(key))
 
+    def touch(self, selector):
+        """Something outside the dock, scrolled to if need be."""
+        self.taps += 1
+        self.page.locator(selector).tap()
+
     def spot(self, key):
         return self.page.evaluate(SPOT, key)
 

@@ -14,6 +14,13 @@ export function keepingFocus(root, redraw) {
     [...root.querySelectorAll("[data-key]")].find((each) => each.dataset.key === key)?.focus({ preventScroll: true });
 }
 
+/** As `AbortSignal.timeout`, which Safari lacks before 16. */
+export function timeout(ms) {
+  const controller = new AbortController();
+  setTimeout(() => controller.abort(), ms);
+  return controller.signal;
+}
+
 export const count = (number, noun) => `${number} ${noun}${number === 1 ? "" : "s"}`;
 
 /**
@@ -23,7 +30,7 @@ export const count = (number, noun) => `${number} ${noun}${number === 1 ? "" : "
 export function patch(old, fresh) {
   if (old.className !== fresh.className) old.className = fresh.className;
   const [had, wanted] = [[...old.childNodes], [...fresh.childNodes]];
-  while (had.length && wanted.length && had.at(-1).isEqualNode(wanted.at(-1))) {
+  while (had.length && wanted.length && had[had.length - 1].isEqualNode(wanted[wanted.length - 1])) {
     had.pop();
     wanted.pop();
   }

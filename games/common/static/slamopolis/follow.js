@@ -1,4 +1,5 @@
 // Follows something that changes on the server, by asking again and again with its ETag.
+import { timeout } from "./dom.js";
 
 const EVERY_MS = 600;
 const SLOWEST_MS = 5000;
@@ -26,7 +27,7 @@ export function follow(url, version, onChange, { onStatus = () => {}, every = EV
       headers: { "If-None-Match": `"${asked}"` },
       cache: "no-store",
       redirect: "manual",
-      signal: AbortSignal.timeout(PATIENCE_MS),
+      signal: timeout(PATIENCE_MS),
     });
     if (response.type === "opaqueredirect" || GONE.includes(response.status)) return "gone";
     if (response.status === 304) return "live";

@@ -103,11 +103,8 @@ export function attackPanel(page) {
     };
     const tiles = all.map(tile);
     return seats.flatMap((seat) => {
-      const list = el(
-        "div",
-        "stack-choices",
-        tiles.filter((_, index) => all[index].seat === seat),
-      );
+      const own = tiles.filter((_, index) => all[index].seat === seat);
+      const list = el("div", own.length > 6 ? "stack-choices many" : "stack-choices", own);
       list.dataset.scrolls = `stacks:${seat}`;
       return [who(page, seat, words), list];
     });

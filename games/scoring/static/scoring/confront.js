@@ -89,8 +89,12 @@ function choices(page, sides) {
   });
 }
 
-const half = (page, side, content) =>
-  Object.assign(el("div", "side", content), { role: "group", ariaLabel: page.name(side.seat) });
+function half(page, side, content) {
+  const element = el("div", "side", content);
+  element.setAttribute("role", "group");
+  element.setAttribute("aria-label", page.name(side.seat));
+  return element;
+}
 
 function sum(page, side, column) {
   const terms =

@@ -1,7 +1,14 @@
-// Draws the page around the table: the scores, the dock under the thumb, and the list of moves.
+// Draws the page around the table: the scores, and the dock under the thumb.
 import { button } from "./controls.js";
 import { el, keepingFocus } from "../slamopolis/dom.js";
 import { drawCap } from "./table.js";
+
+/** A tap on a Kap that the move can use ticks it, so correcting that one takes this button too. */
+function wrongKap(page, panel) {
+  const { tapped } = page.draft;
+  const offered = tapped !== undefined && panel.table?.selectable && !panel.cancel && !page.screen.coach;
+  return offered && button("Wrong Kap?", { id: "wrong-kap", kind: "small", run: () => page.correct(tapped) });
+}
 
 function heading(page, panel) {
   const seat = panel.seat ?? page.prompt?.seat;
@@ -11,12 +18,14 @@ function heading(page, panel) {
     "dock-head",
     mark,
     el("h2", "", panel.title),
-    panel.rule && page.ruleLink(panel.rule, `Rule ${panel.rule}`),
+    wrongKap(page, panel) || (panel.rule && page.ruleLink(panel.rule, `Rule ${panel.rule}`)),
   );
 }
 
 function bar(page, panel) {
   const { screen } = page;
+  if (panel.cancel)
+    return el("div", "dock-bar", button("Cancel", { id: "cancel", key: "Escape", kind: "cancel", run: panel.cancel }), panel.primary);
   const tool = (symbol, label, id, key, run, off) =>
     button(symbol, { id, key, note: label, kind: "tool", disabled: off || panel.paused, run });
   return el(
@@ -45,7 +54,7 @@ export function drawDock(dock, page, panel, same) {
   body.setAttribute("aria-busy", Boolean(panel.pending));
   const content = el(
     "div",
-    `panel ${panel.paused ? "paused" : `seat-${seat}`}`,
+    `panel ${panel.paused ? "paused" : `seat-${seat}`}${panel.cancel ? " correcting" : ""}`,
     heading(page, panel),
     panel.help && el("p", "dock-help", panel.help),
     body.children.length > 0 && body,
@@ -71,21 +80,6 @@ export function drawScores(element, scene) {
       el("span", "player-name", seat.name),
       el("b", "", seat.circle),
     );
+  element.classList.toggle("many", scene.seats.length > 2);
   element.replaceChildren(...scene.seats.map(score));
-}
-
-export function drawMoves(list, page, lines) {
-  const { screen } = page;
-  const row = ({ move, text }) => {
-    const undo = button("Back to here", { id: `back:${move}`, kind: "small quiet", run: () => page.undo(move) });
-    undo.setAttribute("aria-label", `Back to here: undo everything after move ${move}`);
-    return el(
-      "li",
-      "",
-      el("b", "muted", move),
-      el("span", "", text),
-      screen.undo && !screen.coach && move < screen.moves - (screen.undo_call ? 1 : 0) && undo,
-    );
-  };
-  list.replaceChildren(...lines.map(row).reverse());
 }

@@ -1,13 +1,17 @@
 // The entry page. It shows the latest screen, collects taps in a draft, and gives them to its scorer, which is
 // through_server.js or on_phone.js. It knows no rules.
 import { attackPanel, mercenaryPanel, seriesPanel } from "./attack.js";
+import { wakeLock } from "./awake.js";
 import { battleSlamPanel } from "./battle.js";
 import { confrontPanel } from "./confront.js";
-import { drawDock, drawMoves, drawScores, showTheAction } from "./dock.js";
+import { corrections } from "./correcting.js";
+import { drawDock, drawScores, showTheAction } from "./dock.js";
 import { el } from "../slamopolis/dom.js";
+import { finalScorePanel } from "./final_score.js";
 import { betweenPresses, guardTaps, listenForKeys } from "./input.js";
 import { browserStore } from "./connection.js";
 import { lookups } from "./lookups.js";
+import { moveList } from "./moves.js";
 import { slamPanel } from "./slam.js";
 import { drawTable } from "./table.js";
 import { buildPanel, buyPanel, concedePanel, finishPanel, morePanel, openings, overPanel } from "./turn.js";
@@ -23,8 +27,8 @@ const PANELS = {
   confront: confrontPanel,
   concede: concedePanel,
   finish: finishPanel,
+  final_score: finalScorePanel,
 };
-const MOST_LINES = 30;
 const READING_MS = 700;
 
 const root = document.querySelector("#entry");
@@ -32,7 +36,6 @@ const find = (id) => document.getElementById(id);
 const url = root.dataset.session;
 const position = () => ({ version: page.screen.version, memo: page.screen.memo });
 const listeners = [];
-let lines = [];
 let more = false;
 let shown = null;
 let stuckOn;
@@ -78,6 +81,12 @@ export const page = {
   },
   redraw,
   tell,
+  redrawSoon,
+  correct(kap, move) {
+    more = false;
+    tell(null);
+    correcting.open(kap, move);
+  },
   change(changes, focus) {
     Object.assign(page.draft, changes);
     redraw();
@@ -95,6 +104,18 @@ export const page = {
   },
 };
 
+const correcting = corrections(page, PANELS, taps.settle);
+const drawMoves = moveList(find("moves"), find("earlier"), page);
+const stayAwake = wakeLock();
+
+/** A Kap that the move can use is a button of the panel's. Any other is tapped to correct it. */
+function onTableTap({ target }) {
+  const kap = target.closest(".kap")?.dataset.id;
+  if (kap === undefined || page.screen.coach) return;
+  if (target.closest("button")) page.draft.tapped = kap;
+  else if (!correcting.underWay) page.correct(kap);
+}
+
 function tell(kind, ...words) {
   find("notice").replaceChildren(...(kind ? [el("p", `notice ${kind}`, words)] : []));
 }
@@ -102,15 +123,17 @@ function tell(kind, ...words) {
 function currentPanel() {
   const pause = page.scorer.panel();
   if (pause) return pause;
+  if (correcting.showing) return correcting.panel();
   if (more) return morePanel(page);
   return page.prompt ? PANELS[page.draft.panel ?? page.prompt.panel](page) : overPanel(page);
 }
 
 function redraw() {
   const panel = currentPanel();
-  const showing = `${page.prompt?.step} ${page.draft.panel} ${more}`;
+  const showing = `${page.prompt?.step} ${page.draft.panel} ${more} ${correcting.showing}`;
   drawDock(find("dock"), page, panel, showing === shown);
-  drawTable(find("table"), page.scene, { changed: page.screen.changed, ...panel.table });
+  drawTable(find("table"), panel.scene ?? page.scene, { changed: page.screen.changed, ...panel.table });
+  root.classList.toggle("no-news", Boolean(panel.cancel));
   shown = showing;
   browserStore.set(`slamopolis:draft:${url}`, page.prompt ? page.draft : null);
   showStatus();
@@ -129,11 +152,11 @@ export function show(screen) {
   page.screen = screen;
   root.dataset.moves = screen.moves;
   if (page.draft.step !== screen.prompt?.step) page.draft = { step: screen.prompt?.step };
-  lines = [...lines.filter(({ move }) => move < (screen.lines[0]?.move ?? 0)), ...screen.lines].slice(-MOST_LINES);
   find("news").replaceChildren(...screen.news.map((text) => el("span", "", `${text} `)));
   find("hint").textContent = screen.coach?.hint ?? "";
   drawScores(find("scores"), screen.scene);
-  drawMoves(find("moves"), page, lines);
+  drawMoves(screen);
+  stayAwake(Boolean(screen.prompt));
   page.refreshOffers(screen);
   redraw();
   find("news").scrollTop = find("news").scrollHeight;
@@ -153,6 +176,7 @@ function write(body, label) {
 export function showAnswer(label, { answer, refusal }, screen) {
   more = false;
   if (answer) page.draft = {};
+  if (answer) correcting.close();
   if (refusal) {
     const stale = refusal.code === "stale_version";
     const why = stale
@@ -181,5 +205,6 @@ export function start(scorer) {
   scorer.resume();
   show(page.screen);
   listenForKeys(root);
+  find("table").addEventListener("click", onTableTap, { capture: true });
   find("notice").addEventListener("click", (event) => event.target.matches("a") || tell(null));
 }

@@ -16,7 +16,7 @@ export function guardTaps(root, isBusy) {
   root.addEventListener(
     "click",
     (event) => {
-      const pressed = event.target.closest("a, button");
+      const pressed = event.target.closest("a, button, .kap");
       if (!pressed) return;
       const tap = {
         x: event.clientX,

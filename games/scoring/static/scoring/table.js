@@ -13,7 +13,7 @@
  * the keyboard focus. The layout follows the element's width, and sizes follow its font size.
  *
  *   drawKap(kap, scene, tag = "span")  one round Kap, sized by the CSS property --kap
- *   drawCap(scene, seat)               a player's initial in their colour
+ *   drawCap(scene, seat)               a player's initial in their colour and shape
  */
 import { count, el, keepingFocus, patch } from "../slamopolis/dom.js";
 
@@ -89,6 +89,7 @@ function kaps(pen, list, slots = 0, live = true) {
   const caps = list.map((kap) => {
     const button = live && pen.selectable.has(kap.id);
     const cap = drawKap(kap, pen.scene, button ? "button" : "span");
+    cap.dataset.id = kap.id;
     if (pen.changed.has(kap.id)) cap.classList.add("changed");
     return button ? pressable(cap, kap.id, pen, () => pen.handlers.onKap?.(kap)) : cap;
   });
@@ -98,7 +99,7 @@ function kaps(pen, list, slots = 0, live = true) {
 
 function place(pen, label, list, kind, slots = 0) {
   if (!list.length && !slots) return null;
-  return el("div", `place ${kind}`, el("span", "place-name", label, el("b", "", list.length)), kaps(pen, list, slots));
+  return el("div", `place ${kind}${list.length ? "" : " bare"}`, el("span", "place-name", label, el("b", "", list.length)), kaps(pen, list, slots));
 }
 
 function armorystack(pen, seat, stack) {
@@ -141,6 +142,7 @@ function seatPart(pen, number) {
   const stacks = (open) =>
     seat.armory.filter((stack) => stack.kaps.length > 0 === open).map((stack) => armorystack(pen, number, stack));
   const group = (className, children) => children.length > 0 && el("div", className, children);
+  const choosing = seat.armory.some((stack) => pen.selectable.has(stackKey(number, stack.number)));
   const playing = !seat.out && !seat.rank;
   const element = el(
     "div",
@@ -156,7 +158,7 @@ function seatPart(pen, number) {
     place(pen, "Flipped, to be placed", seat.unplaced, "unplaced"),
     playing && place(pen, "Enforcement Line", seat.line, "line", LINE_SLOTS),
     group("armory", stacks(true)),
-    group("piles", stacks(false)),
+    group(choosing ? "piles choosing" : "piles", stacks(false)),
     group(
       "cluster",
       seat.boards.map((board) => el("span", "board", `Bonus Battleboard +${board.points}`)),
@@ -211,7 +213,7 @@ function footPart({ scene }) {
   return el(
     "div",
     "table-foot",
-    el("span", "", scene.turn === null ? "Game over" : `Turn ${scene.turn_number}`),
+    el("span", "", scene.turn === null ? (scene.by_score ? "Finished with the score alone" : "Game over") : `Turn ${scene.turn_number}`),
     scene.time_called && el("span", "badge warn", "Time has been called"),
     el("span", "", `Trash: ${count(scene.trash, "Kap")}`),
   );
@@ -231,7 +233,7 @@ function parts(pen) {
       sign(names, seat, scene.tube_size, scene.turn === number, stackMarks(seat, number)),
       () => seatPart(pen, number),
     ]),
-    ["foot", sign(scene.turn === null, scene.turn_number, scene.time_called, scene.trash), () => footPart(pen)],
+    ["foot", sign(scene.turn === null, scene.by_score, scene.turn_number, scene.time_called, scene.trash), () => footPart(pen)],
   ];
 }
 

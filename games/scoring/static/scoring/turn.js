@@ -172,6 +172,16 @@ export function morePanel(page) {
               note: "This round becomes the last",
               run: send(prompt.call_time),
             }),
+          !page.screen.coach &&
+            button("Finish with the score alone", {
+              id: "final-score",
+              key: "f",
+              note: "If you have fallen behind",
+              run: () => {
+                page.open("final_score");
+                page.toggleMore();
+              },
+            }),
           page.screen.undo_call &&
             !page.screen.coach &&
             button("Take back the call of time", {
@@ -191,6 +201,7 @@ export function morePanel(page) {
             }),
           ),
         ),
+      !page.screen.coach && el("p", "muted small", "Wrong Kap? Tap it on the table, or in the moves below the table."),
       page.part("links"),
     ],
     primary: primary("Back to the game", { run: () => page.toggleMore() }),

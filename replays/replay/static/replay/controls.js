@@ -37,7 +37,7 @@ export function wireControls(root, replay) {
 
   function jump(kind, way) {
     const marks = replay.landmarks(kind);
-    go(way > 0 ? marks.find((move) => move > replay.move) : marks.findLast((move) => move < replay.move));
+    go(way > 0 ? marks.find((move) => move > replay.move) : marks.filter((move) => move < replay.move).pop());
   }
 
   function changeSpeed(by) {

@@ -39,6 +39,6 @@ export class Following {
   }
 
   show(move) {
-    this.list.show(this.stops.findLastIndex((stop) => stop <= move));
+    this.list.show(this.stops.map((stop) => stop <= move).lastIndexOf(true));
   }
 }

@@ -1,11 +1,12 @@
 // The game as far as it is loaded: its outline, and the frames around the move being shown.
+import { timeout } from "../slamopolis/dom.js";
 
 const WINDOWS_AROUND = 3;
 const WINDOWS_KEPT = 8;
 const RETRY_MS = 2000;
 
 export async function fetchJson(url, query = {}) {
-  const response = await fetch(`${url}?${new URLSearchParams(query)}`, { signal: AbortSignal.timeout(60_000) });
+  const response = await fetch(`${url}?${new URLSearchParams(query)}`, { signal: timeout(60_000) });
   if (!response.ok) throw Object.assign(new Error(`${url} answered ${response.status}`), { status: response.status });
   return response.json();
 }

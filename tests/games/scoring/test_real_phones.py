@@ -1,0 +1,164 @@
+"""Hand-me-down phones: Safari from iOS 15.0, a 360×640 screen, and a screen that goes to sleep."""
+
+import re
+from pathlib import Path
+
+import pytest
+from msgspec.structs import replace
+from playwright.sync_api import expect
+
+from games.engine.rules.record import RecordPlayer
+from tests.games.scoring.scorekeeper import Scorekeeper, script
+from tests.support.browser import SMALL_PHONE, scrolls_sideways
+
+ROOT = Path(__file__).parents[3]
+PACKAGES = "slamopolis", "games", "replays", "analytics"
+
+# What Safari 15.0 lacks, with the version that brought it. What a page does well without is not listed:
+# overscroll-behavior, :focus-visible, content-visibility, text-wrap, accent-color, @property and @container.
+SCRIPTS = {
+    r"AbortSignal\.(timeout|any)\(": "16; use timeout() from dom.js",
+    r"\.(at|findLast|findLastIndex)\(|\bstructuredClone\(|Object\.hasOwn\(|\brandomUUID\(": "15.4",
+    r"new BroadcastChannel|navigator\.locks\.|\.showModal\(|\.inert\b": "15.4",
+    r"\.(toSorted|toReversed|toSpliced|requestSubmit)\(|\bfromAsync\(": "16",
+    r"\(\?<[=!]|\bstatic \{|new (De)?[cC]ompressionStream|navigator\.wakeLock\.": "16.4",
+    r"\.(show|hide|toggle)Popover\(|URL\.(canParse|parse)\(|\.(groupBy|withResolvers|checkVisibility)\(": "17 or 18",
+    r"\brequestIdleCallback\(": "none yet",
+}
+STYLES = {
+    r"color-mix\(|light-dark\(|oklch\(": "16.2 or later; use a colour from theme.css",
+    r"\d(cq[iwhb]|cqmin|cqmax)\b|\bsubgrid\b|overflow(-[xy])?: clip": "16",
+    r"\d[dsl]v[hw]\b|@layer": "15.4; use var(--screen)",
+    r"@media[^{]*[<>]|&|@scope|@starting-style|:popover-open": "16.4 or later",
+    r"(?<![-\w.])(?=(user-select|appearance|mask|backdrop-filter): )": "it needs the -webkit- form first",
+    r'content: [^;]+ / "': "17.4; give a plain content first",
+}
+WITH_FALLBACK = r'-webkit-([\w-]+): ([^;]+); \1: \2;|content: ([^;]+); content: \3 / "";'
+TEMPLATES = {r"<dialog|<search|importmap|\sinert[\s>]": "15.4 or later", r"\spopover[\s>=]": "17"}
+
+
+def sources(suffix):
+    found = [path for package in PACKAGES for path in (ROOT / package).glob(f"**/*{suffix}")]
+    return {path.relative_to(ROOT): path.read_text() for path in found if {"static", "templates"} & set(path.parts)}
+
+
+def without_comments(text):
+    return re.sub(r"/\*.*?\*/|(?<![:\"'])//[^\n]*", "", text, flags=re.S)
+
+
+def unguarded(styles):
+    """Without what stands in an `@supports` block, or after a form that Safari knows."""
+    styles = re.sub(r"@supports[^{]*\{(?:[^{}]*\{[^{}]*\})*\s*\}", "", without_comments(styles))
+    return re.sub(WITH_FALLBACK, "", styles)
+
+
+def lacking(text, patterns):
+    return [f"{found[0]!r} (Safari: {since})" for each, since in patterns.items() for found in re.finditer(each, text)]
+
+
+def test_no_script_style_or_template_needs_a_later_safari():
+    found = {path: lacking(without_comments(text), SCRIPTS) for path, text in sources(".js").items()}
+    found |= {path: lacking(unguarded(text), STYLES) for path, text in sources(".css").items()}
+    with_fallback = Path("analytics/templates/analytics/terms.html")
+    found |= {path: lacking(text, TEMPLATES) for path, text in sources(".html").items() if path != with_fallback}
+    assert len(found) > 100
+    assert {path: faults for path, faults in found.items() if faults} == {}
+
+
+def test_a_rule_that_safari_drops_for_its_has_takes_no_other_selector_with_it():
+    """Before 15.4 such a rule is dropped whole, so it may only refine a page."""
+    for path, text in sources(".css").items():
+        for selectors in re.findall(r"([^{}]*:has\([^{}]*)\{", unguarded(text)):
+            while (flat := re.sub(r"\([^()]*\)", lambda inner: "!" * (":has" in inner[0]), selectors)) != selectors:
+                selectors = flat.replace("!", ":has")
+            assert all(":has" in each for each in selectors.split(",")), (path, selectors)
+
+
+@pytest.mark.parametrize(
+    ("text", "faults"),
+    [
+        ("a { width: 1cqi; user-select: none; }", 2),
+        ("@supports (width: 1cqi) { a { width: 1cqi; } } b { height: 9dvh; }", 1),
+        ('a { -webkit-user-select: none; user-select: none; content: "x"; content: "x" / ""; }', 0),
+    ],
+)
+def test_the_search_tells_a_fallback_from_none(text, faults):
+    assert len(lacking(unguarded(text), STYLES)) == faults
+
+
+OLD_SCRIPTS = """
+for (const name of ["at", "findLast", "findLastIndex", "toSorted"]) delete Array.prototype[name];
+delete AbortSignal.timeout; delete Object.hasOwn; delete window.structuredClone; delete window.BroadcastChannel;
+delete Navigator.prototype.wakeLock; delete Navigator.prototype.locks;
+"""
+IN_VIEW = """() => {
+  const box = (selector) => document.querySelector(selector)?.getBoundingClientRect();
+  const [table, main, scores] = [".entry-table", '[data-key="primary"]', "#scores"].map(box);
+  const action = box(".arena") ?? box(".to-play") ?? table;
+  const boxes = (selector) => [...document.querySelectorAll(selector)].map((each) => each.getBoundingClientRect());
+  const seen = Math.min(action.bottom, table.bottom) - Math.max(action.top, table.top);
+  return {
+    table: table.height >= 175,
+    action: seen >= Math.min(action.height, 160) - 1,
+    main: !main || (main.top >= table.bottom && main.bottom <= innerHeight && main.height >= 44),
+    scores: boxes("#scores b").every(({ right }) => right <= scores.right + 1),
+    kaps: [...document.querySelectorAll("#table .kap")].every((each) => each.offsetWidth >= 20),
+    width: boxes("#table .kap").every(({ right }) => right <= innerWidth),
+  };
+}"""
+
+
+def as_old_safari(page):
+    """Chromium, with the scripts' newer functions taken away and the styles' newer words made unknown."""
+
+    def older(route):
+        response = route.fetch()
+        route.fulfill(response=response, body=re.sub(r":has\(|cqi|dvh|@container|@property", "zz", response.text()))
+
+    page.add_init_script(OLD_SCRIPTS)
+    page.route("**/*.css", older)
+    page.reload()
+
+
+def test_table_and_main_button_stay_in_view_through_a_four_player_game_on_an_old_small_phone(start_script, visit):
+    record = script("four")
+    players = [RecordPlayer(each.id, f"Alexandra Montgomery-Smith {seat}") for seat, each in enumerate(record.players)]
+    game = start_script(replace(record, players=players))
+    page = visit("scorekeeper", f"/games/{game.uuid}/score/", phone=True, **SMALL_PHONE)
+    as_old_safari(page)
+
+    def check():
+        page.screenshot(path=f"/tmp/mk/four{len(scorekeeper.counts):03}.png")  # SHOT
+        seen = page.evaluate(IN_VIEW)
+        assert all(seen.values()), (seen, scorekeeper.counts[-1:])
+
+    scorekeeper = Scorekeeper(page)
+    scorekeeper.enter(record, check)
+    assert not scrolls_sideways(page)
+    shapes = "(caps) => new Set(caps.map((cap) => getComputedStyle(cap).borderRadius)).size"
+    assert page.locator("#scores .cap").evaluate_all(shapes) == 4
+
+
+FAKE_LOCK = """
+Object.defineProperty(navigator, "wakeLock", { value: { async request(kind) {
+  document.documentElement.dataset.awake = kind;
+  return { release: async () => (document.documentElement.dataset.awake = "") };
+} } });
+"""
+HIDE = """(hidden) => {
+  Object.defineProperty(document, "hidden", { value: hidden, configurable: true });
+  document.dispatchEvent(new Event("visibilitychange"));
+}"""
+
+
+def test_the_screen_stays_awake_while_the_game_is_in_play_and_in_sight(club, keeper):
+    scorekeeper = keeper(club.start())
+    page, html = scorekeeper.page, scorekeeper.page.locator("html")
+    page.add_init_script(FAKE_LOCK)
+    page.reload()
+    expect(html).to_have_attribute("data-awake", "screen")
+    for hidden, awake in (True, ""), (False, "screen"):
+        page.evaluate(HIDE, hidden)
+        expect(html).to_have_attribute("data-awake", awake)
+    scorekeeper.tap("more", "concede:p1", "primary")
+    expect(html).to_have_attribute("data-awake", "")
