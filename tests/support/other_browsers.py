@@ -61,7 +61,9 @@ def firefox(home):
         send("session.new", capabilities={})
         tab = send("browsingContext.create", type="tab")["context"]
         send("browsingContext.setViewport", context=tab, viewport={"width": 360, "height": 640})
-        yield Window(lambda url: send("browsingContext.navigate", context=tab, url=url, wait="complete"), evaluate, click)
+        yield Window(
+            lambda url: send("browsingContext.navigate", context=tab, url=url, wait="complete"), evaluate, click
+        )
 
 
 @contextmanager

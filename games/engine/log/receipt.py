@@ -55,7 +55,7 @@ def result_of(line: Line) -> list[SignedPlace] | None:
     if line.result:
         return [SignedPlace(placed.rank, placed.circle) for placed in line.result]
     table = line.table()
-    return [SignedPlace(rank, len(seat.circle)) for rank, seat in zip(table.ranks or (), table.seats, strict=True)]
+    return list(map(SignedPlace, table.ranks or (), table.circles))
 
 
 def check_extends(receipt: Receipt, entries: Sequence[Entry], hashes: Sequence[str]) -> None:

@@ -4,6 +4,7 @@ import json
 
 import pytest
 from click.testing import CliRunner
+from django.urls import reverse
 from msgspec.structs import replace
 
 from games.engine.log.logfile import verify_log
@@ -15,7 +16,7 @@ from games.store.service import scoring
 from replays.rulings.edits import ChangeMove, InsertMove, Overturn
 from slamopolis.cli import main
 from tests.games.engine.rules.position import BLUE, GREEN, RED, after, draw, fight, refusal
-from tests.replays.disputing import result, rule, short_game
+from tests.replays.disputing import result, rule, seat, short_game
 
 ADA_WINS = m.FinalScore({"p2": 3, "p1": 11})
 
@@ -128,3 +129,13 @@ def test_the_api_takes_a_score_from_a_scorekeeper_and_an_award_only_from_a_refer
 
     assert post("scorekeeper", "final_score").json()["table"]["by_score"]
     assert (post("scorekeeper", "award_score").status_code, post("referee", "award_score").status_code) == (403, 201)
+
+
+def test_a_player_signs_off_on_the_given_score_and_the_receipt_verifies(club, tmp_path):
+    game, player = club.store(behind(ADA_WINS)), club.client("player")
+    seat(club, "player", "Ada")
+    page = player.post(reverse("confirm-result", args=[game.uuid]), {"version": game.version}, follow=True)
+    (receipt := tmp_path / "receipt.json").write_bytes(player.get(page.context["file_url"]).content)
+    (log := tmp_path / "log.jsonl").write_bytes(export_log(game))
+    assert json.loads(receipt.read_text())["result"] == [{"rank": 1, "circle": 11}, {"rank": 2, "circle": 3}]
+    assert "verified receipt" in run("verify", receipt, log)

@@ -128,7 +128,6 @@ def test_table_and_main_button_stay_in_view_through_a_four_player_game_on_an_old
     as_old_safari(page)
 
     def check():
-        page.screenshot(path=f"/tmp/mk/four{len(scorekeeper.counts):03}.png")  # SHOT
         seen = page.evaluate(IN_VIEW)
         assert all(seen.values()), (seen, scorekeeper.counts[-1:])
 

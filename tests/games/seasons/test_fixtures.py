@@ -15,7 +15,7 @@ from games.access.models import Grant
 from games.catalogue import tubes
 from games.catalogue.models import Tube
 from games.engine.rejections import Rejected
-from games.engine.rules.moves import Concede
+from games.engine.rules.moves import Concede, FinalScore
 from games.leagues.roles import Role
 from games.people.members import set_role
 from games.seasons import codes, playing
@@ -42,6 +42,13 @@ def test_one_tap_starts_the_game_with_the_toss_winner_first_and_a_second_tap_ope
 
     organiser.club.play(game, Concede(player="p1"))
     assert organiser.points()[0] == ("Ada", 3)
+
+
+def test_a_game_that_is_finished_with_the_score_alone_counts_in_the_standings(organiser, fixture):
+    url = reverse("fixture-start", args=["club", fixture.pk])
+    organiser.club.client("scorekeeper").post(url, {"first": organiser.id("Cy")})
+    organiser.club.play(Game.objects.get(), FinalScore({"p1": 12, "p2": 9}))
+    assert organiser.points()[0] == ("Cy", 3)
 
 
 def test_a_fixtures_players_bring_their_registered_tubes(organiser, fixture):
