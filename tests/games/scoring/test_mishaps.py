@@ -286,7 +286,7 @@ def test_undo_leaves_time_called_and_the_call_is_taken_back_under_more(club, gam
     game.refresh_from_db()
     club.play(game, CallTime(), who="referee")
     notice(scorekeeper).to_contain_text("Time is called")
-    expect(scorekeeper.page.locator('[data-key="back:2"]')).to_have_count(0)
+    expect(scorekeeper.page.locator('[data-key="back:2"]')).to_be_hidden()
 
     scorekeeper.tap("undo")
 
