@@ -19,6 +19,7 @@ SUBCOMMANDS = {
     "worker": Subcommand("worker", "Run a Celery worker and its periodic sweep."),
     "check": Subcommand("check", "Check game records against the rules.", django=False),
     "import": Subcommand("import_", "Import records, logs and sheets into a league."),
+    "undo-import": Subcommand("undo_import", "Take out what an import added."),
     "export": Subcommand("export", "Write everything that a league has into a folder."),
     "verify": Subcommand("verify", "Verify exported logs and receipts, or every stored log.", django=False),
     "key": Subcommand("key", "Show the signing key's fingerprint, or replace the key."),

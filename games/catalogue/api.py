@@ -55,7 +55,7 @@ class KapFilters(Paging):
 
 
 class KapPhoto(Struct, forbid_unknown_fields=True):
-    """A JPEG, PNG, WebP or GIF file in base64. It is stored, and comes back, as a JPEG with no metadata."""
+    """A JPEG, HEIC, PNG, WebP or GIF file in base64. It is stored, and comes back, as a JPEG with no metadata."""
 
     image: bytes
 

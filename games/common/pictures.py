@@ -10,15 +10,18 @@ from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
 from django.db import transaction
 from django.http import Http404, HttpResponse
+from pi_heif import register_heif_opener
 from PIL import Image, ImageOps
 
 from games.engine.rejections import Rejected
 
 MAX_BYTES = 15 * 2**20
-MAX_PIXELS = 64_000_000
+MAX_PIXELS = 70_000_000  # a “64 MP” camera gives 9248×6936, which is a little over 64 million
 LONGEST_SIDE = 2048
-FORMATS = ("JPEG", "PNG", "WEBP", "GIF")
+FORMATS = ("JPEG", "PNG", "WEBP", "GIF", "HEIF")
 NAME_LENGTH = 36
+
+register_heif_opener(thumbnails=False, depth_images=False, aux_images=False)
 
 
 class BadPicture(Rejected):
@@ -42,7 +45,7 @@ def cleaned(upload: IO[bytes], side: int = LONGEST_SIDE) -> bytes:
     except Image.DecompressionBombError:
         raise too_many_pixels from None
     except Exception:  # Pillow's decoders raise many kinds of error at a damaged file
-        raise BadPicture("That file is not a JPEG, PNG, WebP or GIF image, or it is damaged.") from None
+        raise BadPicture("That file is not a JPEG, HEIC, PNG, WebP or GIF image, or it is damaged.") from None
 
 
 def _encoded(image: Image.Image, side: int) -> bytes:
@@ -92,7 +95,10 @@ class PictureField(forms.FileField):
     """Cleans to the bytes for `store`, or to None."""
 
     def __init__(self, *, side: int = LONGEST_SIDE, **kwargs: Any) -> None:
-        kwargs.setdefault("widget", forms.FileInput({"accept": "image/jpeg,image/png,image/webp,image/gif"}))
+        kwargs.setdefault(
+            "widget",
+            forms.FileInput({"accept": "image/jpeg,image/png,image/webp,image/gif,image/heic,image/heif,.heic"}),
+        )
         kwargs.setdefault("help_text", f"Up to {MAX_BYTES // 2**20} MB. Location and camera data are removed.")
         super().__init__(**kwargs)
         self.side = side

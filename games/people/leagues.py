@@ -14,6 +14,7 @@ from games.engine.rules.options import Options
 from games.leagues.models import Account, League, Membership
 from games.leagues.names import MAX_NAME, tidy
 from games.leagues.roles import Role
+from games.store.projector.rebuild import follow_zone
 from games.store.projector.signals import league_changed
 from games.store.service.callers import require_open
 
@@ -66,6 +67,7 @@ def change_league(league: League, options: dict[str, Any] | None = None, **setti
         league.rule_options = msgspec.to_builtins(msgspec.convert(league.rule_options | options, Options))
     league.save()
     if league.time_zone != zone:
+        follow_zone(league)
         league_changed.send(League, league=league)
     return league
 

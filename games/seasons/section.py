@@ -4,7 +4,6 @@ from datetime import UTC, date, datetime
 from typing import Annotated, cast
 from uuid import UUID, uuid5
 
-from django.db.models import Q
 from msgspec import Meta, Struct
 from msgspec.structs import astuple
 
@@ -108,8 +107,10 @@ def load(league: League, data: SeasonsData, _files: object) -> None:
     for each in data.seasons:
         season = Season(league=league, ended=each.ended, **fields_from(each.settings))
         season.old_ranking = season.ended and season.scheduled and each.old_ranking
-        if league.seasons.filter(Q(pk__in=_ids(league, each)) | Q(name=tidy(season.name))).exists():
+        if league.seasons.filter(pk__in=_ids(league, each)).exists():
             continue
+        if league.seasons.filter(name=tidy(season.name)).exists():
+            raise Unloadable(f"The league has another season called {season.name}. Rename that one, and import again.")
         _load(season, each)
         if each.playoff:
             _load_playoff(season, each.playoff)

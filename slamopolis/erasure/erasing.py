@@ -30,6 +30,7 @@ from replays.disputes.models import Comment, Dispute
 from replays.rulings.models import DraftRuling
 from replays.shared.models import ErasedAccount
 from slamopolis.sqlite.base import empty_wal
+from slamopolis.transfer.models import forget_names
 
 ERASED = "[erased]"
 
@@ -52,7 +53,7 @@ def erase(league: League, player: UUID) -> Player:
     later_names = LaterName.objects.filter(game__league=league)
     _mentioning(later_names, "name", names).delete()
     _mentioning(later_names.filter(game__in=seats_of(person).values("game")), "name", with_parts(names)).delete()
-    league.imports.all().delete()  # their files and reports do
+    forget_names(league)
     forget_answers(league.pk)
     if account:
         ErasedAccount.objects.get_or_create(league=league, account=account)

@@ -14,11 +14,12 @@ from games.api.endpoints import Endpoint, Paged, Paging, operation
 from games.common import downloads
 from games.leagues.roles import Role
 from slamopolis.transfer import jobs
+from slamopolis.transfer.answers import AllAnswers
 from slamopolis.transfer.export import ROWS, zip_download
 from slamopolis.transfer.models import ImportJob
 from slamopolis.transfer.report import ImportReport
-from slamopolis.transfer.sheets.dates import DateOrder
 from slamopolis.transfer.sheets.headers import KINDS
+from slamopolis.transfer.undo import undo_import
 
 
 class ImportFile(Struct, forbid_unknown_fields=True):
@@ -26,16 +27,17 @@ class ImportFile(Struct, forbid_unknown_fields=True):
     content: bytes
 
 
-class ImportAsked(Struct, forbid_unknown_fields=True):
+class ImportAsked(AllAnswers, kw_only=True):
     """With `confirm`, the files are imported without waiting at a preview."""
 
     files: Annotated[list[ImportFile], Meta(min_length=1, max_length=jobs.MAX_FILES)]
-    dates: DateOrder | None = None
     confirm: bool = False
 
 
-class ImportRecheck(Struct, forbid_unknown_fields=True):
-    dates: DateOrder | None = None
+class UndoAsked(Struct, forbid_unknown_fields=True):
+    """With `anyway`, it goes ahead though some of the games have been used since."""
+
+    anyway: bool = False
 
 
 class ImportListed(Struct):
@@ -50,7 +52,7 @@ class ImportListed(Struct):
 
 
 class ImportFilters(Paging):
-    state: Literal["checking", "ready", "importing", "done", "failed"] | None = None
+    state: Literal["checking", "ready", "importing", "done", "failed", "undone"] | None = None
 
 
 class SheetAsked(Struct):
@@ -65,15 +67,15 @@ def listed(job: ImportJob) -> ImportListed:
 class Imports(Endpoint):
     @operation(Role.ORGANISER, query=ImportFilters, answer=Paged[ImportListed], name="imports_list")
     def get(self, query: ImportFilters) -> Paged[ImportListed]:
-        """The imports of the last week, latest first."""
+        """The imports of the last week and those that can be undone, latest first."""
         imports = self.league.imports.filter(state=query.state) if query.state else self.league.imports.all()
-        return self.paged(imports, query, listed, "-created_at")
+        return self.paged(imports.defer("added"), query, listed, "-created_at")
 
     @operation(Role.ORGANISER, body=ImportAsked, answer=ImportListed, status=202, name="imports_create")
     def post(self, body: ImportAsked) -> ImportListed:
         """Hand records, logs, sheets or zips of them to the worker. Read the import until it stops working."""
         files = [(file.name, BytesIO(file.content)) for file in body.files]
-        return listed(jobs.start(self.league, self.caller, files, body.dates, body.confirm))
+        return listed(jobs.start(self.league, self.caller, files, AllAnswers().updated(body), body.confirm))
 
 
 class OneImport(Endpoint):
@@ -82,16 +84,16 @@ class OneImport(Endpoint):
         """An import's state, progress and report."""
         return listed(get_object_or_404(self.league.imports, pk=job))
 
-    @operation(Role.ORGANISER, body=ImportRecheck, answer=ImportListed, status=202, name="import_check_again")
-    def patch(self, job: UUID, body: ImportRecheck) -> ImportListed:
-        """Check the files again, with the order of their dates stated."""
+    @operation(Role.ORGANISER, body=AllAnswers, answer=ImportListed, status=202, name="import_check_again")
+    def patch(self, job: UUID, body: AllAnswers) -> ImportListed:
+        """Check the files again, with these answers added to those given before."""
         found = get_object_or_404(self.league.imports, pk=job)
-        jobs.check_again(found, self.caller, body.dates)
+        jobs.check_again(found, self.caller, body)
         return listed(found)
 
     @operation(Role.ORGANISER, status=204, name="import_discard")
     def delete(self, job: UUID) -> None:
-        """Forget an import and its files. What it has imported stays."""
+        """Forget an import and its files. What it has imported stays, and can no longer be undone."""
         jobs.discard(get_object_or_404(self.league.imports, pk=job))
 
 
@@ -101,6 +103,15 @@ class ImportConfirmation(Endpoint):
         """Import files that are `ready`."""
         found = get_object_or_404(self.league.imports, pk=job)
         jobs.confirm(found, self.caller)
+        return listed(found)
+
+
+class ImportUndoing(Endpoint):
+    @operation(Role.ORGANISER, body=UndoAsked, answer=ImportListed, name="import_undo")
+    def post(self, job: UUID, body: UndoAsked) -> ImportListed:
+        """Take out what an import added. Refused with `games_in_use` if any of its games has been used since."""
+        found = get_object_or_404(self.league.imports, pk=job)
+        undo_import(found, self.caller, body.anyway)
         return listed(found)
 
 

@@ -1,11 +1,12 @@
 """The games that a league has, or that this import has brought so far, and how to recognise one that comes again."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 from functools import cached_property
 from hashlib import sha256
+from itertools import islice
 from typing import NamedTuple
 from uuid import UUID
 
@@ -22,6 +23,7 @@ from games.store.service.drafts import Draft
 
 RECORD, RESULT = "record:", "result:"
 EXPORTED_RESULT = f"{RESULT}id:"
+MOST_COMPARED = 200  # of one day's games with the same players, so that the time stays in proportion
 ANY_ZONE = (0, -1, 1)
 Figure = tuple[Player | None, int | None, int | None]  # a player, with their rank and score
 
@@ -32,7 +34,7 @@ class SeatResult(NamedTuple):
     circle: int | None
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class ExistingGame:
     pk: int | None  # None for a game of this import
     uuid: UUID
@@ -119,46 +121,64 @@ class ExistingGames:
         return seats
 
 
-class Duplicates:
-    """Matches the `wanted` games by day, players and figures, where there is no id. Each matches one other at most."""
+Wanted = Callable[[ExistingGame], bool]
 
-    def __init__(self, existing: ExistingGames, wanted: Callable[[ExistingGame], bool]) -> None:
-        self._existing, self._wanted = existing, wanted
-        self._taken: set[UUID] = set()
+
+class Duplicates:
+    """Matches games by day, players and figures, where there is no id. Each matches one other at most."""
+
+    def __init__(self, existing: ExistingGames) -> None:
+        self._existing = existing
+        self._taken: set[ExistingGame] = set()
+        self._indexed: dict[date, dict[Hashable, list[ExistingGame]]] = {}
 
     def reserve(self, games: Iterable[ExistingGame | None]) -> None:
         """For those that an id does tell."""
-        self._taken.update(existing.uuid for existing in games if existing)
+        self._taken.update(filter(None, games))
 
-    def take(self, day: date, figures: Iterable[Figure], shifts: Iterable[int] = (0,)) -> ExistingGame | None:
+    def take(
+        self, day: date, figures: Iterable[Figure], wanted: Wanted, shifts: Iterable[int] = (0,)
+    ) -> ExistingGame | None:
         """`shifts` are in days, for a game that may have been dated in another time zone."""
-        wanted = frozenset(figures)
+        key = frozenset(figures)
         days = (day + timedelta(shift) for shift in shifts if not shift or date.min < day < date.max)
-        duplicate = self._free(existing for at in days for existing in self._index.get(at, {}).get(wanted, []))
+        duplicate = self._free((self._of_day(each).get(key, []) for each in days), wanted)
         self.reserve([duplicate])
         return duplicate
 
-    def nearly(self, day: date, figures: Iterable[Figure]) -> ExistingGame | None:
-        """One that a ruling or a renaming could have made of that game: the same players, or all seats but one."""
-        given = list(figures)
-        players = {player for player, *_ in given}
-        return self._free(
-            existing
-            for theirs, games in self._index.get(day, {}).items()
-            if len(theirs) == len(given) and (len(theirs - {*given}) == 1 or {each[0] for each in theirs} == players)
-            for existing in games
-        )
+    def nearly(self, day: date, figures: Iterable[Figure], wanted: Wanted) -> ExistingGame | None:
+        """One that a correction could have made of that game: the same players, or all seats but one."""
+        index = self._of_day(day)
+        return self._free((index.get(key, []) for key in _near_keys(frozenset(figures))), wanted) if index else None
 
-    def _free(self, games: Iterable[ExistingGame]) -> ExistingGame | None:
-        return next((existing for existing in games if existing.uuid not in self._taken), None)
+    def _free(self, lists: Iterable[list[ExistingGame]], wanted: Wanted) -> ExistingGame | None:
+        for games in lists:
+            while games and games[-1] in self._taken:
+                games.pop()
+            for game in islice(reversed(games), MOST_COMPARED):
+                if game not in self._taken and wanted(game):
+                    return game
+        return None
+
+    def _of_day(self, day: date) -> dict[Hashable, list[ExistingGame]]:
+        if day not in self._indexed:
+            index = self._indexed[day] = defaultdict(list)
+            for game in reversed(self._by_day.get(day, [])):
+                figures = frozenset(self._existing.figures(self._existing.seats(game)))
+                for key in (figures, *_near_keys(figures)):
+                    index[key].append(game)
+        return self._indexed[day]
 
     @cached_property
-    def _index(self) -> dict[date, dict[frozenset[Figure], list[ExistingGame]]]:
-        index: dict[date, dict[frozenset[Figure], list[ExistingGame]]] = defaultdict(lambda: defaultdict(list))
-        for existing in filter(self._wanted, self._existing.by_uuid.values()):
-            figures = frozenset(self._existing.figures(self._existing.seats(existing)))
-            index[existing.played_at.astimezone(self._existing.league.zone).date()][figures].append(existing)
-        return index
+    def _by_day(self) -> dict[date, list[ExistingGame]]:
+        days, zone = defaultdict(list), self._existing.league.zone
+        for game in self._existing.by_uuid.values():
+            days[game.played_at.astimezone(zone).date()].append(game)
+        return days
+
+
+def _near_keys(figures: frozenset[Figure]) -> list[Hashable]:
+    return [frozenset(player for player, *_ in figures), *((figures - {seat},) for seat in figures)]
 
 
 def same_result(bare: list[SeatResult], full: list[SeatResult]) -> bool:

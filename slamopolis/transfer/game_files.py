@@ -15,6 +15,7 @@ from games.leagues.names import folded
 from games.leagues.roster import BadNames
 from games.store.log.files import ReadLog, read_log
 from games.store.log.models import Game, StoredEntry
+from games.store.projector import tables
 from games.store.service import batch, drafts
 from games.store.service.drafts import Draft
 from slamopolis.transfer.existing_games import (
@@ -79,14 +80,28 @@ def import_record(state: ImportState, source: Source) -> None:
 def _duplicates_a_result(state: ImportState, draft: Draft) -> bool:
     figures = state.existing.figures(seats_of(draft))
     day = draft.game.played_at.astimezone(state.league.zone).date()
-    return bool(state.duplicates.take(day, figures, ANY_ZONE))
+    return bool(state.duplicates.take(day, figures, lambda other: other.from_exported_sheet, ANY_ZONE))
+
+
+def _renamed_since(existing: ExistingGame, record: Record, seated: list[Player], players: list[Player | None]) -> bool:
+    """Whether the record's names are ones that the game's players had when it was downloaded."""
+    if not existing.pk or len(seated) != len(players):
+        return False
+    game = Game.objects.get(pk=existing.pk)
+    texts = {digest: folded(text) for digest, text in game.seals.values_list("digest", "text")}
+    sealed = [texts.get(each.name) for each in tables.line(game).setup.players]
+    scored_here = bool(record.moves) and not existing.origin.startswith(RECORD)
+    # Only the first name and today's are kept. One that nobody has now may be from in between.
+    return all(
+        player == person or first == folded(name) or (not player and (scored_here or first != folded(person.name)))
+        for name, player, person, first in zip(record.names, players, seated, sealed, strict=True)
+    )
 
 
 def _was_exported(state: ImportState, source: Source, record: Record, play: str) -> bool:
     def is_theirs(existing: ExistingGame) -> bool:
-        # The file's name tells its game even when a player has been renamed since.
         seated = [state.people.person(seat.player) for seat in state.existing.seats(existing)]
-        return existing.uuid == source.game or seated == players
+        return existing.uuid == source.game or seated == players or _renamed_since(existing, record, seated, players)
 
     played_at = drafts.played_at_of(record, state.league)
     if not played_at or not (duplicates := state.existing.at(played_at, len(record.moves))):
@@ -119,7 +134,7 @@ class Logs:
 
     def read(self, source: Source) -> None:
         try:
-            read = read_log(source.read(MAX_LOG_BYTES))
+            read = read_log(source.read_within(MAX_LOG_BYTES))
             self._add(source, read)
         except Unreadable as error:
             raise BadFile(f"is not an exported log: {error}") from None

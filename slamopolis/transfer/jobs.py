@@ -4,7 +4,7 @@ import logging
 import shutil
 import time
 from collections.abc import Callable, Sequence
-from typing import IO, Any, cast
+from typing import IO, Any
 from uuid import UUID
 
 import msgspec
@@ -18,10 +18,10 @@ from games.leagues.models import League
 from games.leagues.names import tidy
 from games.leagues.roles import Role
 from games.store.service.callers import Caller
+from slamopolis.transfer.answers import AllAnswers
 from slamopolis.transfer.importing import ImportOptions, import_lock, require_importer, run_import
 from slamopolis.transfer.models import WORKING, ImportJob, State
 from slamopolis.transfer.report import ImportReport
-from slamopolis.transfer.sheets.dates import DateOrder
 from slamopolis.transfer.sources import InputPath
 
 MAX_FILES = 100  # as many as Django takes in one request
@@ -38,7 +38,7 @@ def start(
     league: League,
     caller: Caller,
     files: Sequence[tuple[str, IO[bytes]]],
-    dates: DateOrder | None = None,
+    answers: AllAnswers | None = None,
     confirmed: bool = False,
 ) -> ImportJob:
     require_importer(league, caller)
@@ -46,7 +46,8 @@ def start(
         raise Rejected("bad_files", f"Choose from 1 to {MAX_FILES} files. Put more than that in a zip.")
     _make_room(league)
     job = ImportJob(league=league, by=_id_of(caller), names=[tidy(name)[-200:] or "file" for name, _ in files])
-    job.dates, job.state = dates or "", State.IMPORTING if confirmed else State.CHECKING
+    job.answers = msgspec.to_builtins(answers or {})
+    job.state = State.IMPORTING if confirmed else State.CHECKING
     try:
         job.folder.mkdir(mode=0o700, parents=True)
         for index, (_, file) in enumerate(files):
@@ -68,7 +69,7 @@ def _make_room(league: League) -> None:
     """A failed import keeps its files, to be checked again, until newer ones need the room."""
     failed = league.imports.filter(state=State.FAILED).order_by("-created_at")
     league.imports.filter(pk__in=list(failed.values_list("pk", flat=True)[MAX_OPEN:])).delete()
-    if league.imports.exclude(state__in=(State.DONE, State.FAILED)).count() >= MAX_OPEN:
+    if league.imports.exclude(state__in=(State.DONE, State.UNDONE, State.FAILED)).count() >= MAX_OPEN:
         raise Rejected("too_many_imports", f"{MAX_OPEN} imports are waiting already. Confirm or discard one first.")
 
 
@@ -83,8 +84,10 @@ def confirm(job: ImportJob, caller: Caller) -> None:
         raise Rejected("not_ready", "Only an import that has been checked, and has no problem, can be confirmed.")
 
 
-def check_again(job: ImportJob, caller: Caller, dates: DateOrder | None) -> None:
-    _requeue(job, caller, [State.READY, State.FAILED], state=State.CHECKING, dates=dates or "")
+def check_again(job: ImportJob, caller: Caller, answers: AllAnswers) -> None:
+    """The answers add to those given before."""
+    both = msgspec.to_builtins(job.given.updated(answers))
+    _requeue(job, caller, [State.READY, State.FAILED], state=State.CHECKING, answers=both)
     if job.state != State.CHECKING:
         raise Rejected("already_confirmed", "That import has been confirmed already.")
 
@@ -104,7 +107,8 @@ def discard(job: ImportJob) -> None:
 
 @outbox.kind("Deleting uploads after a week", outbox.Priority.LOW)
 def delete_upload(job: Job) -> float | None:
-    upload = ImportJob.objects.filter(pk=job.key)
+    """An import that can be undone stays. Its files are gone already."""
+    upload = ImportJob.objects.filter(pk=job.key, added__isnull=True)
     upload.exclude(state__in=WORKING).delete()
     return outbox.SLOWEST_RETRY if upload.exists() else None
 
@@ -122,18 +126,11 @@ def _work(job: ImportJob, attempt: int) -> None:
     """After a killed worker it simply starts over: nothing was published."""
     row, dry_run = ImportJob.objects.filter(pk=job.pk, state=job.state), job.state == State.CHECKING
 
-    def finish(state: State, report: ImportReport) -> None:
-        row.update(state=state, progress=1, findings=msgspec.to_builtins(report))
-
-    options = ImportOptions(
-        dry_run=dry_run,
-        dates=cast(DateOrder | None, job.dates or None),
-        progress=_throttled(lambda share: row.update(progress=share)),
-        published=lambda report: finish(State.DONE, report),
-    )
+    options = ImportOptions(dry_run, job.given, job.pk, _throttled(lambda share: row.update(progress=share)))
     report = _attempt(job, options, attempt)
     if report.problem_count or dry_run:
-        finish(State.FAILED if report.problem_count else State.READY, report)
+        state = State.FAILED if report.problem_count else State.READY
+        row.update(state=state, progress=1, findings=msgspec.to_builtins(report))
     else:
         shutil.rmtree(job.folder, ignore_errors=True)
 

@@ -71,8 +71,6 @@ class Attachments:
 
 
 def _decoded(content: bytes, shape: type[T]) -> T:
-    if len(content) > layout.MAX_SECTION_BYTES:
-        raise BadFile(f"is larger than the limit of {layout.MAX_SECTION_BYTES // 2**20} MB")
     try:
         return msgspec.json.decode(content.removeprefix(codecs.BOM_UTF8), type=shape)
     except (ValueError, RecursionError) as error:
@@ -81,7 +79,7 @@ def _decoded(content: bytes, shape: type[T]) -> T:
 
 def import_league(state: ImportState, source: Source, created: bool) -> LeagueFile:
     """A league that was `created` for this import takes the exported league's name."""
-    file = _decoded(source.read(layout.MAX_SECTION_BYTES), LeagueFile)
+    file = _decoded(source.read_within(layout.MAX_SECTION_BYTES), LeagueFile)
     if any(player.id in state.people.elsewhere for player in file.players):
         state.report.problem("conflict", f"{source.name} is in conflict: the id of one of its players {ELSEWHERE}")
         return file
@@ -140,7 +138,7 @@ def note_missing_games(state: ImportState, file: LeagueFile) -> None:
 
 
 def read_section(source: Source) -> tuple[Source, Section[Any], Any]:
-    file = _decoded(source.read(layout.MAX_SECTION_BYTES), SectionFile)
+    file = _decoded(source.read_within(layout.MAX_SECTION_BYTES), SectionFile)
     if not (section := layout.SECTIONS.get(file.section)):
         raise BadFile(f"holds a section, {quoted(file.section)}, that this version of Slamopolis does not know")
     return source, section, _decoded(bytes(file.data), section.shape)

@@ -19,10 +19,11 @@ from slamopolis.transfer.report import BadFile, ImportReport
 
 MAX_ZIP_FILES = 100_000
 MAX_ZIP_UNPACKED = 4 * 2**30
-_WANTED = {".json", ".jsonl", ".csv", ".tsv", ".xlsx", ".xlsm", ".xls", ".ods", ".numbers"}
+_WANTED = {".json", ".jsonl", ".csv", ".tsv", ".xlsx", ".xlsm", ".xlsb", ".xls", ".ods", ".numbers"}
 _FORMAT = re.compile(rb'"format"\s*:\s*"(slamopolis[a-z-]*)/')
 _ENTRY = re.compile(rb'\W*"(entry|hash)"\s*:')
 _JSON = re.compile(rb'(\xef\xbb\xbf)?\s*(\{\s*"|\[\s*\{)')
+_ZIP64_END = 98  # bytes
 ZIP_MAGIC = b"PK\x03\x04"
 # zipfile raises RuntimeError for a password, and NotImplementedError (one too) for features that it lacks.
 ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, UnicodeDecodeError)
@@ -51,6 +52,7 @@ class InputPath(NamedTuple):
 class Source:
     name: str
     open: Callable[[], IO[bytes]]
+    size: int = 0  # where it is known beforehand
 
     @property
     def base(self) -> str:
@@ -70,6 +72,12 @@ class Source:
         """Reads one byte past the limit at most, which is enough for a reader to refuse the file."""
         with _readable(), self.open() as file:
             return file.read(limit + 1)
+
+    def read_within(self, limit: int) -> bytes:
+        """For a limit so high that a file past it must be refused unread."""
+        if self.size > limit or len(content := self.read(limit)) > limit:
+            raise BadFile(f"is larger than the limit of {limit // 2**20} MB")
+        return content
 
 
 Sources = dict[Kind, list[Source]]
@@ -112,19 +120,23 @@ def reporting(name: str, report: ImportReport) -> Iterator[None]:
 def _within(given: InputPath, report: ImportReport, closing: ExitStack) -> list[Source]:
     name, path = given
     if path.is_dir():
-        files = {file.relative_to(path).as_posix(): file for file in _files_below(path)}
-        return _wanted(name, {inner: partial(_opened, file) for inner, file in files.items()}, report)
-    source = Source(name, partial(_opened, path))
+        return _wanted(name, [_on_disk(file.relative_to(path).as_posix(), file) for file in _files_below(path)], report)
+    source = _on_disk(name, path)
     if not path.is_file():  # a pipe, which can be read only once
         return [Source(name, partial(io.BytesIO, source.read(MAX_LOG_BYTES)))]
     if source.suffix in _WANTED or not source.read(len(ZIP_MAGIC)).startswith(ZIP_MAGIC):
         return [source]
-    archive = closing.enter_context(zipfile.ZipFile(path))
+    archive = closing.enter_context(open_zip(closing.enter_context(_opened(path)), MAX_ZIP_FILES, MAX_ZIP_UNPACKED))
     if {"[Content_Types].xml", "mimetype"} & set(archive.namelist()):  # a spreadsheet is a zip too
         return [source]
-    check_zip(archive, MAX_ZIP_FILES, MAX_ZIP_UNPACKED)
-    members = {each.filename: each for each in archive.infolist() if not each.filename.endswith("/")}
-    return _wanted(name, {inner: partial(archive.open, member) for inner, member in members.items()}, report)
+    members = [each for each in archive.infolist() if not each.filename.endswith("/")]
+    return _wanted(
+        name, [Source(each.filename, partial(archive.open, each), each.file_size) for each in members], report
+    )
+
+
+def _on_disk(name: str, path: Path) -> Source:
+    return Source(name, partial(_opened, path), path.stat().st_size)
 
 
 def _opened(path: Path) -> IO[bytes]:
@@ -140,21 +152,25 @@ def _files_below(folder: Path) -> Iterator[Path]:
             yield entry
 
 
-def check_zip(archive: zipfile.ZipFile, most_files: int, most_bytes: int) -> None:
+def open_zip(file: IO[bytes], most_files: int, most_bytes: int) -> zipfile.ZipFile:
     """zipfile never gives more of a member than its stated size, and inflates only as much as is asked for."""
-    members = archive.infolist()
-    if len(members) > most_files:
+    # zipfile reads the whole list of files before it can say how long that is. A long list's length is at the end.
+    file.seek(max(0, file.seek(0, io.SEEK_END) - _ZIP64_END))
+    end = file.read()
+    stated = int.from_bytes(end[32:40], "little") if end.startswith(b"PK\x06\x06") else 0
+    if stated > most_files or len(members := (archive := zipfile.ZipFile(file)).infolist()) > most_files:
         raise BadFile(f"holds more than the limit of {most_files:,} files")
     if sum(member.file_size for member in members) > most_bytes:
         raise BadFile(f"unpacks to more than the limit of {most_bytes // 2**20:,} MB")
     if any(member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED) for member in members):
         raise BadFile("is packed in an unusual way. Make it again as an ordinary zip")
+    return archive
 
 
-def _wanted(outer: str, files: dict[str, Callable[[], IO[bytes]]], report: ImportReport) -> list[Source]:
+def _wanted(outer: str, files: list[Source], report: ImportReport) -> list[Source]:
     sources = []
-    for inner in sorted(files, key=_in_natural_order):
-        source = Source(f"{outer.rstrip('/')}/{inner}", files[inner])
+    for source in sorted(files, key=lambda source: _in_natural_order(source.name)):
+        inner, source.name = source.name, f"{outer.rstrip('/')}/{source.name}"
         if any(part.startswith((".", "__MACOSX", "~$")) for part in PurePosixPath(inner).parts):
             continue
         if source.suffix in _WANTED or layout.ATTACHMENT.fullmatch(source.base):

@@ -1,7 +1,7 @@
 """What all the readers of one import share: its players, the league's games and what is still to be written."""
 
 from collections.abc import Callable
-from functools import cached_property
+from functools import cache, cached_property
 from uuid import UUID
 
 from games.common.outbox import one_at_a_time
@@ -28,13 +28,14 @@ class ImportRoster(Roster):
             self._by_key.setdefault(player.key, player.person)
         self.before = [player for player in self.by_id.values() if not player.erased]
         self.met: set[UUID] = set()
+        self._key_of = cache(name_key)
 
     @cached_property
     def elsewhere(self) -> set[UUID]:
         return set(Player.objects.exclude(league=self.league).values_list("id", flat=True))
 
     def find(self, name: str) -> Player | None:
-        return self._by_key.get(name_key(name))
+        return self._by_key.get(self._key_of(name))
 
     def person(self, id: UUID) -> Player:
         return self.by_id[id].person
@@ -71,11 +72,13 @@ class ImportRoster(Roster):
 
 
 class ImportState:
-    def __init__(self, league: League, caller: Caller, report: ImportReport, only_checking: bool) -> None:
+    def __init__(self, league: League, caller: Caller, report: ImportReport, only_checking: bool, id: UUID) -> None:
+        self.id = id
         self.league, self.caller, self.report, self.only_checking = league, caller, report, only_checking
         self.people = ImportRoster(league)
         self.batch, self.existing = Batch(self.people), ExistingGames(league, self.people.person)
-        self.duplicates = Duplicates(self.existing, lambda existing: existing.from_exported_sheet)  # of records
+        self.duplicates = Duplicates(self.existing)  # of records
+        self.addressed: list[Player] = []  # those who are given an e-mail address
         # Whatever is not a game or a new player is written by these, in the transaction that publishes the games.
         self.final_writes: list[Callable[[], object]] = []
 
@@ -86,6 +89,7 @@ class ImportState:
 
     def add(self, draft: Draft, play: str | None = None) -> None:
         self.report.games.new += 1
+        draft.game.import_id = self.id
         self.existing.add(draft, play)
         if self.writing:
             with one_at_a_time:

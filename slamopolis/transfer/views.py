@@ -3,6 +3,7 @@ from typing import IO, cast
 from uuid import UUID
 
 from django.conf import settings
+from django.contrib import messages
 from django.http import Http404, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
@@ -13,12 +14,14 @@ from games.common import downloads
 from games.engine.rejections import Rejected
 from games.leagues.roles import Role
 from slamopolis.transfer import jobs
+from slamopolis.transfer.answers import ORDERS, AllAnswers
 from slamopolis.transfer.export import ROWS, zip_download
-from slamopolis.transfer.models import ImportJob
+from slamopolis.transfer.forms import SheetForm
+from slamopolis.transfer.models import ImportJob, State
 from slamopolis.transfer.report import counted, plural
 from slamopolis.transfer.sheets import grid
-from slamopolis.transfer.sheets.dates import ORDERS
 from slamopolis.transfer.sheets.headers import KINDS, SheetKind
+from slamopolis.transfer.undo import InUse, undo_import
 
 
 @league_page(Role.ORGANISER)
@@ -32,7 +35,7 @@ def start(request: LeagueRequest) -> HttpResponse:
             error = rejection.message
     context = {
         "error": error,
-        "recent": request.league.imports.defer("findings").order_by("-created_at")[: 2 * jobs.MAX_OPEN],
+        "recent": request.league.imports.defer("findings", "added").order_by("-created_at")[: 2 * jobs.MAX_OPEN],
         "most_files": jobs.MAX_FILES,
         "most_megabytes": settings.MAX_UPLOAD // 2**20,
         "sheet_megabytes": grid.MAX_BYTES // 2**20,
@@ -45,12 +48,15 @@ def start(request: LeagueRequest) -> HttpResponse:
 def preview(request: LeagueRequest, job: UUID) -> HttpResponse:
     found = get_object_or_404(request.league.imports, pk=job)
     tallies = report.tallies if (report := found.report) else {}
+    sheets = report.sheets if report and found.state in (State.READY, State.FAILED) else []
     context = {
         "job": found,
         "report": report,
         "tallies": [(plural(thing), tally) for thing, tally in tallies.items()],
         "new": ", ".join(counted(tally.new, thing) for thing, tally in tallies.items() if tally.new),
-        "orders": ORDERS,
+        "forms": [SheetForm(sheet) for sheet in sheets],
+        "matching": next((sheet.id for sheet in sheets if report and sheet.alike == report.alike), None),
+        "faults": report.problem_count - report.question_count if report else 0,
     }
     return render(request, "transfer/job.html", context)
 
@@ -62,17 +68,58 @@ def _act(request: LeagueRequest, job: UUID, action: Callable[[ImportJob], None])
     return found
 
 
+def _answers(request: LeagueRequest, job: ImportJob) -> AllAnswers:
+    sheets = {}
+    for sheet in report.sheets if (report := job.report) else ():
+        if sheet.id in request.POST.getlist("sheet"):
+            if not (form := SheetForm(sheet, request.POST)).is_valid():
+                raise Rejected(
+                    "bad_answer", " ".join(str(error) for errors in form.errors.values() for error in errors)
+                )
+            if form.answers.stated:
+                sheets[sheet.id] = form.answers
+    return AllAnswers(
+        sheets=sheets, dates=next((order for order in ORDERS if order == request.POST.get("dates")), None)
+    )
+
+
 @league_page(Role.ORGANISER)
 @require_POST
 def confirm(request: LeagueRequest, job: UUID) -> HttpResponse:
-    return redirect(_act(request, job, lambda found: jobs.confirm(found, request.caller)))
+    def confirm_what_was_shown(found: ImportJob) -> None:
+        if found.state == State.READY and (answers := _answers(request, found)).sheets:
+            jobs.check_again(found, request.caller, answers)
+            messages.info(request, "You changed an answer, so look at the new preview and confirm again.")
+        else:
+            jobs.confirm(found, request.caller)
+
+    return redirect(_act(request, job, confirm_what_was_shown))
 
 
 @league_page(Role.ORGANISER)
 @require_POST
 def check_again(request: LeagueRequest, job: UUID) -> HttpResponse:
-    dates = next((order for order in ORDERS if order == request.POST.get("dates")), None)
-    return redirect(_act(request, job, lambda found: jobs.check_again(found, request.caller, dates)))
+    return redirect(_act(request, job, lambda found: jobs.check_again(found, request.caller, _answers(request, found))))
+
+
+@league_page(Role.ORGANISER)
+@require_POST
+def undo(request: LeagueRequest, job: UUID) -> HttpResponse:
+    found = get_object_or_404(request.league.imports, pk=job)
+    with refusal_as_message(request):
+        try:
+            undo_import(found, request.caller, anyway="anyway" in request.POST)
+        except InUse as refusal:
+            context = {
+                "question": "Undo this import all the same?",
+                "outcome": "Some of its games have been used since. Their disputes, rulings and sign-offs go with "
+                "them, and their fixtures are left without a result.",
+                "action": "Undo the import",
+                "back": found.get_absolute_url(),
+                "uses": refusal.uses,
+            }
+            return render(request, "transfer/undo.html", context)
+    return redirect(found)
 
 
 @league_page(Role.ORGANISER)

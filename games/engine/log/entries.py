@@ -56,6 +56,8 @@ class Setup(Struct, frozen=True, omit_defaults=True):
     options: dict[str, bool | int | str]  # all that there were; one added since takes its default
     simulated: bool = False
     origin: str | None = None  # a digest of what was imported, so that it is not imported twice
+    # For a time that was written with no zone: the seconds by which the league's clocks were then ahead of UTC.
+    local_offset: Annotated[int, Meta(ge=-86400, le=86400)] | None = None
 
     @property
     def rule_options(self) -> Options:

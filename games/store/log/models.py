@@ -18,7 +18,7 @@ class Status(models.TextChoices):
 
 class PublishedGames(models.Manager["Game"]):
     def get_queryset(self) -> models.QuerySet["Game"]:
-        return super().get_queryset().filter(staged=False)
+        return super().get_queryset().filter(staged=False, withdrawn=False)
 
 
 class Game(models.Model):
@@ -27,6 +27,8 @@ class Game(models.Model):
     uuid = models.UUIDField(unique=True, default=uuid4, editable=False)
     league = models.ForeignKey(League, models.PROTECT, related_name="games", db_index=False)
     staged = models.BooleanField(default=False)  # part of an import that is still being written, and seen by nobody
+    import_id = models.UUIDField(null=True)
+    withdrawn = models.BooleanField(default=False, db_default=False)  # its import was undone, and only its log is left
     stored_at = models.DateTimeField(auto_now_add=True)
 
     # For a game that came as a log: the fingerprint that it was signed by, and how many entries that vouched for.

@@ -2,12 +2,14 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from datetime import UTC, datetime, timedelta
 from typing import TypeVar
 
 from games.engine.log.entries import Entry, Placed, Setup
 from games.engine.log.line import line_of, new_table
 from games.engine.rules.evolve import fold
 from games.engine.rules.table import SEAT_IDS, Table
+from games.leagues.models import League
 from games.store.log.models import Game, Seal, Status
 from games.store.projector.models import Seat, Snapshot
 from games.store.projector.tables import SNAPSHOT_EVERY, pack
@@ -33,9 +35,19 @@ def of_game(game: Game, parts: list[Part]) -> list[Part]:
 
 
 def set_up(game: Game, setup: Setup, texts: Mapping[str, str]) -> None:
-    game.played_at, game.tube_size, game.rule_options = setup.played_at, setup.tube_size, setup.options
+    game.played_at, game.tube_size, game.rule_options = _played_at(game, setup), setup.tube_size, setup.options
     game.simulated, game.origin = setup.simulated, setup.origin or ""
     game.player_ids = player_ids(setup, texts)
+
+
+def _played_at(game: Game, setup: Setup) -> datetime:
+    return setup.played_at if setup.local_offset is None else on_local_clock(setup, game.league)
+
+
+def on_local_clock(setup: Setup, league: League) -> datetime:
+    """A date and time that were written with no zone stay as written, whichever zone the league is given later."""
+    written = setup.played_at.astimezone(UTC) + timedelta(seconds=setup.local_offset or 0)
+    return written.replace(tzinfo=league.zone).astimezone(UTC)
 
 
 def player_ids(setup: Setup, texts: Mapping[str, str]) -> list[str]:

@@ -1,12 +1,13 @@
 """Makes a game's projections again from its log, or says where they differ from it."""
 
-from django.db import transaction
+from django.db import connection, transaction
 
-from games.engine.log.entries import Entry, decode_entries
+from games.engine.log.entries import Entry, decode_entries, decode_entry
+from games.leagues.models import League
 from games.store.log import repository
-from games.store.log.models import Game
+from games.store.log.models import Game, StoredEntry
 from games.store.projector.models import Seat, Snapshot
-from games.store.projector.projection import PROJECTED, Projection, of_game, project
+from games.store.projector.projection import PROJECTED, Projection, of_game, on_local_clock, project
 from games.store.projector.tables import SHAPE
 
 Read = tuple[list[Entry], str]  # a whole log, and its last hash
@@ -63,6 +64,20 @@ def rebuild_game(pk: int) -> list[str]:
         game.save(update_fields=PROJECTED)
         replace(game, fresh.seats, fresh.snapshots, kept_moves=0)
     return wrong
+
+
+def follow_zone(league: League) -> None:
+    """Moves the games whose time was written with no zone, once the league has another."""
+    entries = StoredEntry.objects.filter(game__in=league.games.filter(tube_size=None).exclude(origin=""), after=0)
+    rows = entries.order_by("game", "number").values_list("game", "body")
+    setups = {game: setup for game, body in rows if (setup := decode_entry(body).setup)}
+    moved = [
+        (connection.ops.adapt_datetimefield_value(on_local_clock(setup, league)), game)
+        for game, setup in setups.items()
+        if setup.local_offset is not None
+    ]
+    with connection.cursor() as cursor:  # `bulk_update` takes many times as long
+        cursor.executemany("UPDATE log_game SET played_at = %s WHERE id = %s", moved)
 
 
 def replace(game: Game, seats: list[Seat], snapshots: list[Snapshot], kept_moves: int) -> None:

@@ -8,6 +8,7 @@ from collections.abc import Callable
 from datetime import timedelta
 from types import TracebackType
 from typing import Self
+from uuid import uuid4
 
 from django.db import connection, transaction
 from django.db.models import QuerySet
@@ -30,6 +31,10 @@ ABANDONED_AFTER = timedelta(days=1)
 
 # Seats are written while publishing, when every move waits. `bulk_create` would make that wait much longer.
 _SEAT = "INSERT INTO projector_seat (game_id, position, player_id, rank, circle) VALUES (%s, %s, %s, %s, %s)"
+_WITHDRAW = """
+UPDATE log_game SET withdrawn = TRUE, uuid = %s, status = %s, origin = '', disputed = FALSE, ruled_through = NULL,
+player_ids = '[]' WHERE id = %s
+"""
 
 
 class Batch:
@@ -110,6 +115,19 @@ def store_one(roster: Roster, draft: Draft) -> Game:
         batch.add(draft)
         batch.publish()
     return draft.game
+
+
+def withdraw(league: League, games: QuerySet[Game]) -> int:
+    """Takes published games out of the league for good, in the transaction that has deleted their other rows.
+
+    Their entries stay. Each gives up its id and origin, so that no address finds it and it can be imported again.
+    """
+    pks = list(games.select_for_update().order_by("pk").values_list("pk", flat=True))
+    with connection.cursor() as cursor:
+        cursor.executemany(_WITHDRAW, [(uuid4().hex, Status.VOID.value, pk) for pk in pks])
+    if pks:
+        results_changed.send(Game, league=league, games=pks)
+    return len(pks)
 
 
 def _chunks(pks: list[int], size: int = GAMES_AT_ONCE) -> list[QuerySet[Game]]:

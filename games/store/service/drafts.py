@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from typing import Any
 
 from msgspec import UNSET, structs
@@ -106,11 +106,14 @@ def from_result(
     result: list[Placed],
     played_at: datetime,
     origin: str | None = None,
+    local: bool = False,
 ) -> Draft:
-    """A game that nobody scored live."""
+    """A game that nobody scored live. A `local` time was written with no zone, and follows the league's."""
     seats, seals = seated(players)
     options = structs.asdict(league.options)
     setup = Setup(LOG_FORMAT, LATEST.version, played_at.astimezone(UTC), seats, None, options, league.simulated, origin)
+    if local:
+        setup = structs.replace(setup, local_offset=int((played_at.utcoffset() or timedelta()).total_seconds()))
     game, actor = Game(league=league), caller.writing_to(league)
     entry = Entry(0, [], setup, result, game=game.uuid, number=1, at=datetime.now(UTC), actor=actor, previous=None)
     return from_log(league, [repository.row_of(entry)], seals)

@@ -46,6 +46,9 @@ class Catalogue:
             counts[tube][kap] = count
         return {(tube.player.person.id, tube.key): counts[tube.id] for tube in owned}
 
+    def has(self, name: str) -> bool:
+        return name_key(name) in self._kaps or any(name == kap.statement for kap in self._kaps.values())
+
     def take_kaps(self, sheet: Sheet) -> None:
         for line in sheet.lines():
             if kap := self._kap_in(sheet, line):

@@ -1,20 +1,20 @@
-"""The results sheet. A result is known by its date and `game`, so the same one with other figures is a conflict."""
+"""Brings a sheet's games into the league, and recognises those that it has already."""
 
+import re
+from collections import Counter
 from collections.abc import Callable, Iterator
-from contextlib import suppress
-from dataclasses import dataclass, field
-from datetime import UTC, date, datetime, time, timedelta
-from functools import cached_property
+from dataclasses import dataclass
+from datetime import date, datetime, time, timedelta
+from functools import partial
 from itertools import pairwise
-from typing import NamedTuple
-from uuid import UUID
+
+from django.utils import timezone
 
 from games.engine.log.entries import Placed
-from games.leagues.names import folded
 from games.store.log import repository
 from games.store.log.models import Game
 from games.store.service import drafts
-from games.store.service.results import BadResult, outranked, placings
+from games.store.service.results import outranked
 from slamopolis.transfer.existing_games import (
     ANY_ZONE,
     EXPORTED_RESULT,
@@ -24,242 +24,304 @@ from slamopolis.transfer.existing_games import (
     Figure,
     origin_of,
 )
-from slamopolis.transfer.report import counted, quoted
-from slamopolis.transfer.sheets import cells
-from slamopolis.transfer.sheets.cells import Line, Sheet
-from slamopolis.transfer.sheets.dates import DateOrder, Dates, When
+from slamopolis.transfer.report import MAX_LISTED, GamePreview, GameState, counted, printable, quoted
+from slamopolis.transfer.sheets.games import NO_DATE, SheetGame, folded, listed, place
+from slamopolis.transfer.sheets.layouts import ResultSheet
 from slamopolis.transfer.state import ImportState
 
 NOON = time(12)
-_NOTHING = ("-", "–", "—", "n/a", "na")
+GAMES_SHOWN = 8
 
 
-class Entrant(NamedTuple):
-    line: Line
-    name: str
-    score: int | None
-    rank: int | None
+@dataclass(slots=True)
+class Found:
+    """A game of a sheet, and what the league has of it."""
 
-
-@dataclass
-class Result:
-    label: str
-    when: When
-    entrants: list[Entrant] = field(default_factory=list)
-    spoilt: bool = False  # a bad cell, after which a word about the game as a whole would only mislead
-    placed: list[Placed] = field(default_factory=list)
-    duplicate: ExistingGame | None = None
+    sheet: ResultSheet
+    game: SheetGame
+    origin: str = ""
+    existing: ExistingGame | None = None
     nearly: ExistingGame | None = None
 
-    @property
-    def names(self) -> list[str]:
-        return [entrant.name for entrant in self.entrants]
 
-    @cached_property
-    def id(self) -> UUID | None:
-        """An exported sheet calls each game by its id."""
-        with suppress(ValueError):
-            return UUID(self.label)
-        return None
+def _plain_origin(game: SheetGame) -> str:
+    return origin_of(EXPORTED_RESULT, game.id) if game.id else origin_of(RESULT, game.when.day, folded(game.label))
 
-    @cached_property
-    def origin(self) -> str:
-        if self.id:
-            return origin_of(EXPORTED_RESULT, self.id)
-        return origin_of(RESULT, self.when.day, folded(self.label))
 
-    def __str__(self) -> str:
-        return f"game {quoted(self.label)} of {self.when.day}"
+def _origin(game: SheetGame, repeats: Counter[str]) -> str:
+    """Goes by the game's numbers where the sheet has them, or else by its players and figures.
+
+    Unless a game number is all, it starts with what the sheet tells games apart by, and a digest of their values.
+    """
+    groups = [folded(each) for each in game.groups if each]
+    if game.id or (game.numbered and not groups):
+        return _plain_origin(game)
+    clock = None if game.label or groups else game.when.clock
+    scheme = ("g" if game.numbered else "n") * bool(game.label) + "t" * bool(groups) + "c" * bool(clock)
+    start = f"{RESULT}{scheme}:{origin_of('', folded(game.label), sorted(groups), clock)[:8]}:"
+    if game.numbered:
+        return origin_of(start, game.when.day, folded(game.label), groups)
+    seats = zip(game.entrants, game.placed, strict=True)
+    origin = origin_of(start, game.when.day, sorted((each.key, own.rank, own.circle) for each, own in seats))
+    repeats[origin] += 1
+    return origin_of(start, origin, repeats[origin])
+
+
+def _may_be_same(origin: str, other: ExistingGame) -> bool:
+    """Two games that sheets number in the same way are told apart by those numbers."""
+    own, theirs = origin.split(":")[1:-1], other.origin.split(":")[1:-1]
+    if not other.origin.startswith(RESULT):
+        return bool(own)
+    return own[:1] != theirs[:1] or (bool(own) and own == theirs)
 
 
 class Results:
-    def __init__(self, state: ImportState, order: DateOrder | None, progress: Callable[[float], object]) -> None:
-        self.state, self._order, self._progress = state, order, progress
-        self._latest: dict[date, datetime] = {}
+    def __init__(self, state: ImportState, progress: Callable[[float], object]) -> None:
+        self.state, self._progress, self._zone = state, progress, state.league.zone
+        self._last_day = timezone.localdate(timezone=self._zone) + timedelta(1)  # the league's zone may not be set yet
+        self._latest: dict[date, time] = {}
         for existing in state.existing.by_origin.values():
             if existing.origin.startswith(RESULT):
-                day = existing.played_at.astimezone(state.league.zone).date()
-                self._latest[day] = max(existing.played_at, self._latest.get(day, existing.played_at))
+                local = existing.played_at.astimezone(self._zone)
+                self._latest[local.date()] = max(local.time(), self._latest.get(local.date(), time.min))
 
-    def take(self, sheets: list[Sheet]) -> None:
-        """The worksheets of one file, which settle each other's dates."""
-        lines = {sheet: _filled_down(sheet, sheet.lines()) for sheet in sheets}
-        written = (line.cells["date"] for each in lines.values() for line in each if "date" in line.cells)
-        dates = Dates(written, self.state.league.zone, sheets[0].epoch, self._order)
-        if dates.looks_half_converted:
-            self.state.report.note(
-                f"{sheets[0].name}: some dates are text and others are date cells. Check that the spreadsheet has not "
-                "swapped day and month in the date cells."
-            )
-        results = [(sheet, result) for sheet in sheets for result in _gathered(sheet, lines[sheet], dates)]
-        self.state.report.ambiguous_dates |= dates.ambiguous
-        sound = [(sheet, result) for sheet, result in results if not result.spoilt and self._place(sheet, result)]
-        self._find_duplicates([result for _, result in results], sheets[0])
-        for done, (sheet, result) in enumerate(sound):
-            self._progress(done / len(sound))
-            self._take(sheet, result)
+    def take(self, sheets: dict[ResultSheet, list[SheetGame]]) -> None:
+        """The games of one file."""
+        found: list[Found] = []
+        players_of: dict[str, set[str]] = {}
+        for sheet, games in sheets.items():
+            repeats = Counter[str]()
+            for game in _in_playing_order(sheet, games):
+                self._check(sheet, game)
+                found.append(each := Found(sheet, game, _origin(game, repeats) if game.placed else ""))
+                players = {entrant.key for entrant in game.entrants}
+                if (
+                    game.numbered
+                    and game.placed
+                    and not game.id
+                    and players.isdisjoint(players_of.setdefault(each.origin, players))
+                ):
+                    game.groups += (sheet.grid.title,)  # a worksheet for each division, each with its own game 1
+                    each.origin = _origin(game, repeats)
+            if alike := sum(repeats.values()) - len(repeats):
+                cause = "the same day, players and result as an earlier row. Each was read as a game of its own"
+                sheet.report.note(f"{sheet.name} has {counted(alike, 'game')} with {cause}.")
+        self._recognise([each for each in found if each.origin])
+        asked: set[tuple[str, str]] = set()
+        states: dict[SheetGame, GameState] = {}
+        for done, each in enumerate(found):
+            self._progress(done / len(found))
+            states[each.game] = self._take(each, asked)
+        for sheet, games in sheets.items():
+            _describe(sheet, games, states)
 
-    def _place(self, sheet: Sheet, result: Result) -> bool:
-        entrants = result.entrants = self._without_repeats(result.entrants)
-        scores, ranks = [each.score for each in entrants], [each.rank for each in entrants]
-        try:
-            self._check_different(result)
-            result.placed = placings(result.names, scores, ranks)
-        except BadResult as error:
-            sheet.problem(entrants[error.seat].line, error.column, f"in {result}: {error.message}")
-        return bool(result.placed)
+    def _check(self, sheet: ResultSheet, game: SheetGame) -> None:
+        seen = set()
+        for seat, entrant in enumerate(game.entrants[:MAX_LISTED]):
+            player = self.state.people.find(entrant.name)
+            if (who := player or folded(entrant.name)) in seen and len(game.entrants) <= 4:
+                return game.doubt(
+                    "leave_out", f"in {game}: {quoted(entrant.name)} is in it twice.", entrant.column, seat
+                )
+            seen.add(who)
+            if not player and not sheet.is_standard and sheet.is_no_player(entrant):
+                cause = f"{quoted(entrant.name)} does not look like one player. If it is, add them to the league first."
+                game.doubt("leave_out", cause, entrant.column, seat)
+        place(game, sheet.answers)
+        if game.when.day > self._last_day and not game.id:
+            game.doubt("leave_out", f"{game} is in the future. Correct its date.", "date")
+        return None
 
-    def _find_duplicates(self, results: list[Result], sheet: Sheet) -> None:
-        """An export calls a game by an id that a club's own sheet, a record or another league's export does not have.
-
-        Two games of a club's own sheets are never duplicates: their numbers tell them apart.
-        """
-        existing = self.state.existing
-        bare = Duplicates(existing, lambda each: not each.moves)
-        exported = Duplicates(existing, lambda each: each.from_exported_sheet)
-        played = Duplicates(existing, lambda each: each.moves > 0)
-        known = [self._known(result) for result in results]
-        for duplicates in bare, exported, played:
-            duplicates.reserve(known)
-        unknown = [result for result, found in zip(results, known, strict=True) if result.placed and not found]
-        for result in unknown:
-            result.duplicate = (bare if result.id else exported).take(result.when.day, self._figures(result))
-        if count := sum(bool(result.duplicate) for result in unknown):
+    def _recognise(self, found: list[Found]) -> None:
+        """By origin, or else by day, players and figures: a game may have come in another layout, or by an export."""
+        existing, taken = self.state.existing, set[ExistingGame]()
+        for each in found:
+            game = each.game
+            each.existing = existing.by_origin.get(each.origin) or (existing.by_uuid.get(game.id) if game.id else None)
+        duplicates = Duplicates(existing)
+        duplicates.reserve(each.existing for each in found)
+        unknown = [each for each in found if not each.existing]
+        for each in unknown:
+            # Tables and rounds were once no part of an origin, and a change of zone can move a moment to another day.
+            earlier = existing.by_origin.get(_plain_origin(each.game)) if each.game.label else None
+            moment = existing.at(self._moment(each.game), 0) if each.game.when.zoned else []
+            for other in filter(None, (earlier, *moment)):
+                if other not in taken and self._agrees(each.game, other):
+                    each.existing = other
+                    taken.add(other)
+                    break
+        duplicates.reserve(taken)
+        repeated = Counter[ResultSheet]()
+        for each in (unknown := [each for each in unknown if not each.existing]):
+            day, figures = each.game.when.day, list(self._figures(each.game))
+            each.existing = duplicates.take(day, figures, partial(self._is_candidate, each))
+            if each.existing:
+                repeated[each.sheet] += 1
+            elif each.game.id:
+                each.existing = duplicates.take(day, figures, lambda other: other.moves > 0, ANY_ZONE)
+        for sheet, count in repeated.items():
             sheet.report.note(
                 f"{sheet.name}: {counted(count, 'game')} added nothing, as the league has the same day, players and "
                 "figures under another number or id."
             )
-        for result in unknown:
-            if result.id and not result.duplicate:
-                result.duplicate = played.take(result.when.day, self._figures(result), ANY_ZONE)
-        # The file tells a history that the league has, so a game that is nearly the same has been changed since.
-        for result in unknown if count else ():
-            if not result.duplicate:
-                result.nearly = (bare if result.id else exported).nearly(result.when.day, self._figures(result))
+        for each in unknown:
+            if not each.existing and not each.sheet.answers.rematches:
+                wanted = partial(self._may_have_changed, each, bool(repeated))
+                each.nearly = duplicates.nearly(each.game.when.day, self._figures(each.game), wanted)
 
-    def _figures(self, result: Result) -> Iterator[Figure]:
-        for name, each in zip(result.names, result.placed, strict=True):
+    def _is_candidate(self, found: Found, other: ExistingGame) -> bool:
+        return not other.moves if found.game.id else _may_be_same(found.origin, other)
+
+    def _may_have_changed(self, found: Found, repeats_history: bool, other: ExistingGame) -> bool:
+        """Whether a game that is nearly the same is more likely this one, corrected, than another."""
+        if found.game.id or other.from_exported_sheet:
+            return repeats_history and not other.moves
+        if not other.origin.startswith(RESULT) or not _may_be_same(found.origin, other):
+            return False
+        own, theirs = list(self._figures(found.game)), self.state.existing.figures(self.state.existing.seats(other))
+        same_figures = own[0][2] is not None and Counter(each[1:] for each in own) == Counter(
+            each[1:] for each in theirs
+        )
+        return same_figures or {each[0] for each in own} == {each[0] for each in theirs}
+
+    def _figures(self, game: SheetGame) -> Iterator[Figure]:
+        for name, each in zip(game.names, game.placed, strict=True):
             yield self.state.people.find(name), each.rank, each.circle
 
-    def _take(self, sheet: Sheet, result: Result) -> None:
-        state, placed = self.state, result.placed
-        if result.nearly:
-            cause = f"{result} looks like {self._described(result.nearly)}, changed since. Leave it out"
-            advice = "or if it is another game, import it in a sheet of its own."
-            sheet.problem(result.entrants[0].line, "game", f"{cause}, {advice}", "conflict")
-        elif not (existing := self._known(result) or result.duplicate):
-            self._note_concession(sheet, result, placed)
-            players, moment = state.people.table(result.names), self._moment(result)
-            state.add(drafts.from_result(state.league, state.caller, players, placed, moment, result.origin))
-        elif self._is_as_stored(result, placed, existing) or self._is_as_first_entered(result, placed, existing):
+    def _take(self, found: Found, asked: set[tuple[str, str]]) -> GameState:
+        state, sheet, game = self.state, found.sheet, found.game
+        existing = found.existing or state.existing.by_origin.get(found.origin)
+        # An origin that is made of the players and figures cannot be had by a game with others.
+        if existing and (
+            (existing.origin == found.origin and not game.numbered and not game.id) or self._agrees(game, existing)
+        ):
             state.report.games.already += 1
+            return "already"
+        if game.doubts:
+            return _raise_doubts(sheet, game, asked)
+        if sheet.columns.proposed or game.when == NO_DATE or "sides" in sheet.preview.questions:
+            return "unsure"
+        where = sheet.at(game.line, "game") if game.label else f"{sheet.name}, row {game.line.number}"
+        if existing:
+            cause = f"{game} conflicts with {self._described(existing)}. Give it another number, or leave it out"
+            state.report.problem(
+                "conflict", f"{where}: {cause}: only a ruling, or undoing its import, changes a result."
+            )
+        elif found.nearly:
+            cause = f"{game} looks like {self._described(found.nearly)}, changed since. If so, take it out of the sheet"
+            state.report.ask(sheet.preview, "rematches", f"{where}: {cause}, or undo the earlier import.", "conflict")
         else:
-            cause = f"{result} conflicts with {self._described(existing)}. Give it another number, or leave it out"
-            sheet.problem(result.entrants[0].line, "game", f"{cause}: only a ruling changes a result.", "conflict")
+            self._add(found)
+            return "new"
+        return "unsure"
 
-    def _without_repeats(self, entrants: list[Entrant]) -> list[Entrant]:
-        """A game pasted twice is one game. A single repeated row may hide a mistyped name, so it stays an error."""
-        rows = [(folded(each.name), each.score, each.rank) for each in entrants]
-        size = len(set(rows))
-        return entrants[:size] if size > 1 and rows == rows[:size] * (len(rows) // size) else entrants
+    def _add(self, found: Found) -> None:
+        state, game = self.state, found.game
+        circles = [each.circle for each in game.placed if each.circle is not None]
+        for pair in outranked(circles, [each.rank for each in game.placed])[:1]:
+            one, other = (quoted(game.names[seat]) for seat in pair)
+            state.report.note(
+                f"{found.sheet.name}, {game}: {one} ranks below {other} with more Kaps, as if they conceded."
+            )
+        moment, players = self._moment(game), state.people.table(game.names)
+        self._latest[moment.date()] = max(moment.time(), self._latest.get(moment.date(), time.min))
+        local = not game.when.zoned
+        state.add(drafts.from_result(state.league, state.caller, players, game.placed, moment, found.origin, local))
 
-    def _check_different(self, result: Result) -> None:
-        seen = set()
-        for seat, name in enumerate(result.names):
-            if (who := self.state.people.find(name) or folded(name)) in seen:
-                raise BadResult(f"{quoted(name)} is in it twice.", "player", seat)
-            seen.add(who)
-
-    def _known(self, result: Result) -> ExistingGame | None:
-        existing = self.state.existing
-        return existing.by_origin.get(result.origin) or (existing.by_uuid.get(result.id) if result.id else None)
-
-    def _note_concession(self, sheet: Sheet, result: Result, placed: list[Placed]) -> None:
-        circles = [each.circle for each in placed if each.circle is not None]
-        if pairs := outranked(circles, [each.rank for each in placed]):
-            one, other = (quoted(result.names[seat]) for seat in pairs[0])
-            sheet.report.note(f"{sheet.name}, {result}: {one} ranks below {other} with more Kaps, as if they conceded.")
-
-    def _moment(self, result: Result) -> datetime:
-        """Each game of a day comes after the one before it, whatever times the sheet gives."""
-        day, clock = result.when
-        moment = datetime.combine(day, clock or NOON, self.state.league.zone).astimezone(UTC)
-        if day in self._latest:
-            moment = max(moment, self._latest[day] + timedelta(microseconds=1))
-        self._latest[day] = moment
+    def _moment(self, game: SheetGame) -> datetime:
+        """A game with no time is put at noon, or just after the day's latest."""
+        day, clock, _ = game.when
+        moment = datetime.combine(day, clock or NOON, self._zone)
+        if not clock and day in self._latest:
+            moment = max(moment, datetime.combine(day, self._latest[day], self._zone) + timedelta(microseconds=1))
         return moment
 
-    def _is_as_stored(self, result: Result, placed: list[Placed], existing: ExistingGame) -> bool:
+    def _agrees(self, game: SheetGame, existing: ExistingGame) -> bool:
         people = self.state.people
         seats = {people.person(seat.player): seat for seat in self.state.existing.seats(existing)}
-        found = [seats.get(player) if (player := people.find(name)) else None for name in result.names]
-        return len(seats) == len(found) and all(
-            seat and _agrees(given, seat.rank, seat.circle) for given, seat in zip(placed, found, strict=True)
-        )
-
-    def _is_as_first_entered(self, result: Result, placed: list[Placed], existing: ExistingGame) -> bool:
-        """Rulings, renames and erasures change a game, and the sheet that it came from is still no conflict."""
-        if not existing.pk:
-            return False
-        game = Game.objects.get(pk=existing.pk)
-        [first] = repository.entries(game, 1, 1)
-        if not first.setup or not first.result or len(first.result) != len(placed):
-            return False
-        sealed = {digest: folded(text) for digest, text in game.seals.values_list("digest", "text")}
-        return all(
-            sealed.get(seated.name) in (None, folded(name)) and _agrees(given, was.rank, was.circle)
-            for name, given, seated, was in zip(result.names, placed, first.setup.players, first.result, strict=True)
-        )
+        found = [seats.get(player) if (player := people.find(name)) else None for name in game.names]
+        return (
+            len(seats) == len(found)
+            and all(seat and _fits(own, seat.rank, seat.circle) for own, seat in zip(game.placed, found, strict=True))
+        ) or _is_as_first_entered(game, existing)
 
     def _described(self, existing: ExistingGame) -> str:
         figures = "; ".join(
-            f"{self.state.people.person(seat.player)}, rank {seat.rank or 'none'}"
-            + ("" if seat.circle is None else f", score {seat.circle}")
-            for seat in self.state.existing.seats(existing)
+            f"{player}, rank {rank or 'none'}" + ("" if circle is None else f", score {circle}")
+            for player, rank, circle in self.state.existing.figures(self.state.existing.seats(existing))
         )
-        whose = "the one that the league has" if existing.pk else "an earlier one in this import"
-        return f"{whose} ({figures})"
+        return f"{'the one that the league has' if existing.pk else 'an earlier one in this import'} ({figures})"
 
 
-def _agrees(given: Placed, rank: int | None, circle: int | None) -> bool:
+def _fits(given: Placed, rank: int | None, circle: int | None) -> bool:
     return given.rank == rank and given.circle in (None, circle)
 
 
-def _filled_down(sheet: Sheet, lines: list[Line]) -> list[Line]:
-    """Merged cells give a value once. Where a column repeats its values, an empty cell is a slip, and stays empty."""
-    for column in ("game", "date"):
-        pairs = list(pairwise(line.cells for line in lines))
-        if any(column in above and above[column] == below.get(column) for above, below in pairs):
-            continue
-        for above, below in pairs:
-            if column in above and column not in below:
-                below[column] = above[column]
-                sheet.report.note(f"{sheet.name}: each empty {column} cell was read as the one above it.")
-    return lines
+def _is_as_first_entered(game: SheetGame, existing: ExistingGame) -> bool:
+    """Rulings, renames and erasures change a game, and the sheet that it came from is still no conflict."""
+    if not existing.pk:
+        return False
+    stored = Game.objects.get(pk=existing.pk)
+    [first] = repository.entries(stored, 1, 1)
+    if not first.setup or not first.result or len(first.result) != len(game.placed):
+        return False
+    sealed = {digest: folded(text) for digest, text in stored.seals.values_list("digest", "text")}
+    return all(
+        sealed.get(seated.name) in (None, folded(each.name), each.key) and _fits(given, was.rank, was.circle)
+        for each, given, seated, was in zip(game.entrants, game.placed, first.setup.players, first.result, strict=True)
+    )
 
 
-def _gathered(sheet: Sheet, lines: list[Line], dates: Dates) -> list[Result]:
-    results: dict[tuple[date, str], Result] = {}
-    bad_dates: set[object] = set()
-    broken: list[tuple[When | None, str | None]] = []
-    for line in lines:
-        before = sheet.report.problem_count
-        label, written = sheet.read(line, "game", cells.label), line.cells.get("date")
-        when = None if written in bad_dates else sheet.read(line, "date", dates.read)
-        name = sheet.read(line, "player", cells.name)
-        score, rank = sheet.read(line, "score", _or_none(cells.score)), sheet.read(line, "rank", _or_none(cells.place))
-        if when and label:
-            result = results.setdefault((when.day, folded(label)), Result(label, when))
-            result.entrants.append(Entrant(line, name or "", score, rank))
-            result.spoilt |= sheet.report.problem_count > before
-        else:
-            broken.append((when, label))
-            if written is not None and not when:
-                bad_dates.add(written)
-    # A row that lost its date or its game leaves some other game a player short.
-    labels, days = {folded(label) for _, label in broken if label}, {when.day for when, _ in broken if when}
-    return [result for (day, label), result in results.items() if label not in labels and day not in days]
+def _raise_doubts(sheet: ResultSheet, game: SheetGame, asked: set[tuple[str, str]]) -> GameState:
+    """Raises the one that the others are most likely to follow from."""
+    order = ("skip", "codes", "games_by", "columns")
+    option, cause, line, column = min(game.doubts, key=lambda each: (*order, each.option).index(each.option))
+    unfit = next((each for each in game.doubts if each.option == "leave_out"), None)
+    if option == "skip" or (unfit and sheet.answers.leave_out and option not in order):
+        sheet.left_out.append(game.line.number)
+        if len(sheet.preview.left_out) < MAX_LISTED:
+            sheet.preview.left_out.append(
+                printable(f"Row {game.line.number}: {unfit.cause if unfit and option != 'skip' else cause}")
+            )
+        return "left out"
+    where = sheet.at(line, column) if column in line.header.found else f"{sheet.name}, row {line.number}"
+    if not option:
+        sheet.report.problem("unreadable", f"{where}: {cause}")
+    elif (sheet.name, cause) not in asked or option != "codes":
+        asked.add((sheet.name, cause))
+        sheet.report.ask(sheet.preview, option, f"{where}: {cause}")
+    if option == "columns" and "#" in column and not column.startswith("result"):
+        sheet.preview.columns[int(column.partition("#")[2])].unsure = True
+    return "unsure"
 
 
-def _or_none(reader: Callable[[object], int]) -> Callable[[object], int | None]:
-    return lambda cell: None if cells.text(cell).casefold() in _NOTHING else reader(cell)
+def _in_playing_order(sheet: ResultSheet, games: list[SheetGame]) -> list[SheetGame]:
+    """A sheet may have the newest game first. Its numbers say so, where it has any."""
+    days = [game.when.day for game in games]
+    same_day = [(one, other) for one, other in pairwise(games) if one.when == other.when]
+    steps = [(_numbers(other) > _numbers(one)) - (_numbers(other) < _numbers(one)) for one, other in same_day]
+    newest_first = sheet.answers.newest_first
+    descending = days == sorted(days, reverse=True)
+    if newest_first is None:
+        newest_first = descending and -1 in steps and 1 not in steps
+        if descending and len({*days}) > 1 and steps and not any(steps):
+            sheet.report.note(
+                f"{sheet.name} has its latest day first. Each day’s games were read from the top down "
+                "(--newest-first turns them round)."
+            )
+    return games[::-1] if newest_first else games
+
+
+def _numbers(game: SheetGame) -> list[int]:
+    return [] if game.id else [int(each) for each in re.findall(r"\d{1,9}", " ".join((*game.groups, game.label)))]
+
+
+def _describe(sheet: ResultSheet, games: list[SheetGame], states: dict[SheetGame, GameState]) -> None:
+    preview = sheet.preview
+    preview.games = [GamePreview(each.line.number, printable(each.words), states[each]) for each in games[:GAMES_SHOWN]]
+    preview.game_count = len(games) - len(sheet.left_out)
+    if days := sorted({game.when.day for game in games if game.when != NO_DATE and states[game] != "left out"}):
+        preview.days = " to ".join(f"{day.day} {day:%b %Y}" for day in dict.fromkeys((days[0], days[-1])))
+    if rows := sorted(sheet.left_out):
+        numbers = listed([*map(str, rows[:MAX_LISTED]), *["more"] * (len(rows) > MAX_LISTED)])
+        sheet.report.note(f"{sheet.name}: {counted(len(rows), 'game')} left out by choice, at row {numbers}.")

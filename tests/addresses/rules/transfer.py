@@ -24,6 +24,8 @@ RULES = {
     "confirm-import": Rule(post="organiser", arguments=job, page=False),
     "check-import": Rule(post="organiser", arguments=job, page=False),
     "discard-import": Rule(post="organiser", arguments=job, page=False),
+    "undo-import": Rule(post="organiser", arguments=job, page=False),
+    "api-undo-import": Rule(post="organiser", arguments=job, page=False),
     "export": Rule(get="organiser"),
     "export-zip": Rule(get="organiser", page=False),
     "export-sheet": Rule(get="organiser", arguments=sheet, page=False),

@@ -1,4 +1,5 @@
 from io import BytesIO
+from pathlib import Path
 
 import pytest
 from django.core.files.storage import default_storage
@@ -63,7 +64,7 @@ def test_what_is_transparent_turns_white():
         (lambda: picture(format="TIFF"), "not a JPEG"),
         (lambda: picture((400, 400))[:900], "damaged"),
         (lambda: picture() + bytes(pictures.MAX_BYTES), "15 MB"),
-        (lambda: picture((8001, 8000), "PNG", "1", 0), "64 million pixels"),
+        (lambda: picture((8751, 8000), "PNG", "1", 0), "70 million pixels"),
     ],
 )
 def test_anything_else_is_refused_with_its_cause(make, cause):
@@ -119,3 +120,17 @@ def test_a_kaps_photo_is_stored_replaced_and_removed(club, django_capture_on_com
     assert not default_storage.exists(first.photo) and default_storage.exists(second.photo)
     send(edit, remove_photo="on")
     assert not default_storage.exists(second.photo) and client.get(second.photo_url).status_code == 404
+
+
+def test_a_heic_photo_comes_out_upright_with_no_metadata():
+    """The file is red on the left and blue on the right, and says that the phone was turned."""
+    original = (Path(__file__).parent / "sideways.heic").read_bytes()
+    image = Image.open(BytesIO(result := cleaned(original)))
+    assert image.size == (64, 128) and image.getpixel((32, 10))[0] > 200 and image.getpixel((32, 118))[2] > 200
+    assert b"SECRET" in original and b"SECRET" not in result
+    with pytest.raises(pictures.BadPicture, match="damaged"):
+        cleaned(original[:-40])
+
+
+def test_a_64_megapixel_photo_is_taken():
+    assert Image.open(BytesIO(cleaned(picture((9248, 6936), "JPEG", "L", 0)))).size == (2048, 1536)

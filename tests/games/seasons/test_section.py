@@ -59,3 +59,12 @@ def test_a_season_that_names_strangers_or_is_no_bracket_is_refused(organiser, se
     next(each for each in data.seasons if each.settings.name == "Cup").rounds.pop()
     with pytest.raises(Unloadable, match="not a knockout bracket"):
         section.load(organiser.league, data, None)
+
+
+def test_another_season_of_the_same_name_stops_the_import(organiser):
+    organiser.create("open")
+    data = section.dump(organiser.league, None)
+    organiser.league.seasons.all().delete()
+    organiser.create("open")
+    with pytest.raises(Unloadable, match="has another season called Spring"):
+        section.load(organiser.league, data, None)

@@ -7,6 +7,7 @@ import zipfile
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db.models import F
+from playwright.sync_api import expect
 
 from games.engine.log.entries import Actor
 from games.leagues.models import Player
@@ -16,7 +17,9 @@ from slamopolis.transfer import jobs, sources
 from slamopolis.transfer.importing import import_lock
 from slamopolis.transfer.models import ImportJob
 from slamopolis.transfer.sheets.headers import KINDS
-from tests.slamopolis.transfer.samples import READ, RESULTS, ROSTER, messages, nothing_written, results
+from tests.slamopolis.transfer.samples import READ, RESULTS, ROSTER, games, messages, nothing_written, results
+from tests.slamopolis.transfer.test_whole_league import command
+from tests.support.browser import scrolls_sideways, serious_findings
 from tests.support.jobs import run_jobs
 
 PAGE, API = "/leagues/club/manage/import/", "/api/v1/leagues/club/imports/"
@@ -58,7 +61,7 @@ def test_a_conflict_that_arises_after_the_preview_stops_the_import(club, bring):
 
 def test_the_api_settles_dates_then_confirms(club):
     api = club.api("organiser")
-    ambiguous = RESULTS.replace("2027-03-04", "04/03/2027").replace("2027-03-25", "05/03/2027").encode()
+    ambiguous = RESULTS.replace("2025-03-04", "04/03/2025").replace("2025-03-25", "05/03/2025").encode()
     address = f"{API}{send(api, ambiguous).json()['id']}/"
     run_jobs(jobs.import_files)
     assert api.get(address).json()["report"]["ambiguous_dates"]
@@ -75,7 +78,7 @@ def test_the_api_settles_dates_then_confirms(club):
 def test_a_zip_is_read_within_limits(club, bring, monkeypatch):
     content = io.BytesIO()
     with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, text in {"2027/results.csv": RESULTS, "__MACOSX/._results.csv": "\0", "read me.txt": "Hello"}.items():
+        for name, text in {"2025/results.csv": RESULTS, "__MACOSX/._results.csv": "\0", "read me.txt": "Hello"}.items():
             archive.writestr(name, text)
     send(club.api("organiser"), content.getvalue(), "all\x01.zip", confirm=True)
     run_jobs(jobs.import_files)
@@ -139,3 +142,59 @@ def test_a_downloaded_sheet_fills_another_league(club, bring):
     other = club.accounts["outsider"].memberships.get().league
     bring(results_xlsx=sheet.content, league=other)
     assert results(other) == results(club.league) != []
+
+
+def test_the_api_takes_answers_for_all_sheets_or_for_one(club):
+    api, sheet = club.api("organiser"), b"2025-11-05,Ada,Bo,1\n"
+    assert "cannot mean" in send(api, sheet, columns={"A": "dat"}).text
+    address = f"{API}{send(api, sheet, columns={'B': 'player', 'C': 'opponent', 'D': 'result'}).json()['id']}/"
+    run_jobs(jobs.import_files)
+    [problem] = api.get(address).json()["report"]["problems"]
+    assert problem["option"] == "codes"
+    api.patch(address, {"sheets": {problem["sheet"]: {"codes": {"1": "win"}}}}, "application/json")
+    run_jobs(jobs.import_files)
+    assert api.get(address).json()["report"]["sheets"][0]["games"][0]["words"] == "5 Nov: Ada beat Bo"
+
+
+def test_the_command_names_the_option_that_settles_it(club, tmp_path):
+    (path := tmp_path / "a.csv").write_text("Ada,Bo,1\n")
+    options = []
+    for option, value in ("--columns", "player,opponent,result"), ("--date", "2025-11-05"), ("--code", "1=win"):
+        assert option in command("import", "club", path, *options, status=2).stderr
+        options += [option, value]
+    assert "5 Nov: Ada beat Bo" in command("import", "club", path, *options, "--dry-run").stderr
+    for bad in ("--date", "soon"), ("--encoding", "hex"), ("--column", "rank"), ("--code", "1=yes"):
+        command("import", "club", path, *bad, status=2)
+
+
+def test_an_organiser_answers_on_the_page_confirms_and_undoes(club, bring, visit):
+    bring(a_csv="name\nJohn Smith\n")
+    sheet = "Wer,Gegen,Wie\nJon Smith,Łucja,1\nJon Smith,,\nŁucja,Cy,2\nCy,,1\n".encode("cp1250")
+    page = visit("organiser", PAGE)
+
+    def press(name):
+        page.get_by_role("button", name=name).click()
+        expect(page.get_by_role("progressbar")).to_be_visible()
+        run_jobs(jobs.import_files)
+        expect(page.get_by_role("progressbar")).to_be_hidden()
+
+    page.get_by_label("Files to import").set_input_files([{"name": "a.csv", "mimeType": "text/csv", "buffer": sheet}])
+    press("Preview import")
+    for letter, meaning in zip("ABC", ("Player", "Opponent", "Result"), strict=True):
+        page.get_by_label(f"Column {letter}").select_option(label=meaning)
+    press("Update preview")
+    assert not serious_findings(page) and not scrolls_sideways(page)
+    page.get_by_label("Łucja (Central European)").check()
+    page.get_by_label("Date of these games").fill("2025-11-05")
+    page.get_by_label("“1” means").select_option("win")
+    page.get_by_label("“2” means").select_option("loss")
+    page.get_by_label("Leave out the rows").check()
+    press("Update preview")
+    page.get_by_label("“Jon Smith” is").select_option("John Smith")
+    press("Confirm import")
+    expect(page.get_by_text("5 Nov: John Smith beat Łucja")).to_be_visible()
+    assert not club.league.games.exists()
+    press("Confirm import")
+    assert games(club.league) == ["5 Nov: John Smith > Łucja", "5 Nov: Cy > Łucja"]
+    page.get_by_role("button", name="Undo this import").click()
+    expect(page.get_by_text("Removed 2 games, 2 players")).to_be_visible()

@@ -31,12 +31,13 @@ def test_an_organiser_imports_sheets_and_downloads_the_league(installation, new_
     page.locator("main .button.primary").click()
     page.goto("/leagues/club/manage/import/")
 
-    ambiguous = RESULTS.replace("2027-03-04", "04/03/2027").replace("2027-03-25", "05/03/2027")
+    ambiguous = RESULTS.replace("2025-03-04", "04/03/2025").replace("2025-03-25", "05/03/2025")
     page.get_by_label("Files to import").set_input_files(chosen(results=ambiguous, roster=ROSTER))
     page.get_by_role("button", name="Preview import").click()
-    expect(page.get_by_text("results.csv, row 2, column B (date)")).to_be_visible()
+    expect(page.get_by_text("Row 2, column B (date)")).to_be_visible()
     assert not serious_findings(page) and not scrolls_sideways(page)
-    page.get_by_role("button", name="Day first").click()
+    page.get_by_label("Day first").check()
+    page.get_by_role("button", name="Update preview").click()
     expect(page.get_by_text("José is similar to Jose")).to_be_visible()
     page.get_by_role("button", name="Confirm import").click()
     expect(page.get_by_text("Added 2 games, 3 players")).to_be_visible()
@@ -52,7 +53,7 @@ def test_an_import_outlives_a_killed_worker(installation):
     installation.run("import", "club", "--create", "roster.csv")
     token = installation.run("token", "club", "--role", "organiser").stdout.strip()
     games = 3000
-    rows = "".join(f"{game},2027-01-01,P{(game + seat) % 9},{seat}\n" for game in range(games) for seat in (1, 2))
+    rows = "".join(f"{game},2025-01-01,P{(game + seat) % 9},{seat}\n" for game in range(games) for seat in (1, 2))
     content = base64.b64encode(f"game,date,player,rank\n{rows}".encode()).decode()
     body = json.dumps({"files": [{"name": "results.csv", "content": content}], "confirm": True}).encode()
 

@@ -77,7 +77,7 @@ def test_a_sheet_with_other_figures_conflicts_with_them(bring, out, part):
 
 # Two games of one evening that nothing but their numbers tells apart, and the same again the next day.
 REMATCHES = RESULTS + "".join(
-    f"{game},2027-04-{day},Ada,9\n{game},2027-04-{day},José,4\n" for game, day in ((3, 13), (4, 13), (5, 14))
+    f"{game},2025-04-{day},Ada,9\n{game},2025-04-{day},José,4\n" for game, day in ((3, 13), (4, 13), (5, 14))
 )
 
 
@@ -118,7 +118,7 @@ def test_a_game_that_was_ruled_on_or_renamed_between_the_sheets_is_not_doubled(c
     first, second = (changed, REMATCHES.encode())[::order]
     bring(sheet_csv=first)
     [problem] = bring(sheet_csv=second).problems
-    assert "of 2027-03-04 looks like the one that the league has" in problem.message
+    assert "of 2025-03-04 looks like the one that the league has" in problem.message
     assert bring(sheet_csv=b"\n".join(second.splitlines()[:3])).games.new == 1
 
 

@@ -24,7 +24,7 @@ from slamopolis.transfer.sources import InputPath
 from slamopolis.transfer.state import ImportRoster
 from tests.slamopolis.transfer.samples import messages, nothing_written
 
-RECORD = simulate(1, tube_size=20, played_at=datetime(2027, 1, 2, 19, tzinfo=UTC))
+RECORD = simulate(1, tube_size=20, played_at=datetime(2025, 1, 2, 19, tzinfo=UTC))
 ILLEGAL = structs.replace(RECORD, moves=[*RECORD.moves[:3], EndTurn("p9")])
 
 
@@ -49,7 +49,7 @@ def test_a_record_exported_from_this_league_adds_nothing(club, bring):
 
 def test_the_same_moves_by_others_or_on_another_day_are_another_game(bring):
     plain = write_record(RECORD)
-    others, later = plain.replace(RECORD.names[0].encode(), b"Cy"), plain.replace(b"2027-01-02", b"2027-01-03")
+    others, later = plain.replace(RECORD.names[0].encode(), b"Cy"), plain.replace(b"2025-01-02", b"2025-01-03")
     assert bring(a_json=plain, b_json=others, c_json=later).games.new == 3
 
 
@@ -194,3 +194,15 @@ def test_a_log_adds_nothing_to_its_own_record(club, bring, logs):
     bring(game_json=write_record(record))
     assert bring(game_jsonl=logs["current"]).games.already == 1
     assert club.league.players.count() == 2
+
+
+@pytest.mark.parametrize("imported", [False, True])
+def test_a_downloaded_record_adds_nothing_after_its_player_is_renamed(club, bring, imported):
+    bring(game_json=write_record(RECORD)) if imported else club.store(RECORD)
+    player, downloads = club.league.players.get(name=RECORD.names[0]), {}
+    for name in ("Second", "Third"):
+        downloads[f"{name}_json"] = write_record(reading.record_of(club.league.games.get()))
+        player.name = name
+        player.save()
+    report = bring(**downloads)
+    assert (messages(report), report.games.already, report.adds_anything) == ("", 2, False)

@@ -1,9 +1,7 @@
 """However a sheet is saved, it gives what the clean one gives, or a message that names the place and the cause."""
 
 import codecs
-import io
 import unicodedata
-import zipfile
 from datetime import date, datetime
 
 import pytest
@@ -25,13 +23,14 @@ from tests.slamopolis.transfer.samples import (
     results,
     sheet,
     workbook,
+    zipped,
 )
 
 HEADER, *ROWS = RESULTS.splitlines(keepends=True)
 
 
 def dated(first, second):
-    return RESULTS.replace("2027-03-04", first).replace("2027-03-25", second)
+    return RESULTS.replace("2025-03-04", first).replace("2025-03-25", second)
 
 
 def typed(convert):
@@ -49,26 +48,26 @@ FORMS = {
     "cp1252": RESULTS.encode("cp1252"),
     "Excel's Unicode text": RESULTS.replace(",", "\t").encode("utf-16"),
     "decomposed accents": unicodedata.normalize("NFD", RESULTS),
-    "case and spaces": " GAME , Date,Player\xa0,SCORE \n" + "".join(ROWS[:4]) + "2 , 2027-03-25, ZOË  MÜLLER , 3\n",
+    "case and spaces": " GAME , Date,Player\xa0,SCORE \n" + "".join(ROWS[:4]) + "2 , 2025-03-25, ZOË  MÜLLER , 3\n",
     "synonyms": "Match #,Played on,Name,Score (Kaps)\n" + "".join(ROWS),
     "titles and empty rows": "Results, spring\n\nPlayer,,,\n,,,\n" + RESULTS.replace("17\n", "17\n,,,\n\n"),
     "extra columns": "".join(f"x,{line},points\n" for line in RESULTS.splitlines()),
     "repeated header": RESULTS.replace("17\n", f"17\n{HEADER}"),
-    "second header in another order": RESULTS.split("2,2027")[0]
-    + "date,score,game,player\n2027-03-25,20,2,José\n2027-03-25,20,2,Ada\n2027-03-25,3,2,Zoë Müller\n",
+    "second header in another order": RESULTS.split("2,2025")[0]
+    + "date,score,game,player\n2025-03-25,20,2,José\n2025-03-25,20,2,Ada\n2025-03-25,3,2,Zoë Müller\n",
     "headings and a total": RESULTS.replace("17\n", "17\nWeek two\n") + "Total,,,91\n",
     "decimal-looking": RESULTS.replace("\n1,", "\n1.0,", 1).replace("31", "3.1E+01").replace(",17", ",17.0"),
     "merged cells": HEADER + ROWS[0] + ",,José,17\n" + ROWS[2] + ",,Ada,20\n,,Zoë Müller,3\n",
     "sorted by player": HEADER + "".join(ROWS[index] for index in (0, 2, 1, 3, 4)),
     "pasted twice": RESULTS + RESULTS,
-    "day first": dated("04/03/2027", "25/03/2027"),
-    "month first": dated("3/4/2027", "3/25/2027"),
-    "dots and short years": dated("4.3.27", "25.3.27"),
-    "dashes and short years": dated("04-03-27", "25-03-27"),
-    "year first": dated("2027/3/4", "20270325"),
-    "month names": dated('"Thursday, March 4th, 2027"', "25-Mar-27"),
-    "times": dated("2027-03-04T19:30:00Z", "25/03/2027 7:30 PM"),
-    "serial numbers": dated("46450", "46471.8125"),
+    "day first": dated("04/03/2025", "25/03/2025"),
+    "month first": dated("3/4/2025", "3/25/2025"),
+    "dots and short years": dated("4.3.25", "25.3.25"),
+    "dashes and short years": dated("04-03-25", "25-03-25"),
+    "year first": dated("2025/3/4", "20250325"),
+    "month names": dated('"Tuesday, March 4th, 2025"', "25-Mar-25"),
+    "times": dated("2025-03-04T19:30:00Z", "25/03/2025 7:30 PM"),
+    "serial numbers": dated("45720", "45741.8125"),
     "xlsx of text": workbook(one=cells(RESULTS)),
     "xlsx with date cells": workbook(
         one=[["Results"], [], *typed(lambda day: datetime(day.year, day.month, day.day, 19))]
@@ -86,33 +85,25 @@ def test_each_form_reads_as_the_clean_sheet(club, bring, form):
     assert (messages(again), again.games.new, again.games.already) == ("", 0, 2)
 
 
-def zipped(files):
-    content = io.BytesIO()
-    with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, data in files.items():
-            archive.writestr(name, data)
-    return content.getvalue()
-
-
 REFUSED = {
-    "row 2, column B (date): “03/04/2027” is ambiguous: it could be 4 March 2027 or 3 April": dated(
-        "03/04/2027", "5/4/2027"
+    "row 2, column B (date): “03/04/2025” is ambiguous: it could be 4 March 2025 or 3 April": dated(
+        "03/04/2025", "5/4/2025"
     ),
     "“27-03-04” is ambiguous": dated("27-03-04", "27-03-25"),
-    "mixes day-first and month-first": dated("13/04/2027", "04/14/2027"),
-    "row 4, column B (date): “2027-02-30” is not a date": dated("2027-03-04", "2027-02-30"),
-    "“March 2027” is not a date": dated("March 2027", "2027-03-25"),
-    "“4 March” is not a date": dated("4 March", "2027-03-25"),
-    "row 3, column B (date): it is empty": RESULTS.replace("2027-03-04,José", ",José"),
+    "mixes day-first and month-first": dated("13/04/2025", "04/14/2025"),
+    "row 4, column B (date): “2025-02-30” is not a date": dated("2025-03-04", "2025-02-30"),
+    "“March 2025” is not a date": dated("March 2025", "2025-03-25"),
+    "“4 March” is not a date": dated("4 March", "2025-03-25"),
+    "row 3, column B (date): it is empty": RESULTS.replace("2025-03-04,José", ",José"),
     "row 3, column D (score): “17.5” is not a whole number": RESULTS.replace("17", "17.5"),
     "“1.000” is ambiguous": RESULTS.replace("17", "1.000"),
-    "row 3, column D (score): in game “1” of 2027-03-04: José has no score": RESULTS.replace("17", ""),
+    "row 3, column D (score): in game “1” of 2025-03-04: José has no score": RESULTS.replace("17", ""),
     "row 3, column C (player): it holds the spreadsheet's error #REF!": RESULTS.replace("José", "#REF!", 1),
-    "row 5, column C (player): in game “2” of 2027-03-25: “JOSÉ” is in it twice": RESULTS.replace("Ada", "JOSÉ"),
+    "row 5, column C (player): in game “2” of 2025-03-25: “JOSÉ” is in it twice": RESULTS.replace("Ada", "JOSÉ"),
     "has 2 to 4 players, not 1": HEADER + ROWS[0],
     "row 5, column E: the header has no such column": RESULTS.replace("Ada", "Lovelace, Ada"),
     "in row 5, a quotation mark that is never closed": RESULTS.replace("Ada", '"Ada'),
-    "has no date column in its header, row 1": "game,player,score,email\n1,Ada,3,\n",
+    "has no date column": "game,player,score,email\n1,Ada,3,\n",
     "has no score or rank column": "game,date,player\n",
     "has no defense column": "name,attack\nBrick,3\n",
     "has two score columns": "game,date,player,score,Score\n",
@@ -122,8 +113,8 @@ REFUSED = {
     "row 2, column C (kap): the catalogue has no “Brick”": TUBES,
     "row 2, column B (email): “ada” is not an e-mail address": ROSTER.replace("@example.org", ""),
     "bad.csv is empty": "\r\n \r\n",
-    "is an old .xls workbook": b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1" + bytes(600),
-    "is an OpenDocument (.ods) file": zipped({"mimetype": "application/vnd.oasis.opendocument.spreadsheet"}),
+    "is a damaged workbook, or": b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1" + bytes(600),
+    "or not one at all": zipped({"mimetype": "application/vnd.oasis.opendocument.spreadsheet"}),
     "is a damaged workbook": workbook(one=cells(RESULTS))[:-40],
     "is not a record, a log or a sheet": b"\x89PNG\r\n\x1a\n" + bytes(range(256)) + bytes(101),
     "limit of 200 columns": "name" + ",x" * 200,
@@ -140,19 +131,19 @@ def test_a_bad_sheet_is_refused_with_its_cause(bring, cause):
 
 
 def test_the_order_of_dates_can_be_stated(club, bring):
-    ambiguous = dated("03/04/2027", "05/04/2027")
+    ambiguous = dated("03/04/2025", "05/04/2025")
     assert bring(results_csv=ambiguous).ambiguous_dates
-    bring(results_csv=ambiguous, dates="mdy")
-    assert {row[0] for row in results(club.league)} == {"2027-03-04", "2027-05-04"}
+    bring(results_csv=ambiguous, answers={"dates": "mdy"})
+    assert {row[0] for row in results(club.league)} == {"2025-03-04", "2025-05-04"}
 
 
 def test_dates_that_a_spreadsheet_half_converted_are_pointed_out(bring):
-    half = typed(lambda day: date(2027, day.day, day.month) if day.day < 13 else f"{day:%d/%m/%Y}")
+    half = typed(lambda day: date(2025, day.day, day.month) if day.day < 13 else f"{day:%d/%m/%Y}")
     assert "swapped day and month" in bring(results_xlsx=workbook(one=half), dry_run=True).notes[0]
 
 
 def test_problems_are_listed_together_up_to_a_limit(bring):
-    report = bring(results_csv=HEADER + "".join(f"{game},2027-01-01,Ada,x\n" for game in range(150)))
+    report = bring(results_csv=HEADER + "".join(f"{game},2025-01-01,Ada,x\n" for game in range(150)))
     assert (len(report.problems), report.unlisted_problems) == (100, 50)
 
 
@@ -211,11 +202,11 @@ ODD = [
     "31/12/9999",
     "0001-01-01",
     "1 Jan 1",
-    "2027-01-01 25:00",
+    "2025-01-01 25:00",
     "Total",
 ]
 ODD += [
-    "2027-01-01T00:00+99:00",
+    "2025-01-01T00:00+99:00",
     "2999-12-31T23:59-14:00",
     '"',
     "\x00",

@@ -40,8 +40,8 @@ def test_all_four_sheets_in_one_workbook_in_any_order(club, bring):
 @pytest.mark.parametrize(
     ("changed", "cause"),
     [
-        (RESULTS.replace("17", "18"), "game “1” of 2027-03-04 conflicts with the one that the league has (Zoë Müller,"),
-        (RESULTS.replace("Ada", "Cy"), "game “2” of 2027-03-25 conflicts"),
+        (RESULTS.replace("17", "18"), "game “1” of 2025-03-04 conflicts with the one that the league has (Zoë Müller,"),
+        (RESULTS.replace("Ada", "Cy"), "game “2” of 2025-03-25 conflicts"),
         (KAPS.replace("3,2", "3,5"), "column C (defense): “Brick” conflicts with the catalogue"),
         (TUBES.replace("4", "5"), "Ada’s tube “Red” conflicts"),
         (ROSTER.replace("ada@", "other@"), "conflicts with “ada@example.org”"),
@@ -65,7 +65,7 @@ def test_one_import_holds_a_result_once(club, bring):
 
 def test_rows_in_another_order_or_ranks_alone_are_the_same_result(bring):
     bring(results_csv=RESULTS)
-    report = bring(ranks_csv="game,date,player,rank\n01,2027-03-04,josé,2nd\n1,2027-03-04,Zoë Müller,1st\n")
+    report = bring(ranks_csv="game,date,player,rank\n01,2025-03-04,josé,2nd\n1,2025-03-04,Zoë Müller,1st\n")
     assert (messages(report), report.games.already) == ("", 1)
 
 
@@ -79,18 +79,18 @@ def test_a_sheet_is_no_conflict_after_a_rename_or_an_erasure(club, bring):
     assert (messages(report), report.games.already, report.players.new) == ("", 2, 0)
 
 
-def test_games_of_one_day_keep_the_sheets_order(club, bring):
+def test_games_of_one_day_go_by_their_times_or_else_the_sheets_order(club, bring):
     def game(number, clock=""):
-        return "".join(f"{number},2027-03-04{clock},{who} {number},{rank}\n" for rank, who in enumerate("AB", 1))
+        return "".join(f"{number},2025-03-04{clock},{who} {number},{rank}\n" for rank, who in enumerate("AB", 1))
 
     bring(a_csv="game,date,player,rank\n" + game(10) + game(2, " 20:00") + game(7, " 09:00"))
     bring(b_csv="game,date,player,rank\n" + game(1))
-    assert [row[1] for row in results(club.league)[::2]] == ["A 10", "A 2", "A 7", "A 1"]
+    assert [row[1] for row in results(club.league)[::2]] == ["A 7", "A 10", "A 2", "A 1"]
 
 
 def test_the_leagues_time_zone_decides_the_day(club, bring):
     club.league.time_zone = "Pacific/Auckland"
-    bring(results_csv=RESULTS.replace("2027-03-04", "2027-03-03T23:30:00Z"))
+    bring(results_csv=RESULTS.replace("2025-03-04", "2025-03-03T23:30:00Z"))
     assert results(club.league) == READ
     assert bring(results_csv=RESULTS).games.already == 2
 
@@ -131,8 +131,10 @@ def test_not_alike():
 
 
 def test_a_concession_keeps_its_scores_and_is_pointed_out(club, bring):
-    report = bring(a_csv="game,date,player,score,rank\n1,2027-03-04,Ada,9,2\n1,2027-03-04,Bo,4,1\n")
-    assert results(club.league) == [("2027-03-04", "Ada", 9, 2), ("2027-03-04", "Bo", 4, 1)]
+    report = bring(
+        a_csv="game,date,player,score,rank\n1,2025-03-04,Ada,9,2\n1,2025-03-04,Bo,4,1\n", answers={"trust": "ranks"}
+    )
+    assert results(club.league) == [("2025-03-04", "Ada", 9, 2), ("2025-03-04", "Bo", 4, 1)]
     assert "“Ada” ranks below “Bo” with more Kaps" in report.notes[0]
 
 

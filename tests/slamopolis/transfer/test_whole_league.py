@@ -31,7 +31,7 @@ from tests.replays.disputing import PHOTO, STRONG_BRICK, rule, seat, short_game
 from tests.slamopolis.transfer.samples import KAPS, RESULTS, ROSTER, TUBES, messages, nothing_written
 from tests.support.installation import Installation
 
-LATER = "game,date,player,rank\n9,2027-03-25,Addie,1\n9,2027-03-25,Gone,2\n9,2027-03-25,=1+1,3\n"
+LATER = "game,date,player,rank\n9,2025-03-25,Addie,1\n9,2025-03-25,Gone,2\n9,2025-03-25,=1+1,3\n"
 
 
 def command(*arguments, status=0):

@@ -1,4 +1,4 @@
-from django.db import migrations
+from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
@@ -8,4 +8,6 @@ class Migration(migrations.Migration):
         migrations.RunSQL("DROP VIEW IF EXISTS log_entry_added", migrations.RunSQL.noop),  # its trigger names both
         migrations.RemoveField("storedentry", "steps_at"),
         migrations.RemoveField("storedentry", "steps_size"),
+        migrations.AddField("game", "import_id", models.UUIDField(null=True)),
+        migrations.AddField("game", "withdrawn", models.BooleanField(db_default=False, default=False)),
     ]
