@@ -23,6 +23,7 @@ MEANING_GROUPS = {
         **{"winner": "Winner", "loser": "Loser or 2nd", "third": "3rd place", "fourth": "4th place"},
         **{"result": "Result", "draw": "Draw (yes/no)", "rank": "Rank", **{f"rank{n}": f"Rank {n}" for n in (2, 3, 4)}},
     },
+    "Several names in one cell": {"players": "Players", "losers": "Losers"},
     "Kaps": {"score": "Score", **{f"score{n}": f"Score {n}" for n in (2, 3, 4)}},
     "The heading is a player": {"scores": "Their score", "ranks": "Their rank"},
     "A roster, with no games": {"name": "Name", "email": "E-mail"},

@@ -7,6 +7,7 @@ from django.contrib import messages
 from django.http import Http404, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
+from msgspec.structs import replace
 
 from games.access.pages import LeagueRequest, league_page
 from games.access.refusals import refusal_as_message
@@ -69,7 +70,8 @@ def _act(request: LeagueRequest, job: UUID, action: Callable[[ImportJob], None])
 
 
 def _answers(request: LeagueRequest, job: ImportJob) -> AllAnswers:
-    sheets = {}
+    """A name is the same person in all the sheets."""
+    sheets, names = {}, dict[str, str]()
     for sheet in report.sheets if (report := job.report) else ():
         if sheet.id in request.POST.getlist("sheet"):
             if not (form := SheetForm(sheet, request.POST)).is_valid():
@@ -77,9 +79,10 @@ def _answers(request: LeagueRequest, job: ImportJob) -> AllAnswers:
                     "bad_answer", " ".join(str(error) for errors in form.errors.values() for error in errors)
                 )
             if form.answers.stated:
-                sheets[sheet.id] = form.answers
+                sheets[sheet.id] = replace(form.answers, names={})
+                names |= form.answers.names
     return AllAnswers(
-        sheets=sheets, dates=next((order for order in ORDERS if order == request.POST.get("dates")), None)
+        sheets=sheets, names=names, dates=next((order for order in ORDERS if order == request.POST.get("dates")), None)
     )
 
 

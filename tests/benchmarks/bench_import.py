@@ -69,7 +69,7 @@ def test_publishing_a_league_whose_games_are_all_signed_off(club, tmp_path, repo
 def test_results_sheet(tmp_path, report, write):
     league, games = League.objects.create(slug="sheets", name="Sheets"), 10 * GAMES
     rows = [
-        [game, "2027-01-02", f"Player {(game + seat) % 99}", seat] for game in range(games) for seat in (1, 2, 3, 4)
+        [game, "2025-01-02", f"Player {(game + seat) % 99}", seat] for game in range(games) for seat in (1, 2, 3, 4)
     ]
     (sheet := tmp_path / "results").write_bytes(write(["game", "date", "player", "rank"], rows))
     report(f"{games:,} results: {timed_import(league, sheet)}; again: {timed_import(league, sheet)}")

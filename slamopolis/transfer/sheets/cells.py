@@ -122,16 +122,19 @@ class Sheet:
             if column in self.header.kind.required:
                 self.problem(line, column, "it is empty.")
             return None
-        if line.cells[column] == UNSAVED:
-            cell = f"{get_column_letter(line.header.places[column] + 1)}{line.number}"
-            cause = f"the cell {cell} has a formula with no saved value. Open the file in a spreadsheet and save it."
-            self.problem(line, column, cause)
-            return None
         try:
-            return reader(line.cells[column])
+            return self.value(line, column, reader)
         except BadCell as error:
             self.problem(line, column, str(error))
             return None
+
+    def value(self, line: Line, column: str, reader: Callable[[object], T]) -> T:
+        if line.cells[column] == UNSAVED and column in line.header.found:
+            cell = f"{get_column_letter(line.header.places[column] + 1)}{line.number}"
+            raise BadCell(
+                f"the cell {cell} has a formula with no saved value. Open the file in a spreadsheet and save it."
+            )
+        return reader(line.cells[column])
 
 
 def shown(cell: object) -> str:
@@ -169,6 +172,10 @@ def scoreline(cell: object) -> tuple[list[int], str] | None:
 def is_scoreline(cell: object) -> bool:
     found = scoreline(cell)
     return found is not None and (len(found[0]) == 2 or ("/" not in shown(cell) and max(found[0]) < 1900))
+
+
+def several_names(cell: object) -> list[str]:
+    return [name for name in map(str.strip, re.split(r"[,;\n]| (?:vs?\.?|versus|-|–) ", shown(cell))) if name]
 
 
 def is_number(cell: object) -> bool:

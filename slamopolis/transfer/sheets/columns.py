@@ -31,6 +31,7 @@ from slamopolis.transfer.sheets.headers import (
 SAMPLE = 300  # rows by which a column is judged
 REPEATABLE = ("ignore", "group", "result", "scores", "ranks")
 _ABOUT_PEOPLE = re.compile(r"age|year|born|birth|join|since|class|grade|phone|mobile|member|paid|fee|zip|post|^no$|id$")
+_VERSUS = re.compile(r"\w (vs?\.?|versus) \w")
 _TALLIES = re.compile(r"(games|matches)?(played|won|lost|drawn|wins|losses|draws)|[pwdl]|pld|gp")
 
 
@@ -133,7 +134,7 @@ class Columns:
         return [place for place, head in enumerate(self._heads) if head.role in roles]
 
     def _detect(self) -> None:
-        for role in ("ignore", "group", "result", "draw"):
+        for role in ("ignore", "group", "result", "draw", "losers"):
             self._set(self._with_role(role), role)
         plain = read_as(RESULTS, self.headings)
         self._set(plain.found.get("game", []), "game")
@@ -144,6 +145,9 @@ class Columns:
             players = plain.found["player"]
         elif len({word(self.headings[at]) for at in players}) > 1 and not any(self._heads[at].seat for at in players):
             players = plain.found.get("player", players)  # such as "player" beside "name"
+        if not players:
+            versus = [at for at in self.where("", "game") if self._mostly(at, lambda cell: _VERSUS.search(str(cell)))]
+            self._set(versus, "players")
         if len(players) == 1 and self._heads[players[0]].role == "opponent" and places:
             self._heads[players[0]] = Heading("player", 2, True)  # the winner's opponent
             self._detect_seats([], places + players)
@@ -318,14 +322,14 @@ class Columns:
     def is_summary(self) -> bool:
         """A league table, with a row for each player and no games."""
         tallies = sum(bool(_TALLIES.fullmatch(word(cell))) for cell in self.headings)
-        if self.where("date") or len(self.seats("player")) > 1 or self.where("loser"):
+        if self.where("date") or len(self.seats("player")) > 1 or self.where("loser", "players", "losers"):
             return False
         return tallies > 1 or not self.where("game")
 
     @property
     def may_be_games(self) -> bool:
         """Whether it is worth a question, in a workbook that has other worksheets to import."""
-        named = self.seats("player") or self.where("loser", "scores", "ranks")
+        named = self.seats("player") or self.where("loser", "players", "losers", "scores", "ranks")
         scorelines = any(self._mostly(at, cells.is_scoreline) for at in self.where(""))
         figures = sum(self._mostly(at, is_number) for at in self.where(""))
         if named and not self.is_summary and (self.says_who_won or figures > 1):
@@ -344,6 +348,12 @@ class Columns:
         if self.where("scores", "ranks"):
             mixed = players or scores or ranks or (self.where("scores") and self.where("ranks"))
             return "has a column for each player beside other columns of players or figures." if mixed else None
+        if self.where("players", "losers"):
+            if players or ranks or self.where("loser") or (self.where("players") and self.where("losers")):
+                return "has several names in one column beside other columns of players or ranks."
+            if not self.where("winner") and (self.where("losers") or not (self.where("result") or len(scores) > 1)):
+                return "has no column that says who won. Say what each column is."
+            return None
         if self.where("loser"):
             if not self.where("winner") or min(players, default=5) < 5:
                 return None if len(players) > 1 and self.where("winner") else "needs a winner beside its loser column."

@@ -72,6 +72,7 @@ _WHOLE_HEADINGS = _index(
         "draw": "draw drawn tie tied isdraw",
         "winner": "wonby whowon victor",
         "loser": "runnerup defeated",
+        "losers": "losers",
         "score": "winnerscircle",
         "ignore": "notes note comment comments remarks venue location referee umpire scorekeeper scorer host total "
         "totals sum average duration minutes id no nr enteredby recordedby reportedby",

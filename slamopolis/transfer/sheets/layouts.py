@@ -9,7 +9,7 @@ from functools import cached_property
 from itertools import pairwise
 from typing import TypeVar
 
-from slamopolis.transfer.answers import Outcome
+from slamopolis.transfer.answers import MAX_SEATS, Outcome
 from slamopolis.transfer.report import ImportReport, SheetPreview, printable, quoted
 from slamopolis.transfer.sheets import cells
 from slamopolis.transfer.sheets.cells import TOTALS, BadCell, Line, Sheet
@@ -108,6 +108,8 @@ class ResultSheet(Sheet):
     def filled_lines(self) -> list[Line]:
         lines = self.lines()
         self._date_by_headings(lines)
+        for key in (*self.keys("players"), *self.keys("losers")):
+            self._split_names(lines, key)
         for key in ("date", *(("game", *self.keys("group")) if self.columns.is_plain else ())):
             self._fill_down(lines, key)
         if "date" not in self.header.found:
@@ -121,6 +123,13 @@ class ResultSheet(Sheet):
             if not all("date" in line.cells for line in lines):
                 self.ask("date", "has no date column. Give the day on which its games were played.")
         return lines
+
+    def _split_names(self, lines: list[Line], key: str) -> None:
+        """As if each had a column of their own."""
+        for line in lines:
+            names = self.read(line, key, cells.several_names) or []
+            winner = [self.read(line, "winner", cells.name)] if key == "losers" else []
+            line.cells |= {meaning_at("player", seat): name for seat, name in enumerate([*winner, *names], 1) if name}
 
     def _date_by_headings(self, lines: list[Line]) -> None:
         headings, above = sorted(self._dates_above.items(), reverse=True), None
@@ -174,12 +183,20 @@ class ResultSheet(Sheet):
                 self.lost.append((when, label))
                 continue
             game = SheetGame(line, when, label or "")
-            game.groups = tuple(self.read(line, key, cells.label) or "" for key in groups)
+            game.groups = tuple(self._read_softly(game, key, cells.label) or "" for key in groups)
             self._seat_players(game, seats, is_plain)
             for key in verdicts:
                 self._read_verdict(game, key, is_plain)
             game.spoilt = self.report.problem_count > before
             yield game
+
+    def _read_softly(self, game: SheetGame, key: str, reader: Callable[[object], T]) -> T | None:
+        """For a column without which the game can still be told, so that a bad cell matters only if it is new."""
+        try:
+            return self.value(game.line, key, reader) if key in game.line.cells else None
+        except BadCell as error:
+            game.doubt("", str(error), key)
+            return None
 
     def _when(self, line: Line, dates: Dates, zone: tzinfo) -> When | None:
         if (written := line.cells.get("date")) is None and "date" not in self.header.found:
@@ -208,7 +225,9 @@ class ResultSheet(Sheet):
         if own := self.keys("scores") + self.keys("ranks"):
             return [(key, key * key.startswith("scores"), key * key.startswith("ranks"), None) for key in own]
         seats = {seat: meaning_at("player", seat) for seat in self.columns.seats("player")}
-        if in_order := "player" not in self.header.found:
+        if self.columns.where("players", "losers"):
+            seats = {seat: meaning_at("player", seat) for seat in range(1, MAX_SEATS + 1)}
+        if in_order := 1 not in seats:
             seats = {seat: key for seat, key in enumerate(PLACES, 1) if key in self.header.found} | seats
         return [
             (key, meaning_at("score", seat), meaning_at("rank", seat), seat if in_order else None)
@@ -325,7 +344,7 @@ class ResultSheet(Sheet):
             return
         code, outcome = cells.code(cell), None
         if cell == UNSAVED or isinstance(cell, date | time):
-            self.read(game.line, key, _no_date)
+            self._read_softly(game, key, _no_date)
         elif code in self._codes or code in self._known_codes:
             outcome = self._outcome(game, key, cell)
         elif key == "draw" and code in _YES | _NO:

@@ -133,7 +133,9 @@ class Sheets:
         places = [*columns.seats("player").values(), *columns.where("name", *PLACES)]
         if header := table.catalogue:
             places = [at for key, at in header.places.items() if key in ("name", "player", "tube", "kap", "statement")]
-        written = dict.fromkeys(row.at(at) for row in table.rows for at in places)
+        written = [row.at(at) for row in table.rows for at in places]
+        for at in columns.where("players", "losers"):
+            written += [name for row in table.rows for name in cells.several_names(row.at(at))]
         return {
             cells.shown(each) for each in (*written, *(columns.headings[at] for at in columns.where("scores", "ranks")))
         }

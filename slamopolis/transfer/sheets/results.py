@@ -274,7 +274,7 @@ def _is_as_first_entered(game: SheetGame, existing: ExistingGame) -> bool:
 
 def _raise_doubts(sheet: ResultSheet, game: SheetGame, asked: set[tuple[str, str]]) -> GameState:
     """Raises the one that the others are most likely to follow from."""
-    order = ("skip", "codes", "games_by", "columns")
+    order = ("skip", "", "codes", "games_by", "columns")
     option, cause, line, column = min(game.doubts, key=lambda each: (*order, each.option).index(each.option))
     unfit = next((each for each in game.doubts if each.option == "leave_out"), None)
     if option == "skip" or (unfit and sheet.answers.leave_out and option not in order):

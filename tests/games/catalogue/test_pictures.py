@@ -15,6 +15,8 @@ from games.common import pictures
 from replays.disputes import export as disputes_export
 from tests.support.kaps import add_kap, picture
 
+HEIC = (Path(__file__).parent / "sideways.heic").read_bytes()
+
 
 def cleaned(data, **options):
     return pictures.cleaned(BytesIO(data), **options)
@@ -74,7 +76,7 @@ def test_anything_else_is_refused_with_its_cause(make, cause):
 
 @given(st.sampled_from(pictures.FORMATS), st.integers(0, 60), st.binary(min_size=1, max_size=4))
 def test_a_damaged_file_is_refused_or_cleaned(format, at, damage):
-    data = bytearray(picture(format=format))
+    data = bytearray(HEIC if format == "HEIF" else picture(format=format))
     data[at : at + len(damage)] = damage
     try:
         assert Image.open(BytesIO(cleaned(bytes(data)))).format == "JPEG"
@@ -124,7 +126,7 @@ def test_a_kaps_photo_is_stored_replaced_and_removed(club, django_capture_on_com
 
 def test_a_heic_photo_comes_out_upright_with_no_metadata():
     """The file is red on the left and blue on the right, and says that the phone was turned."""
-    original = (Path(__file__).parent / "sideways.heic").read_bytes()
+    original = HEIC
     image = Image.open(BytesIO(result := cleaned(original)))
     assert image.size == (64, 128) and image.getpixel((32, 10))[0] > 200 and image.getpixel((32, 118))[2] > 200
     assert b"SECRET" in original and b"SECRET" not in result

@@ -38,7 +38,7 @@ def test_an_organiser_imports_sheets_and_downloads_the_league(installation, new_
     assert not serious_findings(page) and not scrolls_sideways(page)
     page.get_by_label("Day first").check()
     page.get_by_role("button", name="Update preview").click()
-    expect(page.get_by_text("José is similar to Jose")).to_be_visible()
+    expect(page.get_by_label("“José” is").first).to_be_visible()
     page.get_by_role("button", name="Confirm import").click()
     expect(page.get_by_text("Added 2 games, 3 players")).to_be_visible()
 

@@ -30,6 +30,8 @@ SETTLED = {
     "loser first": (f"When,Loser,Loser's Kaps,Winner,Winner's Kaps|{D},Bo,4,Ada,9|{D},Cy,3,Di,8", TWO),
     "winner, loser and score": (f"Date,Winner,Loser,Score|{D},Ada,Bo,9-4|{D},Di,Cy,8:3", TWO),
     "winner and opponent": (f"Date,Winner,Opponent,Score|{D},Ada,Bo,9-4|{D},Di,Cy,8-3", TWO),
+    "both names in one cell": (f"Date,Match,Result|{D},Ada vs Bo,9-4|{D},Cy v. Di,3-8", TWO),
+    "a list of losers": (f'Date,Winner,Losers|{D},Ada,Bo|{E},Cy,"Ada, Bo"', [WINS[0], "12 Nov: Cy > Ada = Bo"]),
     "a draw column": (f"Date,Winner,Loser,Draw?|{D},Ada,Bo,|{D},Di,Cy,no|{E},Ada,Di,yes", DRAW),
     "the winner by name": (f"Date,Player 1,Player 2,Winner|{D},Ada,Bo,ada|{D},Cy,Di,Di|{E},Ada,Di,Draw", DRAW),
     "the winner by side": (f"Date,Red,Blue,Winner|{D},Ada,Bo,Red|{D},Cy,Di,Blue|{E},Ada,Di,tie", DRAW),
@@ -185,6 +187,7 @@ UNSETTLED = {
         True,
         WINS[:1],
     ),
+    "a list of players": (f'Date,Players,Winner|{D},"Ada, Bo",Ada|{D},Cy; Di,Di', "columns", {"B": "players"}, WINS),
     "the future": (f"Date,Winner,Loser|{D},Ada,Bo|2569-11-19,Ada,Bo", "leave_out", True, WINS[:1]),
     "a partner": (
         f"Date,Player,Partner,Opponent,Result|{D},Ada,Cy,Bo,W",
@@ -320,7 +323,7 @@ def test_a_sheet_that_was_imported_without_its_other_columns_adds_nothing(bring)
     """Earlier versions passed over these columns, and asked nothing about a concession."""
     rows = f"game,date,player,score,rank,Round,Result,Group|1,{D},Ada,9,2,7,?,A|1,{D},Bo,4,1,7,!,B"
     bring(a_csv=csv("|".join(row.rsplit(",", 3)[0] for row in rows.split("|"))), answers={"trust": "ranks"})
-    for text in rows, rows.replace("!,B", "!,A"):
+    for text in rows, rows.replace("!,B", "!,A"), rows.replace(",7,", ",#N/A,"):
         report = bring(b_csv=csv(text))
         assert (messages(report), report.games.already, report.adds_anything) == ("", 1, False)
 
