@@ -22,6 +22,7 @@ from games.nights.reports.api import ScoreReported, TableReportsShown
 from games.seasons.models import Fixture
 from games.seasons.schedule import find_fixture
 from games.store.log.models import Game
+from games.venue.clocks import ClockFace
 from replays.agreements import agreeing
 from replays.agreements.agreeing import Change, Waiting
 from replays.rulings.preview import RulingPreview
@@ -46,11 +47,15 @@ class Opponent(Struct):
 
 
 class MyTable(Struct):
+    """`table` is null while they wait in the queue for one."""
+
     fixture: UUID
     season: UUID
     round: int
     night: date
     table: int | None
+    place_in_queue: int | None
+    clock: ClockFace | None
     opponents: list[Opponent]
     reports: TableReportsShown
 
@@ -100,6 +105,7 @@ class NightShown(Struct):
     version: str
     player: UUID
     name: str
+    here: bool | None  # checked in; null unless a night is on
     table: MyTable | None
     in_play: UUID | None
     games: list[MyGame]
@@ -109,12 +115,13 @@ class NightShown(Struct):
 
 
 def _table(mine: MyNight) -> MyTable | None:
-    if not mine.table:
+    if not (mine.table and (seat := mine.seat)):
         return None
     fixture = mine.table.match.fixture
     opponents = [Opponent(each.opponent.pk, each.opponent.name, *each[1:]) for each in mine.opponents]
     round, reports = fixture.round, reports_api.shown(mine.table)
-    return MyTable(fixture.pk, round.season_id, round.number, round.night, fixture.table, opponents, reports)
+    where = seat.number, seat.place_in_queue, seat.clock
+    return MyTable(fixture.pk, round.season_id, round.number, round.night, *where, opponents, reports)
 
 
 def _proposed(found: Waiting) -> CorrectionProposed:
@@ -137,6 +144,7 @@ def shown(mine: MyNight) -> NightShown:
             mine.version,
             mine.player.pk,
             mine.player.name,
+            mine.here,
             _table(mine),
             mine.in_play.uuid if mine.in_play else None,
         ),

@@ -8,7 +8,7 @@ from hashlib import sha256
 from typing import NamedTuple
 from uuid import UUID
 
-from django.db.models import Case, Count, IntegerField, Max, Q, QuerySet, When
+from django.db.models import Case, Count, IntegerField, Max, OuterRef, Q, QuerySet, Subquery, When
 from django.utils import timezone
 
 from games.catalogue import tubes
@@ -16,6 +16,8 @@ from games.catalogue.models import Tube
 from games.engine.rejections import Rejected
 from games.leagues.models import Player
 from games.leagues.roles import Role
+from games.nights import attendance, hall
+from games.nights.models import Night
 from games.nights.reports import reporting
 from games.nights.reports.reporting import Said, TableReports
 from games.people.merging import seats_of
@@ -28,6 +30,7 @@ from games.store.log.models import Game, Status
 from games.store.projector.models import Seat
 from games.store.projector.reading import with_seats
 from games.store.service.callers import Caller
+from games.venue.models import Clock
 from replays.agreements import agreeing
 from replays.agreements.agreeing import Waiting
 from replays.receipts.models import SignOff
@@ -85,6 +88,17 @@ class MyNight:
         self.today = timezone.localdate(timezone=self.league.zone)
 
     @cached_property
+    def tonight(self) -> Night | None:
+        return hall.current(self.league)
+
+    @cached_property
+    def here(self) -> bool | None:
+        """None unless a night is on."""
+        if not self.tonight:
+            return None
+        return bool((said := attendance.of(self.tonight, self.player)) and said.here)
+
+    @cached_property
     def version(self) -> str:
         """Changes with the player's table and games. Every phone asks every few seconds, so it builds no objects."""
         own = FixtureSeat.objects.filter(entrant__player__in=rows_of(self.player), round__season__ended=False)
@@ -95,10 +109,13 @@ class MyNight:
         latest = self.all_games.order_by("-played_at", "-id").values("pk")[:LATEST_GAMES]
         games = Game.objects.filter(pk__in=latest).values_list(
             *("pk", Case(When(status=Status.PLAYING, then=0), default="version", output_field=IntegerField())),
+            Subquery(Clock.objects.filter(game=OuterRef("pk")).values("stamp")),
             *("sign_offs", "disputes", "disputes__state"),
             *("proposed_correction", "proposed_correction__agreed", "proposed_correction__declined_by"),
         )
-        facts = sorted(map(str, [*tables, *games, self.today, self.league.archived]))
+        facts = sorted(
+            map(str, [*tables, *games, self.today, self.league.archived, self.tonight and self.tonight.stamp])
+        )
         return sha256("".join(facts).encode()).hexdigest()[:16]
 
     @cached_property
@@ -110,13 +127,35 @@ class MyNight:
         )
         seasons = self.league.seasons.filter(ended=False, pk__in=own.values("round__season"))
         found = [match for season in seasons for match in matches(season, own.filter(round__season=season).distinct())]
-        return [match for match in found if any(each.person == self.player for each in match.present)]
+        return [match for match in found if self._plays_in(match)]
+
+    def _plays_in(self, match: Match) -> bool:
+        return any(each.person == self.player for each in match.present)
+
+    @cached_property
+    def _called(self) -> hall.Table | None:
+        table = hall.table_of(self.tonight, self.player) if self.tonight else None
+        return table if table and self._plays_in(table.match) else None
+
+    @property
+    def seat(self) -> hall.Table | None:
+        """Where in the hall `match` is played. With no night on, that is the fixture's own table."""
+        if not self.match:
+            return None
+        if self._called and self._called.match is self.match:
+            return self._called
+        return hall.Table(self.match, self.match.fixture.table)
 
     @cached_property
     def match(self) -> Match | None:
-        """The fixture that they are playing, or else today's next, or else one left over from an earlier night."""
+        """The fixture that they are playing, or else today's next, or else one left over from an earlier night.
+
+        While a night is on, a fixture waits until the organiser calls it.
+        """
+        if self._called and hall.to_finish(self._called.match):
+            return self._called.match
         due = [each for each in self._fixtures if each.state in (State.READY, State.PLAYING)]
-        due = [each for each in due if each.game or each.fixture.round.night <= self.today]
+        due = [each for each in due if each.game or (each.fixture.round.night <= self.today and not self.tonight)]
         return min(due, key=lambda each: (not each.game, each.fixture.round.night != self.today), default=None)
 
     @cached_property
@@ -126,8 +165,11 @@ class MyNight:
 
     @cached_property
     def has_bye(self) -> bool:
-        tonight = [each for each in self._fixtures if each.fixture.round.night == self.today]
-        return bool(tonight) and tonight[-1].state in (State.BYE, State.WALKOVER)
+        if self.tonight:
+            latest = [self._called.match] if self._called and not self.tonight.season.is_casual else []
+        else:
+            latest = [each for each in self._fixtures if each.fixture.round.night == self.today][-1:]
+        return any(each.state in (State.BYE, State.WALKOVER) for each in latest)
 
     @cached_property
     def table(self) -> TableReports | None:
@@ -195,7 +237,7 @@ class MyNight:
     @cached_property
     def places(self) -> list[Place]:
         """In the seasons that are running or, between seasons, the last one."""
-        begun = self.league.seasons.filter(starts_on__lte=self.today)
+        begun = self.league.seasons.filter(starts_on__lte=self.today, playoff_of=None)
         theirs = list(begun.filter(Q(format="open") | Q(entrants__player__in=rows_of(self.player))).distinct()[:5])
         tables = [standings(season) for season in [each for each in theirs if not each.over] or theirs[:1]]
         return [
@@ -220,4 +262,5 @@ def start(fixture: Fixture, caller: Caller, first: UUID | None) -> Game:
     reporting.seat_at(table.match, caller)
     if table.reports:
         raise Rejected("reported", "A score has been sent for this game already, so it cannot be started.")
+    hall.require_table(fixture)
     return playing.start(fixture, replace(caller, role=Role.SCOREKEEPER, player=None), first)

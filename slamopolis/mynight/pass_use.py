@@ -18,6 +18,7 @@ from games.catalogue import tubes
 from games.engine.log.entries import Actor
 from games.leagues.models import Player
 from games.leagues.roles import Role
+from games.nights import attendance, hall
 from games.nights.reports import reporting
 from games.people import passes
 from games.people.merging import seats_of
@@ -67,6 +68,9 @@ def uses(player: Player) -> list[Use]:
 
 
 def _at_tables(player: Player) -> Iterator[Use]:
+    if (night := hall.current(player.league)) and (row := attendance.of(night, player)) and row.by_pass:
+        words, act = ("Checked in", attendance.leave) if row.here else ("Went home", attendance.check_in)
+        yield Use(f"here-{row.pk}", row.at, words, None, "Undo", partial(act, night, player=player))
     for tube in tubes.of_player(player).exclude(used_before_pass=None):
         undo = partial(tubes.undo_choice, tube)
         yield Use(f"tube-{tube.pk}", tube.used_at, f"Chose the tube {tube}", None, "Undo", undo)

@@ -11,6 +11,7 @@ urlpatterns = [
     path(f"{_LEAGUE}me/", views.whose_night, name="whose-night"),
     path(_ME, views.my_night, name="my-night"),
     path(f"{_ME}version/", views.version, name="my-night-version"),
+    path(f"{_ME}here/", views.check_in, name="check-myself-in"),
     path(f"{_ME}put-away/", views.put_away, name="put-pass-away"),
     path(f"{_ME}tubes/<uuid:tube>/", views.choose_tube, name="choose-my-tube"),
     path(f"{_FIXTURE}start/", views.start, name="start-my-game"),

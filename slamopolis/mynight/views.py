@@ -8,6 +8,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
+from msgspec import to_builtins
 
 from games.access import grants
 from games.access.lookup import players_in_person
@@ -17,6 +18,7 @@ from games.access.refusals import refusal_as_message
 from games.catalogue import tubes
 from games.common.paging import page_of
 from games.engine.rejections import Rejected, Stale
+from games.nights import attendance, hall
 from games.nights.reports import reporting
 from games.nights.reports.forms import ScoreForm
 from games.seasons.schedule import find_fixture, match_of
@@ -76,6 +78,7 @@ def my_night(request: PlayerRequest) -> HttpResponse:
     }
     if match := mine.match:
         context["form"] = ScoreForm([each.person for each in match.present], auto_id=f"%s-{match.fixture.pk.hex}")
+    context["clock"] = to_builtins(mine.seat.clock) if mine.seat else None
     return render(request, "mynight/night.html", context)
 
 
@@ -100,6 +103,16 @@ def put_away(request: PlayerRequest) -> HttpResponse:
     messages.success(request, "The pass is off this phone. Scan the card to use it again.")
     others = players_in_person(request.league, request)
     return redirect("whose-night", request.league.slug) if others else redirect("home")
+
+
+@require_POST
+@player_page
+def check_in(request: PlayerRequest) -> HttpResponse:
+    with refusal_as_message(request):
+        if not (tonight := hall.current(request.league)):
+            raise Rejected("no_night", "The match night is over.")
+        (attendance.leave if "leave" in request.POST else attendance.check_in)(tonight, request.caller, request.player)
+    return back(request)
 
 
 @require_POST

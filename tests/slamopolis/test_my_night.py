@@ -7,6 +7,7 @@ from msgspec import to_builtins
 from games.catalogue.models import Tube
 from games.engine.bots.simulate import simulate
 from games.engine.rules.moves import Concede
+from games.nights import hall, running
 from games.people.leagues import change_league
 from games.store.log import repository
 from games.store.log.models import Game
@@ -227,3 +228,36 @@ def test_the_organiser_undoes_whatever_else_a_pass_did(club, organiser, fixture,
     assert ada.night()["games"][0]["circle"] == 0
     undo(club, ada, "Reported the result")
     assert not organiser.standings().has_results and ada.night()["table"]["fixture"] == str(fixture.pk)
+
+
+def test_i_check_in_wait_for_a_table_and_see_its_clock(club):
+    organiser = season_tonight(club, 4)
+    phones = {name: Phone(club, name) for name in ("Ada", "Bo", "Cy", "Di")}
+    ada = phones["Ada"]
+    assert ada.night()["here"] is None and "The match night is over" in ada.press("check-myself-in").text
+    running.open_night(club.league, organiser.caller, organiser.season, tables=1, minutes=20)
+    assert "I am here" in ada.page() and ada.night()["table"] is None
+    for phone in phones.values():
+        assert "You are checked in" in phone.press("check-myself-in").text
+    running.call_round(hall.find_night(club.league), organiser.caller, 1)
+
+    first, second = organiser.tables(1)
+    seated, queued = phones[first[0]], phones[second[0]]
+    assert "Table 1" in seated.page() and seated.night()["table"]["clock"]["seconds_left"] == 1200
+    assert "You are next in line" in queued.page() and "Start and score" not in queued.page()
+    waiting = queued.night()
+    assert queued.call("post", "api-my-start", waiting["table"]["fixture"]).json()["code"] == "no_table"
+    for name in first:
+        phones[name].report(organiser.match(*first).fixture, **dict.fromkeys(first, 5))
+    assert "Table 1" in queued.page() and queued.night()["version"] != waiting["version"]
+    assert clocks.of(start(queued, organiser.match(*second).fixture)).minutes == 20
+
+
+def test_going_home_by_pass_gives_a_walkover_that_the_organiser_can_undo(club, organiser, ada, bo):
+    running.open_night(club.league, organiser.caller, organiser.season)
+    for phone in (ada, bo):
+        phone.press("check-myself-in")
+    running.call_round(hall.find_night(club.league), organiser.caller, 1)
+    assert "I am here" in ada.press("check-myself-in", leave="").text and "no game this round" in bo.page()
+    undo(club, ada, "Went home")
+    assert "Table 1" in ada.page() and "Table 1" in bo.page()

@@ -3,6 +3,7 @@
 from playwright.sync_api import expect
 
 from games.leagues.names import MAX_NAME
+from games.nights import hall, running
 from tests.support.browser import scrolls_sideways, serious_findings
 from tests.support.passes import card_of, season_tonight
 
@@ -29,9 +30,13 @@ def type_score(page, ada, bo):
 def test_a_game_is_reported_corrected_and_signed_off_from_two_phones(club, live_server, new_page):
     organiser = season_tonight(club, [ADA, BO], "double_round_robin", rounds_per_night=2)
     ada, bo = (new_page(live_server.url, phone=True, dark=dark, **SMALL) for dark in (False, True))
+    running.open_night(club.league, organiser.caller, organiser.season, minutes=20)
     for page, name in [(ada, ADA), (bo, BO)]:
         page.goto(card_of(club, club.league.players.get(name=name)).path)
-    look(ada, "Table 1")
+        press(page, "I am here")
+        look(page, "You are checked in")
+    running.call_round(hall.find_night(club.league), organiser.caller, 1)
+    look(ada, "20:00")
 
     press(bo, "Report the score")
     type_score(bo, 9, 12)
@@ -43,6 +48,7 @@ def test_a_game_is_reported_corrected_and_signed_off_from_two_phones(club, live_
     assert not serious_findings(ada)
     press(ada, "Yes, that is right")
     look(ada, "the result counts")
+    running.call_round(hall.find_night(club.league), organiser.caller, 2)
     look(bo, "Round 2")
 
     ada.get_by_role("link", name="Something is wrong").click()

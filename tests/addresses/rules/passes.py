@@ -87,6 +87,7 @@ RULES = {
     "my-night": Rule(get="owner", arguments=my_night),
     "my-night-version": Rule(get="owner", arguments=me, page=False),
     "my-games": Rule(get="owner", arguments=me),
+    "check-myself-in": Rule(post="owner", arguments=me),
     "put-pass-away": Rule(post="owner", arguments=me),
     "choose-my-tube": Rule(post="owner", arguments=lambda world: me(world) | {"tube": _tube(world).pk}),
     "start-my-game": Rule(post="owner", arguments=my_fixture),
