@@ -5,6 +5,7 @@ block at a time, as the client takes it. Django's own ASGI handler served a sixt
 """
 
 import asyncio
+import time
 from collections.abc import Awaitable, Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, suppress
@@ -26,6 +27,7 @@ Send = Callable[[Message], Awaitable[None]]
 
 THREADS = 4
 BLOCK = 64 * 1024
+FILE_PAUSE = 0.002  # seconds after each block of a large file, which keeps all of them under 260 Mbit/s
 SMALL = 4 * BLOCK  # a body up to this size stays in memory and always finds room, so that moves get through
 UPLOAD_SPACE = 1024 * MB  # on disk, for all larger bodies together
 MAX_DOWNLOADS = 32  # exports, and replies of over a megabyte, that are held in memory for their clients
@@ -46,6 +48,7 @@ class Gateway:
         self.django = django
         self.request_threads = ThreadPoolExecutor(THREADS)
         self.export_thread = ThreadPoolExecutor(1)  # so that moves never queue behind exports
+        self.file_thread = ThreadPoolExecutor(1)  # nor behind a hall of phones that fetch the engine
         self.uploads: dict[IO[bytes], int] = {}
         self.downloads = 0
 
@@ -106,8 +109,8 @@ class Gateway:
         is_file = isinstance(response, FileResponse)
         is_export = response.streaming and not is_file
         is_download = is_export or (not is_file and len(response.content) > MB)
-        threads = self.export_thread if is_export else self.request_threads
-        loop, blocks = asyncio.get_running_loop(), _blocks(response)
+        threads = self.file_thread if is_file else self.export_thread if is_export else self.request_threads
+        loop, blocks = asyncio.get_running_loop(), _paced(_blocks(response)) if is_file else _blocks(response)
         disconnected = asyncio.create_task(_disconnection(receive))
         self.downloads += is_download
         try:
@@ -174,6 +177,13 @@ def _blocks(parts: Iterable[bytes]) -> Iterator[bytes]:
             yield bytes(pending[:BLOCK])
             del pending[:BLOCK]
     yield bytes(pending)
+
+
+def _paced(blocks: Iterator[bytes]) -> Iterator[bytes]:
+    """A proxy takes files as fast as they come, and sending would then take the whole processor."""
+    for block in blocks:
+        yield block
+        time.sleep(FILE_PAUSE)
 
 
 async def _disconnection(receive: Receive) -> None:

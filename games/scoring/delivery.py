@@ -63,7 +63,11 @@ def engine_file(request: HttpRequest, version: str, name: str) -> HttpResponseBa
         runtime.path_of(name, settings.PYODIDE_DIR),
         MEDIA_TYPES.get(Path(name).suffix, "application/zip"),
     )
-    return FileResponse(file.open("rb"), filename=name, content_type=media_type, headers={"Content-Encoding": "gzip"})
+    response = FileResponse(
+        file.open("rb"), filename=name, content_type=media_type, headers={"Content-Encoding": "gzip"}
+    )
+    response.block_size = 2**16
+    return response
 
 
 @require_safe

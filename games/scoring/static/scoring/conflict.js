@@ -24,6 +24,6 @@ export function conflictPanel({ after, ours, theirs, ruled, choices, why_not_our
       el("div", "two-lines", line("On this phone", after, ours), line("Saved", after, theirs)),
     ],
     actions: choices.map((choice) => CHOICES[choice] && button(CHOICES[choice], { id: `keep:${choice}`, run: () => choose(choice) })),
-    primary: primary("Ask the referee", { run: () => choose("referee") }),
+    primary: primary("Ask referee", { run: () => choose("referee") }),
   };
 }

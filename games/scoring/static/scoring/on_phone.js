@@ -10,7 +10,7 @@ import { keepParts, keptParts } from "./kept.js";
 const QUIET_MS = 10_000;
 const LARGE = 20_000;
 const LONG_PATIENCE_MS = 60_000;
-const NO_ACCESS = "This phone may no longer send moves. You can go on scoring. Sign in again or open a new scoring link, and they are sent.";
+const NO_ACCESS = "This phone may no longer send. Score on, then sign in or scan a new link.";
 const NO_ROOM = "This phone cannot store moves just now. Keep this page open until they are sent.";
 const OTHER_TAB = { code: "other_tab", message: "Another tab of this browser has just changed the game." };
 
@@ -128,9 +128,11 @@ export async function scoreOnPhone({ call, queue, game, url, clock, onReady }) {
     },
     get status() {
       const reason = state.blocked || (trouble === "access" && NO_ACCESS) || (!queue.isStored && trouble && NO_ROOM);
-      const stuck = reason && [el("span", "", reason), el("button", "button small save-record", "Save as a record file")];
+      const stuck = reason && [el("span", "", reason), el("button", "button small save-record", "Save as a file")];
       if (!queue.items.length) return { words: trouble === "access" ? "No access" : "Saved", worry: reason, reason, stuck };
-      return { words: `${count(state.unsent, "move")} on this phone`, worry: trouble || state.conflict || reason, reason, stuck };
+      const worry = trouble || state.conflict || reason;
+      const words = worry || queue.items.length > 1 ? `${count(state.unsent, "move")} on this phone` : "Saving…";
+      return { words, worry, reason, stuck };
     },
     panel: () => state.conflict && conflictPanel(state.conflict, choose),
     async write(write, label) {
