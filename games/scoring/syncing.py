@@ -23,12 +23,7 @@ def exchange(game: Game, caller: Caller, push: Push, has_clock: bool = False) ->
         raise Rejected("result_only", "Only this game’s result was entered, so it has no moves to score.")
     last = repository.entries(game, push.version, push.version) if 0 < push.version <= game.version else []
     follows = bool(last) and last[0].at == push.last_at
-    saved = Saved(0)
-    if follows and push.writes:
-        try:
-            saved = record_queued(game, caller, push.writes, push.sent_at, has_clock)
-        except Rejected as refusal:
-            saved = Saved(0, refusal)
+    saved = record_queued(game, caller, push.writes, push.sent_at, has_clock) if follows else Saved(0)
     entries = repository.entries(game, push.version + 1 if follows else 1)
     pull = Pull(datetime.now(UTC), _for_phone(entries, caller))
     if saved.refusal:

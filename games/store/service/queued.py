@@ -37,7 +37,6 @@ def record_queued(
     game: Game, caller: Caller, writes: Sequence[AnyWrite], sent_at: datetime | None, has_clock: bool = False
 ) -> Saved:
     """`sent_at` is by the same clock as each write's `at`. Only with `has_clock` is a call of time the clock's."""
-    caller.writing_to(game.league)
     known = repository.keys_after(game, writes[0].version) if writes and writes[0].version < game.version else set()
 
     def kind(queued: tuple[Request, AnyWrite]) -> str:

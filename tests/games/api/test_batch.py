@@ -4,6 +4,7 @@ from msgspec.structs import replace
 
 from games.engine.bots.simulate import simulate
 from games.engine.rules.moves import Penalty
+from games.leagues.models import League
 from games.store.projector import reading
 from replays.audit.verification import verify_game
 
@@ -55,6 +56,13 @@ def test_it_stops_at_the_first_refusal_and_keeps_what_came_before(game, send, fi
     answer = send([*WRITES[:4], fifth, *WRITES[5:9]])
     assert answer["saved"] == 4 and (answer["refused"]["code"] == code if code else answer["refused"]["move"] == 5)
     assert recorded(game) == RECORD.moves[:4]
+
+
+def test_a_retry_outlasts_the_leagues_archiving(game, send):
+    send(WRITES[:3])
+    League.objects.update(archived=True)
+    answer = send(WRITES[:6])
+    assert (answer["saved"], answer["refused"]["code"], recorded(game)) == (3, "league_archived", RECORD.moves[:3])
 
 
 def test_a_stale_batch_records_nothing(club, game, send):

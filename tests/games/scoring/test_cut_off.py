@@ -166,8 +166,11 @@ def test_a_phone_whose_link_is_revoked_saves_its_game_as_a_record(club, live_ser
     game = club.start()
     link, path = links.issue(game.league, game, club.caller("organiser"))
     page = new_page(live_server.url, phone=True, **PLAIN_HTTP)
+    broken_off = []
+    page.context.route("**/*.wasm", lambda route: broken_off.append(route.abort()), times=1)
     page.goto(path)
     scorekeeper = Scorekeeper(page).on_the_phone()
+    assert broken_off, "the engine has started although its first download failed"
     grants.revoke(game.grants.filter(pk=link.pk))
 
     misses(scorekeeper, 2)

@@ -67,7 +67,8 @@ export const page = {
   redo: () => write({ ask: "redo" }, "Redo"),
   /** For the same moves as are shown, whose names or picker may have changed. It disturbs no tap. */
   refresh(screen = page.screen) {
-    if (screen.moves !== page.screen.moves) return show(screen);
+    const lastWords = ({ moves, lines }) => `${moves} ${lines[lines.length - 1]?.text}`;
+    if (lastWords(screen) !== lastWords(page.screen)) return show(screen);
     page.screen = { ...screen, changed: page.screen.changed };
     if (page.draft.step !== screen.prompt?.step) page.draft = { step: screen.prompt?.step };
     page.refreshOffers(screen, true);
@@ -196,7 +197,7 @@ export const onScreen = (listener) => listeners.push(listener);
 export function useScorer(scorer, screen) {
   page.scorer = scorer;
   root.toggleAttribute("data-local", Boolean(scorer.isLocal));
-  if (screen.version === page.screen.version && screen.moves === page.screen.moves) page.refresh(screen);
+  if (screen.version === page.screen.version) page.refresh(screen);
   else show(screen);
 }
 

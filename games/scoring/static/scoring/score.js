@@ -11,6 +11,7 @@ import { throughServer } from "./through_server.js";
 const CHECK_EVERY_MS = 4000;
 const HEARTBEAT_MS = 10_000;
 const HAND_OVER_MS = 60_000;
+const ENGINE_TRIES = 3;
 const STATUSES = { offline: "Offline", gone: "No access" };
 
 const root = document.querySelector("#entry");
@@ -67,15 +68,17 @@ async function handOver() {
   }
 }
 
-/** Only a download that failed for want of a connection is tried again. */
+/** A download that broke off is tried again. A phone on which it keeps failing cannot run the engine. */
 async function engineWhenReachable() {
-  for (const waits = retries(); ; ) {
+  const waits = retries();
+  const reachable = async () => !(await ask(session, { ask: "look", version: page.screen.version })).trouble;
+  for (let tries = engineParts ? ENGINE_TRIES : 0; ; tries--) {
     try {
       return await startEngine();
     } catch (error) {
-      if (!engineParts || !(await ask(session, { ask: "look", version: 0 })).trouble) throw error;
-      while (heard !== "live" || !navigator.onLine) await waits.afterFailure();
-      await waits.afterFailure();
+      if (!tries) throw error;
+      do await waits.afterFailure();
+      while (!(await reachable()));
     }
   }
 }

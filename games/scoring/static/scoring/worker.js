@@ -1,7 +1,6 @@
 // Runs games.engine.phone on Pyodide. The first message has the files' addresses, and each later one is a call.
 
 async function start(files) {
-  // A phone that cannot run it finds out from the smallest files.
   const { loadPyodide } = await import(files["pyodide.mjs"]);
   const archives = ["msgspec.whl", "rules.zip"].map(async (name) => (await fetch(files[name])).arrayBuffer());
   const [pyodide, wheel, rules] = await Promise.all([loadPyodide(), ...archives]);
@@ -19,9 +18,15 @@ onmessage = async ({ data }) => {
     handle = await start(data);
     postMessage({ text: "{}" });
   } catch (error) {
-    postMessage({ error: String(error) });
+    report(error);
   }
 };
 
-// Pyodide does not pass on every failure to fetch or compile its parts.
-onunhandledrejection = ({ reason }) => postMessage({ error: String(reason) });
+// Pyodide would wait for ever after a download that breaks off, or code that this browser cannot compile.
+const report = (error) => postMessage({ error: String(error) });
+const instantiate = WebAssembly.instantiateStreaming;
+WebAssembly.instantiateStreaming = (...parts) => instantiate(...parts).catch(report);
+onunhandledrejection = (event) => {
+  event.preventDefault();
+  report(event.reason);
+};
