@@ -105,6 +105,7 @@ class MyNight:
         tables = Fixture.objects.filter(pk__in=own.values("fixture")).values_list(
             *("pk", "round__night", "table", "waiting", "game", "reports", "referee_call__at"),
             *("seats__entrant", "seats__absent", "seats__vacated", "seats__entrant__withdrawn"),
+            *("round__called", "called_to"),
         )
         latest = self.all_games.order_by("-played_at", "-id").values("pk")[:LATEST_GAMES]
         games = Game.objects.filter(pk__in=latest).values_list(
@@ -113,10 +114,16 @@ class MyNight:
             *("sign_offs", "disputes", "disputes__state"),
             *("proposed_correction", "proposed_correction__agreed", "proposed_correction__declined_by"),
         )
-        facts = sorted(
-            map(str, [*tables, *games, self.today, self.league.archived, self.tonight and self.tonight.stamp])
-        )
+        facts = sorted(map(str, [*tables, *games, self.today, self.league.archived, self._in_the_hall(own)]))
         return sha256("".join(facts).encode()).hexdigest()[:16]
+
+    def _in_the_hall(self, own: QuerySet[FixtureSeat]) -> object:
+        """Other tables' news reaches only those in the queue, or each result would have every phone draw again."""
+        if not (night := self.tonight):
+            return None
+        queued = own.filter(round__called=True, fixture__called_to=None, fixture__game=None).exists()
+        times = list(night.times.filter(fixture__in=own.values("fixture")).values_list("minutes", "ends_after"))
+        return self.here, night.chosen_id, times, night.seconds_run, night.running_since, queued and night.stamp
 
     @cached_property
     def _fixtures(self) -> list[Match]:

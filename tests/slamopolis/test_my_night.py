@@ -7,7 +7,7 @@ from msgspec import to_builtins
 from games.catalogue.models import Tube
 from games.engine.bots.simulate import simulate
 from games.engine.rules.moves import Concede
-from games.nights import hall, running
+from games.nights import hall, running, timing
 from games.people.leagues import change_league
 from games.store.log import repository
 from games.store.log.models import Game
@@ -237,14 +237,21 @@ def test_i_check_in_wait_for_a_table_and_see_its_clock(club):
     assert ada.night()["here"] is None and "The match night is over" in ada.press("check-myself-in").text
     running.open_night(club.league, organiser.caller, organiser.season, tables=1, minutes=20)
     assert "I am here" in ada.page() and ada.night()["table"] is None
+    versions = [ada.night()["version"]]
     for phone in phones.values():
         assert "You are checked in" in phone.press("check-myself-in").text
+        versions.append(ada.night()["version"])
+    assert len(set(versions)) == 2, "only her own check-in draws her page again"
     running.call_round(hall.find_night(club.league), organiser.caller, 1)
+    assert ada.night()["version"] not in versions
 
     first, second = organiser.tables(1)
     seated, queued = phones[first[0]], phones[second[0]]
     assert "Table 1" in seated.page() and seated.night()["table"]["clock"]["seconds_left"] == 1200
     assert "You are next in line" in queued.page() and "Start and score" not in queued.page()
+    stopped = seated.night()["version"]
+    timing.run(hall.find_night(club.league), organiser.caller, True)
+    assert seated.night()["version"] != stopped
     waiting = queued.night()
     assert queued.call("post", "api-my-start", waiting["table"]["fixture"]).json()["code"] == "no_table"
     for name in first:

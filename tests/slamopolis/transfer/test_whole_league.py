@@ -27,9 +27,11 @@ from slamopolis.cli import main
 from slamopolis.erasure import erasing
 from slamopolis.transfer import layout
 from slamopolis.transfer.export import zip_download
+from tests.games.seasons.organiser import Organiser
 from tests.replays.disputing import PHOTO, STRONG_BRICK, rule, seat, short_game
 from tests.slamopolis.transfer.samples import KAPS, RESULTS, ROSTER, TUBES, messages, nothing_written
 from tests.support.installation import Installation
+from tests.support.passes import Phone
 
 LATER = "game,date,player,rank\n9,2025-03-25,Addie,1\n9,2025-03-25,Gone,2\n9,2025-03-25,=1+1,3\n"
 
@@ -85,6 +87,16 @@ def fill(club, bring):
     return address
 
 
+def _use_passes(club):
+    game = Organiser(club).friendly(None, Ada=1, Bo=2)
+    ada, bo = Phone(club, "Ada"), Phone(club, "Bo")
+    proposed = ada.call("post", "api-my-correction", game.uuid, version=1, score=ada.score(Ada=2, Bo=2)).json()
+    bo.call("patch", "api-my-correction", game.uuid, proposal=proposed["proposal"]["id"], agree=True)
+    for call, body in {"sign-offs": {"version": 2}, "disputes": {"claim": "It was 3"}}.items():
+        assert ada.api.post(f"/api/v1/games/{game.uuid}/{call}/", body, "application/json").status_code == 201
+    League.objects.filter(pk=club.league.pk).update(corrections_need_referee=True)
+
+
 def contents(folder):
     return {str(file.relative_to(folder)): file.read_bytes() for file in folder.rglob("*") if file.is_file()}
 
@@ -98,6 +110,7 @@ def another(tmp_path):
 
 def test_a_league_moves_with_the_same_standings_and_statistics(club, full, installation, another, tmp_path):
     out, again = tmp_path / "out", tmp_path / "again"
+    _use_passes(club)
     command("export", "club", "--out", out)
     statistics = json.loads(command("stats", "club", "--json").stdout)
     standings = club.api().get(f"/api/v1/leagues/club/{full}standings/").json()
@@ -127,6 +140,7 @@ def test_a_league_moves_with_the_same_standings_and_statistics(club, full, insta
             assert last[name].splitlines()[:-1] == content.splitlines()[:-1], "only the signature differs"
         elif name.startswith(("records/", "sheets/", "league", "sections/seasons")):
             assert last[name] == content, name
+    assert json.loads(last["league.json"])["corrections_need_referee"] and b"pass_" not in b"".join(first.values())
     for name in ("kaps", "disputes", "sign-offs"):
         assert len(last[f"sections/{name}.json"]) == len(first[f"sections/{name}.json"]) > 200
 
