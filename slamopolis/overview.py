@@ -11,6 +11,8 @@ from games.common.paging import page_of
 from games.leagues.models import League
 from games.lobby.views import seasons_tonight
 from games.nights.reports import reporting
+from games.people import passes
+from games.people.players import people_of
 from games.store.log.models import Status
 from games.store.projector.reading import with_seats
 
@@ -33,7 +35,8 @@ def league(request: LeagueRequest) -> HttpResponse:
     featured = next((game for game in recent if not game.result_only), None)
     context = {
         "playing": games.filter(status=Status.PLAYING)[:12],
-        "recent": recent,
+        "recent": recent[:5],
+        "first_steps": _first_steps(league) if caller.may_organise and not league.archived else None,
         "featured": featured,
         "tonight": seasons_tonight(league),
         "plays": bool(players_in_person(league, request)),
@@ -42,6 +45,15 @@ def league(request: LeagueRequest) -> HttpResponse:
         "claims": league.claims.filter(refused=False).count() if caller.may_organise else 0,
     }
     return render(request, "overview/league.html", context)
+
+
+def _first_steps(league: League) -> dict[str, int] | None:
+    """How far an organiser has come with the checklist. Imported games do not end it, as tonight is still to come."""
+    if league.seasons.filter(rounds__fixtures__game__isnull=False).exists() or league.simulated:
+        return None
+    players, with_pass = people_of(league).count(), len(passes.holders(league))
+    steps = {"players": players, "passes": with_pass, "next": 1 if players < 2 else 3 if with_pass else 2}
+    return steps | {"folded": league.games.exists()}
 
 
 @league_page()

@@ -122,6 +122,15 @@ class Dashboard:
     empty: tuple[str, str] = ("No games to count", "No finished game is within these filters.")
     template: str = "analytics/dashboard.html"
     extra: dict[str, Any] = field(default_factory=dict)
+    folded_from: int | None = None  # the panels from this one on are under "More statistics"
+
+    @property
+    def shown(self) -> Sequence[Panel]:
+        return self.panels[: self.folded_from]
+
+    @property
+    def folded(self) -> Sequence[Panel]:
+        return self.panels[len(self.shown) :]
 
     @property
     def has_charts(self) -> bool:

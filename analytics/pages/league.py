@@ -64,16 +64,16 @@ def dashboard(links: Links) -> Dashboard:
     timeline = over_time.Timeline(scope)
     league = summed(sizes.values())
     panels = [
-        over_time.standings(links, timeline),
         _ratings(links, players, ratings),
-        _head_to_head(links, players),
         _records(links),
+        over_time.standings(links, timeline),
+        _head_to_head(links, players),
         over_time.activity(links, timeline),
     ]
     if league.of("played")["games"]:
         panels += [_going_first(links, sizes), _attacking(links, league)]
     panels += _leaderboards(links, players, [MEASURES[key] for key in LEADERBOARDS if MEASURES[key].of(league).sample])
-    return Dashboard("Statistics", list(_tiles(links, sizes, league, len(players))), panels)
+    return Dashboard("Statistics", list(_tiles(links, sizes, league, len(players))), panels, folded_from=4)
 
 
 def _tiles(links: Links, sizes: dict[int, Tally], league: Tally, players: int) -> Iterator[Tile]:
@@ -100,7 +100,7 @@ def _ratings(links: Links, players: dict[str, Tally], ratings: dict[str, Rating]
         rows.append([who, rating_entry(ratings[player]), links.measure(wins, tally, player)])
     named = Column("Player", "", ("", "wins", "draws", "losses"), number=False)
     columns = [named, Column("Rating", "", RATING_PARTS), column_of(wins)]
-    note = "With games won, drawn and lost. Provisional ratings (?) come last."
+    note = "With games won, drawn and lost. Ratings with a ? rest on few games, and come last."
     return Panel("ratings", "Ratings", "rating", columns, rows, note=note, ranked=True)
 
 
@@ -108,7 +108,7 @@ def _leaderboards(links: Links, players: dict[str, Tally], measures: list[Measur
     """Those that nobody is on yet share one panel."""
     boards = {measure: _leaderboard(links, players, measure) for measure in measures}
     needs = [f"{each.name} ({each.minimum} {each.unit})" for each, board in boards.items() if not board.rows]
-    empty = f"Nobody has a large enough sample yet for: {', '.join(needs)}."
+    empty = f"Nobody has played enough yet for: {', '.join(needs)}."
     to_come = [Panel("to-come", "Leaderboards to come", "leaders", [], [], width="full", empty=empty)] if needs else []
     return [*(board for board in boards.values() if board.rows), *to_come]
 
@@ -120,7 +120,7 @@ def _leaderboard(links: Links, players: dict[str, Tally], measure: Measure) -> P
     leaders = sorted(figures, key=lambda player: -(figures[player].value or 0))[:LEADERS]
     rows = [[links.player(player), links.figure(measure, figures[player], player)] for player in leaders]
     columns = [heading("Player"), column_of(measure, measure.name)]
-    note = f"With a sample of at least {measure.minimum} {measure.unit}."
+    note = f"For those with at least {measure.minimum} {measure.unit}."
     return Panel(measure.key, measure.name, measure.key, columns, rows, note=note, ranked=True, width="third")
 
 

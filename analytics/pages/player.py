@@ -57,12 +57,11 @@ def player(links: Links, player: UUID) -> Dashboard:
     both, met = {who: own, EVERYONE: totals.total(scope)}, meetings(own)
     page.extra["form_games"] = form(scope, who)
     page.tiles = [*_standing(links, who, own), *_rivalries(links, who, met)]
-    page.panels = [ratings_over_time(links, [who])]
+    page.panels, page.folded_from = [ratings_over_time(links, [who]), _opponents(links, who, met)], 2
     if own.of("played")["games"] or own.of("partial")["games"]:
         if comeback := best(scope, "comeback", who):
             page.tiles.append(Tile("Biggest comeback", "comeback", best_entry(comeback)))
         page.panels += [*_side_by_side(links, "Against the league", both, _spending(own)), _best_kaps(links, who, own)]
-    page.panels.append(_opponents(links, who, met))
     return page
 
 
@@ -154,7 +153,7 @@ def compare(links: Links, player: UUID | None, other: UUID | None) -> Dashboard:
         Tile("Chance to finish ahead", "forecast", forecast),
     ]
     panels = [ratings_over_time(links, list(tallies)), *_side_by_side(links, "Side by side", tallies)]
-    return Dashboard(title, tiles, panels)
+    return Dashboard(title, tiles, panels, folded_from=2)
 
 
 def _side_by_side(links: Links, title: str, tallies: dict[str, Tally], spending: str = "") -> list[Panel]:

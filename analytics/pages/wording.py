@@ -1,9 +1,12 @@
 """Numbers as they are read."""
 
+import re
+
 from analytics.reading.measures import Figure, Measure
 from analytics.reading.totals import Coverage
 
 NARROW = 0.025  # an interval this narrow is given in tenths of a per cent
+INTERVAL = re.compile(r"[−\d.]+(–| to )[−\d.]+%?")  # as `interval_of` writes one
 
 
 def counted(count: int, noun: str, plural: str = "") -> str:

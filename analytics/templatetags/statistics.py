@@ -7,7 +7,7 @@ from django.utils.html import format_html, format_html_join
 
 from analytics.pages.panels import Entry, Panel
 from analytics.pages.plotly_js import VERSION, map_styles_id
-from analytics.pages.wording import signed
+from analytics.pages.wording import INTERVAL, signed
 from analytics.reading.measures import GLOSSARY
 
 register = template.Library()
@@ -53,7 +53,8 @@ def note(text: str) -> str:
     """An interval and a sample each get a line of their own where room is short."""
     first, dot, second = text.partition(" · ")
     if dot:
-        return format_html('<small><span>{}</span><span class="dot"> · </span><span>{}</span></small>', first, second)
+        parts = '<small><span class="{0}">{1}</span><span class="dot {0}"> · </span><span>{2}</span></small>'
+        return format_html(parts, "extra" if INTERVAL.fullmatch(first) else "", first, second)
     return format_html("<small>{}</small>", text) if text else ""
 
 

@@ -34,9 +34,11 @@ def require_may_start_leagues(account: Account | None) -> Account:
 
 
 def create_league(
-    organiser: Account, name: str, slug: str = "", time_zone: str = "UTC", public: bool = False
+    organiser: Account, name: str, slug: str = "", time_zone: str = "UTC", public: bool = False, options: dict[str, Any] | None = None
 ) -> League:
     league = League(name=clean_name(name), time_zone=_zone(time_zone), public=public)
+    if options:
+        league.rule_options = msgspec.to_builtins(msgspec.convert(options, Options))
     league.slug = slug.lower() or slugify(league.name)[:MAX_SLUG].strip("-_")
     if not re.fullmatch(SLUG, league.slug):
         message = f"The address needs 1 to {MAX_SLUG} letters, digits and hyphens, such as thursday-club."

@@ -1,5 +1,6 @@
 """A league's list of players."""
 
+from collections.abc import Sequence
 from uuid import UUID
 
 from django.db import IntegrityError, transaction
@@ -10,7 +11,10 @@ from games.engine.rejections import Rejected
 from games.leagues.models import League, Player, is_email
 from games.leagues.names import name_key, searchable
 from games.people.leagues import clean_name, locked_open
+from games.leagues.roster import Roster
 from games.store.projector.signals import league_changed
+
+MAX_ADDED_AT_ONCE = 200
 
 
 def people_of(league: League) -> QuerySet[Player]:
@@ -50,6 +54,18 @@ def email_of(person: Player) -> str:
 @transaction.atomic
 def add_player(league: League, name: str, email: str = "") -> Player:
     return _store(Player(league=locked_open(league), email=_clean_email(email)), name)
+
+
+@transaction.atomic
+def add_players(league: League, names: Sequence[str]) -> int:
+    """Passes over those whom the league knows, so the same list can be sent again. Says how many were new."""
+    if len(names) > MAX_ADDED_AT_ONCE:
+        raise Rejected("too_many_players", f"Add {MAX_ADDED_AT_ONCE} names at most at a time, or import a roster.")
+    roster, before = Roster(locked_open(league)), league.players.count()
+    for name in names:
+        roster.player(name)
+    roster.save()
+    return league.players.count() - before
 
 
 @transaction.atomic

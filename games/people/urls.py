@@ -48,6 +48,7 @@ urlpatterns = [
     path(f"{_MANAGE}tokens/<uuid:token>/revoke/", grants.revoke_token, name="revoke-token"),
     path(_PLAYERS, players.players, name="players"),
     path(f"{_PLAYERS}new/", players.new_player, name="new-player"),
+    path(f"{_PLAYERS}new/list/", players.new_players, name="new-players"),
     path(f"{_PLAYERS}merges/", players.merges, name="merges"),
     path(f"{_PLAYERS}claims/<uuid:claim>/withdraw/", players.withdraw, name="withdraw-claim"),
     path(f"{_PLAYERS}<uuid:player>/edit/", players.edit_player, name="edit-player"),

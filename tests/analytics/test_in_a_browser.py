@@ -10,6 +10,8 @@ COLOUR_NAME = "var(--ink)"
 
 
 def drawn(page):
+    for folded in page.get_by_text("More statistics").all():
+        folded.click()
     expect(page.locator(".chart:not(:has(.main-svg))")).to_have_count(0)
     return page
 
@@ -17,6 +19,10 @@ def drawn(page):
 def test_a_player_browses_from_the_league_to_a_move(club, league, visit):
     page = drawn(visit("player", "/leagues/club/statistics/", phone=True, dark=True))
     assert not scrolls_sideways(page) and serious_findings(page) == []
+    interval = page.locator(".tiles small .extra").first
+    expect(interval).to_be_hidden()
+    page.get_by_label("Show ranges and downloads").check()
+    expect(interval).to_be_visible()
     first_line = page.locator("#standings .js-line").first
     expect(first_line).to_have_css("stroke", "rgb(108, 182, 255)")
     page.emulate_media(color_scheme="light")
@@ -33,7 +39,7 @@ def test_a_player_browses_from_the_league_to_a_move(club, league, visit):
     page.get_by_label("Table size").select_option("2")
     page.get_by_role("button", name="Apply").click()
     page.wait_for_url("**size=2**")
-    page.locator("#play tr", has_text="Chill rate").get_by_role("link").first.click()
+    drawn(page).locator("#play tr", has_text="Chill rate").get_by_role("link").first.click()
     expect(page.get_by_label("Table size")).to_have_value("2")
     page.locator(".drilldown summary").first.click()
     page.locator(".drilldown details a").first.click()

@@ -8,7 +8,7 @@ from games.people.claims import make_claim
 from games.seasons.models import Format
 from games.store.log.models import Game
 
-STATISTICS, PRACTICE = "Ratings, form", "Learn the game"
+STATISTICS, PRACTICE = "Who is best", "Learn the game"
 
 
 def test_the_overview_leads_to_the_latest_replay_the_statistics_and_the_practice_table(club):

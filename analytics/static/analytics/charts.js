@@ -20,6 +20,7 @@ function draw(chart) {
 
 async function drawAll() {
   for (const chart of document.querySelectorAll(".chart")) {
+    if (chart.closest("details:not([open])")) continue; // it has no width until it is unfolded
     await draw(chart);
     await new Promise((resolve) => setTimeout(resolve)); // so that the page answers taps between charts
   }
@@ -29,6 +30,7 @@ const script = document.createElement("script");
 script.src = document.querySelector("[data-plotly]").dataset.plotly;
 script.addEventListener("load", () => {
   drawAll();
+  document.querySelector(".more-panels")?.addEventListener("toggle", drawAll);
   matchMedia("(prefers-color-scheme: dark)").addEventListener("change", drawAll);
 });
 script.addEventListener("error", () => {

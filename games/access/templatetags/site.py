@@ -12,11 +12,14 @@ register = template.Library()
 
 
 @register.simple_tag(takes_context=True)
-def tab(context: RequestContext, label: str, name: str, *args: object, exact: bool = False, query: str = "") -> str:
-    """A link that is marked as current on its own page and, unless `exact`, on those below it."""
+def tab(
+    context: RequestContext, label: str, name: str, *args: object, exact: bool = False, rare: bool = False, query: str = ""
+) -> str:
+    """A link that is marked as current on its own page and, unless `exact`, on those below it. `rare` is under More."""
     url, here = reverse(name, args=args), context.request.path
     current = here == url or (not exact and here.startswith(url))
-    return format_html('<a href="{}" aria-current="{}">{}</a>', url + query, "page" if current else "false", label)
+    link = '<a href="{}" aria-current="{}"{}>{}</a>'
+    return format_html(link, url + query, "page" if current else "false", " data-rare" if rare else "", label)
 
 
 @register.simple_tag

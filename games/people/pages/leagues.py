@@ -32,13 +32,23 @@ class LeagueForm(forms.Form):
 
 
 class NewLeagueForm(LeagueForm):
-    field_order = ["name", "slug"]
+    battle_slams = forms.ChoiceField(
+        label="In a battle, do you slam until you miss, or take turns?",
+        choices=[
+            ("until_miss", "We slam until we miss (suggested)"),
+            ("alternate", "We take turns, one slam each"),
+        ],
+        initial="until_miss",
+        widget=forms.RadioSelect,
+        required=False,  # a form that does not say gets the rulebook's default
+        help_text="You can change this later. Games already played stay as they were.",
+    )
     slug = forms.CharField(
         label="Address",
         max_length=MAX_SLUG,
         required=False,
         widget=forms.TextInput({"autocapitalize": "none", "spellcheck": "false"}),
-        help_text="The end of the league's link, such as thursday-club. Empty takes the name. It cannot change.",
+        help_text="The end of the league's link, such as thursday-club. Leave it empty to use the name. It cannot change.",
     )
 
 
@@ -81,7 +91,9 @@ def new_league(request: HttpRequest) -> HttpResponse:
     form = NewLeagueForm(request.POST or None)
     if form.is_valid():
         with refusal_on(form):
-            league = create_league(account_of(request), **form.cleaned_data)
+            slams = form.cleaned_data.pop("battle_slams")
+            options = {"battle_slams": slams} if slams else None
+            league = create_league(account_of(request), options=options, **form.cleaned_data)
             messages.success(request, "The league is ready.")
             return redirect(league)
     return render(request, "people/new_league.html", {"form": form})

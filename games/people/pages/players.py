@@ -6,6 +6,7 @@ from django import forms
 from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
+from django.template.defaultfilters import pluralize
 from django.urls import reverse
 from django.views.decorators.http import require_POST
 
@@ -19,13 +20,22 @@ from games.leagues.roles import Role
 from games.people import merging
 from games.people.claims import make_claim, unlink_account, withdraw_claim
 from games.people.pages.support import ask_first
-from games.people.players import add_player, change_player, email_of, people_of, person_in, search_people
+from games.people.players import MAX_ADDED_AT_ONCE, add_player, add_players, change_player, email_of, people_of, person_in, search_people
 
 
 class PlayerForm(forms.Form):
     name = forms.CharField(max_length=MAX_NAME, widget=forms.TextInput({"autocomplete": "off"}))
     email = forms.EmailField(
         label="E-mail (optional)", max_length=MAX_EMAIL, required=False, help_text="Only organisers see it."
+    )
+
+
+class NamesForm(forms.Form):
+    names = forms.CharField(
+        label="Names, one on each line",
+        widget=forms.Textarea({"rows": 10, "autofocus": True}),
+        max_length=MAX_ADDED_AT_ONCE * (MAX_NAME + 2),
+        help_text="If two children share a name, add an initial: Sam B and Sam K.",
     )
 
 
@@ -56,6 +66,17 @@ def new_player(request: LeagueRequest) -> HttpResponse:
             messages.success(request, f"{add_player(request.league, **form.cleaned_data)} is added.")
             return redirect("new-player" if "another" in request.POST else "players", request.league.slug)
     return render(request, "people/new_player.html", {"form": form})
+
+
+@league_page(Role.ORGANISER)
+def new_players(request: LeagueRequest) -> HttpResponse:
+    form = NamesForm(request.POST or None)
+    if form.is_valid():
+        with refusal_on(form):
+            added = add_players(request.league, list(filter(str.strip, form.cleaned_data["names"].splitlines())))
+            messages.success(request, f"{added} new player{pluralize(added, ' is,s are')} added.")
+            return redirect("players" if request.league.games.exists() else "league", request.league.slug)
+    return render(request, "people/new_players.html", {"form": form})
 
 
 @league_page(Role.ORGANISER)

@@ -78,6 +78,7 @@ RULES = {
     "tokens": Rule(get="player", post="player", members_only=True),
     "revoke-token": Rule(get="player", post="player", arguments=token, members_only=True, besides=OTHER_MEMBERS),
     "players": Rule(get="player"),
+    "new-players": Rule(get="organiser", post="organiser"),
     "new-player": Rule(get="organiser", post="organiser"),
     "merges": Rule(get="organiser", post="organiser"),
     "withdraw-claim": Rule(post="player", arguments=claim, besides=OTHER_MEMBERS),
