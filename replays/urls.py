@@ -33,6 +33,7 @@ urlpatterns = [
     path(f"{API}log/", audit_api.LogFile.as_view(), name="api-log"),
     path(DRAFT, choosing.new_ruling, name="new-ruling"),
     path(f"{DRAFT}move/", editing.move, name="ruling-move"),
+    path(f"{DRAFT}which-kap/", choosing.which_kap, name="ruling-which-kap"),
     path(f"{DRAFT}kap/", editing.kap, name="ruling-kap"),
     path(f"{DRAFT}set-up/", editing.setup, name="ruling-setup"),
     path(f"{DRAFT}edit/", editing.press, name="ruling-edit"),

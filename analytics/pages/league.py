@@ -73,18 +73,19 @@ def dashboard(links: Links) -> Dashboard:
     if league.of("played")["games"]:
         panels += [_going_first(links, sizes), _attacking(links, league)]
     panels += _leaderboards(links, players, [MEASURES[key] for key in LEADERBOARDS if MEASURES[key].of(league).sample])
-    return Dashboard("Statistics", list(_tiles(links, sizes, league, len(players))), panels, folded_from=4)
+    return Dashboard("Statistics", list(_tiles(links, sizes, league, ranked)), panels, folded_from=4)
 
 
-def _tiles(links: Links, sizes: dict[int, Tally], league: Tally, players: int) -> Iterator[Tile]:
+def _tiles(links: Links, sizes: dict[int, Tally], league: Tally, ranked: list[str]) -> Iterator[Tile]:
     ladder = links.scope.ladder
     count = sum(totals.games_of(tally.games, size, links.scope) for size, tally in sizes.items())
-    yield Tile("Games", "games", plain(count, links.games(), f"among {counted(players, 'player')}"))
-    spread = plain(f"±{ladder.spread:.0f}", note=f"fitted to {counted(ladder.games, 'game')}")
-    yield Tile("Skill spread", "luck", spread)
+    yield Tile("Games", "games", plain(count, links.games(), f"among {counted(len(ranked), 'player')}"))
+    yield Tile("Top rated", "rating", links.player(ranked[0]), words=True)
     for measure in (MEASURES[key] for key in ("flip_rate", "chill_rate")):
         if measure.of(league).sample:
             yield links.tile(measure, league)
+    spread = plain(f"±{ladder.spread:.0f}", note=f"fitted to {counted(ladder.games, 'game')}")
+    yield Tile("Skill spread", "luck", spread, extra=True)
 
 
 def record_entry(tally: Tally, link: str = "") -> Entry:

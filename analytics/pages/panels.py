@@ -47,6 +47,7 @@ class Tile(NamedTuple):
     term: str
     entry: Entry
     words: bool = False  # a name, not a number
+    extra: bool = False  # shown only with the ranges
 
 
 @dataclass

@@ -34,7 +34,12 @@ def require_may_start_leagues(account: Account | None) -> Account:
 
 
 def create_league(
-    organiser: Account, name: str, slug: str = "", time_zone: str = "UTC", public: bool = False, options: dict[str, Any] | None = None
+    organiser: Account,
+    name: str,
+    slug: str = "",
+    time_zone: str = "UTC",
+    public: bool = False,
+    options: dict[str, Any] | None = None,
 ) -> League:
     league = League(name=clean_name(name), time_zone=_zone(time_zone), public=public)
     if options:

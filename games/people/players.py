@@ -10,8 +10,8 @@ from django.shortcuts import get_object_or_404
 from games.engine.rejections import Rejected
 from games.leagues.models import League, Player, is_email
 from games.leagues.names import name_key, searchable
-from games.people.leagues import clean_name, locked_open
 from games.leagues.roster import Roster
+from games.people.leagues import clean_name, locked_open
 from games.store.projector.signals import league_changed
 
 MAX_ADDED_AT_ONCE = 200

@@ -1,12 +1,16 @@
+import re
 from datetime import UTC, date, datetime
 
+from django.urls import reverse
 from django.utils import timezone
 
 from games.engine.bots.simulate import simulate
 from games.leagues.models import League
+from games.people import passes
 from games.people.claims import make_claim
 from games.seasons.models import Format
 from games.store.log.models import Game
+from tests.games.seasons.organiser import Organiser
 
 STATISTICS, PRACTICE = "Who is best", "Learn the game"
 
@@ -53,3 +57,32 @@ def test_a_fixtures_entry_page_leads_back_to_the_fixtures(club):
     season.rounds.create(number=1, night=season.starts_on).fixtures.create(table=1, game=scheduled)
     pages = [club.client("scorekeeper").get(f"/games/{game.uuid}/score/").text for game in (scheduled, friendly)]
     assert [f"{season.get_absolute_url()}rounds/" in page for page in pages] == [True, False]
+
+
+def test_a_new_league_keeps_its_answer_and_the_api_keeps_the_rulebook_s(club):
+    client = club.client("organiser")
+    for name, answer in (("a", {"battle_slams": "until_miss"}), ("b", {"battle_slams": "alternate"}), ("c", {})):
+        client.post(reverse("new-league"), {"name": name, "time_zone": "UTC"} | answer)
+    client.post("/api/v1/leagues/", {"name": "d"}, "application/json")
+    chosen = [League.objects.get(slug=slug).options.battle_slams for slug in "abcd"]
+    assert chosen == ["until_miss", "alternate", "alternate", "alternate"]
+
+
+def test_the_checklist_leads_from_players_to_passes_to_tonight_and_then_goes(club):
+    client = club.client("organiser")
+
+    def next_step():
+        return re.findall(r'class="button primary"[^>]*>([^<]+)', client.get("/leagues/club/").text)
+
+    assert "Three steps" not in club.client("referee").get("/leagues/club/").text
+    assert next_step() == ["Add the players"]
+    for sent in ("Ada\n\n Bo \r\nada", "Bo\nCy", "Di\n" + "x" * 201, "Di\n" * 201):
+        client.post(reverse("new-players", args=["club"]), {"names": sent})
+    assert sorted(club.league.players.values_list("name", flat=True)) == ["Ada", "Bo", "Cy"]
+    assert next_step() == ["Make the passes"]
+    passes.cards(club.league, club.caller("organiser"))
+    assert next_step() == ["Set up tonight"]
+    organiser = Organiser(club)
+    organiser.schedule("swiss", 2)
+    organiser.play_round(1)
+    assert "Three steps" not in client.get("/leagues/club/").text

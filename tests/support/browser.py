@@ -118,3 +118,13 @@ def serious_findings(page):
 
 def scrolls_sideways(page):
     return page.evaluate("document.documentElement.scrollWidth") > page.viewport_size["width"]
+
+
+def open_tab(page, row, name):
+    """Follows a tab of the row with that label, which may be under More."""
+    tabs = page.get_by_role("navigation", name=row, exact=True).and_(page.locator(".fitted"))
+    link = tabs.get_by_role("link", name=name, exact=True, include_hidden=True)
+    link.wait_for(state="attached")
+    if not link.is_visible():
+        tabs.get_by_text("More", exact=True).click()
+    link.click()

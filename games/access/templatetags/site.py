@@ -13,7 +13,13 @@ register = template.Library()
 
 @register.simple_tag(takes_context=True)
 def tab(
-    context: RequestContext, label: str, name: str, *args: object, exact: bool = False, rare: bool = False, query: str = ""
+    context: RequestContext,
+    label: str,
+    name: str,
+    *args: object,
+    exact: bool = False,
+    rare: bool = False,
+    query: str = "",
 ) -> str:
     """A link that is marked as current on its own page and, unless `exact`, on those below it. `rare` is under More."""
     url, here = reverse(name, args=args), context.request.path

@@ -81,7 +81,7 @@ class Corrector:
         origin = recorded.origin(kap)
         naming = (at for at in range(len(recorded.steps) - 1, -1, -1) if kap in named_kaps(recorded.steps[at].events))
         index = next(naming, origin) if move is None else recorded.index(f"#{move}")
-        start, others = self._lay_with(kap, origin, index)
+        start, others = lay_with(recorded, kap, origin, index)
         [face] = faces(recorded.table_before(origin + 1), [kap])
         refusal = self.why_refused(origin)
         return KapChoices(
@@ -93,24 +93,6 @@ class Corrector:
             index + 1,
             [] if self.why_refused(start) else others,
         )
-
-    def _lay_with(self, kap: str, origin: int, index: int) -> tuple[int, list[Face]]:
-        """Kaps that flip together are placed one by one, so a mix-up of those goes back to their slam."""
-        recorded, start = self.recorded, index
-        if index <= origin:
-            return index, []
-        table = recorded.table_before(index)
-        if kap in table.seats[table.turn.seat].unplaced:
-            table = recorded.table_before(start := origin + 1)
-        labelled = list(places(table, recorded.names))
-        where = next((label for label, place in labelled if kap in place), None)
-        named = named_kaps(recorded.steps[index].events)
-        near = [each for label, place in labelled if label == where for each in place if each not in named]
-        # Only a slam at the Battlestack can flip a Kap of either owner.
-        if not isinstance(recorded.items[index].move, m.BattleSlam):
-            near = table.owned(table.owners.get(kap, -1), near)
-        alike = [(table.owners.get(kap), design(table.kaps[kap]))] if near else []
-        return start, faces(table, (id for id in near if (table.owners[id], design(table.kaps[id])) not in alike))
 
     def revised(self, edits: Sequence[e.MoveEdit]) -> Revision:
         revision = self.recorded
@@ -154,6 +136,25 @@ class Corrector:
             prompt(table, names) if first else None,
             preview(table, names, move) if first and move else None,
         )
+
+
+def lay_with(recorded: Revision, kap: str, origin: int, index: int) -> tuple[int, list[Face]]:
+    """Kaps that flip together are placed one by one, so a mix-up of those goes back to their slam."""
+    start = index
+    if index <= origin:
+        return index, []
+    table = recorded.table_before(index)
+    if kap in table.seats[table.turn.seat].unplaced:
+        table = recorded.table_before(start := origin + 1)
+    labelled = list(places(table, recorded.names))
+    where = next((label for label, place in labelled if kap in place), None)
+    named = named_kaps(next(recorded.play_from(index))[0].events)
+    near = [each for label, place in labelled if label == where for each in place if each not in named]
+    # Only a slam at the Battlestack can flip a Kap of either owner.
+    if not isinstance(recorded.items[index].move, m.BattleSlam):
+        near = table.owned(table.owners.get(kap, -1), near)
+    alike = [(table.owners.get(kap), design(table.kaps[kap]))] if near else []
+    return start, faces(table, (id for id in near if (table.owners[id], design(table.kaps[id])) not in alike))
 
 
 def _changes(edited: list[EditedMove]) -> list[str]:

@@ -48,7 +48,7 @@ class NewLeagueForm(LeagueForm):
         max_length=MAX_SLUG,
         required=False,
         widget=forms.TextInput({"autocapitalize": "none", "spellcheck": "false"}),
-        help_text="The end of the league's link, such as thursday-club. Leave it empty to use the name. It cannot change.",
+        help_text="The end of the league's link, such as thursday-club. Left empty, it is the name. It cannot change.",
     )
 
 

@@ -20,7 +20,16 @@ from games.leagues.roles import Role
 from games.people import merging
 from games.people.claims import make_claim, unlink_account, withdraw_claim
 from games.people.pages.support import ask_first
-from games.people.players import MAX_ADDED_AT_ONCE, add_player, add_players, change_player, email_of, people_of, person_in, search_people
+from games.people.players import (
+    MAX_ADDED_AT_ONCE,
+    add_player,
+    add_players,
+    change_player,
+    email_of,
+    people_of,
+    person_in,
+    search_people,
+)
 
 
 class PlayerForm(forms.Form):

@@ -2,7 +2,7 @@
 
 from django.contrib import messages
 from django.http import HttpResponse
-from django.shortcuts import render
+from django.shortcuts import redirect, render
 
 from games.access.pages import GameRequest
 from games.engine.corrections.changes import DecidedMove
@@ -19,7 +19,6 @@ from replays.rulings.repairs import before_the_end
 from replays.rulings.revision import GameRevision
 
 LISTED = 120
-MOST_KAPS = 12
 
 
 @editor_page
@@ -41,6 +40,16 @@ def new_ruling(request: GameRequest, editor: RulingEditor) -> HttpResponse:
     elif not request.game.result_only:
         context["drawing"] = drawing(revision.table_before(0), revision.names)
     return render(request, "rulings/choose.html", context)
+
+
+@editor_page
+def which_kap(request: GameRequest, editor: RulingEditor) -> HttpResponse:
+    """The Kaps of one move, for a referee who has come from the replay to correct one of them."""
+    revision = editor.revision
+    if not (decided := revision.decided()):
+        return redirect("new-ruling", request.game.uuid)
+    chosen = decided[_asked(request, revision)]
+    return render(request, "rulings/which_kap.html", _about(revision, chosen) | {"names": revision.names})
 
 
 def _asked(request: GameRequest, revision: GameRevision) -> int:
@@ -74,4 +83,4 @@ def _about(revision: GameRevision, chosen: DecidedMove) -> dict[str, object]:
 
 
 def _kaps_in(decided: DecidedMove, known: dict[str, Kap]) -> list[Kap]:
-    return [known[kap] for kap in named_kaps(decided.events) if kap in known][:MOST_KAPS]
+    return [known[kap] for kap in named_kaps(decided.events) if kap in known]

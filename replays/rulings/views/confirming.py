@@ -11,11 +11,12 @@ from django.urls import reverse
 from games.access.pages import GameRequest
 from games.engine.corrections.kinds import choices_at
 from games.engine.rejections import Rejected
+from games.engine.rules.moves import AwardScore, Override
 from games.store.service.append import Request
 from replays.disputes.disputing import open_disputes
 from replays.disputes.drawing import drawing
 from replays.rulings.editor import RulingEditor, editor_page
-from replays.rulings.edits import Edit, InsertMove
+from replays.rulings.edits import ChangeMove, Edit, InsertMove, RemoveMoves, SwapKaps
 from replays.rulings.forms.game import ConfirmForm
 from replays.rulings.forms.turns import AwardScoreForm
 from replays.rulings.preview import RulingPreview, preview
@@ -43,7 +44,24 @@ def review(request: GameRequest, editor: RulingEditor) -> HttpResponse:
             return redirect("disputes", game.uuid)
         return redirect(f"{reverse('compare', args=[game.uuid])}?ruling={game.version}")
     context = {"editor": editor, "preview": shown, "form": form, "names": editor.revision.names}
+    context["suggested"] = _usual_reason(editor.draft.edits)
     return render(request, "rulings/preview.html", context | _next_steps(editor, shown))
+
+
+def _usual_reason(edits: Sequence[Edit]) -> str:
+    """For a draft that puts right one of the commonest slips. The referee can change it."""
+    match edits:
+        case [InsertMove(AwardScore())]:
+            return "The score was entered wrong."
+        case [InsertMove(move)] if not isinstance(move, Override):
+            return "This move was played, but not entered."
+        case [RemoveMoves([_])]:
+            return "This move was entered, but not played."
+        case [SwapKaps()]:
+            return "The wrong Kap was entered."
+        case [ChangeMove()]:
+            return "This move was entered wrong."
+    return ""
 
 
 def _confirmed(

@@ -10,7 +10,9 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
 from games.access.pages import GameRequest
+from games.engine.corrections.correcting import lay_with
 from games.engine.corrections.kinds import TITLES, choices_at, kaps_brought_in, kind_of, with_kap
+from games.engine.display.scene import named_kaps
 from games.engine.rejections import Rejected
 from games.engine.rules.moves import Move
 from games.engine.rules.table import Table
@@ -18,9 +20,11 @@ from replays.disputes.drawing import drawing
 from replays.rulings import edits as e
 from replays.rulings.editor import RulingEditor, editor_page
 from replays.rulings.forms import FORMS
-from replays.rulings.forms.base import KapValues
+from replays.rulings.forms.base import KapValues, id_of
 from replays.rulings.forms.game import ResultForm, SetupForm
 from replays.rulings.repairs import closing_passes, rejoining
+
+SELDOM_MISSED = {"concede", "call_time", "penalty", "forfeit", "set_table", "award_score"}
 
 
 def _sent(request: GameRequest) -> QueryDict | None:
@@ -46,9 +50,14 @@ def _form_page(
 
 @editor_page
 def move(request: GameRequest, editor: RulingEditor) -> HttpResponse:
-    """Changes the move `step`, or inserts one `before` a move or at the end. `rejoin` fills in a `set_table`."""
+    """Changes the move `step`, or inserts one `before` a move or at the end. `rejoin` fills in a `set_table`.
+
+    With `missed`, a move goes in before `step`.
+    """
     revision, asked = editor.revision, request.GET
     step, before = asked.get("step") or None, asked.get("before") or None
+    if "missed" in asked:  # the replay cites its move as `step`
+        step, before = None, step
     index = revision.index(step or before)
     table, old, replaced = revision.table_before(index), revision.items[index].move if step else None, list[str]()
     if "rejoin" in asked and before and (rejoined := rejoining(editor.proposal, index)):
@@ -67,6 +76,7 @@ def move(request: GameRequest, editor: RulingEditor) -> HttpResponse:
     context: dict[str, Any] = {"step": step, "before": before, "number": index + 1, "replaced": len(replaced)}
     context |= {"kind": kind, "kinds": kinds, "title": TITLES[kind], "drawing": drawing(table, revision.names)}
     context |= {
+        "missable": {name: title for name, title in kinds.items() if name not in SELDOM_MISSED},
         "decided": decided,
         "why_illegal": decided and decided.refusal and decided.refusal.message(revision.names),
     }
@@ -82,18 +92,27 @@ def _kind(asked: str | None, old: Move | None, table: Table, possible: dict[str,
 
 @editor_page
 def kap(request: GameRequest, editor: RulingEditor) -> HttpResponse:
-    """Corrects a Kap's values, in the move that brought it in: the latest such, up to `step`."""
+    """Corrects a Kap's values, in the move that brought it in: the latest such, up to `step`.
+
+    If the move `step` names the Kap, the page also offers those that lay with it and may have been meant.
+    """
     revision, wanted = editor.revision, request.GET.get("kap", "")
-    item = revision.items[revision.origin(wanted, revision.index(request.GET.get("step") or None) + 1)]
+    index = revision.index(request.GET.get("step") or None)
+    item = revision.items[origin := revision.origin(wanted, index + 1)]
     old = next(kap for kap in kaps_brought_in(item.move) if kap.id == wanted)
     form = KapValues(_sent(request), old, revision.kap_names)
+    form.fields["attack"].widget.attrs["autofocus"] = True
     decided, table = next(revision.play_from(revision.index(item.key)))
     shown = drawing(table, revision.names) | {"changed": [old.id]}
 
     def edits() -> list[e.Edit]:
         return [e.ChangeMove(item.key, with_kap(item.move, form.kap()))]
 
-    return _form_page(request, editor, form, edits, "rulings/kap.html", kap=old, decided=decided, drawing=shown)
+    context: dict[str, Any] = {"kap": old, "decided": decided, "drawing": shown}
+    if index < len(revision.items) and wanted in named_kaps(next(revision.play_from(index))[0].events):
+        start, others = lay_with(revision, wanted, origin, index)
+        context |= {"number": index + 1, "swap_from": revision.items[start].key, "others": others}
+    return _form_page(request, editor, form, edits, "rulings/kap.html", **context)
 
 
 @editor_page
@@ -138,6 +157,9 @@ def _edits(sent: QueryDict, editor: RulingEditor) -> Sequence[e.Edit]:
             decided.key for decided in editor.revision.decided(editor.revision.kept) if decided.refusal
         ]:
             return [e.RemoveMoves(illegal)]
+        case "swap" if "other" in sent:
+            [step] = _known(editor, [sent.get("step", "")])
+            return [e.SwapKaps(step, id_of(sent.get("kap", "")), id_of(sent.get("other", "")))]
         case "drop_from":
             return [e.DropFrom(*_known(editor, [sent.get("step", "")]))]
         case "passes" if passes := closing_passes(editor.revision):

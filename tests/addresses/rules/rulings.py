@@ -3,6 +3,7 @@ from tests.addresses.walk import Rule
 RULES = {
     "new-ruling": Rule(get="referee"),
     "ruling-move": Rule(get="referee", post="referee"),
+    "ruling-which-kap": Rule(get="referee", post="referee"),
     "ruling-kap": Rule(get="referee", post="referee", query="kap=k1"),
     "ruling-setup": Rule(get="referee", post="referee"),
     "ruling-edit": Rule(post="referee", page=False),

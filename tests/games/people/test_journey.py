@@ -1,7 +1,7 @@
 from playwright.sync_api import expect
 
 from games.leagues.models import Account, League
-from tests.support.browser import scrolls_sideways, serious_findings
+from tests.support.browser import open_tab, scrolls_sideways, serious_findings
 from tests.support.cast import PASSWORD
 
 
@@ -14,6 +14,7 @@ def test_an_owner_starts_a_league_and_a_player_joins_and_claims_their_record(clu
     laptop = visit("owner", "/")
     press(laptop, "New league")
     laptop.get_by_label("Name").fill("Thursday Slammers")
+    expect(laptop.get_by_label("We slam until we miss")).to_be_checked()
     press(laptop, "Create league")
     press(laptop, "Players")
     press(laptop, "Add player")
@@ -37,7 +38,7 @@ def test_an_owner_starts_a_league_and_a_player_joins_and_claims_their_record(clu
     for box in phone.locator("[type=password]").all():
         box.fill(PASSWORD)
     press(phone, "Create account and join")
-    press(phone, "Players")
+    open_tab(phone, "League", "Players")
     press(phone, "This is me")
     expect(phone.get_by_text("is waiting for an organiser")).to_be_visible()
     assert not serious_findings(phone) and not scrolls_sideways(phone)
@@ -46,7 +47,8 @@ def test_an_owner_starts_a_league_and_a_player_joins_and_claims_their_record(clu
     press(laptop, "Members")
     press(laptop, "Approve")
     expect(laptop.get_by_text("Plays as Zoë Quill")).to_be_visible()
-    assert not League.objects.get(slug="thursday-slammers").public
+    league = League.objects.get(slug="thursday-slammers")
+    assert not league.public and league.options.battle_slams == "until_miss"
 
 
 def test_someone_with_an_account_signs_in_to_accept(club, new_page, live_server):

@@ -11,7 +11,7 @@ from games.engine.rules.record import write_record
 from games.store.projector import table_cache
 from replays.rulings import edits as e
 from tests.replays.disputing import ADAS, STRONG_BRICK, jpeg, result, rule, short_game
-from tests.support.browser import scrolls_sideways, serious_findings
+from tests.support.browser import open_tab, scrolls_sideways, serious_findings
 from tests.support.cast import PASSWORD
 from tests.support.installation import eventually
 
@@ -21,7 +21,7 @@ def press(page, name):
 
 
 def tab(page, name):
-    page.get_by_role("navigation", name="Game").get_by_role("link", name=name).click()
+    open_tab(page, "Game", name)
 
 
 def kap(page, name):

@@ -82,9 +82,10 @@ function paceInWords({ at, seconds, offline }) {
 function citeMove(step) {
   shown = step ? { step } : { move: replay.move };
   for (const [link, base] of citingLinks) {
-    link.href = `${base}?${new URLSearchParams(shown)}`;
+    link.href = `${base}${base.includes("?") ? "&" : "?"}${new URLSearchParams(shown)}`;
     link.hidden = "needsMove" in link.dataset && !step;
   }
+  if (part("entered-twice")) Object.assign(part("entered-twice"), { value: step ?? "", hidden: !step });
 }
 
 /** The end of a game in play has the plain address, so that a reload goes on following it. */
