@@ -63,6 +63,7 @@ def test_every_page(world, visit, part):
     for page in devices.values():
         page.on("request", lambda request: referrers.add(urlsplit(request.headers.get("referer", "")).path))
     for name, rule in list(PAGES.items())[part::PARTS]:
+        world.league.players.update(account=None)  # another page's rule may have made the owner a player
         url = address(name, rule, world)
         lengthen_names()
         catch_up(world.league)
