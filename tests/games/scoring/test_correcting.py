@@ -84,6 +84,16 @@ def test_a_changed_winner_is_shown_before_saving(club, keeper):
     assert result(game)[0] == ("Ada", 1, 12)
 
 
+def test_a_kap_is_put_right_by_keyboard(club, keeper):
+    game = club.store(first_moves(4))
+    scorekeeper = keeper(game, phone=False)
+    scorekeeper.page.locator('[data-key="move:1:a1"]').press("Enter")
+    for key, control in ("8", "digit:8"), ("2", "digit:2"), ("Enter", "primary"):
+        scorekeeper.spot(control)
+        scorekeeper.page.keyboard.press(key)
+    assert saved(scorekeeper, game)[0].flipped[0] == Kap("a1", "", 8, 2)
+
+
 def test_a_mix_up_in_a_battlestack_slam_takes_three_taps_and_a_disputed_move_needs_a_referee(club, keeper):
     game = club.store(first_moves(12))
     open_dispute(game, club.caller(), "3", "Wrong stack")
@@ -104,6 +114,7 @@ def test_a_move_that_becomes_illegal_is_led_to_and_entered_again(club, keeper):
     expect(page.locator("#dock h2")).to_have_text("Move 3 no longer fits")
     expect(page.locator("#dock")).to_contain_text("That costs 10 Attack points, and Ada paid 2.")
     expect(page.locator('#table [data-id="a1"]')).to_contain_text("2/2")
+    expect(page.locator('#table [data-id="a1"]')).to_be_in_viewport()
     scorekeeper.tap("primary", "primary", "primary")
     moves = saved(scorekeeper, game)
     assert (sorted(moves[2].pay), moves[2].points, len(moves)) == (["a2", "a3"], 3, 5)

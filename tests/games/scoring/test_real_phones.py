@@ -9,6 +9,7 @@ from playwright.sync_api import expect
 
 from games.engine.rules.record import RecordPlayer
 from tests.games.scoring.scorekeeper import Scorekeeper, script
+from tests.replays.disputing import short_game
 from tests.support.browser import SMALL_PHONE, scrolls_sideways
 
 ROOT = Path(__file__).parents[3]
@@ -161,3 +162,22 @@ def test_the_screen_stays_awake_while_the_game_is_in_play_and_in_sight(club, kee
         expect(html).to_have_attribute("data-awake", awake)
     scorekeeper.tap("more", "concede:p1", "primary")
     expect(html).to_have_attribute("data-awake", "")
+
+
+def test_a_definition_opens_and_closes_in_a_browser_without_popovers(club, visit):
+    game = club.store(short_game())
+    page = visit("player", "/healthz", phone=True, **SMALL_PHONE)
+
+    def without_popovers(route):
+        response = route.fetch()
+        older = response.text().replace(" popover ", " ").replace(":popover-open", ":zz")
+        route.fulfill(response=response, body=older)
+
+    page.add_init_script("delete HTMLElement.prototype.popover")
+    page.route(re.compile(r"statistics(/|\.css)$"), without_popovers)
+    page.goto(f"/games/{game.uuid}/statistics/")
+    expect(page.locator(".term:visible")).to_have_count(0)
+    page.locator(".define").first.tap()
+    expect(page.locator(".term:visible")).to_be_in_viewport()
+    page.get_by_role("button", name="Close").tap()
+    expect(page.locator(".term:visible")).to_have_count(0)

@@ -87,6 +87,7 @@ export const page = {
     more = false;
     tell(null);
     correcting.open(kap, move);
+    find("dock").focus({ preventScroll: true }); // or Enter would press the Kap again
   },
   change(changes, focus) {
     Object.assign(page.draft, changes);
@@ -135,6 +136,7 @@ function redraw() {
   drawDock(find("dock"), page, panel, showing === shown);
   drawTable(find("table"), panel.scene ?? page.scene, { changed: page.screen.changed, ...panel.table });
   root.classList.toggle("no-news", Boolean(panel.cancel));
+  if (panel.scene && showing !== shown) showTheAction(find("table"));
   shown = showing;
   browserStore.set(`slamopolis:draft:${url}`, page.prompt ? page.draft : null);
   showStatus();

@@ -204,7 +204,7 @@ export function morePanel(page) {
       !page.screen.coach && el("p", "muted small", "Wrong Kap? Tap it on the table, or in the moves below the table."),
       page.part("links"),
     ],
-    primary: primary("Back to the game", { run: () => page.toggleMore() }),
+    primary: primary("Back", { note: "to the game", run: () => page.toggleMore() }),
   };
 }
 
