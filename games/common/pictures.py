@@ -15,7 +15,7 @@ from PIL import Image, ImageOps
 
 from games.engine.rejections import Rejected
 
-MAX_BYTES = 15 * 2**20
+MAX_BYTES = 32 * 2**20
 MAX_PIXELS = 70_000_000  # a “64 MP” camera gives 9248×6936, which is a little over 64 million
 LONGEST_SIDE = 2048
 FORMATS = ("JPEG", "PNG", "WEBP", "GIF", "HEIF")

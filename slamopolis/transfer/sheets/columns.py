@@ -151,7 +151,7 @@ class Columns:
         if len(players) == 1 and self._heads[players[0]].role == "opponent" and places:
             self._heads[players[0]] = Heading("player", 2, True)  # the winner's opponent
             self._detect_seats([], places + players)
-        elif len(players) == 1:
+        elif len(players) == 1 and self._heads[players[0]].seat < 2:
             self._set(players, "player")
             self._set([at for at in places if self._heads[at].seat == 1], "winner")
             for role in ("score", "rank"):
@@ -249,6 +249,7 @@ class Columns:
             return False
         telling = sum(self._heads[at].role in ("score", "points", "rank", "game") for at in others)
         figures, addressed = 0, "email" in roster.found and telling < 2
+        of_games = False  # figures under a heading such as "Week 2"
         for at in others:
             role, seat, _ = self._heads[at]
             if role in ("opponent", "result") or (role == "player" and seat and word(self.headings[at]) != "home"):
@@ -257,11 +258,16 @@ class Columns:
                 return False
             if self._mostly(at, lambda cell: cells.is_scoreline(cell) or cells.outcome(cell)) and not addressed:
                 return False
-            figures += role != "ignore" and self._mostly(at, lambda cell: is_number(cell) and len(str(cell)) < 7)
+            if role != "ignore" and self._mostly(at, lambda cell: is_number(cell) and len(str(cell)) < 7):
+                figures += 1
+                called = cells.shown(self.headings[at])
+                of_games |= bool(
+                    role or re.search(r"\d", called) or _TALLIES.fullmatch(word(called)) or folded(called) in names
+                )
         repeated = len({*names}) < len(names) and len({tuple(row.cells) for row in self.rows}) > len({*names})
         dated = any(self._mostly(at, is_date) for at in others)
-        known = all(map(self._is_player, names))
-        return addressed or not (figures > known or (repeated and (dated or figures)))
+        harmless = not of_games and all(map(self._is_player, names))  # it would add nobody
+        return addressed or not ((figures and not harmless) or (repeated and (dated or figures)))
 
     def _is_about_people(self, place: int) -> bool:
         return not self._heads[place].role and bool(
@@ -319,12 +325,15 @@ class Columns:
         return any(map(self.values, found))
 
     @property
+    def _has_tallies(self) -> bool:
+        return sum(bool(_TALLIES.fullmatch(word(cell))) for cell in self.headings) > 1
+
+    @property
     def is_summary(self) -> bool:
         """A league table, with a row for each player and no games."""
-        tallies = sum(bool(_TALLIES.fullmatch(word(cell))) for cell in self.headings)
         if self.where("date") or len(self.seats("player")) > 1 or self.where("loser", "players", "losers"):
             return False
-        return tallies > 1 or not self.where("game")
+        return self._has_tallies or not self.where("game")
 
     @property
     def may_be_games(self) -> bool:
@@ -345,6 +354,8 @@ class Columns:
         players, scores, ranks = (set(self.seats(role)) for role in ("player", "score", "rank"))
         if self.is_roster:
             return None
+        if self._has_tallies and self.is_summary and not self.answered:
+            return "looks like a league table, which has no games. To take just its players, call their column name."
         if self.where("scores", "ranks"):
             mixed = players or scores or ranks or (self.where("scores") and self.where("ranks"))
             return "has a column for each player beside other columns of players or figures." if mixed else None
@@ -358,7 +369,7 @@ class Columns:
             if not self.where("winner") or min(players, default=5) < 5:
                 return None if len(players) > 1 and self.where("winner") else "needs a winner beside its loser column."
             players |= {seat for seat, each in enumerate(PLACES, 1) if self.where(each)}
-        elif not players:
+        elif 1 not in players:
             return "has no column that is known to hold the players’ names. Say what each column is."
         elif not (scores or ranks or self.where("result", "winner")):
             return "has no score or rank column, and none with the winner or the result. Say what each column is."
@@ -371,6 +382,13 @@ class Columns:
         """Unknown columns that name players, who would be missing from their games."""
         if self.is_plain and not read_as(RESULTS, self.headings).missing:
             return []
+        if self.where("scores", "ranks"):
+            return [
+                at
+                for at in self.where("")
+                if self._is_player(cells.shown(self.headings[at]))
+                or any(is_number(cell) or cells.shown(cell).startswith("#") for cell in self.values(at))
+            ]
         used = [*self.seats("player").values(), *self.where(*PLACES)]
         names = [folded(str(cell)) for at in used for cell in self.values(at)]
         hint = re.compile("partner|teammate|opponent|player|winner|loser")

@@ -65,7 +65,7 @@ def test_what_is_transparent_turns_white():
         (lambda: b'<svg xmlns="http://www.w3.org/2000/svg"/>', "not a JPEG"),
         (lambda: picture(format="TIFF"), "not a JPEG"),
         (lambda: picture((400, 400))[:900], "damaged"),
-        (lambda: picture() + bytes(pictures.MAX_BYTES), "15 MB"),
+        (lambda: picture() + bytes(pictures.MAX_BYTES), "32 MB"),
         (lambda: picture((8751, 8000), "PNG", "1", 0), "70 million pixels"),
     ],
 )

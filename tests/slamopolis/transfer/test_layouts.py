@@ -211,14 +211,16 @@ def test_the_rest_is_asked_and_remembered(club, bring, layout):
     assert (asked(next_week), next_week.games.new) == (({"date"}, 0) if option == "date" else (set(), len(expected)))
 
 
+LEAGUE_TABLE = "Pos,Player,Played,Won,Lost,Points|1,Ada,1,1,0,3|2,Bo,1,0,1,0"
 NO_ROSTERS = [
     "Player,Opponent,Result|Ada,Bo,Win",
     "Name,Week 1,Week 2|Ada,9,3|Bo,4,8",
     "Name,Ada,Bo|Ada,,9-4|Bo,4-9,",
     f"Name,{D},{E}|Ada,9,3|Bo,4,8",
     "Player,Beat|Ada,Bo|Bo,Ada|Cy,Ada",
+    f"Date,Opponent,Result|{D},Ada,Win|{D},Bo,Loss",
     "Name,Ergebnis|Ada,won|Bo,lost",
-    "Pos,Player,Played,Won,Lost,Points|1,Ada,1,1,0,3|2,Bo,1,0,1,0",
+    LEAGUE_TABLE,
     f"Datum,Name,Punkte|{D},Ada,9|{D},Bo,4",
 ]
 
@@ -242,8 +244,20 @@ def test_a_roster_may_have_other_columns(club, bring, rows):
     assert sorted(club.league.players.values_list("name", flat=True)) == ["Ada", "Bo"]
 
 
+def test_other_figures_are_passed_over_only_in_a_roster_that_adds_nobody(bring):
+    roster = csv("Name,Locker,Shirt|Ada,12,3|Bo,4,5")
+    assert asked(bring(a_csv=roster)) == {"columns"}
+    bring(a_csv="name\nAda\nBo\n")
+    assert bring(a_csv=roster).players.already == 2
+    assert all(asked(bring(a_csv=csv(rows), answers={"date": D})) for rows in (NO_ROSTERS[1], LEAGUE_TABLE))
+
+
+def test_a_players_column_of_errors_is_not_passed_over(bring):
+    assert asked(bring(a_csv=csv(f"Night,Ada,Bo,Cy|{D},#REF!,4,7"), answers={"headings": "scores"})) == {"columns"}
+
+
 def test_a_league_table_can_be_called_a_roster(bring):
-    assert bring(a_csv=csv(NO_ROSTERS[6]), answers={"columns": {"Player": "name"}}).new_players == ["Ada", "Bo"]
+    assert bring(a_csv=csv(LEAGUE_TABLE), answers={"columns": {"Player": "name"}}).new_players == ["Ada", "Bo"]
 
 
 def test_headings_that_are_the_leagues_players_need_no_answer(club, bring):
@@ -273,7 +287,7 @@ def rows_of(text):
 
 def test_a_workbooks_other_tabs_are_left_out_aloud(club, bring):
     book = workbook(
-        table=rows_of(NO_ROSTERS[6]),
+        table=rows_of(LEAGUE_TABLE),
         Seniors=rows_of(f"Date,Game,Player,Score|{D},1,Ada,9|{D},1,Bo,4"),
         Juniors=rows_of(f"Date,Game,Player,Score|{D},1,Cy,3|{D},1,Di,8"),
         fixtures=rows_of(f"Date,Home,Away,Score|{E},Ada,Di,"),
