@@ -10,9 +10,11 @@ from django.db import transaction
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
+from analytics.pipeline import work
 from games.catalogue.models import BroughtTube, LaterName, Tube
-from games.common import pictures
+from games.common import outbox, pictures
 from games.common.idempotency.requests import forget_answers
+from games.common.models import Job
 from games.engine.log.entries import Seated, Setup, decode_entry
 from games.leagues.models import League, Player
 from games.leagues.names import folded, mentions, name_key, with_parts
@@ -70,7 +72,17 @@ def erase(league: League, player: UUID) -> Player:
     # An import that was killed leaves its games staged. Discarding many takes long, so play need not wait for it.
     transaction.on_commit(partial(discard_staged, league=league, stored_at__lte=timezone.now()))
     transaction.on_commit(empty_wal)
+    clear_erased_text.enqueue([league.pk])
     return league.players.get(pk=player)
+
+
+@outbox.kind("Clearing erased text from the database file", outbox.Priority.LOW, lease=30)
+def clear_erased_text(job: Job) -> float | None:
+    """The statistics may hold a Kap's later name until they have been counted again."""
+    if work.waiting(int(job.key)).exists() or work.update_statistics.jobs.filter(key=job.key, error="").exists():
+        return 2
+    empty_wal()
+    return None
 
 
 def _ruled(league: League) -> QuerySet[Game]:

@@ -7,12 +7,13 @@ import pytest
 from django.db import connection
 from msgspec import structs
 
+from analytics.pipeline.work import catch_up
 from games.catalogue import naming
 from games.catalogue.models import LaterName
 from games.engine.bots.simulate import simulate
 from games.engine.log.entries import Actor
 from games.engine.rejections import Rejected
-from games.engine.rules.moves import Penalty, SeatRepair, SetTable, Slam
+from games.engine.rules.moves import Concede, Penalty, SeatRepair, SetTable, Slam
 from games.engine.rules.record import Record
 from games.leagues.models import Account, Membership
 from games.leagues.names import mentions, searchable
@@ -32,6 +33,7 @@ from slamopolis.erasure.traces import traces_of
 from slamopolis.transfer.export import Export
 from tests.replays.disputing import ADAS, rule, short_game
 from tests.support.cast import new_token
+from tests.support.jobs import run_jobs, skip_ahead
 
 TRACES = ("quill", "xanthippe", "xq@example")
 
@@ -205,3 +207,26 @@ def test_a_kap_s_later_name_is_listed_and_erased(club):
     erasing.erase(club.league, person.pk)
     assert {each.game for each in LaterName.objects.all()} == {left, unrelated}
     assert places_with("xanthippe") == []
+
+
+def test_a_later_name_leaves_the_database_file_after_the_recount(
+    transactional_db, club, monkeypatch
+):
+    if connection.vendor != "sqlite":
+        pytest.skip("PostgreSQL's files are its own to vacuum")
+    game = club.start(["Xanthippe Quill", "Bo"])
+    club.play(game, Slam("p1", [structs.replace(ADAS[0], name="")]), Concede("p2"))
+    naming.name_kaps(game, club.caller(), {ADAS[0].id: "Xanthippe’s own"})
+    catch_up(club.league)
+    erasing.erase(club.league, club.league.players.get(name="Xanthippe Quill").pk)
+
+    def in_the_files():
+        database = Path(connection.settings_dict["NAME"])
+        return subprocess.run(["grep", "-qi", "xanthippe", *database.parent.glob(f"{database.name}*")]).returncode == 0
+
+    run_jobs(erasing.clear_erased_text)
+    assert in_the_files()
+    catch_up(club.league)
+    skip_ahead(monkeypatch, 3)
+    run_jobs(erasing.clear_erased_text)
+    assert not in_the_files() and not erasing.clear_erased_text.jobs.exists()
