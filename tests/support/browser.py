@@ -1,5 +1,7 @@
 """Chromium. A script error or a content security policy violation on any page fails the test."""
 
+import shutil
+
 import pytest
 from axe_playwright_python.base import AXE_SCRIPT
 from django.core.servers.basehttp import WSGIRequestHandler
@@ -16,7 +18,8 @@ PATIENCE_MS = 30_000
 
 @pytest.fixture(scope="session")
 def browser():
-    path = need("chromium", "chromium")
+    # The same engine with no window around it, which opens a page for a fifth of the work.
+    path = shutil.which("chromium-headless-shell") or need("chromium", "chromium")
     expect.set_options(timeout=PATIENCE_MS)
     with sync_playwright() as playwright:
         chromium = playwright.chromium.launch(executable_path=path, args=["--disable-gpu", "--disable-quic"])
