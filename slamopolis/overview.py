@@ -10,6 +10,7 @@ from games.access.pages import LeagueRequest, league_page
 from games.common.paging import page_of
 from games.leagues.models import League
 from games.lobby.views import seasons_tonight
+from games.nights import hall
 from games.nights.reports import reporting
 from games.people import passes
 from games.people.players import people_of
@@ -39,6 +40,7 @@ def league(request: LeagueRequest) -> HttpResponse:
         "first_steps": _first_steps(league) if caller.may_organise and not league.archived else None,
         "featured": featured,
         "tonight": seasons_tonight(league),
+        "night": hall.current(league) if caller.may_referee else None,
         "plays": bool(players_in_person(league, request)),
         "tables_waiting": sum(each.needs_referee for each in reporting.waiting(league)) if caller.may_referee else 0,
         "disputed": league.games.filter(disputed=True).count() if caller.may_referee else 0,

@@ -49,6 +49,7 @@ def test_match_night_leads_to_the_fixtures_by_the_leagues_clock(club, monkeypatc
     assert links() == [0, 0]
     League.objects.update(time_zone="America/Chicago")
     assert links() == [1, 1]
+    assert "Tonight: start the match night" in club.client("organiser").get("/leagues/club/").text
 
 
 def test_a_fixtures_entry_page_leads_back_to_the_fixtures(club):

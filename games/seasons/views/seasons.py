@@ -81,7 +81,8 @@ def new_season(request: LeagueRequest) -> HttpResponse:
             entered = players if same_players and form.settings["format"] != Format.OPEN else []
             made = organising.create_season(request.league, request.caller, form.settings, entered)
             return redirect("season-players" if made.scheduled else "season", request.league.slug, made.pk)
-    context = {"form": form, "last": last, "latest": seasons.first(), "players": players, "same_players": same_players}
+    latest = seasons.exclude(format=Format.CASUAL).first()
+    context = {"form": form, "last": last, "latest": latest, "players": players, "same_players": same_players}
     return render(request, "seasons/new.html", context)
 
 

@@ -35,3 +35,6 @@ for (const row of document.querySelectorAll(".tabs, .masthead-tabs")) {
     summary.focus();
   });
 }
+
+// A browser cannot point at a wrong field while it is folded away.
+addEventListener("invalid", ({ target }) => target.closest("details")?.setAttribute("open", ""), true);
