@@ -10,7 +10,7 @@ from playwright.sync_api import expect
 
 from slamopolis.datafolder import DATABASE
 from tests.slamopolis.transfer.samples import RESULTS, ROSTER
-from tests.support.browser import scrolls_sideways, serious_findings
+from tests.support.browser import open_tab, scrolls_sideways, serious_findings
 from tests.support.cast import PASSWORD
 from tests.support.installation import eventually
 
@@ -42,7 +42,7 @@ def test_an_organiser_imports_sheets_and_downloads_the_league(installation, new_
     page.get_by_role("button", name="Confirm import").click()
     expect(page.get_by_text("Added 2 games, 3 players")).to_be_visible()
 
-    page.get_by_role("link", name="Export").click()
+    open_tab(page, "Manage", "Export")
     with page.expect_download() as download:
         page.get_by_role("link", name="Download as a zip").click()
     assert "Already there: 2 games, 4 players" in installation.run("import", "club", download.value.path()).stderr
