@@ -5,6 +5,7 @@ import statistics
 import time
 from datetime import UTC, datetime, timedelta
 from multiprocessing import get_context
+from random import Random
 from urllib.parse import urlsplit
 from urllib.request import Request, urlopen
 
@@ -24,7 +25,7 @@ from tests.support.cast import new_token
 from tests.support.club_server import serve_club
 from tests.support.timing import percentile
 
-TAPPED_MOVES, WAITING, PHONES, ROUNDS = 80, 1000, 60, 9
+TAPPED_MOVES, WAITING, PHONES, ROUNDS = 40, 1000, 60, 9
 pytestmark = pytest.mark.usefixtures("engine", "transactional_db")
 
 # For each tap that records a move: until the new table is laid out, until it is painted, and the worker's part.
@@ -35,7 +36,7 @@ STOPWATCH = """() => {
   Worker.prototype.postMessage = function (message) {
     if (message.includes?.('"ask":"record"')) {
       posted = performance.now();
-      this.addEventListener("message", () => (inWorker = performance.now() - posted), { once: true, capture: true });
+      this.addEventListener("message", ({ timeStamp }) => (inWorker = timeStamp - posted), { once: true });
     }
     post.call(this, message);
   };
@@ -48,12 +49,35 @@ STOPWATCH = """() => {
 }"""
 
 
-def test_from_a_tap_to_the_drawn_table(club, installation, new_page, report):
+def busy_ms(devtools):
+    """The page's processor time in scripts, styles and layout, which other work on the machine does not add to."""
+    metrics = {each["name"]: each["value"] for each in devtools.send("Performance.getMetrics")["metrics"]}
+    return 1000 * sum(metrics[f"{part}Duration"] for part in ("Script", "RecalcStyle", "Layout"))
+
+
+def play_on(scorekeeper, rng, devtools):
+    """Slams, places, attacks and confronts, by whatever the page offers. Gives `busy_ms` for each tap that records."""
+    page, busy = scorekeeper.page, []
+    while len(busy) < TAPPED_MOVES:
+        keys = page.locator("#dock button:enabled").evaluate_all("(all) => all.map((each) => each.dataset.key)")
+        others = [key for key in keys if key.startswith(("offer:", "place:", "attack:", "stack:", "kap:", "all:"))]
+        key = "primary" if "primary" in keys and (not others or rng.random() < 0.5) else rng.choice(others)
+        spot, moves, before = scorekeeper.spot(key), scorekeeper.settled(), busy_ms(devtools)
+        page.touchscreen.tap(*spot)
+        if scorekeeper.settled() != moves:
+            busy.append(busy_ms(devtools) - before)
+        page.wait_for_timeout(120)
+    return busy
+
+
+@pytest.mark.parametrize("slower", [1, 4])
+def test_from_a_tap_to_the_drawn_table(club, installation, new_page, report, slower):
     record, site = long_game(), serve_club(installation)
     page = new_page(site, phone=True, service_workers="block")
     cookies = club.client("scorekeeper").cookies.values()
     page.context.add_cookies([{"name": each.key, "value": each.value, "url": site} for each in cookies])
-    throttle = page.context.new_cdp_session(page)
+    devtools = page.context.new_cdp_session(page)
+    devtools.send("Performance.enable", {"timeDomain": "threadTicks"})
     for near, offline in (EARLY, False), (EARLY, True), (LATE, False), (LATE, True):
         first = next(at for at in range(near, len(record.moves)) if type(record.moves[at]).__name__ == "Slam")
         game = club.store(replace(record, moves=record.moves[:first]))
@@ -64,15 +88,16 @@ def test_from_a_tap_to_the_drawn_table(club, installation, new_page, report):
         started = time.perf_counter() - started
         page.context.set_offline(offline)
         page.evaluate(STOPWATCH)
-        throttle.send("Emulation.setCPUThrottlingRate", {"rate": 4})
-        scorekeeper.enter(record, lambda: page.wait_for_timeout(150), first, first + TAPPED_MOVES)
-        throttle.send("Emulation.setCPUThrottlingRate", {"rate": 1})
+        devtools.send("Emulation.setCPUThrottlingRate", {"rate": slower})
+        busy = play_on(scorekeeper, Random(near), devtools)
+        devtools.send("Emulation.setCPUThrottlingRate", {"rate": 1})
         page.context.set_offline(False)
         drawn, painted, worker = zip(*page.evaluate("taps"), strict=True)
         report(
             f"from move {near:,}, {'offline' if offline else 'online'}: drawn in {statistics.median(drawn):.0f} ms, "
-            f"95% within {percentile(drawn, 0.95):.0f} ms (target 50), "
+            f"95% within {percentile(drawn, 0.95):.0f} ms (target 50 at 4×), "
             f"painted within {percentile(painted, 0.95):.0f} ms. "
+            f"Processor time {statistics.median(busy):.1f} ms, 95% within {percentile(busy, 0.95):.1f}. "
             f"The worker, which Chromium does not throttle, took {statistics.median(worker):.1f} ms. "
             f"The engine took over {started:.1f} s after the page was asked for"
         )
