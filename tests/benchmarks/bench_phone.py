@@ -35,7 +35,7 @@ STOPWATCH = """() => {
   const post = Worker.prototype.postMessage;
   Worker.prototype.postMessage = function (message) {
     if (message.includes?.('"ask":"record"')) {
-      posted = performance.now();
+      posted = new Event("now").timeStamp;
       this.addEventListener("message", ({ timeStamp }) => (inWorker = timeStamp - posted), { once: true });
     }
     post.call(this, message);
