@@ -247,12 +247,14 @@ def _between_rounds(night: Night, here: set[UUID], away: int, played: bool) -> I
         hint = f"{len(here)} here" + (f", {away} not here." if away and not season.playoff_of_id else ".")
         if played and season.legs and drawn and drawn.night > season.today:
             yield NextStep("close", "End the night", f"Round {number} is set for {drawn.night.day} {drawn.night:%B}.")
-        yield NextStep("call_round", f"{'Start' if drawn else 'Draw'} {name}", hint, number)
-        yield from playoff if played and season.is_swiss else []
+        label = f"Start {name}" if drawn else f"Draw {name}" if season.is_swiss else "Make the draw"
+        yield NextStep("call_round", label, hint, number)
+        yield from playoff if season.is_swiss else []
     elif number or (not played and any(each.settled < each.tables for each in rounds)):
         yield _CHECK_IN
     elif any(each.settled < each.tables for each in rounds):
         yield NextStep("close", "End the night", "Those who are here have played all their games.")
+        yield from playoff
     else:
         yield from playoff
         yield NextStep("crown", "Crown the King of Kaps", "That ends the season.")

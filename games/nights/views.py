@@ -26,12 +26,12 @@ from games.nights.reports import reporting
 from games.nights.reports.forms import ScoreForm
 from games.people.pages.support import ask_first
 from games.people.players import person_in
-from games.seasons import playing
+from games.seasons import playing, playoffs
 from games.seasons.forms import posted_id
 from games.seasons.models import Format, Season
 from games.seasons.playoffs import Plan
 from games.seasons.schedule import find_fixture, match_of
-from games.venue.clocks import MAX_MINUTES
+from games.venue.clocks import MAX_MINUTES, ClockFace
 from games.venue.live import tagged
 
 EXTRA_MINUTES = 5
@@ -92,13 +92,15 @@ def _context(request: LeagueRequest, night: Night, state: Tonight) -> dict[str, 
     entered = [each for each in state.players if each.entered]
     live = [each for each in state.tables if each.state not in (*_OVER, TableState.QUEUED)]
     queue = [each for each in state.tables if each.state == TableState.QUEUED]
-    over = [each for each in state.tables if each.state in _OVER]
+    over = [each for each in state.tables if each.state in _OVER and not _all_absent(each)]
     return {
         "night": night,
         "state": state,
         "live": sorted(live, key=_table_number),
         "queue": queue,
         "over": over[::-1] if night.season.is_casual else over,
+        "own_clocks": {each.fixture for each in live if _differs(each.clock, state.clock)},
+        "table_change": playoffs.status(night.season).table_change if night.season.playoff_of_id else "",
         "entered": entered,
         "others": sorted((each for each in state.players if not each.entered), key=lambda each: not each.here),
         "here": sum(each.here for each in entered),
@@ -110,6 +112,16 @@ def _context(request: LeagueRequest, night: Night, state: Tonight) -> dict[str, 
         "longest_name": MAX_NAME,
         "reaches": reaches_other_devices(request),
     }
+
+
+def _all_absent(table: NightTable) -> bool:
+    return all(seat.absent for seat in table.players)
+
+
+def _differs(own: ClockFace | None, rounds: ClockFace | None) -> bool:
+    if not own or not rounds:
+        return bool(own)
+    return own.running != rounds.running or abs(own.seconds_left - rounds.seconds_left) > 2
 
 
 def _table_number(table: NightTable) -> int:

@@ -16,7 +16,7 @@ from games.engine.rejections import Rejected
 from games.leagues.roles import Role
 from games.seasons import playing
 from games.seasons.changing import changing, require
-from games.seasons.models import Round, Season, TableCode
+from games.seasons.models import MAX_ENTRANTS, Round, Season, TableCode
 from games.seasons.schedule import Match, find_round
 from games.store.log.models import Game
 from games.store.service.callers import Caller
@@ -39,6 +39,7 @@ def issue(season: Season, caller: Caller, number: int) -> list[IssuedCode]:
     with changing(season, caller):
         round = find_round(season, number)
         tables = [match for match in round.matches if not match.settled]
+        tables.sort(key=lambda match: match.fixture.called_to or MAX_ENTRANTS)
         if not tables:
             raise Rejected("round_finished", "Every table of this round has finished, so there is nothing to print.")
         if working(round.row).filter(table_code__fixture=tables[0].fixture).count() >= MAX_SHEETS:
@@ -77,7 +78,11 @@ def start_scoring(code: TableCode, first: UUID | None) -> tuple[Grant, Game]:
     new = Grant(scope=Scope.SCORING_LINK, league=grant.league, role=Role.SCOREKEEPER, expires_at=grant.expires_at)
     game = playing.start(fixture, Caller(Role.SCOREKEEPER, new.actor), first)
     if not (link := grant.children.filter(game=game).first()):
-        link, new.game, new.label = new, game, f"Round {fixture.round.number}, table {fixture.table}"
+        link, new.game, new.label = (
+            new,
+            game,
+            f"Round {fixture.round.number}, table {fixture.called_to or fixture.table}",
+        )
         grants.issue(link, Caller(Role.SCOREKEEPER, grant.actor, grant.issued_by_id))
     if not link.works:
         raise Http404

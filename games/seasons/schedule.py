@@ -120,8 +120,10 @@ class Match:
         """While its round is called, it is played at whichever of the hall's tables it is given."""
         if self.settled and not self.game and (len(self.seats) == 1 or self.fixture.round.called):
             return "No game"
-        if self.settled or not self.fixture.round.called:
+        if not self.fixture.round.called:
             return f"Table {self.fixture.table}"
+        if self.settled:
+            return "Finished"
         return f"Table {self.fixture.called_to}" if self.fixture.called_to else "Waits for a table"
 
     @property

@@ -10,9 +10,14 @@ from django.views.decorators.http import require_POST
 from games.access.pages import LeagueRequest, league_page
 from games.access.refusals import refusal_as_message, refusal_on
 from games.leagues.roles import Role
+from games.nights import hall
 from games.nights.reports import reporting
 from games.nights.reports.forms import ScoreForm
 from games.seasons.schedule import find_fixture
+
+
+def _back(request: LeagueRequest) -> HttpResponse:
+    return redirect("tonight" if hall.current(request.league) else "reports", request.league.slug)
 
 
 @league_page(Role.REFEREE)
@@ -29,7 +34,7 @@ def table_reports(request: LeagueRequest, fixture: UUID) -> HttpResponse:
         with refusal_on(form):
             reporting.settle(found, request.caller, form.score)
             messages.success(request, "The result is in.")
-            return redirect("reports", request.league.slug)
+            return _back(request)
     return render(request, "reports/table.html", {"table": table, "fixture": found, "form": form})
 
 
@@ -46,4 +51,4 @@ def discard(request: LeagueRequest, fixture: UUID, player: UUID) -> HttpResponse
 def answer_call(request: LeagueRequest, fixture: UUID) -> HttpResponse:
     with refusal_as_message(request, "The call is answered."):
         reporting.answer_call(find_fixture(request.league, fixture), request.caller)
-    return redirect("reports", request.league.slug)
+    return _back(request)

@@ -7,12 +7,14 @@ import { wall } from "../venue/turning.js";
 
 const part = (id) => document.getElementById(id);
 const line = (before, name, after) => el("li", "board-line", before && el("span", "", before), el("strong", "", name), after && el("b", "", after));
+const ordinals = new Intl.PluralRules("en", { type: "ordinal" });
+const ordinal = (number) => number + ({ one: "st", two: "nd", few: "rd" }[ordinals.select(number)] ?? "th");
 const isOver = (table) => ["finished", "no_game"].includes(table.state);
 
 function whereTo(table, seat) {
   if (seat.absent) return null;
   if (table.number) return `Table ${table.number}`;
-  if (table.place_in_queue) return `Wait: ${table.place_in_queue}`;
+  if (table.place_in_queue) return `Wait (${ordinal(table.place_in_queue)})`;
   return { finished: "Done", no_game: "No game" }[table.state] ?? "Playing";
 }
 
@@ -23,7 +25,7 @@ function drawByName(tables) {
 
 /** A table that nobody scores live, or whose game is hidden, shows its players and its clock. */
 function tableCard(table, game, received) {
-  const title = table.number ? `Table ${table.number}` : table.place_in_queue ? `Waiting: ${table.place_in_queue}` : "Done";
+  const title = table.number ? `Table ${table.number}` : table.place_in_queue ? `${ordinal(table.place_in_queue)} in the queue` : "Done";
   if (game?.status === "playing") return card(game, title);
   const seats = table.players.filter((seat) => !seat.absent).map((seat) => ({ name: seat.name, circle: seat.score ?? "", rank: seat.won ? 1 : null, unslammed: null }));
   return card({ ...game, id: table.fixture, status: isOver(table) ? "finished" : "unscored", seats, clock: table.clock, received }, title);

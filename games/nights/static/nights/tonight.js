@@ -7,7 +7,7 @@ const root = document.getElementById("tonight");
 const connection = document.getElementById("connection");
 const notices = (page) => page.querySelectorAll("main > .notice[role=status]:not(#connection)");
 
-const alike = (one, other) => one.nodeName === other.nodeName && one.id === other.id && one.name === other.name;
+const alike = (one, other) => one.nodeName === other.nodeName && one.id === other.id && one.type === other.type;
 
 /** Changes `old` in place, so that a tap, the focus, what is typed and what is unfolded all survive the news. */
 function morph(old, fresh) {

@@ -66,7 +66,7 @@ function draw() {
   list.classList.toggle("board-lines", Boolean(view.lines));
   keepingFocus(list, () => list.replaceChildren(...shown));
   if (!wall.matches) return;
-  if (view.lines) fit(each, 14, 1.75, innerHeight / 9);
+  if (view.lines) fit(each, 17, 1.75, innerHeight / 9);
   else fit(each, 17, 4.4 + 3.3 * mostSeats(view.cards), Infinity);
 }
 
