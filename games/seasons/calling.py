@@ -33,7 +33,9 @@ def call(season: Season, caller: Caller, number: int, here: Collection[UUID], re
         season.rounds.filter(number=number).update(called=True)
         drawing.stretch_to(season, season.today)
         to_play = [each for each in round.matches if each.state == State.READY and each.fixture.pk not in reported]
-        _mark([seat for each in to_play for seat in each.seats if _expected(seat) and _person(seat) not in here])
+        away = [seat for each in to_play for seat in each.seats if _expected(seat) and _person(seat) not in here]
+        _mark(away)
+        _note_if_last(season, away)
 
 
 def release(season: Season) -> None:
@@ -82,14 +84,20 @@ def depart(season: Season, player: UUID, reported: Collection[UUID] = ()) -> Non
     """A game that is begun or reported stands, and so does a bye. The caller holds the season's lock."""
     tables = called(season)
     match, seats = _seats_of(tables, player)
-    if not match or match.state != State.READY or match.fixture.pk in reported:
+    seats = [seat for seat in seats if _expected(seat)]
+    if not match or not seats or match.game or match.fixture.pk in reported:
         return
-    if not (seats := [seat for seat in seats if _expected(seat)]):
+    if match.state != State.READY and seats[0].presence != Presence.ALONE:
         return
     if seats[0].presence in _LATE:
-        _part_latecomers(match)
+        _part_latecomers(match, seats[0])
     else:
         _mark(seats)
+    if match.state == State.READY:
+        _note_if_last(season, seats)
+
+
+def _note_if_last(season: Season, seats: list[FixtureSeat]) -> None:
     if _over(called(season)):
         FixtureSeat.objects.filter(pk__in=[seat.pk for seat in seats]).update(presence=Presence.LEFT_LAST)
 
@@ -98,7 +106,7 @@ def arrive(season: Season, player: UUID, here: Collection[UUID]) -> None:
     """Undoes `depart`, and gives a latecomer a game if the round has one left. The caller holds the season's lock."""
     tables = called(season)
     match, seats = _seats_of(tables, player)
-    away = [seat for seat in seats if seat.presence in _AWAY and seat.absent]
+    away = [seat for seat in seats if seat.presence and seat.absent]
     if not tables or (match and (match.game or not away)):
         return
     if _over(tables) and not season.is_casual and not any(seat.presence == Presence.LEFT_LAST for seat in away):
@@ -108,7 +116,8 @@ def arrive(season: Season, player: UUID, here: Collection[UUID]) -> None:
     elif match:
         elsewhere = [each for each in tables if each is not match]
         if {each.person.pk for each in match.present} <= free(elsewhere, here):
-            match.fixture.seats.filter(pk__in=[seat.pk for seat in away]).update(absent=False, presence="")
+            back = match.fixture.seats.filter(pk__in=[seat.pk for seat in away])
+            back.update(absent=False, presence="" if match.present else Presence.ALONE)
 
 
 def _pair_latecomer(season: Season, tables: list[Match], player: UUID, here: Collection[UUID]) -> None:
@@ -120,7 +129,8 @@ def _pair_latecomer(season: Season, tables: list[Match], player: UUID, here: Col
     met = {player}.union(*(match.people for match in matches(season, theirs) if match.game))
     alone = [match for match in tables if len(match.seats) == 1 and not match.game]
     byes = {_person(match.seats[0]): match for match in alone if match.state == State.BYE}
-    missing = {_person(match.seats[0]): match for match in alone if match.seats[0].presence in _AWAY}
+    alone.sort(key=lambda match: match.seats[0].presence not in _LATE)  # first, one whose opponent has left
+    missing = {_person(match.seats[0]): match for match in alone if match.seats[0].presence and match.seats[0].absent}
     seated = {person for match in tables for person in match.people}
     waiting = [*byes, *missing, *(person for person in entrants if person not in seated)]
     if not (other := next((person for person in waiting if person in entrants and person not in met), None)):
@@ -143,15 +153,16 @@ def _seat_late(fixture: Fixture, entrant: Entrant, position: int) -> None:
     )
 
 
-def _part_latecomers(match: Match) -> None:
+def _part_latecomers(match: Match, leaving: FixtureSeat) -> None:
     """Undoes `_pair_latecomer`, so that coming and going wins nobody a walkover."""
     late = [seat for seat in match.seats if seat.presence in _LATE]
     for seat in late:
         if seat.presence == Presence.JOINED:
             match.fixture.seats.filter(pk=seat.pk).delete()
         else:
-            match.fixture.seats.filter(pk=seat.pk).update(fixture=_new_fixture(match.fixture), position=0)
-            _mark([seat])
+            presence = Presence.AWAY if seat == leaving else Presence.LATE
+            alone = {"fixture": _new_fixture(match.fixture), "position": 0}
+            match.fixture.seats.filter(pk=seat.pk).update(absent=True, presence=presence, **alone)
     if len(late) == len(match.seats):
         match.fixture.delete()
 
@@ -168,7 +179,7 @@ def _seats_of(tables: list[Match], player: UUID) -> tuple[Match | None, list[Fix
 
 
 def _over(tables: list[Match]) -> bool:
-    return all(match.settled for match in tables) and any(match.game for match in tables)
+    return all(match.settled for match in tables)
 
 
 def _person(seat: FixtureSeat) -> UUID:

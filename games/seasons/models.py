@@ -40,6 +40,7 @@ class Presence(models.TextChoices):
 
     AWAY = "away"
     LEFT_LAST = "left_last"  # their leaving finished the round, so their return may open it again
+    ALONE = "alone"  # came late to a table with nobody at it, so the walkover is theirs only while they stay
     LATE = "late"
     JOINED = "joined"  # late, with no seat in the round before
 

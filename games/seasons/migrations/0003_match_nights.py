@@ -19,7 +19,13 @@ class Migration(migrations.Migration):
             name="presence",
             field=models.CharField(
                 blank=True,
-                choices=[("away", "Away"), ("left_last", "Left Last"), ("late", "Late"), ("joined", "Joined")],
+                choices=[
+                    ("away", "Away"),
+                    ("left_last", "Left Last"),
+                    ("alone", "Alone"),
+                    ("late", "Late"),
+                    ("joined", "Joined"),
+                ],
                 db_default="",
                 default="",
                 max_length=9,

@@ -255,9 +255,13 @@ class RandomNight(RandomSeason):
         assert self.evening.state().steps
 
     def everything(self):
-        """Whoever has no opponent has no table either, so the number of their fixture says nothing."""
-        rounds = [sorted((shown(m)[len(m.seats) < 2 :] for m in each.matches), key=repr) for each in self.rounds]
-        return self.places, rounds
+        """Latecomers who are paired again may get another fixture number, and sit the other way round."""
+
+        def at_table(match):
+            _, state, game, lines = shown(match)
+            return sorted(lines), state, game
+
+        return self.places, [sorted(map(at_table, each.matches), key=repr) for each in self.rounds]
 
     def ready(self):
         return self.pick(each.match for each in hall.tables(self.evening.night) if each.number)

@@ -17,9 +17,8 @@ function seatRow(game, seat, number) {
   return el(
     "span",
     `board-seat seat-${number}${seat.to_play ? " to-play" : ""}`,
-    drawCap(game, number),
+    won ? el("span", "crown") : drawCap(game, number),
     el("span", "board-name", el("strong", "", seat.name), el("small", "", won ? "Winner" : note)),
-    won && el("span", "crown"),
     el("b", "", seat.circle ?? `#${seat.rank}`),
   );
 }
