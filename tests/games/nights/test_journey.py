@@ -120,6 +120,7 @@ def test_three_swiss_rounds_and_a_playoff(club, visit, live_server, new_page):
     assert hall.tables("queued")[-1][1:] == ("Lu", "Mo")
     assert not serious_findings(laptop)
     press(hall.scan("Kit"), "I am here")
+    look(laptop, "Here: 13 of 13")
     hall.agree_on_phones()
     hall.agree_everywhere()
     assert hall.effort() == {"click": 3}
@@ -161,13 +162,14 @@ def test_three_swiss_rounds_and_a_playoff(club, visit, live_server, new_page):
     press(phone, "Something is wrong")
     press(phone, "We do not agree: tell the referee")
     phone.locator("textarea").fill("We counted my Kaps twice, and I had 11.")
-    phone.locator("main form .button.primary").click()
+    press(phone, "Open the dispute")
     look(laptop, "1 disputed game to rule on")
     press(laptop, "1 disputed game to rule on")
     laptop.locator("main a.row").first.click()
     press(laptop, "Let it stand")
     laptop.locator("textarea").fill("I counted both Circles at the table.")
-    laptop.locator("main form .button.primary").click()
+    with laptop.expect_navigation():
+        press(laptop, "Confirm the ruling")
     press(laptop, "Tonight")
     look(hall.scan(loser, 1), "The referee has answered")
     hall.effort()
@@ -175,7 +177,7 @@ def test_three_swiss_rounds_and_a_playoff(club, visit, live_server, new_page):
     # The playoff, with a game for third place.
     look(laptop, "Start the playoff")
     laptop.get_by_label("A game for third place").check()
-    hall.call("Start the playoff", "Semi-final")
+    hall.call("Start the playoff", "Semi-finals")
     hall.agree_everywhere()
     assert hall.effort() == {"click": 3}
     hall.call("Start the final", "Final")
