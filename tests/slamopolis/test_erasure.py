@@ -209,9 +209,7 @@ def test_a_kap_s_later_name_is_listed_and_erased(club):
     assert places_with("xanthippe") == []
 
 
-def test_a_later_name_leaves_the_database_file_after_the_recount(
-    transactional_db, club, monkeypatch
-):
+def test_a_later_name_leaves_the_database_file_after_the_recount(transactional_db, club, monkeypatch):
     if connection.vendor != "sqlite":
         pytest.skip("PostgreSQL's files are its own to vacuum")
     game = club.start(["Xanthippe Quill", "Bo"])

@@ -39,7 +39,7 @@ export function card(game, title) {
     badge(game.simulated, "info", "Simulated"),
     clock,
   );
-  const link = el("a", `card board-game ${game.status}`, head, game.seats.map((seat, number) => seatRow(game, seat, number)));
+  const link = el("a", `card board-game ${game.status}${title ? " titled" : ""}`, head, game.seats.map((seat, number) => seatRow(game, seat, number)));
   const url = "liveOnly" in list.dataset ? game.live_url : game.url;
   if (url) link.href = url;
   link.dataset.key = game.id;
