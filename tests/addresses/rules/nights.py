@@ -7,13 +7,13 @@ from tests.addresses.walk import Rule
 def night(world):
     """Its first round is called."""
     if not hall.current(world.league):
-        caller, players = world.club.caller("organiser"), [seat.player for seat in world.game.seats.all()]
+        caller = world.club.caller("organiser")
         settings = {"name": "Match nights", "starts_on": world.game.played_at.date(), "format": "swiss"}
         season = world.league.seasons.filter(name=settings["name"]).first()
-        season = season or organising.create_season(world.league, caller, settings, [each.name for each in players])
+        season = season or organising.create_season(world.league, caller, settings)
         on = running.open_night(world.league, caller, season, 4, 30)
-        for player in players:
-            attendance.check_in(on, caller, player)
+        for seat in world.game.seats.all():
+            attendance.add(on, caller, seat.name)
         running.call_round(on, caller, 1)
     return {}
 

@@ -19,7 +19,8 @@ SHOWN = """() => {
   const names = [...document.querySelectorAll("#games strong")];
   const whole = (name) => name.getBoundingClientRect().bottom <= innerHeight && name.scrollWidth <= name.clientWidth;
   const view = document.querySelector('#views [aria-pressed="true"]').dataset.key;
-  return [view, names.filter(whole).map((name) => name.textContent), Math.min(...names.map((name) => parseFloat(getComputedStyle(name).fontSize)))];
+  const sizes = names.map((name) => parseFloat(getComputedStyle(name).fontSize));
+  return [view, names.filter(whole).map((name) => name.textContent), Math.min(...sizes)];
 }"""
 
 
@@ -35,7 +36,7 @@ def test_the_big_screen_turns_until_it_has_shown_128_names_in_large_type(club, l
     screen.clock.install()
     screen.goto(links.issue(club.league, None, night.caller)[1])
     expect(screen.get_by_role("button", name="Find your table 1/5")).to_be_visible()
-    screen.clock.pause_at(screen.evaluate("Date.now() / 1000 + 2"))
+    screen.clock.pause_at(screen.evaluate("Date.now() / 1000 + 30"))
 
     def watch(turns):
         seen = {}
@@ -53,8 +54,8 @@ def test_the_big_screen_turns_until_it_has_shown_128_names_in_large_type(club, l
     screen.clock.resume()
     expect(screen.get_by_role("button", name="Standings")).to_be_visible()
     expect(screen.locator("#night-clock")).to_contain_text("19:")
-    screen.clock.pause_at(screen.evaluate("Date.now() / 1000 + 2"))
-    assert watch(16) == dict.fromkeys(["Find your table", "Tables", "Standings"], set(names))
+    screen.clock.pause_at(screen.evaluate("Date.now() / 1000 + 30"))
+    assert watch(16) == {view: set(names) for view in ("Find your table", "Tables", "Standings")}
     screen.get_by_role("button", name="Tables").click()
     screen.get_by_role("button", name="Stay on this page").click()
     assert len(watch(2)["Tables"]) <= 24

@@ -1,6 +1,6 @@
 """Three Swiss rounds and a playoff for 13 players on four tables, counting what the organiser has to do.
 
-The organiser's page is never reloaded. Two phones are real browsers, and the other tables send the same through the API.
+The organiser's page is never reloaded. Two phones are browsers, and the other tables report through the API.
 """
 
 from collections import Counter
@@ -14,7 +14,8 @@ from tests.support.passes import Phone
 ENTERED = [*NAMES, "Ivy", "Jo", "Kit", "Lu"]
 COUNTING = """for (const kind of ["click", "keydown", "input"])
   addEventListener(kind, (event) => {
-    if (kind !== "input" || event.target.type !== "checkbox") sessionStorage.effort = `${sessionStorage.effort ?? ""} ${kind}`;
+    if (kind === "input" && event.target.type === "checkbox") return;
+    sessionStorage.effort = `${sessionStorage.effort ?? ""} ${kind}`;
   }, true);"""
 
 
