@@ -69,5 +69,5 @@ def test_an_import_outlives_a_killed_worker(installation):
     assert ask("SELECT count(*) FROM log_game WHERE NOT staged") == 0
 
     installation.spawn("worker")
-    eventually(lambda: ask("SELECT state = 'done' FROM transfer_importjob"), seconds=120)
+    eventually(lambda: ask("SELECT min(state = 'done') FROM transfer_importjob"), seconds=120)
     assert ask("SELECT count(*) FROM log_game WHERE NOT staged") == games
