@@ -23,9 +23,9 @@ def signed_by_link(world):
 
 
 def an_aside(world):
-    session = entry_session(world.game, world.club.caller())
-    world.game.refresh_from_db()
-    return {"entry": session.set_aside(world.game.version, None, Aside(0, [Slam("p1", [])])).version}
+    game = world.league.games.get(pk=world.game.pk)  # a copy, since a walk may roll the new version back
+    session = entry_session(game, world.club.caller())
+    return {"entry": session.set_aside(game.version, None, Aside(0, [Slam("p1", [])])).version}
 
 
 RULES = {

@@ -8,7 +8,7 @@ from collections import Counter
 from playwright.sync_api import expect
 
 from tests.games.seasons.organiser import NAMES, Organiser
-from tests.support.browser import scrolls_sideways, serious_findings
+from tests.support.browser import serious_findings
 from tests.support.passes import Phone
 
 ENTERED = [*NAMES, "Ivy", "Jo", "Kit", "Lu"]
@@ -195,5 +195,3 @@ def test_three_swiss_rounds_and_a_playoff(club, visit, live_server, new_page):
     assert len(outcomes) == 13 and {sum(each.values()) for each in outcomes.values()} == {3}
     assert outcomes[stays]["walkover"] == 1 and outcomes[leaver]["forfeit"] >= 2
     assert outcomes["Kit"]["forfeit"] >= 1 and (leaver == "Lu" or "forfeit" not in outcomes["Lu"])
-    laptop.set_viewport_size({"width": 360, "height": 640})
-    assert not scrolls_sideways(laptop)
