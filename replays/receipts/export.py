@@ -86,6 +86,10 @@ def _store(league: League, rows: list[SignOff]) -> None:
             row.player_id = None
     SignOff.objects.bulk_create(rows, batch_size=1000, ignore_conflicts=True)
     holds.hold_whole(league.games.filter(sign_offs__entries=F("version")))
+    # A line that was set aside afterwards is an entry too, and changes nothing.
+    for earlier in SignOff.objects.filter(game__league=league, entries__lt=F("game__version")).select_related("game"):
+        if all(entry.aside for entry in repository.entries(earlier.game, earlier.entries + 1)):
+            holds.hold_whole(league.games.filter(pk=earlier.game_id))
 
 
 SECTION = sections.Section("sign-offs", list[SignOffData], dump, prepare)

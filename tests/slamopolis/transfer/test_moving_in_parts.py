@@ -9,12 +9,16 @@ import pytest
 from django.db import transaction
 
 from games.engine.bots.simulate import season
+from games.engine.log.entries import Aside
+from games.engine.messages import SetAside
+from games.engine.rules.moves import Slam
 from games.leagues.models import League, Player
 from games.people import merging
 from games.store.log.models import Game
 from games.store.service import batch
 from games.store.service.callers import COMMAND_LINE
 from games.store.service.holds import WHOLE_GAME
+from games.store.service.queued import record_queued
 from replays.receipts import export as receipts_export
 from replays.receipts import signing_off
 from slamopolis.transfer import importing
@@ -150,6 +154,18 @@ def test_receipts_are_checked_before_the_games_are_published(
     assert (len(published), sum(published)) == (3, checked_under_lock)
     stored = Game.objects.order_by("pk").values_list("sign_offs__receipt", "sign_offs__player__name", "protected")
     assert list(stored) == [(receipt, "Bo", WHOLE_GAME) for receipt in signed]
+
+
+def test_a_signed_game_is_still_held_though_a_line_was_set_aside_afterwards(club, bring, tmp_path):
+    with exported_and_forgotten(out := tmp_path / "out"):
+        game = club.store(short_game())
+        seat(club, "player", "Bo")
+        signing_off.confirm(game, club.caller("player"), game.version)
+        game.refresh_from_db()
+        line = SetAside(version=game.version, key="k", aside=Aside(0, [Slam("p1", [])]))
+        assert record_queued(game, club.caller(), [line], None).writes == 1
+    assert messages(bring(out)) == ""
+    assert Game.objects.get().protected == WHOLE_GAME
 
 
 def test_a_chain_of_merges_travels(club, bring, tmp_path):
