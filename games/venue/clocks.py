@@ -139,9 +139,13 @@ def _require_playing(game: Game, caller: Caller) -> None:
 
 @outbox.kind("Calling time", outbox.Priority.ON_TIME, lease=2)
 def call_time(job: Job) -> float | None:
-    """The clock stops in the transaction that records its call, so it calls once."""
+    """The clock stops in the transaction that records its call, so it calls once.
+
+    A call may end the game, which locks its season, and a round's clock locks the season before the tables' clocks.
+    So the clock is locked last here too, and the call is rolled back if the clock has changed by then.
+    """
     with suppress(Stale), transaction.atomic():
-        clock = Clock.objects.select_for_update().filter(game=int(job.key)).exclude(ends_at=None).first()
+        clock = Clock.objects.filter(game=int(job.key)).exclude(ends_at=None).first()
         if not clock:
             return None
         if left := clock.left:  # it was paused or reset on the way
@@ -151,11 +155,13 @@ def call_time(job: Job) -> float | None:
             return None
         if game.league.archived:
             return outbox.SLOWEST_RETRY
-        clock.run(False)
         if not table_cache.peek(game).time_called:
             record_moves(game, Request(TIMEKEEPER, game.version), [CallTime()])
+        if [each.stamp for each in _locked([game])] != [clock.stamp]:
+            raise Stale(game.version)
+        clock.run(False)
         return None
-    return 0  # a move came first
+    return 0  # a move, or a change to the clock, came first
 
 
 @receiver(results_changed)

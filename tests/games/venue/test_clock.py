@@ -1,3 +1,5 @@
+from uuid import uuid4
+
 import pytest
 from django.urls import reverse
 
@@ -11,6 +13,7 @@ from games.store.projector import table_cache
 from games.store.service import scoring
 from games.store.service.append import Request
 from games.venue import clocks
+from games.venue.models import Clock
 from tests.support.jobs import run_jobs, skip_ahead
 
 JSON = "application/json"
@@ -93,6 +96,23 @@ def test_a_move_that_gets_in_first_only_delays_the_call(club, timed, wait, monke
         skip_ahead(monkeypatch, 60)
         outbox.run_next(clocks.call_time.jobs)
     assert writers() == []
+    wait(0)
+    assert writers() == ["clock"]
+
+
+def test_the_clock_is_locked_after_its_call_which_is_dropped_if_the_clock_has_changed(club, timed, wait, monkeypatch):
+    seen, lock = [], clocks._locked
+
+    def reset_meanwhile(games):
+        seen.append(writers())
+        Clock.objects.update(stamp=uuid4())
+        return lock(games)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(clocks, "_locked", reset_meanwhile)
+        skip_ahead(monkeypatch, 60)
+        outbox.run_next(clocks.call_time.jobs)
+    assert (seen, writers()) == ([["clock"]], [])
     wait(0)
     assert writers() == ["clock"]
 
