@@ -6,11 +6,16 @@ from msgspec import to_builtins
 
 from games.catalogue.models import Tube
 from games.engine.bots.simulate import simulate
-from games.engine.rules.moves import Concede
+from games.engine.log.entries import Actor, Aside
+from games.engine.rules.moves import Concede, Slam
+from games.engine.session import EntrySession
+from games.leagues.roles import Role
 from games.nights import hall, running, timing
 from games.people.leagues import change_league
 from games.store.log import repository
 from games.store.log.models import Game
+from games.store.service.callers import Caller
+from games.store.service.scoring import DatabaseStorage
 from games.venue import clocks
 from tests.support.passes import Phone, season_tonight
 
@@ -129,7 +134,11 @@ def test_only_the_player_who_ended_the_game_can_undo_that_alone(fixture, ada, bo
 
     assert send(ada, "moves", version=1, move=to_builtins(Concede("p1"))).status_code == 201
     assert send(bo, "undo", version=2).json()["code"] == "agreement_needed"
-    assert send(ada, "undo", version=2).status_code == 201
+    game.refresh_from_db()
+    bo_himself = Caller(Role.SCOREKEEPER, Actor("pass", bo.player.pk), player=bo.player.pk)
+    EntrySession(DatabaseStorage(game, bo_himself)).set_aside(2, None, Aside(0, [Slam("p1", [])]))
+    assert send(bo, "undo", version=3).json().get("code") == "agreement_needed"
+    assert send(ada, "undo", version=3).status_code == 201
 
 
 def test_a_linked_account_scores_its_own_game_and_no_other(club, fixture, ada):

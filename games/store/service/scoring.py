@@ -41,10 +41,15 @@ class DatabaseStorage:
 
     def why_undo_refused(self, after: int) -> Rejected | None:
         game = self.game
-        if game.ended_at and self.caller.own_game and self.entries(game.version, game.version)[0].actor != self.actor:
+        if game.ended_at and self.caller.own_game and self._latest_change().actor != self.actor:
             return NotAllowed("agreement_needed", "Someone else ended this game. Ask for a change on My night.")
         since_end = timezone.now() - game.ended_at if game.ended_at else None
         return why_held(after, game.protected, since_end, lambda: self.caller.may_rule_on(game))
+
+    def _latest_change(self) -> Entry:
+        """Whoever has only set a line aside since did not end the game."""
+        newest_first = (self.entries(number, number)[0] for number in range(self.game.version, 0, -1))
+        return next(entry for entry in newest_first if not entry.aside)
 
     def require_referee(self) -> None:
         self.caller.require_referee(self.game)
