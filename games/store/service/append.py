@@ -160,15 +160,15 @@ def _commit(
     snapshots: list[Snapshot],
     seals: list[Seal],
 ) -> None:
-    counts = (was != Status.PLAYING or game.status != Status.PLAYING) and not first.aside
+    counts = was != Status.PLAYING or game.status != Status.PLAYING
     with transaction.atomic():
         if not repository.insert(game, rows):
             raise Stale(game.version)
-        if counts or first.correction:
+        if (counts and not first.aside) or first.correction:
             _project_fully(game, first, table, snapshots, seals)
         elif snapshots:
             Snapshot.objects.bulk_create(projection.of_game(game, snapshots))
-        if counts:
+        if counts:  # after an aside too, as the statistics are kept by version
             results_changed.send(Game, league=game.league, games=[game.pk])
 
 

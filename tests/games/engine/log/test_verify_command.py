@@ -6,7 +6,10 @@ from click.testing import CliRunner
 from django.db import connection
 
 from analytics.models import Counted
-from games.engine.rules.moves import Forfeit
+from analytics.pipeline.work import catch_up
+from games.engine.log.entries import Aside
+from games.engine.rules.moves import Forfeit, Slam
+from games.engine.session import EntrySession
 from games.store.log import keys
 from games.store.log.files import export_log
 from games.store.log.models import Game
@@ -145,6 +148,14 @@ def test_verify_all_catches_doctored_statistics(club, game):
     Counted.objects.update(places=[])
     result = verify("--all")
     assert (result.exit_code, "its stored statistics" in result.stderr) == (1, True)
+
+
+def test_a_line_set_aside_after_the_end_leaves_the_statistics_current(club, game):
+    catch_up(club.league)
+    session = EntrySession(scoring.DatabaseStorage(game, club.caller()))
+    version = session.set_aside(game.version, None, Aside(0, [Slam("p1", [])])).version
+    catch_up(club.league)
+    assert (Counted.objects.get().version, verify("--all").exit_code) == (version, 0)
 
 
 def test_the_key_command_replaces_the_key(settings, tmp_path):
