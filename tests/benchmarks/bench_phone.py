@@ -28,24 +28,38 @@ from tests.support.timing import percentile
 TAPPED_MOVES, WAITING, PHONES, ROUNDS = 40, 1000, 60, 9
 pytestmark = pytest.mark.usefixtures("engine", "transactional_db")
 
-# For each tap that records a move: until the new table is laid out, until it is painted, and the worker's part.
+# For each tap that records a move: from the finger's lifting until the new table is laid out, and until it is painted.
 STOPWATCH = """() => {
   window.taps = [];
-  let tapped = 0, posted = 0, inWorker = 0;
-  const post = Worker.prototype.postMessage;
-  Worker.prototype.postMessage = function (message) {
-    if (message.includes?.('"ask":"record"')) {
-      posted = new Event("now").timeStamp;
-      this.addEventListener("message", ({ timeStamp }) => (inWorker = timeStamp - posted), { once: true });
-    }
-    post.call(this, message);
-  };
-  addEventListener("click", () => (tapped = performance.now()), true);
+  const now = () => new Event("now").timeStamp; // the scorekeeper has tampered with performance.now
+  let tapped = 0;
+  addEventListener("click", ({ timeStamp }) => (tapped = timeStamp), true);
   new MutationObserver(([{ oldValue, target }]) => {
     if (oldValue === target.dataset.moves) return;
-    const start = tapped, laidOut = (target.offsetHeight, performance.now() - start);
-    requestAnimationFrame(() => setTimeout(() => taps.push([laidOut, performance.now() - start, inWorker])));
+    const start = tapped, laidOut = (target.offsetHeight, now() - start);
+    requestAnimationFrame(() => {
+      const { port1, port2 } = new MessageChannel();
+      port1.onmessage = () => taps.push([laidOut, now() - start]);
+      port2.postMessage(null);
+    });
   }).observe(document.getElementById("entry"), { attributeFilter: ["data-moves"], attributeOldValue: true });
+}"""
+
+# Chromium throttles only the page's thread, so the worker holds each answer back for as long as a slower one would.
+SLOW_WORKER = """(slower) => {
+  const [handle, post] = [onmessage, postMessage];
+  let start;
+  self.recording = [];
+  self.postMessage = (message) => {
+    const until = start + slower * (performance.now() - start);
+    while (performance.now() < until);
+    post(message);
+  };
+  onmessage = (event) => {
+    start = performance.now();
+    handle(event);
+    if (event.data.includes('"ask":"record"')) recording.push(performance.now() - start);
+  };
 }"""
 
 
@@ -64,9 +78,9 @@ def play_on(scorekeeper, rng, devtools):
         key = "primary" if "primary" in keys and (not others or rng.random() < 0.5) else rng.choice(others)
         spot, moves, before = scorekeeper.spot(key), scorekeeper.settled(), busy_ms(devtools)
         page.touchscreen.tap(*spot)
+        page.wait_for_timeout(200)  # asking the page anything sooner would hold up what is being timed
         if scorekeeper.settled() != moves:
             busy.append(busy_ms(devtools) - before)
-        page.wait_for_timeout(120)
     return busy
 
 
@@ -88,17 +102,20 @@ def test_from_a_tap_to_the_drawn_table(club, installation, new_page, report, slo
         started = time.perf_counter() - started
         page.context.set_offline(offline)
         page.evaluate(STOPWATCH)
+        page.workers[-1].evaluate(SLOW_WORKER, slower)
         devtools.send("Emulation.setCPUThrottlingRate", {"rate": slower})
         busy = play_on(scorekeeper, Random(near), devtools)
         devtools.send("Emulation.setCPUThrottlingRate", {"rate": 1})
         page.context.set_offline(False)
-        drawn, painted, worker = zip(*page.evaluate("taps"), strict=True)
+        laid_out, painted = zip(*page.evaluate("taps"), strict=True)
+        worker = page.workers[-1].evaluate("recording")
         report(
-            f"from move {near:,}, {'offline' if offline else 'online'}: drawn in {statistics.median(drawn):.0f} ms, "
-            f"95% within {percentile(drawn, 0.95):.0f} ms (target 50 at 4×), "
-            f"painted within {percentile(painted, 0.95):.0f} ms. "
-            f"Processor time {statistics.median(busy):.1f} ms, 95% within {percentile(busy, 0.95):.1f}. "
-            f"The worker, which Chromium does not throttle, took {statistics.median(worker):.1f} ms. "
+            f"from move {near:,}, {'offline' if offline else 'online'}: "
+            f"painted in {statistics.median(painted):.0f} ms, "
+            f"95% within {percentile(painted, 0.95):.0f} (target 50 at 4×); "
+            f"laid out in {statistics.median(laid_out):.0f} ms, 95% within {percentile(laid_out, 0.95):.0f}. "
+            f"The page's processor time {statistics.median(busy):.1f} ms, 95% within {percentile(busy, 0.95):.1f}. "
+            f"The worker took {statistics.median(worker):.1f} ms, and {worker[0]:.0f} for the first move. "
             f"The engine took over {started:.1f} s after the page was asked for"
         )
 
