@@ -130,7 +130,7 @@ def test_on_plain_http_a_reload_loses_nothing_even_if_the_engine_is_gone(club, k
 
     with pytest.raises(Error, match="net::ERR_"):
         page.reload()
-    expect(page.locator("#main-frame-error")).to_be_visible()
+    expect(page.locator("#entry")).to_have_count(0)
     settings.PYODIDE_DIR = tmp_path
     set_offline(page, False)
     with suppress(Error):  # Chromium may reload its error page by itself first

@@ -53,7 +53,7 @@ def test_a_game_is_scored_corrected_and_finished(live_server, club, engine, othe
     tap("primary")
     window.evaluate(UNTIL, "#news|Corrected")
     tap("more", "final-score", "digit:1", "digit:4", "primary", "digit:6", "primary")
-    window.evaluate(UNTIL, "#dock|Ada is King of Kaps")
+    window.evaluate(UNTIL, "#dock h2|Ada is King of Kaps")  # the preview says so too, below the heading
     window.evaluate(UNTIL, "#saved|Saved")
     assert window.evaluate("() => faults") == []
 
