@@ -9,7 +9,7 @@ from msgspec import Raw, Struct, json
 
 from games.engine.display.picker import Offer
 from games.engine.log.entries import Entry
-from games.engine.messages import AnyAsk, AnyWrite, Look, Screen
+from games.engine.messages import AnyAsk, AnyWrite, Look, Record, Screen
 from games.engine.practice import PracticeSession
 from games.engine.rejections import Rejected
 from games.engine.rules.record import Malformed, decode, write_record
@@ -208,6 +208,15 @@ class Phone:
         if isinstance(answer := session.answer(ask), Screen):
             self._practice = answer.memo, session
         return answer
+
+
+def warm_up() -> None:
+    """Plays a move at a table of its own, as the first move in a new worker takes some 40 times as long."""
+    session = PracticeSession(seed=0, opponents=1, tube_size=20)
+    screen = session.answer(Look(version=0))
+    assert isinstance(screen, Screen) and screen.prompt and screen.prompt.slam
+    miss = Record(version=screen.version, key="warm-up", moves=screen.prompt.slam.miss.moves)
+    json.encode(session.answer(_ask(Raw(json.encode(miss)))))
 
 
 def _ask(text: Raw) -> AnyAsk:

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from playwright.sync_api import expect
 
 from games.engine.rules.record import RecordPlayer
+from games.venue import clocks
 from tests.games.scoring.scorekeeper import Scorekeeper, script
 from tests.replays.disputing import short_game
 from tests.support.browser import SMALL_PHONE, scrolls_sideways
@@ -121,12 +122,14 @@ def as_old_safari(page):
     page.reload()
 
 
-def test_table_and_main_button_stay_in_view_through_a_four_player_game_on_an_old_small_phone(start_script, visit):
+def test_table_scores_and_main_button_stay_in_view_with_four_players_on_an_old_small_phone(club, start_script, visit):
     record = script("four")
     players = [RecordPlayer(each.id, f"Alexandra Montgomery-Smith {seat}") for seat, each in enumerate(record.players)]
     game = start_script(replace(record, players=players))
+    clocks.set_to(game, club.caller(), 90)
     page = visit("scorekeeper", f"/games/{game.uuid}/score/", phone=True, **SMALL_PHONE)
     as_old_safari(page)
+    page.get_by_label("Start the clock").wait_for()
 
     def check():
         seen = page.evaluate(IN_VIEW)

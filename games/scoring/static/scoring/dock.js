@@ -1,6 +1,6 @@
 // Draws the page around the table: the scores, and the dock under the thumb.
 import { button } from "./controls.js";
-import { el, keepingFocus } from "../slamopolis/dom.js";
+import { el } from "../slamopolis/dom.js";
 import { drawCap } from "./table.js";
 
 /** A tap on a Kap that the move can use ticks it, so correcting that one takes this button too. */
@@ -39,14 +39,14 @@ function bar(page, panel) {
 }
 
 /** Lists keep their place while the step is the same. */
-function keepingScroll(root, same, redraw) {
+export function keepingScroll(root, same, redraw) {
   const lists = () => [...root.querySelectorAll("[data-scrolls]")];
   const places = new Map(same ? lists().map((list) => [list.dataset.scrolls, list.scrollTop]) : []);
   redraw();
   for (const list of lists()) if (places.get(list.dataset.scrolls)) list.scrollTop = places.get(list.dataset.scrolls);
 }
 
-export function drawDock(dock, page, panel, same) {
+export function drawDock(dock, page, panel) {
   const seat = panel.seat ?? page.prompt?.seat;
   const actions = (panel.actions ?? []).filter(Boolean);
   const body = el("div", "dock-body", panel.body ?? []);
@@ -61,7 +61,7 @@ export function drawDock(dock, page, panel, same) {
     actions.length > 0 && el("div", "actions", actions),
     bar(page, panel),
   );
-  keepingScroll(dock, same, () => keepingFocus(dock, () => dock.replaceChildren(content)));
+  dock.replaceChildren(content);
 }
 
 /** Scrolls to the Battlestack, or to the player whose turn it is, unless all of it can be seen already. */

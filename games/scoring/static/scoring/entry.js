@@ -5,8 +5,8 @@ import { wakeLock } from "./awake.js";
 import { battleSlamPanel } from "./battle.js";
 import { confrontPanel } from "./confront.js";
 import { corrections } from "./correcting.js";
-import { drawDock, drawScores, showTheAction } from "./dock.js";
-import { el } from "../slamopolis/dom.js";
+import { drawDock, drawScores, keepingScroll, showTheAction } from "./dock.js";
+import { el, keepingFocus } from "../slamopolis/dom.js";
 import { finalScorePanel } from "./final_score.js";
 import { betweenPresses, guardTaps, listenForKeys } from "./input.js";
 import { browserStore } from "./connection.js";
@@ -130,16 +130,29 @@ function currentPanel() {
   return page.prompt ? PANELS[page.draft.panel ?? page.prompt.panel](page) : overPanel(page);
 }
 
-function redraw() {
+/**
+ * Taking the focus away, giving it back and scrolling each make the browser lay out what has changed so far. So the
+ * dock, which has the focus, changes first, and the focus and the lists' places come back last.
+ */
+function draw(drawRest) {
   const panel = currentPanel();
   const showing = `${page.prompt?.step} ${page.draft.panel} ${more} ${correcting.showing}`;
-  drawDock(find("dock"), page, panel, showing === shown);
-  drawTable(find("table"), panel.scene ?? page.scene, { changed: page.screen.changed, ...panel.table });
-  root.classList.toggle("no-news", Boolean(panel.cancel));
+  keepingScroll(find("dock"), showing === shown, () =>
+    keepingFocus(find("dock"), () => {
+      drawDock(find("dock"), page, panel);
+      drawRest?.();
+      root.classList.toggle("no-news", Boolean(panel.cancel));
+      showStatus();
+      drawTable(find("table"), panel.scene ?? page.scene, { changed: page.screen.changed, ...panel.table });
+    }),
+  );
   if (panel.scene && showing !== shown) showTheAction(find("table"));
   shown = showing;
   browserStore.set(`slamopolis:draft:${url}`, page.prompt ? page.draft : null);
-  showStatus();
+}
+
+function redraw() {
+  draw();
 }
 
 export function showStatus() {
@@ -153,15 +166,16 @@ export function showStatus() {
 
 export function show(screen) {
   page.screen = screen;
-  root.dataset.moves = screen.moves;
   if (page.draft.step !== screen.prompt?.step) page.draft = { step: screen.prompt?.step };
-  find("news").replaceChildren(...screen.news.map((text) => el("span", "", `${text} `)));
-  find("hint").textContent = screen.coach?.hint ?? "";
-  drawScores(find("scores"), screen.scene);
-  drawMoves(screen);
   stayAwake(Boolean(screen.prompt));
   page.refreshOffers(screen);
-  redraw();
+  draw(() => {
+    root.dataset.moves = screen.moves;
+    find("news").replaceChildren(...screen.news.map((text) => el("span", "", `${text} `)));
+    find("hint").textContent = screen.coach?.hint ?? "";
+    drawScores(find("scores"), screen.scene);
+    drawMoves(screen);
+  });
   find("news").scrollTop = find("news").scrollHeight;
   showTheAction(find("table"));
   for (const listener of listeners) listener(screen);

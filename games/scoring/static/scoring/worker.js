@@ -6,8 +6,9 @@ async function start(files) {
   const [pyodide, wheel, rules] = await Promise.all([loadPyodide(), ...archives]);
   pyodide.unpackArchive(wheel, "wheel");
   pyodide.unpackArchive(rules, "zip");
+  pyodide.runPython("from games.engine.phone import Phone, warm_up; warm_up()");
   // Scanning the loaded modules for garbage would make a tap wait now and then.
-  return pyodide.runPython("import gc; from games.engine.phone import Phone; gc.freeze(); Phone().handle");
+  return pyodide.runPython("import gc; gc.freeze(); Phone().handle");
 }
 
 let handle;
