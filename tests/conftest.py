@@ -1,3 +1,4 @@
+import gc
 import re
 
 import pytest
@@ -65,3 +66,10 @@ def pytest_collection_modifyitems(items):
             item.add_marker(pytest.mark.browser)
         elif {"db", "transactional_db"} & set(item.fixturenames) or item.get_closest_marker("django_db"):
             item.add_marker(pytest.mark.database)
+
+
+def pytest_collection_finish(session):
+    """The garbage collector would go over every module and collected test again and again."""
+    if hasattr(session.config, "workerinput"):  # benchmarks run without xdist, and keep Python's own settings
+        gc.freeze()
+        gc.set_threshold(20_000)

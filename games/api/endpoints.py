@@ -177,7 +177,7 @@ def operation(
 
 
 def _key_header(required: bool) -> OpenApiParameter:
-    shape = {"type": "string", "pattern": f"^[!-~]{{1,{MAX_KEY}}}$"}
+    shape = {"type": "string", "minLength": 1, "maxLength": MAX_KEY}
     description = "Any text that you have not used here before. Send the same one again to retry safely."
     return OpenApiParameter("Idempotency-Key", shape, OpenApiParameter.HEADER, required, description)
 

@@ -56,6 +56,7 @@ def all_patterns(resolver=None):
 
 def address(name, rule, world):
     parts = next(pattern for pattern in all_patterns() if pattern.name == name).pattern.converters
+    world.game.refresh_from_db()  # what an earlier address did to it may have been rolled back
     known = {"league": world.league.slug, "game": world.game.uuid}
     path = reverse(name, kwargs={part: known[part] for part in parts if part in known} | rule.arguments(world))
     return f"{path}?{rule.query}" if rule.query else path

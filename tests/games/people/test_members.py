@@ -115,10 +115,10 @@ def test_a_token_is_shown_once_stored_hashed_and_no_higher_than_its_issuer(club)
     page, scorekeeper = "/leagues/club/manage/tokens/", club.client("scorekeeper")
     assert "valid choice" in scorekeeper.post(page, {"label": "x", "role": 3}).text
     assert scorekeeper.post(f"{API}tokens/", {"role": "referee"}, JSON).status_code == 403
-    secret = scorekeeper.post(page, {"label": "Scoreboard", "role": 2}).context["secret"]
+    secret = scorekeeper.post(page, {"label": "Hall display", "role": 2}).context["secret"]
     assert holding(secret).get(API).json()["role"] == "scorekeeper"
     assert secret not in scorekeeper.get(page).text + str(list(Grant.objects.values()))
-    assert "Scoreboard" not in club.client("referee").get(page).text
+    assert "Hall display" not in club.client("referee").get(page).text
     club.client("organiser").post(f"{page}{Grant.objects.get().pk}/revoke/")
     assert holding(secret).get(API).status_code == 401
 

@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from games.engine.rules.decide import play
-from games.engine.rules.moves import Move, Override
+from games.engine.rules.moves import FinalScore, Move, Override
 from games.engine.rules.record import read_record
 from tests.games.scoring.scorekeeper import script
 
@@ -32,7 +32,10 @@ BUDGETED = {
 
 def test_the_two_games_use_every_kind_of_move_and_extra():
     moves = script("two").moves + script("four").moves
-    assert set(map(type, moves)) == set(get_args(Move)) - set(get_args(Override))
+    assert set(map(type, moves)) == set(get_args(Move)) - {
+        *get_args(Override),
+        FinalScore,
+    }  # that one cuts a game short
     text = msgspec.json.encode(moves).decode()
     for extra in ('"board":true', '"board":"b1"', '"point":true', '"action":"k', '"slammer":', '"statements":'):
         assert extra in text

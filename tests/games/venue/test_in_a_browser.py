@@ -99,7 +99,7 @@ def test_live_pages_catch_up_after_losing_the_network(club, game, visit):
     expect(spectator.locator("#news")).to_contain_text("<i>Brick")
     club.play(game, Concede("p1"))
     expect(spectator.locator("h1 .winner")).to_contain_text("Bo")
-    expect(screen.locator("#games")).to_contain_text("King of Kaps")
+    expect(screen.locator("#games")).to_contain_text("Winner")
 
 
 def test_a_full_scoreboard_fits_its_screen(club, visit):

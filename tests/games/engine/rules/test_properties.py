@@ -102,8 +102,8 @@ def test_final_ranks_follow_the_circles_with_those_who_left_below():
     for seed in range(GAMES):
         table = wander(seed)[-1][-1]
         merit = [
-            (0, table.out.index(index)) if index in table.out else (1, len(seat.circle))
-            for index, seat in enumerate(table.seats)
+            (0, table.out.index(index)) if index in table.out else (1, circle)
+            for index, circle in enumerate(table.circles)
         ]
         assert table.ranks == [1 + sum(other > own for other in merit) for own in merit]
         assert table.in_play == [] and legal_moves(table) is None

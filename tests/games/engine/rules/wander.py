@@ -72,6 +72,8 @@ def wander(seed):
     steps, before = [], table.copy()
     while not table.finished:
         move = _next_move(table, rng)
+        if seed % 10 == 9 and len(steps) == 100:
+            move = m.FinalScore({player: rng.randint(0, 5) for player in table.ids})
         steps.append((before, move, play(table, move), before := table.copy()))
     return steps
 
