@@ -15,10 +15,12 @@ pytest_plugins = [
 ]
 
 SLOW_FIXTURES = {"browser", "other_browser", "installation", "postgresql", "redis_server"}
-# Other processes, walks over every address, and whole random histories.
+# Other processes, walks over every address, whole random histories, and the files that take longest.
 SLOW_FILES = re.compile(
     r"/tests/(addresses|faults|released)/"
     r"|/test_(any_\w+|behind_a_proxy|changing_the_rules|demo|drilldown|formats|migration|schema|schemathesis)\.py"
+    r"|/test_(links|live|plain_http|watch_links)\.py"
+    r"|/test_(drop_outs|misreads|moving_in_parts|my_night|nights|ruling_forms|sheet_forms|whole_league)\.py"
 )
 
 settings.register_profile(
