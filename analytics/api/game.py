@@ -2,11 +2,11 @@ from uuid import UUID
 
 from msgspec import Struct
 
-from analytics.chances.model import LABEL
 from analytics.facts.game import CERTAIN, turning_points
 from analytics.facts.tally import box_score
 from analytics.reading.game import game_stats, rating_changes
 from games.api.endpoints import Endpoint, operation
+from games.engine.chances.model import LABEL
 from games.engine.rules.table import Box
 from games.store.projector import reading
 

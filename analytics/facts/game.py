@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 
 from msgspec import UNSET, Raw, Struct, msgpack
 
-from analytics.chances.model import chances
 from analytics.facts.tally import ATTACKER, DEFENDER, LARGE_STACK, UNKNOWN, WHOLE_WIN, Observation
+from games.engine.chances.model import chances
 from games.engine.display.narrator import narrate
 from games.engine.log.entries import Placed
 from games.engine.log.line import Line, new_table

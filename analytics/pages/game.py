@@ -5,7 +5,6 @@ from math import ceil
 
 from django.http import HttpResponse
 
-from analytics.chances.model import LABEL
 from analytics.facts.game import CERTAIN, GameFacts, Swing, turning_points
 from analytics.facts.tally import Tally
 from analytics.pages import charts
@@ -17,6 +16,7 @@ from analytics.reading.measures import MEASURES, Figure, Measure
 from games.access.pages import GameRequest, game_page
 from games.catalogue.naming import later_names
 from games.common.downloads import wants_download
+from games.engine.chances.model import LABEL
 from games.engine.display.narrator import narrate
 from games.store.log.models import Game, Status
 from games.store.projector import reading, tables

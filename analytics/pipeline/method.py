@@ -2,9 +2,9 @@
 
 from hashlib import sha256
 
-from analytics.chances.model import WEIGHTS
 from analytics.facts.tally import KAP_FIELDS, KINDS
 from analytics.ratings.ladder import GUESSES
+from games.engine.chances.model import WEIGHTS
 
 REVISION = 4  # raise it when a counter's meaning changes and its name does not
 

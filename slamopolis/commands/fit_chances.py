@@ -1,8 +1,7 @@
 import click
-import msgspec
 
-from analytics.chances import fitting
-from analytics.chances.model import NAMES, features
+from games.engine.chances import fitting
+from games.engine.chances.model import NAMES, features
 from slamopolis.commands.progress import progress
 
 
@@ -12,7 +11,7 @@ from slamopolis.commands.progress import progress
 def command(games: int, seed: str) -> None:
     """Fit the model of winning chances to simulated games, and score it on as many others.
 
-    The weights go to standard output, in the form of analytics/chances/weights.json.
+    The weights go to standard output, in the form of games/engine/chances/weights.py.
     """
     training, unseen = (
         fitting.samples(progress(fitting.simulated_games(games, f"{seed} {use}"), f"Simulating games to {use}", games))
@@ -24,4 +23,4 @@ def command(games: int, seed: str) -> None:
         brier, error = fitting.score(known, weights[name], unseen)
         click.echo(f"{name}: Brier score {brier:.4f}, calibration error {error:.4f}", err=True)
     named = {name: round(weight, 5) for name, weight in zip(NAMES, weights["model"], strict=True)}
-    click.echo(msgspec.json.format(msgspec.json.encode(named)))
+    click.echo(f'"""Written by `slamopolis fit-chances`."""\n\nFITTED = {named}')

@@ -1,12 +1,10 @@
 """A conditional logit: each player scores a weighted sum of their features, and chances are the scores' softmax."""
 
 from collections.abc import Sequence
-from importlib.resources import files
 from math import exp, sqrt
 from operator import mul
 
-import msgspec
-
+from games.engine.chances.weights import FITTED
 from games.engine.rules.kaps import FILLED, Kap
 from games.engine.rules.table import Battle, Box, Table
 
@@ -85,10 +83,7 @@ def _in_battle(battle: Battle, kaps: dict[str, Kap], contested: int) -> dict[int
 
 
 LABEL = "Estimated by a model fitted to simulated games between bots, not to this league's games."
-WEIGHTS_FILE = files(__package__) / "weights.json"
-
-_by_name = msgspec.json.decode(WEIGHTS_FILE.read_bytes(), type=dict[str, float])
-WEIGHTS = [_by_name.get(name, 0.0) for name in NAMES]
+WEIGHTS = [FITTED.get(name, 0.0) for name in NAMES]
 
 
 def softmax(weights: Sequence[float], rows: Sequence[Sequence[float]]) -> list[float]:
@@ -103,7 +98,7 @@ def shares_of_win(ranks: Sequence[int]) -> list[float]:
     return [(rank == 1) / ranks.count(1) for rank in ranks]
 
 
-def chances(table: Table) -> list[float]:
+def estimate(table: Table) -> list[float]:
     """By seat, adding up to 1. Players who share first place share the win."""
     if table.ranks:
         return shares_of_win(table.ranks)
@@ -111,3 +106,7 @@ def chances(table: Table) -> list[float]:
     for seat in sorted(table.out):
         by_seat.insert(seat, 0.0)
     return by_seat
+
+
+def chances(table: Table) -> list[float]:
+    return estimate(table)

@@ -1,8 +1,8 @@
 import pytest
 
-from analytics.chances import fitting
-from analytics.chances.model import WEIGHTS, chances, features
 from games.engine.bots.simulate import season
+from games.engine.chances import fitting
+from games.engine.chances.model import WEIGHTS, chances, features
 from games.engine.rules.decide import play
 from games.engine.rules.moves import Concede
 from games.engine.rules.options import Options

@@ -7,8 +7,8 @@ from random import Random
 from statistics import fmean
 from typing import NamedTuple
 
-from analytics.chances.model import shares_of_win, softmax
 from games.engine.bots.simulate import season
+from games.engine.chances.model import shares_of_win, softmax
 from games.engine.rules.decide import play
 from games.engine.rules.record import Record, play_through
 from games.engine.rules.table import Table

@@ -1,0 +1,1 @@
+"""Each player's chance of winning from a table."""
