@@ -38,6 +38,7 @@ class Priority(IntEnum):
     NORMAL = 2
     BULK = 3
     LOW = 4
+    IDLE = 5  # run only when nothing else is due, so it is never late
 
 
 @dataclass

@@ -3,12 +3,14 @@
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.db.models import Count, Min
+from django.db.models.lookups import GreaterThan
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
 from games.common import outbox, steady
 from games.common.idempotency.requests import once_per_form
 from games.common.models import Job
+from games.common.outbox import Priority
 from games.people.pages.account import require_owner
 
 MOST_LISTED = 50
@@ -31,8 +33,10 @@ def jobs(request: HttpRequest) -> HttpResponse:
     waiting = Job.objects.filter(due__lte=now, error="").values_list("kind").order_by("kind")
     context = {
         "waiting": [
-            (titles.get(kind, kind), count, int(now - since) // 60, now - since > LATE_AFTER)
-            for kind, count, since in waiting.annotate(count=Count("key", distinct=True), first=Min("since"))
+            (titles.get(kind, kind), count, int(now - since) // 60, now - since > LATE_AFTER and not idle)
+            for kind, count, since, idle in waiting.annotate(
+                count=Count("key", distinct=True), first=Min("since"), idle=GreaterThan(Min("priority"), Priority.LOW)
+            )
         ],
         "failed": [(titles.get(job.kind, job.kind), job, max(round(job.due - now), 0)) for job in failed[:MOST_LISTED]],
         "failed_count": failed.count(),
