@@ -9,6 +9,7 @@ from django.http import Http404, HttpRequest
 from games.access import grants
 from games.access.models import Grant, Scope
 from games.engine.log.entries import Actor
+from games.leagues import readers
 from games.leagues.models import League, Player
 from games.leagues.roles import Role
 from games.store.log import repository, sql
@@ -74,6 +75,7 @@ def find_league(
     if league := League.objects.filter(slug=slug).first():
         caller = caller_in(league, request, token)
         if sees_league(caller, league) or (watch and grants.held(request, Scope.WATCH_LINK, league)):
+            readers.admit(league, caller.is_known)
             return league, caller
     raise Http404
 
@@ -83,6 +85,12 @@ def find_game(
 ) -> tuple[Game, Caller]:
     """`role` is what the address needs. A scoring link opens what anyone may see and what a scorekeeper may do,
     but not what is there for the league's members as such. In their own game, a player may keep the score."""
+    game, caller = _game_for(request, uuid, token, role, watch)
+    readers.admit(game.league, caller.is_known)
+    return game, caller
+
+
+def _game_for(request: HttpRequest, uuid: UUID, token: Grant | None, role: Role, watch: bool) -> tuple[Game, Caller]:
     if game := repository.game(uuid):
         league, caller = game.league, caller_in(game.league, request, token)
         may_use_link = not (caller.may_score or token or role == Role.PLAYER)

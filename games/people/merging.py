@@ -49,6 +49,7 @@ def merge(league: League, duplicate: UUID, into: UUID) -> Player:
         raise refusal
     alias.aliases.filter(merged_through=None).update(merged_through=alias)
     rows_of(alias).update(merged_into=kept)
+    kept.aliases.share_short_names()
     if alias.account_id:
         kept.account_id = alias.account_id
         kept.save()
@@ -71,6 +72,7 @@ def unmerge(league: League, player: UUID) -> Player:
     except IntegrityError:
         raise Rejected("name_taken", f"Another player is now called {alias}. Rename them first.") from None
     league.players.filter(pk__in=followers).update(merged_into=alias)
+    alias.aliases.share_short_names()
     league.players.filter(merged_through=alias).update(merged_through=None)
     league_changed.send(League, league=league)
     return alias

@@ -12,13 +12,14 @@ from django.views.decorators.http import require_POST, require_safe
 from msgspec import json, to_builtins
 
 from games.access import grants
-from games.access.lookup import find_league, sees_game, sees_league
+from games.access.lookup import find_game, find_league, sees_game, sees_league
 from games.access.models import Scope
 from games.access.network import absolute_url, reaches_other_devices
 from games.access.pages import GameRequest, LeagueRequest, game_page, league_page
 from games.access.refusals import refusal_as_message, refusal_on
 from games.common.qr import qr_image
 from games.leagues.names import MAX_NAME
+from games.leagues.readers import as_visitor
 from games.leagues.roles import Role
 from games.store.log.models import Game
 from games.venue import clocks, live, scoreboard
@@ -46,23 +47,29 @@ def live_state(request: HttpRequest, game: UUID) -> HttpResponse:
     if (found := watched(request, game, watch=True)).result_only:
         raise Http404
     tag = live.tag(found)
-    return tagged(request, tag, lambda: live.state(found, tag))
+
+    def state() -> live.Live:
+        if request.session.session_key:  # `watched` may not have asked who it is, which decides the names
+            find_game(request, game, watch=True)
+        return live.state(found, tag)
+
+    return tagged(request, tag, state)
 
 
 @never_cache
 @league_page(watch=True)
 def league_scoreboard(request: LeagueRequest) -> HttpResponse:
-    context = {
-        "state": to_builtins(scoreboard.state(request.league)),
-        "invitation": _qr_to_watch(request, sees_league(ANYONE, request.league)),
-    }
+    with as_visitor(request.league):  # the whole room sees it, whoever's laptop drives it
+        state = to_builtins(scoreboard.state(request.league))
+    context = {"state": state, "invitation": _qr_to_watch(request, sees_league(ANYONE, request.league))}
     return render(request, "venue/scoreboard.html", context)
 
 
 @require_safe
 def scoreboard_state(request: HttpRequest, league: str) -> HttpResponse:
     found, _ = find_league(request, league, watch=True)
-    return tagged(request, scoreboard.tag(found), lambda: scoreboard.state(found))
+    with as_visitor(found):
+        return tagged(request, scoreboard.tag(found), lambda: scoreboard.state(found))
 
 
 def _qr_to_watch(request: LeagueRequest, is_open: bool) -> dict[str, str] | None:

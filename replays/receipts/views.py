@@ -13,6 +13,7 @@ from games.access.pages import GameRequest, game_page
 from games.common.idempotency.requests import once_per_form
 from games.common.qr import qr_image
 from games.engine.rejections import Rejected, Stale
+from games.leagues.readers import as_member
 from games.leagues.roles import Role
 from games.store.log.models import Game, Status
 from replays.receipts import signing_off
@@ -103,6 +104,7 @@ def _opens_log(link: SignOffLink) -> bool:
 
 @never_cache
 @once_per_form
+@as_member()
 def by_link(request: HttpRequest, secret: str) -> HttpResponse:
     link = signing_off.find_link(secret)
     if request.method == "POST":
@@ -132,6 +134,7 @@ def link_receipt(request: HttpRequest, secret: str, entries: int) -> HttpRespons
 
 
 @never_cache
+@as_member()
 def link_log(request: HttpRequest, secret: str) -> HttpResponse:
     link = signing_off.find_link(secret)
     if not _opens_log(link):

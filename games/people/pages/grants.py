@@ -20,6 +20,7 @@ from games.common.downloads import download, wants_download
 from games.common.paging import page_of
 from games.leagues.models import League, Membership
 from games.leagues.names import MAX_NAME
+from games.leagues.readers import as_member
 from games.leagues.roles import MEMBER_CHOICES, Role
 from games.people.invitations import CLOSED_TO_YOU, MAX_DAYS, MAX_USES, USUAL_DAYS, accept, invitations_of, invite
 from games.people.pages.signing_in import SignUpForm, sign_in_as, spent_link
@@ -75,6 +76,7 @@ def revoke_invitation(request: LeagueRequest, invitation: UUID) -> HttpResponse:
 
 
 @never_cache
+@as_member()
 def open_invitation(request: HttpRequest, secret: str) -> HttpResponseBase:
     """Opening it changes nothing, so a chat app that previews the link does not use it up."""
     if not (invitation := grants.find(Scope.INVITATION, secret)):

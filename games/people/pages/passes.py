@@ -18,6 +18,7 @@ from games.access.refusals import refusal_as_message
 from games.common.paging import page_of
 from games.common.qr import qr_image
 from games.leagues.names import MAX_NAME
+from games.leagues.readers import as_member
 from games.leagues.roles import Role
 from games.people import passes
 from games.people.passes import Card
@@ -26,6 +27,7 @@ from games.people.players import person_in, search_people
 
 @require_safe
 @never_cache
+@as_member()
 def open_pass(request: HttpRequest, secret: str) -> HttpResponse:
     """Redirects, so that the secret is not left in the address bar."""
     found = grants.find(Scope.PASS, secret)

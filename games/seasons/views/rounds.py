@@ -20,6 +20,7 @@ from games.common.downloads import Cell, download, wants_download
 from games.common.qr import qr_image
 from games.engine.rejections import Rejected
 from games.leagues.names import searchable
+from games.leagues.readers import as_member
 from games.leagues.roles import Role
 from games.people.pages.support import ask_first
 from games.people.players import people_of
@@ -228,6 +229,7 @@ def change_fixture(request: LeagueRequest, fixture: UUID) -> HttpResponse:
 
 
 @never_cache
+@as_member()
 def table_code(request: HttpRequest, secret: str) -> HttpResponse:
     """Opening it changes nothing, since a phone's camera may fetch the address just to preview it."""
     code = codes.opened_by(secret)

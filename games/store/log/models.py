@@ -1,13 +1,18 @@
 from collections.abc import Callable
 from secrets import token_hex
+from typing import Any
 from uuid import uuid4
 
 import msgspec
 from django.db import models
+from django.db.models.query_utils import DeferredAttribute
 
 from games.engine.log.entries import seal_digest
 from games.engine.rules.options import Options
+from games.engine.rules.table import SEAT_IDS
+from games.leagues.fields import HiddenFromWriter
 from games.leagues.models import League
+from games.leagues.readers import short_names
 
 
 class Status(models.TextChoices):
@@ -19,6 +24,28 @@ class Status(models.TextChoices):
 class PublishedGames(models.Manager["Game"]):
     def get_queryset(self) -> models.QuerySet["Game"]:
         return super().get_queryset().filter(staged=False, withdrawn=False)
+
+
+class _IdsAsRead(DeferredAttribute):
+    def __get__(self, instance: Any, cls: Any = None) -> Any:
+        ids = super().__get__(instance, cls)
+        return list(SEAT_IDS[: len(ids)]) if instance and short_names() else ids
+
+    def __set__(self, instance: Any, ids: list[str]) -> None:
+        vars(instance)[self.field.attname] = ids
+
+
+class PlayerIds(models.JSONField):
+    """A record's own ids may be names, so a visitor gets p1 to p4. A game is loaded before its reader is known."""
+
+    descriptor_class = _IdsAsRead
+
+    def pre_save(self, model_instance: models.Model, add: bool) -> Any:
+        return vars(model_instance)[self.attname]
+
+    def deconstruct(self) -> Any:
+        name, _, args, kwargs = super().deconstruct()
+        return name, "django.db.models.JSONField", args, kwargs
 
 
 class Game(models.Model):
@@ -44,7 +71,7 @@ class Game(models.Model):
     status = models.CharField(max_length=8, choices=Status, default=Status.PLAYING)
     played_at = models.DateTimeField()
     ended_at = models.DateTimeField(null=True)
-    player_ids = models.JSONField(default=list)  # as moves name the players
+    player_ids = PlayerIds(default=list)  # as moves name the players
     tube_size = models.PositiveSmallIntegerField(null=True)
     rule_options = models.JSONField(default=dict)
     simulated = models.BooleanField(default=False)
@@ -107,8 +134,16 @@ class StoredEntry(models.Model):
         ]
 
 
+class ReadableSeals(models.Manager["Seal"]):
+    def get_queryset(self) -> models.QuerySet["Seal"]:
+        return super().get_queryset().none() if short_names() else super().get_queryset()
+
+
 class Seal(models.Model):
-    """Text that an entry cites by salted hash. Deleting the row erases the text and breaks no chain."""
+    """Text that an entry cites by salted hash. Deleting the row erases the text and breaks no chain.
+
+    A visitor finds none: with the salt, a guess at a name could be checked.
+    """
 
     pk = models.CompositePrimaryKey("game", "digest")
     game = models.ForeignKey(Game, models.CASCADE, related_name="seals", db_index=False)
@@ -116,7 +151,11 @@ class Seal(models.Model):
     salt = models.CharField(max_length=32)
     text = models.TextField()
 
+    objects = ReadableSeals()
+
     @classmethod
     def over(cls, text: str) -> "Seal":
+        if short_names():
+            raise HiddenFromWriter("A seal")
         salt = token_hex(16)
         return cls(digest=seal_digest(salt, text), salt=salt, text=text)

@@ -8,13 +8,14 @@ from games.engine.log.line import Line
 from games.engine.rules.options import Options
 from games.engine.rules.record import Record, RecordPlayer
 from games.leagues.models import Player
+from games.leagues.readers import short_names
 from games.store.log import sql
 from games.store.log.models import Game
 from games.store.projector import tables
 from games.store.projector.models import Seat
 
 _NAMES = """
-SELECT COALESCE(person.name, player.name) FROM projector_seat AS seat
+SELECT COALESCE(person.{0}, player.{0}) FROM projector_seat AS seat
 JOIN leagues_player AS player ON player.id = seat.player_id
 LEFT JOIN leagues_player AS person ON person.id = player.merged_into_id
 WHERE seat.game_id = %s ORDER BY seat.position
@@ -26,8 +27,8 @@ def with_seats(games: QuerySet[Game]) -> QuerySet[Game]:
 
 
 def names(game: Game) -> list[str]:
-    """The players' names today, in seat order."""
-    return [name for (name,) in sql.fetch(_NAMES, [game.pk])]
+    """The players' names today, as this reader sees them, in seat order."""
+    return [name for (name,) in sql.fetch(_NAMES.format("short_name" if short_names() else "name"), [game.pk])]
 
 
 def players(game: Game) -> list[Player]:

@@ -27,6 +27,11 @@ class Caller:
         return self.role >= Role.PLAYER and not self.guest
 
     @property
+    def is_known(self) -> bool:
+        """A member, a player with a pass, or whoever was trusted with a game's score. They see full names."""
+        return self.role >= Role.PLAYER or self.by_pass
+
+    @property
     def by_link(self) -> bool:
         return self.actor is not None and self.actor.kind == "link"
 
