@@ -1,0 +1,1 @@
+"""The recap of a day of play: a page, a sheet, text for a chat and a picture."""
