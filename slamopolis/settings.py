@@ -80,6 +80,8 @@ INSTALLED_APPS = [
     "games.catalogue",
     "games.seasons",
     "slamopolis.transfer",
+    "slamopolis.recaps",
+    "slamopolis.sharing",
     "games.venue",
     "games.nights",
     "games.nights.reports",

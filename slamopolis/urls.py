@@ -32,6 +32,8 @@ urlpatterns = [
     path("", include("games.nights.reports.urls")),
     path("", include("slamopolis.mynight.urls")),
     path("", include("slamopolis.transfer.urls")),
+    path("", include("slamopolis.recaps.urls")),
+    path("", include("slamopolis.sharing.urls")),
     path("", include("slamopolis.erasure.views")),
     path("", include("replays.urls")),
     path("", include("analytics.urls")),
