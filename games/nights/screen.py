@@ -5,6 +5,7 @@ from time import time
 
 from msgspec import Struct
 
+from games.leagues.readers import short_names
 from games.nights import attendance, board, hall
 from games.nights.board import NightTable
 from games.nights.models import Night
@@ -33,8 +34,8 @@ class Screen(Struct):
 
 
 def tag(night: Night | None) -> str:
-    """Differs whenever `state` would, but for names."""
-    return night.stamp.hex[:16] if night else "none"
+    """Differs whenever `state` would, but for a change of name."""
+    return night.stamp.hex[:16] + "s" * short_names() if night else "none"
 
 
 def state(night: Night | None) -> Screen:

@@ -18,6 +18,7 @@ from games.access.refusals import refusal_as_message, refusal_on
 from games.engine.rejections import Rejected
 from games.leagues.models import League
 from games.leagues.names import MAX_NAME
+from games.leagues.readers import as_visitor
 from games.leagues.roles import Role
 from games.nights import attendance, board, hall, running, screen, timing
 from games.nights.board import NightTable, TableState, Tonight
@@ -217,5 +218,7 @@ def slip(request: LeagueRequest, fixture: UUID) -> HttpResponse:
 
 @require_safe
 def screen_state(request: HttpRequest, league: str) -> HttpResponse:
-    night = hall.current(find_league(request, league, watch=True)[0])
-    return tagged(request, screen.tag(night), lambda: screen.state(night))
+    found, _ = find_league(request, league, watch=True)
+    with as_visitor(found):  # the whole room sees it, whoever's laptop drives it
+        night = hall.current(found)
+        return tagged(request, screen.tag(night), lambda: screen.state(night))

@@ -13,6 +13,7 @@ from games.access.lookup import find_game, sees_game
 from games.catalogue.naming import later_names
 from games.engine.display.narrator import narrate
 from games.engine.display.scene import Scene, scene
+from games.leagues import readers
 from games.leagues.roles import Role
 from games.store.log import repository, sql
 from games.store.log.models import Game
@@ -93,6 +94,7 @@ def watched(request: HttpRequest, uuid: UUID, watch: bool = False) -> Game:
     if not (game := repository.game(uuid)):
         raise Http404
     league, now = game.league, monotonic()
+    readers.admit(league, known=False)
     if sees_game(ANYONE, league, game.status):
         return game
     watcher = request.session.session_key, uuid, watch, game.status, league.hide_live, league.archived

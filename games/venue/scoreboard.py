@@ -13,6 +13,7 @@ from django.utils import timezone
 from msgspec import Struct, json
 
 from games.leagues.models import League
+from games.leagues.readers import short_names
 from games.store.log import sql
 from games.store.log.models import Game, Status
 from games.store.projector import reading, table_cache
@@ -67,14 +68,14 @@ class Scoreboard(Struct):
 
 
 def tag(league: League) -> str:
-    """Differs whenever `state` would, but for names."""
+    """Differs whenever `state` would, but for a change of name."""
     return _tag(league, _listed(league))
 
 
 def state(league: League) -> Scoreboard:
     """With `hide_live` it leaves out games in play whoever asks: the organiser's own laptop drives the screen."""
     listed = _listed(league)
-    return _state(league, _tag(league, listed), tuple(row[0] for row in listed), int(time()))
+    return _state(league, _tag(league, listed), tuple(row[0] for row in listed), int(time()), short_names())
 
 
 def _listed(league: League) -> list[Any]:
@@ -85,11 +86,11 @@ def _listed(league: League) -> list[Any]:
 
 
 def _tag(league: League, listed: list[Any]) -> str:
-    return sha256(json.encode((league.hide_live, listed))).hexdigest()[:16]
+    return sha256(json.encode((league.hide_live, short_names(), listed))).hexdigest()[:16]
 
 
 @lru_cache(16)
-def _state(league: League, version: str, listed: tuple[int, ...], second: int) -> Scoreboard:
+def _state(league: League, version: str, listed: tuple[int, ...], second: int, short: bool) -> Scoreboard:
     """Made once for all who ask within the same second, which keeps its clocks right."""
     # By when they started, so that a game keeps its place on the screen when it ends.
     games = reading.with_seats(league.games.filter(pk__in=listed)).order_by("played_at", "id")
