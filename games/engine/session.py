@@ -51,6 +51,7 @@ MAX_AT_ONCE = 64
 RECENT_MOVES = 12
 EARLIER_MOVES = 50
 MOST_NEWS = 6
+TIME_STANDS = "time_stands"
 
 
 class _Narration(NamedTuple):
@@ -141,6 +142,8 @@ class EntrySession:
             if rejection := self.why_undo_refused(after):
                 raise rejection
             undone = self.storage.stretch(after, MAX_MOVES)[1] if self.storage.table().time_called else []
+            if len(undone) == 1 and undone[0].calls_time and (rejection := self.why_call_stands(undone[0])):
+                raise rejection
             kept = [(step.id, CallTime()) for step in undone if step.calls_time and len(undone) > 1]
             return MovePlan(after, kept, Correction("undo"))
 
@@ -152,7 +155,7 @@ class EntrySession:
             if not self.storage.state().undone:
                 raise Rejected("nothing_to_redo", "There is no undone move to bring back.")
             undo = self._latest_undo()
-            if undo.steps and (rejection := self.why_undo_refused(undo.after)):  # the call goes back to its old place
+            if rejection := self._why_redo_refused(undo):
                 raise rejection
             table, steps = self.storage.stretch(undo.after, MAX_MOVES, undo.number - 1)
             return MovePlan(
@@ -167,7 +170,7 @@ class EntrySession:
 
     def corrector(self) -> Corrector:
         self._require_open()
-        return Corrector(self.storage, self.kaps, self.why_undo_refused)
+        return Corrector(self.storage, self.kaps, self.why_undo_refused, self.why_call_stands)
 
     def set_aside(self, version: int, key: str | None, aside: Aside) -> Outcome:
         """It changes nothing, so even a void or signed game takes it."""
@@ -186,7 +189,39 @@ class EntrySession:
             return Rejected("nothing_to_undo", "There is no such move to undo.")
         if state.void or after < state.ruled_through:
             return NotAllowed("ruling_needed", "A referee has ruled on this, so only another ruling can change it.")
+        if state.own_game and (table := self.storage.table()).finished:
+            if self._latest_change().actor != self.storage.actor:
+                return NotAllowed("agreement_needed", "Someone else ended this game. Ask for a change on My night.")
+            if not table.time_called and self.storage.time_is_up():
+                return NotAllowed(
+                    "agreement_needed", "Time is up, so the game stays over. Ask for a change on My night."
+                )
         return self.storage.why_undo_refused(after)
+
+    def why_call_stands(self, call: Step) -> Rejected | None:
+        """A player may take back only their own call of time, and only until the game's clock runs out."""
+        if not self.storage.state().own_game:
+            return None
+        if self._first_entry(call).actor == self.storage.actor and not self.storage.time_is_up():
+            return None
+        return NotAllowed(TIME_STANDS, "Time has been called. To play on past this round, ask the referee.")
+
+    def clocks_call(self) -> Entry | None:
+        """The entry in which the clock called time, if that is the latest move."""
+        entry = self._first_entry(call) if (call := self._last_if_call()) else None
+        return entry if entry and entry.actor.kind == "clock" else None
+
+    def _why_redo_refused(self, undo: Entry) -> Rejected | None:
+        """A call of time that the undo kept goes back to its old place, which is an undo of its own."""
+        return self.why_undo_refused(undo.after) if undo.steps else None
+
+    def _first_entry(self, step: Step) -> Entry:
+        return self.storage.entries(first_entry_of(step), first_entry_of(step))[0]
+
+    def _latest_change(self) -> Entry:
+        """Whoever has only set a line aside since did not end the game."""
+        numbers = range(self.storage.state().version, 0, -1)
+        return next(entry for number in numbers for entry in self.storage.entries(number, number) if not entry.aside)
 
     def automatic_moves(self, table: Table) -> Iterator[Move]:
         """Each is played on `table` before the next is asked for."""
@@ -221,8 +256,8 @@ class EntrySession:
         """Where a plain undo goes back to. It passes over a call of time, unless this scorekeeper has just made it."""
         moves = self.storage.state().moves
         if call := self._last_if_call():
-            [entry] = self.storage.entries(first_entry_of(call), first_entry_of(call))
-            moves -= entry.actor != self.storage.actor or entry.after != moves - 1
+            entry = self._first_entry(call)
+            moves -= entry.actor != self.storage.actor or entry.after != moves - 1 or bool(self.why_call_stands(call))
         return self._start_of_request(moves)
 
     def _last_if_call(self) -> Step | None:
@@ -287,7 +322,8 @@ class EntrySession:
     def _screen(self, narration: _Narration, news: list[str]) -> Screen:
         state, table, closed = self.storage.state(), narration.table, self._why_closed()
         may_undo = not closed and not self.why_undo_refused(state.moves - 1)
-        undo_call = bool(may_undo and self._last_if_call())
+        call = self._last_if_call() if may_undo else None
+        may_redo = not closed and state.undone > 0
         return Screen(
             state.version,
             state.moves,
@@ -297,9 +333,10 @@ class EntrySession:
             narration.lines,
             news,
             narration.changed,
-            undo=not self.why_undo_refused(self._before_latest()) if undo_call else may_undo,
-            undo_call=undo_call,
-            redo=not closed and state.undone > 0,
+            undo=not self.why_undo_refused(self._before_latest()) if call else may_undo,
+            undo_call=bool(call and not self.why_call_stands(call)),
+            back=(max(state.ruled_through, state.protected), state.moves - (2 if call else 1)) if may_undo else None,
+            redo=may_redo and not (table.time_called and self._why_redo_refused(self._latest_undo())),
             closed=closed.message if closed else "",
         )
 

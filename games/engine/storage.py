@@ -23,6 +23,8 @@ class Holds(NamedTuple):
 
     protected: int = 0  # the first moves, which are disputed or signed off
     may_rule: bool = False
+    own_game: bool = False  # the scorekeeper is one of the players, and has no role
+    time_is_up: bool = False  # the game's clock has run out
 
 
 def why_held(after: int, protected: int, since_end: timedelta | None, may_rule: Callable[[], bool]) -> Rejected | None:
@@ -41,6 +43,8 @@ class GameState(NamedTuple):
     void: bool
     result_only: bool
     archived: bool = False
+    protected: int = 0
+    own_game: bool = False
 
 
 @dataclass
@@ -95,6 +99,8 @@ class Storage(Protocol):
     def why_undo_refused(self, after: int) -> Rejected | None:
         """A reason that the log does not show, such as a dispute."""
 
+    def time_is_up(self) -> bool: ...
+
     def require_referee(self) -> None: ...
 
     def append(
@@ -129,9 +135,9 @@ class MemoryStorage:
         self._table = self._table_at(len(self.line.steps))
 
     def state(self) -> GameState:
-        line = self.line
-        result_only = line.setup.tube_size is None
-        return GameState(len(self.log), len(line.steps), self._undone, self._ruled_through, line.void, result_only)
+        line, holds = self.line, self.holds or Holds()
+        state = len(self.log), len(line.steps), self._undone, self._ruled_through, line.void
+        return GameState(*state, line.setup.tube_size is None, False, holds.protected, holds.own_game)
 
     def names(self) -> list[str]:
         return self.players
@@ -154,6 +160,9 @@ class MemoryStorage:
             return None
         since_end = (self.now or datetime.now(UTC)) - self._ended_at if self._ended_at else None
         return why_held(after, holds.protected, since_end, lambda: holds.may_rule)
+
+    def time_is_up(self) -> bool:
+        return bool(self.holds and self.holds.time_is_up)
 
     def require_referee(self) -> None:
         raise NotAllowed("referee_needed", "Only a referee can make a ruling.")

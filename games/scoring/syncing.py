@@ -16,6 +16,7 @@ from games.store.log.models import Game
 from games.store.projector import reading, table_cache
 from games.store.service.callers import Caller
 from games.store.service.queued import Saved, record_queued
+from games.store.service.scoring import DatabaseStorage
 
 
 def exchange(game: Game, caller: Caller, push: Push, has_clock: bool = False) -> Pull:
@@ -57,6 +58,6 @@ def _for_phone(entries: list[Entry], caller: Caller) -> list[Entry]:
 def _facts(game: Game, caller: Caller) -> Facts:
     assert caller.actor
     kaps = GameCatalogue(game).for_a_phone(table_cache.peek(game))
-    return Facts(
-        caller.actor, reading.names(game), game.player_ids, kaps, Holds(game.protected, caller.may_rule_on(game))
-    )
+    time_is_up = caller.own_game and DatabaseStorage(game, caller).time_is_up()
+    holds = Holds(game.protected, caller.may_rule_on(game), caller.own_game, time_is_up)
+    return Facts(caller.actor, reading.names(game), game.player_ids, kaps, holds)

@@ -16,7 +16,7 @@ from games.engine.rules.moves import CallTime
 from games.leagues.models import League
 from games.store.log.models import Game, Status
 from games.store.projector import table_cache
-from games.store.projector.signals import results_changed
+from games.store.projector.signals import results_changed, time_asked
 from games.store.service.append import Request
 from games.store.service.callers import Caller
 from games.store.service.queued import TIMEKEEPER
@@ -47,8 +47,13 @@ def face(game: Game, clock: Clock | None) -> ClockFace | None:
 
 def may_ring(game: Game, caller: Caller) -> bool:
     """Whether this phone's call of time is the clock's. A player cannot run the clock, so it has to have run out."""
-    clock = of(game)
-    return clock is not None and (not caller.own_game or clock.left < PHONE_AHEAD)
+    return has_run_out(game) if caller.own_game else of(game) is not None
+
+
+@receiver(time_asked)
+def has_run_out(game: Game, **_: Any) -> bool:
+    """Or is about to, so that an undo cannot race the call."""
+    return bool((clock := of(game)) and clock.left < PHONE_AHEAD)
 
 
 def stamp(clock: Clock | None) -> str:

@@ -13,7 +13,7 @@ from django.views.decorators.http import require_POST, require_safe
 from msgspec import Meta, Struct
 
 from games.access.pages import GameRequest, LeagueRequest, game_page, league_page
-from games.engine.messages import TimeUp
+from games.engine.messages import TimeUp, Undo
 from games.engine.sync.exchange import HandOver, Push
 from games.leagues.models import League
 from games.leagues.roles import Role
@@ -59,9 +59,8 @@ def _silent(league: League) -> QuerySet[Contact]:
 @game_page(Role.SCOREKEEPER)
 def sync(request: GameRequest) -> HttpResponse:
     def answer(sent: Push | HandOver) -> object:
-        has_clock = any(isinstance(write, TimeUp) for write in sent.writes) and clocks.may_ring(
-            request.game, request.caller
-        )
+        may_place_call = any(isinstance(write, TimeUp | Undo) for write in sent.writes)
+        has_clock = may_place_call and clocks.may_ring(request.game, request.caller)
         if isinstance(sent, Push):
             return syncing.exchange(request.game, request.caller, sent, has_clock)
         syncing.take_over(request.game, request.caller, sent, has_clock)

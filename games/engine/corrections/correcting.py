@@ -12,7 +12,7 @@ from games.engine.display.picker import KapSource, Offer, design
 from games.engine.display.previews import Preview, preview
 from games.engine.display.prompts import Prompt, prompt
 from games.engine.display.scene import Face, Scene, faces, named_kaps, scene
-from games.engine.log.entries import Correction
+from games.engine.log.entries import Correction, Step
 from games.engine.rejections import NotAllowed, Rejected
 from games.engine.rules import moves as m
 from games.engine.rules.narration import Arithmetic, listed
@@ -59,10 +59,17 @@ class CorrectionPreview(Struct):
 
 
 class Corrector:
-    """`why_refused(n)` says why the moves after the first `n` cannot be changed without a referee."""
+    """`why_refused(n)` says why the moves after the first `n` cannot be changed without a referee, and
+    `why_call_stands` why a call of time cannot be taken out or put off."""
 
-    def __init__(self, storage: Storage, kaps: KapSource, why_refused: Callable[[int], Rejected | None]) -> None:
-        self.storage, self.kaps, self.why_refused = storage, kaps, why_refused
+    def __init__(
+        self,
+        storage: Storage,
+        kaps: KapSource,
+        why_refused: Callable[[int], Rejected | None],
+        why_call_stands: Callable[[Step], Rejected | None],
+    ) -> None:
+        self.storage, self.kaps, self.why_refused, self.why_call_stands = storage, kaps, why_refused, why_call_stands
         table, steps = storage.stretch(0, MAX_MOVES)
         items = keyed(steps, ids := list(table.ids))
         self.recorded = Revision(
@@ -107,7 +114,18 @@ class Corrector:
             raise rejection
         if any(isinstance(move, m.Override) for _, move in revision.rewritten):
             raise NotAllowed("ruling_needed", "That move is a referee’s, so it takes a ruling.")
+        call = next((step for step in revision.steps[revision.kept :] if step.calls_time), None)
+        if call and (rejection := self.why_call_stands(call)) and self._puts_off(call, revision):
+            raise rejection
         return revision
+
+    def _puts_off(self, call: Step, revision: Revision) -> bool:
+        """Whether the call is gone, or falls in a later turn."""
+        now = revision.positions.get(call.id)
+        if now is None or revision.items[now].move != m.CallTime():
+            return True
+        was = self.recorded.table_before(self.recorded.positions[call.id])
+        return revision.table_before(now).turn.number > was.turn.number
 
     def plan(self, edits: Sequence[e.MoveEdit]) -> MovePlan:
         revision = self.revised(edits)

@@ -5,22 +5,24 @@ Three lines of moves are compared: the `base` that both sides had, `ours` on the
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from datetime import datetime
+from datetime import datetime, timedelta
 from itertools import groupby
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from msgspec import Struct
 from msgspec.structs import astuple
 
 from games.engine.display.narrator import narrate
-from games.engine.log.entries import Aside, Change, Entry, Step, first_entry_of
+from games.engine.log.entries import Aside, Change, Entry
 from games.engine.log.line import Line, line_of
 from games.engine.messages import MOST_MOVES, AnyWrite, Record, SetAside, TimeUp, Undo
 from games.engine.rejections import Rejected
 from games.engine.rules.moves import Move
 from games.engine.rules.readback import move_of
 from games.engine.rules.table import SEAT_IDS
+from games.engine.sync import late
 from games.engine.sync.exchange import Facts
+from games.engine.sync.ordering import Played, in_their_order, played
 from games.engine.sync.queue import Queue
 
 Choice = Literal["ours", "theirs", "both", "referee"]
@@ -39,14 +41,6 @@ class Conflict(Struct):
     why_not_ours: str = ""
 
 
-class Played(NamedTuple):
-    """A move of a line, and the entry that first recorded it. `move` calls the players p1 to p4."""
-
-    move: Move
-    step: Step
-    entry: Entry
-
-
 def same_change(one: Entry, other: Entry) -> bool:
     """Whoever wrote them, and when."""
     return astuple(one)[:_CHANGE_FIELDS] == astuple(other)[:_CHANGE_FIELDS]
@@ -57,7 +51,9 @@ class Merge:
 
     def __init__(self, queue: Queue, log: list[Entry], common: int, facts: Facts, now: datetime) -> None:
         self.queue, self.log, self.common, self.facts, self.now = queue, log, common, facts, now
-        self.base, self.ours, self.theirs = _played(log[:common]), _played(queue.storage.log), _played(log)
+        self.base, self.ours, self.theirs = played(log[:common]), played(queue.storage.log), played(log)
+        if len(self.base) == _shared(self.base, self.ours) == _shared(self.base, self.theirs):
+            self.ours = in_their_order(queue.storage.line, self.ours, self.theirs, _shared(self.ours, self.theirs))
         self.writes = queue.writes[max(common - queue.confirmed, 0) :]
         self.ruled = any(entry.correction and entry.correction.is_ruling for entry in log[common:])
         self.parting = _shared(self.ours, self.theirs)
@@ -74,8 +70,8 @@ class Merge:
 
     def conflict(self, refusal: str = "") -> Conflict:
         """`refusal` is the server's, where it will not take our line for a reason that the phone does not see."""
-        words = [self._words(log) for log in (self.queue.storage.log, self.log)]
-        conflict = Conflict(self.parting, *words, self.ruled, ["theirs", "referee"], refusal)  # type: ignore[call-arg,arg-type]
+        words = self._words(self.queue.storage.log, self.ours), self._words(self.log, self.theirs)
+        conflict = Conflict(self.parting, *words, self.ruled, ["theirs", "referee"], refusal)
         if not refusal:
             with suppress(Rejected):
                 self.chosen("both")
@@ -90,6 +86,8 @@ class Merge:
     def chosen(self, choice: Choice) -> Queue:
         """Their line stays in the log as undone moves, and ours as an aside."""
         if choice == "ours":
+            if call := self._standing_call():
+                return self._leading_to(self._with_standing_call(call))
             queue = self._leading_to(self.ours)
             if _call(self.theirs) and not _call(self.base) and not _call(self.ours):
                 with suppress(Rejected):  # time is still up, unless our line has ended the game
@@ -111,12 +109,33 @@ class Merge:
         call = _call(self.theirs[-1:])
         if not (call and call.entry.actor.kind == "clock" and _same(self.theirs[:-1], self.base)):
             return None
+        if self._standing_call():
+            return self._with_standing_call(call)
         if _call(self.ours) or clock_changed:
             return self.ours
+        return self._with_call_at(call, self._played_before(call))
+
+    def _played_before(self, call: Played) -> int:
         later = (place for place, each in enumerate(self.ours) if each.entry.at > call.entry.at)
-        place = next(later, len(self.ours))
-        ended = place == len(self.ours) and self.queue.storage.line.finished
-        return self.ours if ended else [*self.ours[:place], call, *self.ours[place:]]
+        return next(later, len(self.ours))
+
+    def _with_call_at(self, call: Played, place: int) -> list[Played]:
+        play = _without_call(self.ours)
+        return play if place == len(play) and self.queue.storage.line.finished else [*play[:place], call, *play[place:]]
+
+    def _standing_call(self) -> Played | None:
+        """Their call of time, if this phone's holder may not take it back."""
+        call = _call(self.theirs)
+        return call if call and Queue(self.log, self.facts, timedelta()).session.why_call_stands(call.step) else None
+
+    def _with_standing_call(self, call: Played) -> list[Played]:
+        """The clock's call falls where time ran out. Any other stays in its place, or as near as an undo leaves it."""
+        if call.entry.actor.kind != "clock":
+            return self._with_call_at(call, _shared(_without_call(self.ours), self.theirs))
+        own, place = _call(self.ours), self._played_before(call)
+        if own and self.ours.index(own) <= place:
+            return self.ours
+        return self._with_call_at(call, place)
 
     def _after_amendment(self) -> Queue | None:
         """An earlier move was corrected there, and the moves that we have added come out as they did."""
@@ -155,19 +174,22 @@ class Merge:
             for write in self.writes:
                 if not isinstance(write, SetAside):
                     queue.add(write)
-            return queue if queue.storage.line.moves() == [each.move for each in line] else None
+            return queue if not queue.lifted and queue.storage.line.moves() == [each.move for each in line] else None
         return None
 
     def _leading_to(self, line: list[Played]) -> Queue:
-        queue, kept = self._start(), _shared(line, self.theirs)
-        records = list(self._records(line[kept:]))
-        while len(queue.storage.line.steps) > kept:  # the first undo leaves a call of time standing
+        queue, moves = self._start(), [each.move for each in line]
+        # The first undo leaves a call of time standing.
+        while (kept := _shared_moves(moves, queue.storage.line.moves())) < len(queue.storage.line.steps):
             queue.set_time(self.now)
             if rejection := queue.session.why_undo_refused(kept):
                 raise rejection
-            queue.add(Undo(kept, version=0, key="", at=records[0].at if records else self.now))
-        for record in records:
+            at = line[kept].entry.at - self.queue.server_ahead if kept < len(line) else self.now
+            queue.add(Undo(kept, version=0, key="", at=at))
+        for record in self._records(line[kept:]):
             queue.add(record)
+        if queue.lifted:
+            raise late.too_late()
         return queue
 
     def _records(self, line: list[Played]) -> Iterator[AnyWrite]:
@@ -182,15 +204,10 @@ class Merge:
             for first in range(0, len(moves), MOST_MOVES):
                 yield Record(moves[first : first + MOST_MOVES], version=0, key="", at=at)
 
-    def _words(self, log: list[Entry]) -> list[str]:
-        line, facts = line_of(log), self.facts if log is self.log else self.queue.facts
-        moves = narrate(line.table(self.parting), line.steps[self.parting :], facts.names, facts.kaps.names)
-        return [move.sentence for move in moves]
-
-
-def _played(log: Sequence[Entry]) -> list[Played]:
-    line: Line = line_of(log)
-    return [Played(move_of(step.events, SEAT_IDS), step, log[first_entry_of(step) - 1]) for step in line.steps]
+    def _words(self, log: list[Entry], line: list[Played]) -> list[str]:
+        facts, steps = self.facts if log is self.log else self.queue.facts, [each.step for each in line]
+        table = Line(line_of(log).setup, steps).table(self.parting)
+        return [move.sentence for move in narrate(table, steps[self.parting :], facts.names, facts.kaps.names)]
 
 
 def _shared_moves(one: Sequence[Move], other: Sequence[Move]) -> int:

@@ -8,9 +8,11 @@ from msgspec.structs import replace
 
 from games.engine.log.entries import Actor, Entry
 from games.engine.messages import MOST_MOVES, AnyWrite, Record, Screen, TimeUp, Undo
+from games.engine.rejections import Rejected
 from games.engine.rules.readback import move_of
-from games.engine.session import EntrySession
+from games.engine.session import TIME_STANDS, EntrySession
 from games.engine.storage import MemoryStorage
+from games.engine.sync import late
 from games.engine.sync.exchange import Facts
 
 
@@ -28,6 +30,7 @@ class Queue:
         self.storage = MemoryStorage(log, facts.names, facts.actor, facts.ids)
         self.writes: list[AnyWrite] = []
         self.server_ahead = server_ahead
+        self.lifted: Entry | None = None  # the clock's call, while a player's moves are being put before it
         self.learn(facts)
 
     def learn(self, facts: Facts) -> None:
@@ -69,7 +72,18 @@ class Queue:
 
     def add(self, write: AnyWrite) -> None:
         """At this queue's version and under a new key, as it is no retry of the write that it is made from."""
-        self._decide(replace(write, version=self.version, key=new_key()))
+        write = replace(write, version=self.version, key=new_key())
+        if self.lifted:
+            late.require_in_time(self.lifted, write, write.at and write.at + self.server_ahead)
+        try:
+            self._decide(write)
+        except Rejected as refusal:
+            if not (refusal.code == TIME_STANDS and isinstance(write, Undo) and (call := self.session.clocks_call())):
+                raise
+            self.restore([write])
+            self.lifted = call
+        if late.is_settled(self.storage.table()):
+            self.lifted = None
 
     def confirm(self, entries: Sequence[Entry]) -> None:
         """`entries` come next in the server's log, and do what those in their places here do."""

@@ -7,7 +7,7 @@ from itertools import takewhile
 from msgspec import UNSET
 
 from games.engine.log.entries import LOG_FORMAT, Entry
-from games.engine.messages import Answer, AnyAsk, AnyWrite
+from games.engine.messages import Answer, AnyAsk, AnyWrite, TimeUp
 from games.engine.rejections import Rejected
 from games.engine.rules.options import VERSIONS
 from games.engine.rules.record import Record, RecordPlayer
@@ -40,6 +40,8 @@ class Replica:
         if not isinstance(ask, AnyWrite):
             self.queue.set_time(now)
             return self.queue.session.answer(ask)
+        if isinstance(ask, TimeUp):  # even if it is refused, and until the server says otherwise
+            self.queue.storage.holds, self.facts_tag = self.queue.facts.holds._replace(time_is_up=True), ""
         if self.conflict:
             raise Rejected("conflict", "First choose which moves to keep.")
         return self.queue.enter(ask)

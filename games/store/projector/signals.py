@@ -9,3 +9,6 @@ league_changed = Signal()
 
 # Sent with `game` and `caller`, likewise, when the latest entry sets a phone's line aside for a referee to choose.
 referee_asked = Signal()
+
+# Sent with `game`, when a player would play on. A receiver answers whether the game's clock has run out.
+time_asked = Signal()

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import nullcontext, suppress
+from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from itertools import groupby
 from typing import NamedTuple, cast
@@ -9,14 +10,16 @@ from typing import NamedTuple, cast
 from django.db import IntegrityError, transaction
 
 from games.engine.log.entries import Actor
-from games.engine.messages import AnyWrite, Record, SetAside, TimeUp
+from games.engine.messages import AnyWrite, Record, SetAside, TimeUp, Undo
 from games.engine.rejections import Rejected
 from games.engine.rules.moves import Override
-from games.engine.session import EntrySession
+from games.engine.session import TIME_STANDS, EntrySession
 from games.engine.storage import MovePlan, Outcome
+from games.engine.sync import late
 from games.leagues.roles import Role
 from games.store.log import repository
 from games.store.log.models import Game
+from games.store.projector import table_cache
 from games.store.projector.signals import referee_asked
 from games.store.service.append import Plan, Request, append, append_moves, digests
 from games.store.service.callers import Caller
@@ -47,23 +50,44 @@ def record_queued(
             return "known"
         return "other" if write.automatic or any(isinstance(move, Override) for move in write.moves) else "moves"
 
-    saved = 0
-    for of_kind, group in groupby(zip(_requests(game, caller, writes, sent_at), writes, strict=True), kind):
+    saved, queued = 0, list(zip(_requests(game, caller, writes, sent_at), writes, strict=True))
+    if has_clock:
+        queued = [(each._replace(caller=TIMEKEEPER) if isinstance(w, TimeUp) else each, w) for each, w in queued]
+    for of_kind, group in groupby(queued, kind):
         run = list(group)
         if of_kind == "known" or (of_kind == "moves" and len(run) > 1 and _at_once(game, caller, run)):
             saved += len(run)
             continue
         for request, write in run:
             try:
-                _one(
-                    game,
-                    request._replace(caller=TIMEKEEPER) if has_clock and isinstance(write, TimeUp) else request,
-                    write,
-                )
+                _one(game, request, write)
             except Rejected as refusal:
-                return Saved(saved, refusal)
+                if not (has_clock and refusal.code == TIME_STANDS and isinstance(write, Undo)):
+                    return Saved(saved, refusal)
+                try:
+                    saved += _before_the_call(game, queued[saved:], sent_at)
+                except Rejected as reason:
+                    game.refresh_from_db()
+                    return Saved(saved, reason)
+                rest = record_queued(game, caller, writes[saved:], sent_at)
+                return Saved(saved + rest.writes, rest.refusal)
             saved += 1
     return Saved(saved)
+
+
+@transaction.atomic
+def _before_the_call(game: Game, queued: list[tuple[Request, AnyWrite]], sent_at: datetime | None) -> int:
+    """A player's undo of the clock's call, and the writes up to where it stands again: all of them or none."""
+    (request, undo), now = queued[0], datetime.now(UTC)
+    if not (call := EntrySession(DatabaseStorage(game, request.caller)).clocks_call()):
+        raise late.too_late()
+    _one(game, request._replace(caller=replace(request.caller, player=None)), undo)
+    for done, (request, write) in enumerate(queued[1:], 2):
+        late.require_in_time(call, write, now - (sent_at - write.at) if sent_at and write.at else None)
+        _one(game, request, write)
+        if late.is_settled(table_cache.peek(game)):
+            return done
+    raise late.too_late()
 
 
 def _requests(game: Game, caller: Caller, writes: Sequence[AnyWrite], sent_at: datetime | None) -> Iterator[Request]:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from django.utils import timezone
 
 from games.engine.log.entries import Entry, Step
-from games.engine.rejections import NotAllowed, Rejected
+from games.engine.rejections import Rejected
 from games.engine.rules.moves import Move
 from games.engine.rules.table import Table
 from games.engine.session import EntrySession
@@ -13,6 +13,7 @@ from games.engine.storage import GameState, MovePlan, Outcome, why_held
 from games.store.log import repository
 from games.store.log.models import Game, Status
 from games.store.projector import reading, table_cache, tables
+from games.store.projector.signals import time_asked
 from games.store.service.append import Plan, Request, append
 from games.store.service.callers import Caller
 
@@ -23,9 +24,8 @@ class DatabaseStorage:
 
     def state(self) -> GameState:
         game, void = self.game, self.game.status == Status.VOID
-        return GameState(
-            game.version, game.moves, game.undone, game.ruled_through or 0, void, game.result_only, game.league.archived
-        )
+        state = game.version, game.moves, game.undone, game.ruled_through or 0, void, game.result_only
+        return GameState(*state, game.league.archived, game.protected, self.caller.own_game)
 
     def names(self) -> list[str]:
         return reading.names(self.game)
@@ -41,15 +41,11 @@ class DatabaseStorage:
 
     def why_undo_refused(self, after: int) -> Rejected | None:
         game = self.game
-        if game.ended_at and self.caller.own_game and self._latest_change().actor != self.actor:
-            return NotAllowed("agreement_needed", "Someone else ended this game. Ask for a change on My night.")
         since_end = timezone.now() - game.ended_at if game.ended_at else None
         return why_held(after, game.protected, since_end, lambda: self.caller.may_rule_on(game))
 
-    def _latest_change(self) -> Entry:
-        """Whoever has only set a line aside since did not end the game."""
-        newest_first = (self.entries(number, number)[0] for number in range(self.game.version, 0, -1))
-        return next(entry for entry in newest_first if not entry.aside)
+    def time_is_up(self) -> bool:
+        return any(answer for _, answer in time_asked.send(Game, game=self.game))
 
     def require_referee(self) -> None:
         self.caller.require_referee(self.game)

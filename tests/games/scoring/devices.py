@@ -11,8 +11,8 @@ from games.engine.rules.record import read_record
 
 
 class Device:
-    def __init__(self, club, game, who="scorekeeper", clock_off_by=timedelta()):
-        self.client, self.url, self.off_by = club.client(who), f"/games/{game.uuid}/score/sync", clock_off_by
+    def __init__(self, club, game, who="scorekeeper", clock_off_by=timedelta(), browser=None):
+        self.client, self.url, self.off_by = browser or club.client(who), f"/games/{game.uuid}/score/sync", clock_off_by
         self.kept, self.writes, self.state, self.screen = {}, [], None, None
         self.reload()
         self.sync()

@@ -14,12 +14,12 @@ from msgspec.structs import replace
 from games.engine.corrections.edits import ChangeKap
 from games.engine.rejections import Illegal
 from games.engine.rules.kaps import Kap
-from games.engine.rules.moves import CallTime, Concede, EndTurn, SetTable, Slam, ToLine
+from games.engine.rules.moves import CallTime, Concede, EndTurn, SetTable, Slam, ToArmory, ToLine
 from games.engine.sync import replica
 from games.leagues.models import League
 from games.store.log import repository
 from games.store.log.models import Game, StoredEntry
-from games.store.projector import reading
+from games.store.projector import reading, table_cache
 from games.store.service import holds, rulings, scoring
 from games.store.service.append import Plan, Request
 from games.store.service.queued import TIMEKEEPER
@@ -188,6 +188,37 @@ class TestTwoPhones:
         phone.sync()
 
         assert not phone.conflict and saved(game) == phone.moves == (ROUND * 2)[: 2 * max(ours, theirs)]
+
+    @pytest.mark.parametrize("ahead", ["phone", "other"])
+    def test_the_order_in_which_a_slams_kaps_were_tapped_is_no_conflict(self, game, phone, other, ahead):
+        devices = {"phone": (phone, ["Zebra", "Yak", "Emu"]), "other": (other, ["Emu", "Zebra", "Yak"])}
+        for who, (device, names) in devices.items():
+            kaps = {name: Kap(f"p1-{number}", name, 5, 3) for number, name in enumerate(names, 1)}
+            device.play(Slam("p1", list(kaps.values())))
+            device.play(*(ToLine("p1", [kaps[name].id]) for name in names if name != "Emu"))
+            if who == ahead:
+                device.play(ToArmory("p1", 1, [kaps["Emu"].id]))
+        other.sync()
+
+        phone.sync()
+
+        assert not phone.conflict and saved(game) == phone.moves
+        table = table_cache.peek(game)
+        assert [table.kaps[kap].name for kap in table.seats[0].armory[1]] == ["Emu"]
+
+    def test_a_phone_that_has_placed_fewer_of_the_same_kaps_catches_up(self, game, phone, other):
+        slam = Slam("p1", [Kap(f"p1-{number}", name, 5, 3) for number, name in enumerate("XYZ", 1)])
+        for device, placed in (other, "12"), (phone, "2"):
+            device.play(slam, *(ToLine("p1", [f"p1-{number}"]) for number in placed))
+            device.sync()
+        assert not phone.conflict and saved(game) == phone.moves == other.moves
+
+    def test_the_same_kaps_put_in_other_places_are_a_conflict_from_there(self, phone, other):
+        for device, names in (other, "ZY"), (phone, "YZ"):
+            kaps = [Kap(f"p1-{number}", name, 5, 3) for number, name in enumerate(names, 1)]
+            device.play(Slam("p1", kaps), ToArmory("p1", 1, ["p1-1"]), ToLine("p1", ["p1-2"]))
+            device.sync()
+        assert phone.conflict["after"] == 1 and "Y" in phone.conflict["ours"][0] and "Z" in phone.conflict["theirs"][0]
 
     def test_a_move_that_was_undone_elsewhere_is_not_brought_back_unasked(self, game, phone, other):
         phone.play(ADA_MISSES)
