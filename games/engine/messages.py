@@ -128,6 +128,7 @@ class Screen(Struct, omit_defaults=True):
     undo: bool
     redo: bool
     undo_call: bool = False  # the last move is the call of time, and may be taken back
+    back: tuple[int, int] | None = None  # the fewest and the most moves that "Back to here" can keep
     closed: str = ""  # why nothing can be entered
     coach: Coach | None = None
     memo: str = ""

@@ -26,9 +26,9 @@ export function moveList(list, earlier, page) {
   }
 
   function showButtons() {
-    const { undo, undo_call: call, coach, moves } = page.screen;
+    const { back, coach } = page.screen;
     for (const item of list.children) {
-      const hidden = !undo || Boolean(coach) || item.dataset.move >= moves - (call ? 1 : 0);
+      const hidden = !back || Boolean(coach) || item.dataset.move < back[0] || item.dataset.move > back[1];
       if (item.lastElementChild.hidden !== hidden) item.lastElementChild.hidden = hidden;
     }
     earlier.hidden = first() === 1;
