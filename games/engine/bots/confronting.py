@@ -1,12 +1,12 @@
 """What a bot sends into a confrontation. The side that slammed last commits first, and the other answers."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from random import Random
 
 from msgspec import UNSET, UnsetType
 
 from games.engine.bots.cast import Bot
-from games.engine.bots.kaps import EFFECTS
+from games.engine.bots.kaps import EFFECTS, Effect
 from games.engine.rules.confrontation import may_use_slammer
 from games.engine.rules.kaps import Kap, Role
 from games.engine.rules.moves import AttackerPlay, Confront, DefenderPlay, Play, Slammer, Statement
@@ -45,15 +45,17 @@ def defender_play(table: Table, bot: Bot, rng: Random, facing: Play | None = Non
     return DefenderPlay(kaps, action, slammer, bonus or UNSET)
 
 
-def statements(table: Table, attacker: Play, defender: Play) -> list[Statement]:
-    """The invented statements that are worth more than their Kap's points. The first to claim the win has it."""
+def statements(
+    table: Table, attacker: Play, defender: Play, effects: Mapping[str, Effect] = EFFECTS
+) -> list[Statement]:
+    """The known statements that are worth more than their Kap's points. The first to claim the win has it."""
     used: list[Statement] = []
     sides: tuple[tuple[Role, Play], ...] = ("attacker", attacker), ("defender", defender)
     for role, play in sides:
         for kap in (table.kaps[each] for each in play.shown):
-            if not kap.statement or _value(kap, role) == kap.points(role):
+            if not kap.statement or _value(kap, role, effects) == kap.points(role):
                 continue
-            effect = EFFECTS[kap.statement]
+            effect = effects[kap.statement]
             own, other = effect.own or UNSET, effect.other or UNSET
             if not effect.wins:
                 used.append(Statement(kap.id, own, other) if role == "attacker" else Statement(kap.id, other, own))
@@ -67,18 +69,18 @@ def _battle(table: Table) -> Battle:
     return table.battle
 
 
-def _side(table: Table, role: Role) -> Side:
+def side_of(table: Table, role: Role) -> Side:
     return _battle(table).attacker if role == "attacker" else _battle(table).defender
 
 
-def _value(kap: Kap, role: Role) -> int:
-    if kap.statement and (effect := EFFECTS.get(kap.statement)):
+def _value(kap: Kap, role: Role, effects: Mapping[str, Effect] = EFFECTS) -> int:
+    if kap.statement and (effect := effects.get(kap.statement)):
         return OUTRIGHT if effect.wins else max(kap.points(role), effect.own - effect.other)
     return kap.points(role)
 
 
 def _total(table: Table, role: Role, kaps: list[str]) -> int:
-    slammed = _battle(table).last_slam == _side(table, role).seat
+    slammed = _battle(table).last_slam == side_of(table, role).seat
     return slammed + sum([_value(table.kaps[kap], role) for kap in kaps])
 
 
@@ -86,7 +88,7 @@ def _ranked(table: Table, role: Role, kaps: list[str]) -> list[str]:
     return sorted(kaps, key=lambda kap: -_value(table.kaps[kap], role))
 
 
-def _bonus(table: Table, role: Role) -> int:
+def free_bonus(table: Table, role: Role) -> int:
     """The points still to be had from the Bonus Battleboard, or the defender's point."""
     battle = _battle(table)
     if role == "defender":
@@ -97,11 +99,11 @@ def _bonus(table: Table, role: Role) -> int:
 def _to_beat(table: Table, role: Role, facing: Play | None) -> int:
     """The total of the side playing `role`: what it has shown, or else what its waiting Kaps could make."""
     if facing is None:
-        waiting = _side(table, role).waiting
+        waiting = side_of(table, role).waiting
         return _total(table, role, _ranked(table, role, waiting)[:1] if _single(table) else waiting)
     claimed = facing.board if isinstance(facing, AttackerPlay) else isinstance(facing, DefenderPlay) and facing.point
     slammer = facing.slammer.bonus if facing.slammer else 0
-    return _total(table, role, facing.shown) + slammer + (_bonus(table, role) if claimed else 0)
+    return _total(table, role, facing.shown) + slammer + (free_bonus(table, role) if claimed else 0)
 
 
 def _single(table: Table) -> bool:
@@ -112,7 +114,7 @@ def _plan(
     table: Table, role: Role, bot: Bot, rng: Random, facing: Play | None
 ) -> tuple[list[str], str | UnsetType, Slammer | UnsetType, bool]:
     """Wins with as few extras as it can, or else gives up its weakest Kap. A careless bot just picks something."""
-    side, bonus = _side(table, role), _bonus(table, role)
+    side, bonus = side_of(table, role), free_bonus(table, role)
     if rng.random() > 0.45 + 0.5 * bot.skill:
         count = 1 if _single(table) else rng.randint(1, len(side.waiting))
         return rng.sample(side.waiting, count), UNSET, UNSET, bonus > 0

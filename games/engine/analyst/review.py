@@ -1,0 +1,170 @@
+"""A game's review: its mistakes, and each player's luck and loss. Each move is judged from the moves up to it alone."""
+
+from collections.abc import Sequence
+from random import Random
+from typing import Any
+
+from msgspec import to_builtins
+
+from games.engine.analyst.decisions import Decision, decisions
+from games.engine.analyst.findings import GRADES, HABITS, Mistake, PlayerReview, Review, worded
+from games.engine.analyst.knowledge import Knowledge
+from games.engine.analyst.luck import slam_luck
+from games.engine.analyst.reasons import reason
+from games.engine.analyst.rollouts import Choice, Gain, Position, equal_chances, gain
+from games.engine.analyst.telling import advice
+from games.engine.rules.decide import play
+from games.engine.rules.moves import BattleSlam, Move, Slam
+from games.engine.rules.table import Table
+
+SMALL_TUBE, LARGEST_TUBE = 30, 500
+SMALL_WORK, LARGEST_WORK = 170_000, 1_700_000  # for a whole game, in the units of `rollouts`
+LUCK_SHARE = 0.15
+MOST_SAMPLES, LEAST_SAMPLES = 48, 4
+LEAST_WORK = 150  # with less than this to spend, a decision is skipped
+
+ROUNDS = 8
+BATCH, MOST_TRIALS = 16, 320
+LEAST_LOSS = min(GRADES.values())
+WORTH_MEASURING = 0.02
+SURE = 2.5  # standard errors
+DECIDED = 0.005
+
+
+def budget(tube_size: int) -> float:
+    return SMALL_WORK + (LARGEST_WORK - SMALL_WORK) * max(tube_size - SMALL_TUBE, 0) / (LARGEST_TUBE - SMALL_TUBE)
+
+
+def review(table: Table, moves: Sequence[Move]) -> Review:
+    """`table` is a new one, and is left as it is. The moves must be legal."""
+    reviewer = _Reviewer(table.copy())
+    for index in range(len(moves)):
+        reviewer.step(moves, index)
+    return reviewer.result()
+
+
+def as_json(found: Review, names: Sequence[str]) -> dict[str, Any]:
+    """As the command and the API give it. `names` are in seat order."""
+    plain: dict[str, Any] = to_builtins(found)
+    for mistake in plain["mistakes"]:
+        mistake["advice"], mistake["why"] = worded(mistake["advice"], names), worded(mistake["why"], names)
+    return plain
+
+
+class _Reviewer:
+    def __init__(self, table: Table) -> None:
+        self.table, self.knowledge = table, Knowledge()
+        self.found = Review([], [PlayerReview(player) for player in table.ids])
+        self.for_luck = LUCK_SHARE * budget(table.tube_size)
+        self.for_decisions = budget(table.tube_size) - self.for_luck
+
+    def step(self, moves: Sequence[Move], index: int) -> None:
+        table, move = self.table, moves[index]
+        self.knowledge.learn(table, move)
+        if self.for_decisions < LEAST_WORK:
+            self.found.skipped += not isinstance(move, Slam | BattleSlam)
+        else:
+            for decision in decisions(table, moves, index, self.knowledge):
+                position = Position(table, self.knowledge, index * len(table.seats) + decision.seat)
+                self._weigh(position, decision, index)
+                self.for_decisions -= position.work
+        if isinstance(move, Slam | BattleSlam):
+            self._credit(move, index)
+        play(table, move)
+
+    def result(self) -> Review:
+        self.found.mistakes.sort(key=lambda mistake: mistake.move)
+        for player in self.found.players:
+            player.luck, player.loss = round(player.luck, 4), round(player.loss, 4)
+            player.others_luck, slams = round(player.others_luck, 4), player.slams
+            slams.expected, slams.variance = round(slams.expected, 2), round(slams.variance, 2)
+            slams.leverage = round(slams.leverage, 4)
+        return self.found
+
+    def _kaps_left(self) -> int:
+        """A measure of how much game is to come that needs no look at later moves."""
+        table = self.table
+        return max(table.tube_size * len(table.seats) - sum(table.circles) - len(table.trash), 0) + 12
+
+    def _weigh(self, position: Position, decision: Decision, index: int) -> None:
+        seat, player = decision.seat, self.found.players[decision.seat]
+        if not DECIDED < equal_chances(position.copy())[seat] < 1 - DECIDED / 5:
+            return
+        # Most decisions are settled for far less than their allowance, so it is several times an equal share.
+        allowance = self.for_decisions * min(5 / self._kaps_left(), 0.3)
+        if allowance < LEAST_WORK:
+            self.found.skipped += 1
+            return
+        player.decisions[decision.kind] = player.decisions.get(decision.kind, 0) + 1
+        choices = [decision.played, *decision.others]
+        best, promise = position.best(seat, choices, ROUNDS, allowance / 3)
+        if promise.mean < WORTH_MEASURING:
+            return
+        loss = _measured(position, decision, choices[best], allowance)
+        if loss.mean >= LEAST_LOSS and loss.mean > SURE * loss.error:
+            self.found.mistakes.append(mistake := _mistake(self.table, index, decision, choices[best], loss))
+            player.loss += mistake.loss
+
+    def _credit(self, slam: Slam | BattleSlam, index: int) -> None:
+        table = self.table
+        seat, position = table.ids.index(slam.player), Position(table, self.knowledge, index)
+        samples = min(max(int(self.for_luck / self._kaps_left() / 12), LEAST_SAMPLES), MOST_SAMPLES)
+        if self.for_luck <= 0:
+            self.found.skipped += 1
+            return
+        luck = slam_luck(position, table, slam, samples, Random(index))
+        self.for_luck -= position.work
+        for each, player in enumerate(self.found.players):
+            if each == seat:
+                player.luck += luck.by_seat[each]
+            else:
+                player.others_luck += luck.by_seat[each]
+        slams, faced = (
+            self.found.players[seat].slams,
+            table.battle.size if table.battle else table.seats[seat].basestack,
+        )
+        slams.count += 1
+        slams.faced += faced
+        slams.flipped += len(slam.flipped)
+        slams.expected += luck.expected
+        slams.variance += luck.variance
+        slams.leverage += luck.slope * faced
+
+
+def _measured(position: Position, decision: Decision, better: Choice, allowance: float) -> Gain:
+    """On fresh slams: those that chose the better move flatter it. It stops once more could not change the verdict."""
+    with_better: list[float] = []
+    with_played: list[float] = []
+    for start in range(0, MOST_TRIALS, BATCH):
+        with_better += position.measure(decision.seat, better, range(start, start + BATCH))
+        with_played += position.measure(decision.seat, decision.played, range(start, start + BATCH))
+        loss = gain(with_better, with_played)
+        settled = loss.mean + 1.5 * loss.error < LEAST_LOSS or loss.mean > max(
+            6 * loss.error, LEAST_LOSS + 2 * loss.error
+        )
+        if position.work > allowance or (start and settled):
+            break
+    return loss
+
+
+def _mistake(table: Table, index: int, decision: Decision, better: Choice, loss: Gain) -> Mistake:
+    """It is marked on the first move at which the two choices part."""
+    seat, played, table = decision.seat, decision.played, table.copy()
+    while played[1:] and better[1:] and played[0] == better[0]:
+        play(table, played[0])
+        played, better, index = played[1:], better[1:], index + 1
+    habit, why = reason(table, seat, played, better)
+    return Mistake(
+        move=index + 1,
+        seat=seat,
+        player=table.ids[seat],
+        loss=round(loss.mean, 4),
+        error=round(loss.error, 4),
+        grade=next(grade for grade, least in GRADES.items() if loss.mean >= least),
+        kind=HABITS[habit].kind,
+        habit=habit,
+        better=better[0],
+        then=better[1:],
+        advice=advice(table, seat, better),
+        why=why,
+    )
