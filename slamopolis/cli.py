@@ -18,6 +18,7 @@ SUBCOMMANDS = {
     "serve": Subcommand("serve", "Serve the site, with its worker unless Redis is used."),
     "worker": Subcommand("worker", "Run a Celery worker and its periodic sweep."),
     "check": Subcommand("check", "Check game records against the rules.", django=False),
+    "review": Subcommand("review", "Review game records: mistakes, better moves and luck.", django=False),
     "import": Subcommand("import_", "Import records, logs and sheets into a league."),
     "undo-import": Subcommand("undo_import", "Take out what an import added."),
     "export": Subcommand("export", "Write everything that a league has into a folder."),
