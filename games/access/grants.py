@@ -1,4 +1,4 @@
-"""Issuing, finding, holding and revoking grants: every token, invitation, link, table code and pass."""
+"""Issuing, finding, holding and revoking grants: every token, invitation, link, table code, pass and share."""
 
 from datetime import datetime, timedelta
 from hashlib import sha256
@@ -61,6 +61,8 @@ def _new_secret(grant: Grant) -> str:
         return watch_secret(grant.pk)
     if grant.scope == Scope.PASS:
         return pass_secret(grant.pk)
+    if grant.scope == Scope.SHARE:
+        return share_secret(grant.pk)
     return ("slam_" if grant.scope == Scope.TOKEN else "") + token_urlsafe(24)
 
 
@@ -74,8 +76,14 @@ def pass_secret(grant: UUID) -> str:
     return PASS_PREFIX + salted_hmac("pass", grant.hex, algorithm="sha256").hexdigest()[:24]
 
 
+def share_secret(grant: UUID) -> str:
+    """Made like a watch link's, so that the organiser can copy it again."""
+    return salted_hmac("share", grant.hex, algorithm="sha256").hexdigest()[:32]
+
+
 def can_be_shown_again(grant: Grant) -> bool:
-    return grant.digest == _digest(pass_secret(grant.pk))
+    """Not so once the installation's key has changed, nor for a secret that was drawn at random."""
+    return grant.digest == _digest(_new_secret(grant))
 
 
 def _digest(secret: str) -> str:

@@ -22,6 +22,7 @@ class Scope(models.TextChoices):
     TABLE_CODE = "table_code"  # starting a fixture's game, and a scoring link to it
     SIGN_OFF_LINK = "sign_off_link"  # confirming the result of `game` as `player`
     PASS = "pass"  # reading the league, and taking part as `player`
+    SHARE = "share"  # reading the one thing that `subject` names
 
 
 class Grants(models.QuerySet["Grant"]):
@@ -52,6 +53,7 @@ class Grant(models.Model):
     player = models.ForeignKey(Player, models.CASCADE, null=True, related_name="+")
     role = models.PositiveSmallIntegerField(choices=Role, default=Role.VISITOR)
     label = models.CharField(max_length=MAX_NAME, default="")
+    subject = models.CharField(max_length=64, default="", db_default="")
     digest = models.CharField(max_length=64, unique=True)
     issued_by = models.ForeignKey(Account, models.SET_NULL, null=True, related_name="+")
     parent = models.ForeignKey("self", models.CASCADE, null=True, related_name="children")

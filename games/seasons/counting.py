@@ -91,10 +91,13 @@ def results_of(games: QuerySet[Game]) -> Iterator[tuple[datetime, list[Finish]]]
 
 
 class Counting:
-    """One pass over the season. `history` costs a ranking for each moment, so it is made only when asked for."""
+    """One pass over the season. `history` costs a ranking for each moment, so it is made only when asked for.
 
-    def __init__(self, season: Season, with_history: bool = False) -> None:
-        self.season, self.with_history = season, with_history
+    With `before`, the start of one of the league's days, it is the table as it stood then.
+    """
+
+    def __init__(self, season: Season, with_history: bool = False, before: datetime | None = None) -> None:
+        self.season, self.with_history, self.before = season, with_history, before
         self.history: list[Moment] = []
         self.rounds = rounds_of(season) if season.scheduled else []
         self._games = 0
@@ -117,7 +120,8 @@ class Counting:
 
     def _add_nights(self) -> None:
         zone = self.season.league.zone
-        by_day = groupby(results_of(games_of(self.season)), lambda result: result[0].astimezone(zone).date())
+        played = games_of(self.season).filter(Q(played_at__lt=self.before) if self.before else Q())
+        by_day = groupby(results_of(played), lambda result: result[0].astimezone(zone).date())
         nights = [(day, [finishes for _, finishes in results]) for day, results in by_day]
         for number, (day, games) in enumerate(nights, 1):
             for finishes in games:
@@ -126,6 +130,7 @@ class Counting:
 
     def _add_rounds(self) -> None:
         counted = list(_under_way(self.rounds))
+        counted = list(_as_they_stood(counted, self.before)) if self.before else counted
         for number, round in enumerate(counted, 1):
             self._add_round(round)
             self._add_to_history(round.name, round.night, number, len(counted))
@@ -171,6 +176,16 @@ def _under_way(rounds: list[DrawnRound]) -> Iterator[DrawnRound]:
         reached = reached and round.complete
         if reached or any(match.state == State.PLAYED for match in round.matches):
             yield round
+
+
+def _as_they_stood(rounds: list[DrawnRound], before: datetime) -> Iterator[DrawnRound]:
+    """Without the games played since. A bye or a walkover dates from its round's first game, or else from its night."""
+    for round in rounds:
+        times = [match.game.played_at for match in round.matches if match.game]
+        if min(times) < before if times else round.night < before.date():
+            yield DrawnRound(
+                round.row, [each for each in round.matches if not each.game or each.game.played_at < before]
+            )
 
 
 def _progress(round: DrawnRound) -> Progress:
