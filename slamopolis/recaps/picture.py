@@ -17,7 +17,7 @@ from slamopolis.recaps.typesetting import BOLD, REGULAR, width_of, write
 WIDTH, HEIGHT = 1200, 630
 LEFT, RIGHT, TOP, BOTTOM, GAP = 56, 1144, 172, 566, 14
 NIGHT, CARD, WHITE, MUTED, GOLD = "#221548", "#342468", "#f3effd", "#c3b9e4", "#ffd23f"  # as in theme.css
-MOST_ROWS, MOST_NOTES, MOST_PLACES = 7, 3, 5
+MOST_ROWS, MOST_NOTES, MOST_PLACES = 8, 3, 5
 _CROWN = [(1, 4), (7, 9), (12, 1), (17, 9), (23, 4), (21, 19), (3, 19)]
 _BOLT = [(37, 13), (20, 35), (30, 35), (27, 51), (44, 28), (34, 28)]
 
@@ -147,10 +147,11 @@ def _results(canvas: ImageDraw.ImageDraw, results: Sequence[Sequence[Entry]], ri
         canvas.rounded_rectangle((LEFT, top, right, top + height), 14, CARD)
         for at, entry in enumerate(entries):
             middle = top + height / 2 + (at // 2 - (_lines(entries) - 1) / 2) * 1.6 * size
-            left, baseline = LEFT + at % 2 * half + 20, middle + 0.36 * size
+            left, baseline = LEFT + at % 2 * half + 12, middle + 0.36 * size
             weight, ink = (BOLD, GOLD) if entry.first else (REGULAR, WHITE)
-            score_at = _to_the_left(canvas, (left + half - 40, baseline), entry.score, size, BOLD, ink)
-            write(canvas, (left, baseline), entry.name, size, weight, ink, score_at - left - 12)
+            score_ends = left + max(width_of(entry.score, size, BOLD), 1.5 * size)
+            _to_the_left(canvas, (score_ends, baseline), entry.score, size, BOLD, ink)
+            write(canvas, (score_ends + 14, baseline), entry.name, size, weight, ink, left + half - 40 - score_ends)
         top += height + 8
 
 
