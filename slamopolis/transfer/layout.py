@@ -15,8 +15,9 @@ from games.people.leagues import time_zones
 from games.seasons.section import SECTION as SEASONS
 from replays.disputes.export import SECTION as DISPUTES
 from replays.receipts.export import SECTION as SIGN_OFFS
+from slamopolis.sharing.times import SECTION as NIGHT_TIMES
 
-SECTIONS: dict[str, Section[Any]] = {each.name: each for each in (DISPUTES, KAPS, SEASONS, SIGN_OFFS)}
+SECTIONS: dict[str, Section[Any]] = {each.name: each for each in (DISPUTES, KAPS, SEASONS, SIGN_OFFS, NIGHT_TIMES)}
 LEAGUE_FILE = "league.json"
 FOLDERS = ("records", "logs", "sections", "files", "sheets")
 MAX_PLAYERS = 20_000
