@@ -23,31 +23,55 @@ export function timeout(ms) {
 
 export const count = (number, noun) => `${number} ${noun}${number === 1 ? "" : "s"}`;
 
+const HANDLERS = ["onclick", "oninput", "onchange", "onkeydown"];
+const ENTERED = { INPUT: ["value", "checked"], SELECT: ["selectedIndex"] };
+
+const identity = (node) =>
+  node.nodeType === Node.TEXT_NODE
+    ? ""
+    : `${node.nodeName} ${node.getAttribute("data-key") ?? node.getAttribute("data-id") ?? node.className.split(" ", 1)}`;
+
 /**
- * Makes the container `old` look like `fresh`, keeping every descendant that is the same in both. Styling and laying
- * out new elements costs far more than making them.
+ * Makes `old` like `fresh`, keeping each descendant that has the same tag and `data-key`, `data-id` or first class.
+ * Styling and laying out new elements costs far more than making them. Handlers must be set as `onclick` and its like.
  */
 export function patch(old, fresh) {
-  if (old.className !== fresh.className) old.className = fresh.className;
-  const [had, wanted] = [[...old.childNodes], [...fresh.childNodes]];
-  while (had.length && wanted.length && had[had.length - 1].isEqualNode(wanted[wanted.length - 1])) {
-    had.pop();
-    wanted.pop();
+  if (old.nodeType === Node.TEXT_NODE) {
+    if (old.data !== fresh.data) old.data = fresh.data;
+    return old;
   }
-  const end = old.childNodes[had.length] ?? null;
-  for (const node of wanted) {
-    const same = had.findIndex((each) => each.isEqualNode(node) || areSameContainer(each, node));
-    if (same < 0) {
-      old.insertBefore(node, had[0] ?? end);
-      continue;
-    }
-    for (const skipped of had.splice(0, same)) skipped.remove();
-    const kept = had.shift();
-    if (!kept.isEqualNode(node)) patch(kept, node);
-  }
-  for (const node of had) node.remove();
+  const entered = ENTERED[old.nodeName]?.map((name) => [name, fresh[name]]) ?? [];
+  if (old.hasAttribute("data-key")) for (const name of HANDLERS) old[name] = fresh[name];
+  patchAttributes(old, fresh);
+  patchChildren(old, [...fresh.childNodes]);
+  for (const [name, value] of entered) if (old[name] !== value) old[name] = value;
   return old;
 }
 
-const isPlain = (node) => node.attributes?.length === 1 && node.className;
-const areSameContainer = (one, other) => isPlain(one) && isPlain(one) === isPlain(other) && one.tagName === other.tagName;
+function patchAttributes(old, fresh) {
+  for (const name of old.getAttributeNames()) if (!fresh.hasAttribute(name)) old.removeAttribute(name);
+  for (const name of fresh.getAttributeNames()) {
+    const value = fresh.getAttribute(name);
+    if (old.getAttribute(name) === value) continue;
+    if (name === "style") old.style.cssText = value; // the content security policy forbids the attribute
+    else old.setAttribute(name, value);
+  }
+}
+
+export function patchChildren(parent, wanted) {
+  const had = [...parent.childNodes];
+  const identities = had.map(identity);
+  let next = 0;
+  for (const node of wanted) {
+    const same = identities.indexOf(identity(node), next);
+    if (same < 0) {
+      parent.insertBefore(node, had[next] ?? null);
+      continue;
+    }
+    while (next < same) had[next++].remove();
+    patch(had[next++], node);
+  }
+  while (next < had.length) had[next++].remove();
+}
+
+export const afterPaint = (run) => requestAnimationFrame(() => setTimeout(run));

@@ -105,7 +105,6 @@ export function attackPanel(page) {
     return seats.flatMap((seat) => {
       const own = tiles.filter((_, index) => all[index].seat === seat);
       const list = el("div", own.length > 6 ? "stack-choices many" : "stack-choices", own);
-      list.dataset.scrolls = `stacks:${seat}`;
       return [who(page, seat, words), list];
     });
   };

@@ -9,7 +9,6 @@ function line(title, after, sentences) {
   list.start = after + 1;
   const section = el("section", "", el("h3", "", title), sentences.length ? list : el("p", "muted", "No more moves."));
   section.tabIndex = 0;
-  section.dataset.scrolls = title;
   section.setAttribute("aria-label", title);
   return section;
 }

@@ -12,7 +12,7 @@ export function control(element, { id, key, pressed, disabled, run }) {
   element.disabled = Boolean(disabled);
   if (key) element.setAttribute("aria-keyshortcuts", key);
   if (pressed !== undefined) element.setAttribute("aria-pressed", Boolean(pressed));
-  element.addEventListener("click", run);
+  element.onclick = run;
   return element;
 }
 
@@ -45,7 +45,7 @@ export function select(label, id, choices, value, run) {
     choices.map(([each, text]) => new Option(text, each, false, each === value)),
   );
   menu.dataset.key = id;
-  menu.addEventListener("change", () => run(choices[menu.selectedIndex][0]));
+  menu.onchange = ({ target }) => run(choices[target.selectedIndex][0]);
   return el("label", "choice", el("span", "", label), menu);
 }
 

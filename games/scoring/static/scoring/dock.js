@@ -1,6 +1,6 @@
 // Draws the page around the table: the scores, and the dock under the thumb.
 import { button } from "./controls.js";
-import { el } from "../slamopolis/dom.js";
+import { el, patchChildren } from "../slamopolis/dom.js";
 import { drawCap } from "./table.js";
 
 /** A tap on a Kap that the move can use ticks it, so correcting that one takes this button too. */
@@ -38,19 +38,12 @@ function bar(page, panel) {
   );
 }
 
-/** Lists keep their place while the step is the same. */
-export function keepingScroll(root, same, redraw) {
-  const lists = () => [...root.querySelectorAll("[data-scrolls]")];
-  const places = new Map(same ? lists().map((list) => [list.dataset.scrolls, list.scrollTop]) : []);
-  redraw();
-  for (const list of lists()) if (places.get(list.dataset.scrolls)) list.scrollTop = places.get(list.dataset.scrolls);
-}
-
-export function drawDock(dock, page, panel) {
+/** Lists keep their place while the step is the `same`. */
+export function drawDock(dock, page, panel, same) {
+  if (!same) for (const list of dock.querySelectorAll(".dock-body, .picker, .stack-choices")) list.scrollTop &&= 0;
   const seat = panel.seat ?? page.prompt?.seat;
   const actions = (panel.actions ?? []).filter(Boolean);
   const body = el("div", "dock-body", panel.body ?? []);
-  body.dataset.scrolls = "body";
   body.setAttribute("aria-busy", Boolean(panel.pending));
   const content = el(
     "div",
@@ -61,7 +54,7 @@ export function drawDock(dock, page, panel) {
     actions.length > 0 && el("div", "actions", actions),
     bar(page, panel),
   );
-  dock.replaceChildren(content);
+  patchChildren(dock, [content]);
 }
 
 /** Scrolls to the Battlestack, or to the player whose turn it is, unless all of it can be seen already. */
@@ -81,5 +74,5 @@ export function drawScores(element, scene) {
       el("b", "", seat.circle),
     );
   element.classList.toggle("many", scene.seats.length > 2);
-  element.replaceChildren(...scene.seats.map(score));
+  patchChildren(element, scene.seats.map(score));
 }

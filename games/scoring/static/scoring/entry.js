@@ -5,7 +5,7 @@ import { wakeLock } from "./awake.js";
 import { battleSlamPanel } from "./battle.js";
 import { confrontPanel } from "./confront.js";
 import { corrections } from "./correcting.js";
-import { drawDock, drawScores, keepingScroll, showTheAction } from "./dock.js";
+import { drawDock, drawScores, showTheAction } from "./dock.js";
 import { el, keepingFocus } from "../slamopolis/dom.js";
 import { finalScorePanel } from "./final_score.js";
 import { betweenPresses, guardTaps, listenForKeys } from "./input.js";
@@ -132,20 +132,18 @@ function currentPanel() {
 
 /**
  * Taking the focus away, giving it back and scrolling each make the browser lay out what has changed so far. So the
- * dock, which has the focus, changes first, and the focus and the lists' places come back last.
+ * dock, which has the focus, changes first, and the focus comes back last.
  */
 function draw(drawRest) {
   const panel = currentPanel();
   const showing = `${page.prompt?.step} ${page.draft.panel} ${more} ${correcting.showing}`;
-  keepingScroll(find("dock"), showing === shown, () =>
-    keepingFocus(find("dock"), () => {
-      drawDock(find("dock"), page, panel);
-      drawRest?.();
-      root.classList.toggle("no-news", Boolean(panel.cancel));
-      showStatus();
-      drawTable(find("table"), panel.scene ?? page.scene, { changed: page.screen.changed, ...panel.table });
-    }),
-  );
+  keepingFocus(find("dock"), () => {
+    drawDock(find("dock"), page, panel, showing === shown);
+    drawRest?.();
+    root.classList.toggle("no-news", Boolean(panel.cancel));
+    showStatus();
+    drawTable(find("table"), panel.scene ?? page.scene, { changed: page.screen.changed, ...panel.table });
+  });
   if (panel.scene && showing !== shown) showTheAction(find("table"));
   shown = showing;
   browserStore.set(`slamopolis:draft:${url}`, page.prompt ? page.draft : null);

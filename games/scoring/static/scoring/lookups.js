@@ -24,7 +24,7 @@ export function lookups(scorer, position, redraw) {
 
   async function fetchMatches(mine) {
     mine.offers = await scorer().search(mine.text);
-    if (search === mine && mine.offers.length) mine.onFound();
+    if (search === mine && mine.offers.length) redraw();
   }
 
   return {
@@ -56,12 +56,11 @@ export function lookups(scorer, position, redraw) {
     },
     /** Finds a Kap that has been corrected meanwhile, and whether this device may still score. */
     checkOffers: (seat) => pickers.get(seat)?.pending || fetchOffers(seat, pickers.get(seat)?.tube),
-    searched(text, onFound) {
+    searched(text) {
       if (text !== search.text) {
         const mine = (search = { text, offers: [] });
         if (text) setTimeout(() => search === mine && fetchMatches(mine), scorer().isLocal ? 0 : TYPING_MS);
       }
-      search.onFound = onFound;
       return search.offers;
     },
   };

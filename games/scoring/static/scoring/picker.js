@@ -1,7 +1,10 @@
 // Naming a Kap: from a list, by its points, or in full.
 // A `chooser` has the owner's `seat`, the `picks` so far, `add(kap)`, and `takeBack(index)` if it takes several.
 import { FIRST_KEYS, button, kapButton, primary } from "./controls.js";
-import { el } from "../slamopolis/dom.js";
+import { afterPaint, el } from "../slamopolis/dom.js";
+
+const IN_SIGHT = 24;
+const drawnInFull = new WeakSet();
 
 const sameKap = (one, other) => ["name", "attack", "defense"].every((field) => one[field] === other[field]);
 export const face = (seat, kap) => ({ ...kap, seat, action: kap.kind === "action" });
@@ -52,21 +55,24 @@ function matching(offers, search) {
 export function picker(page, chooser, offers, beside) {
   const { draft } = page;
   const byPoints = [...offers].sort((one, other) => one.attack - other.attack || one.defense - other.defense);
-  const grid = el("div", "tiles picker");
-  grid.dataset.scrolls = "picker";
-  const found = () => matching(byPoints, draft.search ?? "");
+  const found = matching(byPoints, draft.search ?? "");
   // The catalogue is asked too, for a Kap from outside the tube or beyond the part of it that is listed.
-  const further = () =>
-    page.searched(draft.search?.trim(), fill).filter((far) => !offers.some((near) => sameKap(near, far)));
-  const fill = () => {
-    const outside = further().map((offer) => tile(page, chooser, offer));
-    const warning =
-      outside.length > 0 &&
-      offers[0].left &&
-      el("p", "muted small", "Not in this player’s tube. It is recorded, and flagged for the referee:");
-    grid.replaceChildren(...[...found().map((offer) => tile(page, chooser, offer)), warning, ...outside].filter(Boolean));
-    if (!grid.children.length) grid.append(el("p", "muted small", "No such Kap here. Add it as another Kap."));
-  };
+  const further = page.searched(draft.search?.trim()).filter((far) => !offers.some((near) => sameKap(near, far)));
+  const tiles = (kaps) => kaps.map((offer) => tile(page, chooser, offer));
+  const note = (words) => el("p", "muted small", words);
+  // The rows that are out of sight wait until the move has been shown.
+  const later = found.length > IN_SIGHT && !drawnInFull.has(draft);
+  if (later) afterPaint(() => drawnInFull.add(draft) && page.redrawSoon());
+  const grid = el(
+    "div",
+    "picker tiles",
+    tiles(later ? found.slice(0, IN_SIGHT) : found),
+    further.length > 0 && offers[0].left > 0 && note("Not in this player’s tube. It is recorded, and flagged for the referee:"),
+    tiles(further),
+    !found.length && !further.length && note("No such Kap here. Add it as another Kap."),
+  );
+  // It keeps its height while it is searched, so that the box stays under the thumb.
+  if (draft.height) grid.style.minHeight = `${draft.height}px`;
   const search = Object.assign(el("input", "search"), {
     type: "search",
     value: draft.search ?? "",
@@ -76,20 +82,15 @@ export function picker(page, chooser, offers, beside) {
   });
   search.dataset.key = "search";
   search.setAttribute("aria-label", "Find a Kap by name or points");
-  search.addEventListener("input", () => {
-    draft.search = search.value;
-    // It keeps its height while it is searched, so that the box stays under the thumb.
-    grid.style.minHeight = `${grid.offsetHeight}px`;
-    fill();
-  });
-  search.addEventListener("keydown", (event) => {
-    if (event.key !== "Enter" || !search.value.trim()) return;
+  search.oninput = ({ target }) => page.change({ search: target.value, height: target.parentNode.nextSibling.offsetHeight });
+  search.onkeydown = (event) => {
+    const text = draft.search?.trim();
+    if (event.key !== "Enter" || !text) return;
     event.preventDefault();
     const free = (offer) => chooser.picks.filter((kap) => sameKap(kap, offer)).length < (offer.left ?? Infinity);
-    const kap = found().find(free) ?? further()[0] ?? pointsIn(search.value.trim());
+    const kap = found.find(free) ?? further[0] ?? pointsIn(text);
     if (kap) chooser.add(kap);
-  });
-  fill();
+  };
   return [el("div", "search-row", search, beside), grid];
 }
 
@@ -147,7 +148,7 @@ export function detailsPanel(page, chooser, title) {
     const input = Object.assign(el("input"), { value: details[name] ?? "", autocomplete: "off", ...attributes });
     const tick = input.type === "checkbox";
     input.dataset.key = `field:${name}`;
-    input.addEventListener("input", () => (details[name] = tick ? input.checked : input.value));
+    input.oninput = ({ target }) => (details[name] = tick ? target.checked : target.value);
     return tick ? el("label", "check", input, label) : el("label", "field", label, input);
   };
   const points = { type: "number", min: 0, max: 99, required: true, inputMode: "numeric" };
@@ -161,7 +162,7 @@ export function detailsPanel(page, chooser, title) {
     field("statement", "An Action Kap’s printed statement, if any", { maxLength: 2000 }),
   );
   const run = () => {
-    if (!form.reportValidity()) return;
+    if (!document.querySelector("#dock .details").reportValidity()) return;
     const statement = details.statement?.trim();
     page.draft.pad = false;
     const kind = details.action || statement ? "action" : undefined;

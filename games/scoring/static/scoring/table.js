@@ -81,7 +81,7 @@ function pressable(element, key, pen, press) {
   element.type = "button";
   element.dataset.key = key;
   element.setAttribute("aria-pressed", pen.selected.has(key));
-  element.addEventListener("click", press);
+  element.onclick = press;
   return element;
 }
 
