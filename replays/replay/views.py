@@ -6,6 +6,7 @@ from django.shortcuts import render
 
 from games.access.pages import GameRequest, game_page
 from games.store.log import repository
+from games.store.log.models import Status
 from games.store.projector import tables
 from replays.disputes.disputing import Party, move_numbers
 from replays.disputes.models import State
@@ -15,7 +16,10 @@ STEP_ID = re.compile(r"([1-9][0-9]{0,8})(\.[0-9]{1,6})?")
 JUMPS = ("turn", "battle", "confrontation")
 # Asked for with the page, or the browser would find them one round trip at a time.
 MODULES = [
-    *(f"replay/{name}.js" for name in ("chart", "controls", "following", "lists", "frames", "sums")),
+    *(
+        f"replay/{name}.js"
+        for name in ("chart", "controls", "following", "lists", "frames", "sums", "mistakes", "better")
+    ),
     *("slamopolis/dom.js", "scoring/table.js", "slamopolis/follow.js"),
 ]
 
@@ -31,6 +35,7 @@ def replay(request: GameRequest) -> HttpResponse:
     opening = {"version": game.version, "status": game.status, "moves": game.moves, "window": WINDOW, "frame": frame}
     context = {"frame": frame, "opening": msgspec.to_builtins(opening), "modules": MODULES, "jumps": JUMPS}
     context["dropped_from"] = dropped_from
+    context["reviewed"] = game.status == Status.FINISHED and game.moves > 0
     return render(request, "replay/replay.html", context | _offers(request))
 
 

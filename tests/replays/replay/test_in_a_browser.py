@@ -9,6 +9,7 @@ from games.engine.rules.moves import Attack, Confront, EndTurn, SetTable, Slam
 from games.store.service import scoring
 from replays.replay.frames import WINDOW
 from replays.rulings.edits import InsertMove
+from tests.analytics.review.support import made_up
 from tests.replays.disputing import rule
 from tests.support.browser import scrolls_sideways, serious_findings
 
@@ -27,7 +28,7 @@ def at(page, move, of=MOVES):
 
 @pytest.fixture
 def game(club, live_server):
-    return club.store(RECORD)
+    return made_up(club.store(RECORD))
 
 
 def test_keys_buttons_chart_and_list_move_through_a_game_with_no_request(game, visit):

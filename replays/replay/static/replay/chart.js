@@ -5,7 +5,7 @@ const MOST_POINTS = 600;
 const SLACK_PX = 5;
 const DASHES = ["none", "7 3", "2 3", "9 3 2 3"];
 
-function svg(tag, attributes, ...children) {
+export function svg(tag, attributes, ...children) {
   const element = document.createElementNS("http://www.w3.org/2000/svg", tag);
   for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
   element.append(...children);

@@ -5,7 +5,7 @@ const SWIPE_PX = 45;
 const JUMP_KEYS = { t: "turn", b: "battle", c: "confrontation", k: "kap" };
 const GO_KEYS = { ArrowLeft: "back", ArrowRight: "forward", Home: "start", End: "end" };
 
-/** `replay` has `move`, `moves`, `loaded`, `go(move)` and `landmarks(kind)`. Returns a `go` that also pauses. */
+/** `replay` has `move`, `moves`, `loaded`, `go(move)`, `landmarks(kind)` and `toMistake(way)`. Returns a `go` that also pauses. */
 export function wireControls(root, replay) {
   const [play, speed, slider, table, words] = ["play", "speed", "slider", "table", "words"].map((id) => document.getElementById(id));
   let timer = null;
@@ -48,6 +48,7 @@ export function wireControls(root, replay) {
   function actionOf({ key, shiftKey, target }) {
     if (key in GO_KEYS) return () => goTo(GO_KEYS[key]);
     if (key.toLowerCase() in JUMP_KEYS) return () => jump(JUMP_KEYS[key.toLowerCase()], shiftKey ? -1 : 1);
+    if (key.toLowerCase() === "m") return () => replay.toMistake(shiftKey ? -1 : 1);
     if (["+", "=", "-"].includes(key)) return () => changeSpeed(key === "-" ? -1 : 1);
     return key === " " && !target.closest("button, summary") && togglePlaying;
   }

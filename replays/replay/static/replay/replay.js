@@ -6,6 +6,7 @@ import { wireControls } from "./controls.js";
 import { Following } from "./following.js";
 import { MoveList } from "./lists.js";
 import { FrameLoader, fetchJson } from "./frames.js";
+import { Mistakes } from "./mistakes.js";
 import { drawSums } from "./sums.js";
 
 const ADDRESS_MS = 350; // browsers refuse to change the address many times a second
@@ -24,7 +25,7 @@ let addressTimer = null;
 let chancesTimer = null;
 let chancesDue = 0;
 
-const loader = new FrameLoader(urls, opening, { frames: () => root.ariaBusy === "true" && draw(), outline: outlined, trouble });
+const loader = new FrameLoader(urls, opening, { frames: () => (root.ariaBusy === "true" ? draw() : mistakes?.show(replay.move)), outline: outlined, trouble });
 const replay = {
   move: opening.frame.move,
   moves: opening.moves,
@@ -44,12 +45,14 @@ const replay = {
     const starts = (each, index) => (kind === "turn" ? each.turn !== loader.outline[index - 1]?.turn : each.kind === kind);
     return loader.outline.flatMap((each, index) => (starts(each, index) ? [index + 1] : []));
   },
+  toMistake: (way) => mistakes?.step(way),
 };
 const go = wireControls(root, replay);
 const moveList = new MoveList(part("moves"), go);
 const circles = new Chart(part("circles"), names, String, go);
-const chances = new Chart(part("chances"), names, (chance) => `${Math.round(100 * chance)}%`, go);
+const chances = new Chart(part("chances"), names, chanceInWords, go);
 const following = new Following({ menu: part("kaps"), list: part("journey"), url: urls.journey, names, loader, onPick: go, onChange: followed });
+const mistakes = part("review") && new Mistakes({ url: part("review").dataset.review, version: opening.version, names, replay, loader, moveList, go, redraw: draw });
 
 function draw() {
   const { move, moves } = replay;
@@ -70,6 +73,13 @@ function draw() {
   chances.show(move);
   moveList.show(move - 1);
   following.show(move);
+  mistakes?.show(move);
+}
+
+/** 0% and 100% are kept for what is certain. */
+function chanceInWords(chance) {
+  if (chance > 0 && chance < 0.01) return "<1%";
+  return chance > 0.99 && chance < 1 ? ">99%" : `${Math.round(100 * chance)}%`;
 }
 
 function paceInWords({ at, seconds, offline }) {
@@ -121,6 +131,7 @@ function outlined(answer) {
   const rows = [names.map(() => 0), ...loader.outline.map((each) => each.circles)];
   circles.draw(rows, rows.reduce((most, row) => Math.max(most, ...row), 10));
   moveList.drawMoves(loader.outline, answer.kept, opening.frame.scene);
+  mistakes?.markRows();
   following.offer(answer.kaps);
   if ((kapToFollow ?? following.kap) !== null) following.follow(kapToFollow ?? following.kap);
   kapToFollow = null;

@@ -1,0 +1,53 @@
+"""Reviews one game, and packs what it finds. As a program it reads the game's line and writes that, without Django."""
+
+import os
+import sys
+import zlib
+from hashlib import sha256
+from threading import Thread
+
+import psutil
+from msgspec import Struct, json, msgpack
+
+from games.engine.analyst.findings import VERSION, Review
+from games.engine.analyst.review import review
+from games.engine.chances.weights import FITTED
+from games.engine.log.line import Line
+
+METHOD = sha256(repr((VERSION, FITTED)).encode()).hexdigest()[:16]
+
+
+class Findings(Struct):
+    """Players are `p1` to `p4`, since a record's own ids may be their names. `steps` has each mistake's move's id."""
+
+    review: Review
+    steps: list[str]
+
+
+def pack(findings: Findings) -> bytes:
+    return zlib.compress(msgpack.encode(findings), 9)
+
+
+def unpack(stored: bytes | memoryview) -> Findings:
+    return msgpack.decode(zlib.decompress(stored), type=Findings)
+
+
+def findings_of(line: Line) -> Findings:
+    found = review(line.table(0), line.moves())
+    return Findings(found, [line.steps[mistake.move - 1].id for mistake in found.mistakes])
+
+
+def _end_with(worker: psutil.Process) -> None:
+    worker.wait()
+    os._exit(1)
+
+
+def main() -> None:
+    Thread(target=_end_with, args=[psutil.Process(int(sys.argv[1]))], daemon=True).start()
+    line, own = json.decode(sys.stdin.buffer.read(), type=Line), psutil.Process()
+    own.nice(psutil.IDLE_PRIORITY_CLASS if sys.platform == "win32" else min(own.nice() + 5, 19))
+    sys.stdout.buffer.write(pack(findings_of(line)))
+
+
+if __name__ == "__main__":
+    main()
