@@ -97,6 +97,7 @@ INSTALLED_APPS = [
     "replays.disputes",
     "replays.shared",
     "analytics",
+    "analytics.review",
     "django.forms",
 ]
 

@@ -37,4 +37,5 @@ urlpatterns = [
     path("", include("slamopolis.erasure.views")),
     path("", include("replays.urls")),
     path("", include("analytics.urls")),
+    path("", include("analytics.review.urls")),
 ]

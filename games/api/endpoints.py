@@ -131,11 +131,13 @@ def operation(
     files: Sequence[str] = (),
     status: int = 200,
     keyed: bool = False,
+    later: bool = False,
     name: str | None = None,
 ) -> Callable[[Callable[..., Any]], Callable[..., HttpResponseBase]]:
     """The method takes `body` and `query` as shapes, and any other parts of the path. It returns its answer's shape.
 
     One that answers with a file returns the response itself, and lists the media types in `files`.
+    One that is answered `later` returns a 202 of its own until then.
     Any write is carried out once for an `Idempotency-Key`. A `keyed` one needs a key, which the log keeps.
     """
 
@@ -165,6 +167,8 @@ def operation(
         file = OpenApiResponse({"type": "string", "format": "binary"}, "The file.")
         done = OpenApiResponse(schema_of(answer) if answer else None, "Done.")
         answers: dict[Any, OpenApiResponse] = {(status, media): file for media in files} or {status: done}
+        if later:
+            answers[202] = OpenApiResponse(schema_of(Problem), "It is not ready. Ask again after `Retry-After`.")
         return extend_schema(
             operation_id=name,
             request={"application/json": schema_of(body)} if body else None,

@@ -56,7 +56,8 @@ def test_a_killed_workers_games_are_taken_when_its_lease_ends(club, records, mon
     skip_ahead(monkeypatch, work.count_games.lease + 1)
     while step(club.league.pk):
         pass
-    assert len(shown(club.league).players) == 2 and not shown(club.league).behind and not Job.objects.exists()
+    assert len(shown(club.league).players) == 2 and not shown(club.league).behind
+    assert not Job.objects.exclude(kind="review_game").exists()
 
 
 @pytest.mark.django_db(transaction=True)
@@ -219,8 +220,8 @@ def test_a_table_that_finishes_late_is_rated_from_a_near_checkpoint(club, monkey
     assert len(rated) <= 1 + rating.NEAR
 
 
-def test_noting_a_result_is_one_statement(club, records):
+def test_noting_a_result_is_one_statement_for_statistics_and_one_for_its_review(club, records):
     game = club.store(records[0])
     with CaptureQueriesContext(connection) as queries:
         void(club, game)
-    assert sum("analytics_" in query["sql"] or "common_job" in query["sql"] for query in queries) == 1
+    assert sum("analytics_" in query["sql"] or "common_job" in query["sql"] for query in queries) == 2
