@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from msgspec import UNSET, Struct
 
 from games.engine.analyst.findings import Mistake
+from games.engine.analyst.telling import own_play
 from games.engine.rules import moves as m
 from games.engine.rules.table import SEAT_IDS, Table
 
@@ -28,11 +29,10 @@ class Pointer(Struct):
 
 def pointers(mistake: Mistake, table: Table) -> list[Pointer]:
     """`table` is as it stood before the move."""
-    if isinstance(better := mistake.better, m.Confront) and table.battle:
-        return list(
-            _sent(better.attacker if table.battle.attacker.seat == mistake.seat else better.defender, mistake.seat)
-        )
-    return [pointer for move in (better, *mistake.then) for pointer in _pointers(move, mistake.seat)]
+    if isinstance(better := mistake.better, m.Confront):
+        return list(_sent(own_play(table, mistake.seat, better), mistake.seat))
+    drawn = [better, *(move for move in mistake.then if not isinstance(move, m.EndTurn))]
+    return [pointer for move in drawn for pointer in _pointers(move, mistake.seat)]
 
 
 def _pointers(move: m.Move, seat: int) -> Iterator[Pointer]:
@@ -63,12 +63,9 @@ def _pointers(move: m.Move, seat: int) -> Iterator[Pointer]:
             yield Pointer("Stop attacking", Spot(seat))
 
 
-def _sent(play: m.AttackerPlay | m.DefenderPlay, seat: int) -> Iterator[Pointer]:
-    if isinstance(play, m.AttackerPlay):
-        label = "Send, with the board" if play.board else "Send"
-    else:
-        label = "Send, with the point" if play.point else "Send"
-    yield Pointer(label, Spot(seat, play.kaps))
+def _sent(play: m.Play, seat: int) -> Iterator[Pointer]:
+    bonus = next((name for name in ("board", "point") if getattr(play, name, False)), None)
+    yield Pointer(f"Send, with the {bonus}" if bonus else "Send", Spot(seat, play.kaps))
     if play.action is not UNSET:
         yield Pointer("Play", Spot(seat, [play.action]))
     if play.slammer is not UNSET:

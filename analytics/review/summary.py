@@ -39,7 +39,7 @@ class Summary(NamedTuple):
 
 
 def summaries(game: Game, review: GameReview) -> list[Summary]:
-    parts = [_parts(player, len(review.players)) for player in review.players]
+    parts = [_parts(player, review.players) for player in review.players]
     scale = max(0.25, *(abs(chance) for each in parts for chance in each.values()))
     found = []
     for seat, player in enumerate(review.players):
@@ -66,11 +66,14 @@ def _gain(player: ReviewedPlayer) -> float:
     return player.skill.gain if player.skill else 0.0
 
 
-def _parts(player: ReviewedPlayer, seats: int) -> dict[str, float]:
+def _parts(player: ReviewedPlayer, players: list[ReviewedPlayer]) -> dict[str, float]:
     own = {"Own slams": player.luck}
     if player.skill:
         own = {"Slamming skill": _gain(player), "Luck in own slams": player.luck - _gain(player)}
-    return own | {"Opponent’s slams" if seats == 2 else "Others’ slams": player.others_luck, "Choices": -player.loss}
+    own["Own choices"] = -player.loss
+    if len(others := [each for each in players if each is not player]) > 1:  # who gained by a mistake is not known
+        return own | {"Others’ slams": player.others_luck}
+    return own | {"Opponent’s slams": player.others_luck, "Opponent’s choices": others[0].loss}
 
 
 def _bar(label: str, chance: float, scale: float) -> Bar:

@@ -1,7 +1,6 @@
 """Reviews for tests: one that the analyst really made, and made-up ones, which cost nothing."""
 
 from functools import cache
-from itertools import count
 
 from analytics.review.models import StoredReview
 from analytics.review.reviewer import METHOD, Findings, pack
@@ -15,11 +14,12 @@ from games.store.projector import tables
 @cache
 def real():
     """A record, and its review, in which each player has a mistake."""
-    for seed in count():
+    for seed in range(20):
         record = simulate(seed, tube_size=16)
         found = review(record.new_table(), record.moves)
         if {mistake.seat for mistake in found.mistakes} == {0, 1}:
             return record, found
+    raise AssertionError("The analyst finds no fault with the bots")
 
 
 def store(game, found):

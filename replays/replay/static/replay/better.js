@@ -3,40 +3,63 @@ import { el } from "../slamopolis/dom.js";
 import { drawTable, stackKey } from "../scoring/table.js";
 import { svg } from "./chart.js";
 
-/** The scene with an empty Armorystack wherever the better move starts one. */
-function withNewStacks(scene, spots) {
-  const seats = scene.seats.map((seat) => ({ ...seat, armory: [...seat.armory] }));
-  for (const { seat, stack } of spots) {
-    if (stack && !seats[seat].armory.some((each) => each.number === stack)) {
-      seats[seat].armory.push({ number: stack, filled: false, attack: 0, defense: 0, kaps: [] });
-    }
-  }
-  return { ...scene, seats };
-}
-
 function elementsAt(table, { seat, kaps = [], stack, line }) {
   const all = (selector) => [...table.querySelectorAll(selector)];
   if (stack) return all("[data-key]").filter((each) => each.dataset.key === stackKey(seat, stack));
-  if (line) return all(`[data-seat="${seat}"] .line .kaps`);
+  if (line) return all(`[data-seat="${seat}"] .line`);
   const found = all("[data-id]").filter((each) => kaps.includes(each.dataset.id));
   return found.length ? found : all(`[data-seat="${seat}"] .seat-head`);
 }
 
-function arrow(from, to) {
-  const centre = ({ x, y, width, height }) => [x + width / 2, y + height / 2];
-  const [[x1, y1], [x2, y2]] = [centre(from), centre(to)];
-  const [across, down] = [x2 - x1, y2 - y1];
-  // The share of the way that lies inside a box, so that the arrow covers neither end.
-  const inside = ({ width, height }) => Math.min(width / 2 / Math.abs(across), height / 2 / Math.abs(down));
-  const [start, length] = [inside(from), Math.hypot(across, down)];
-  const end = Math.max(1 - inside(to), start + 16 / length);
-  const [tail, tip] = [start * length, end * length];
-  const d = `M${tail} -2.5H${tip - 12}V-8L${tip} 0L${tip - 12} 8V2.5H${tail}z`;
+function newStack(table, { seat, stack }) {
+  const part = table.querySelector(`[data-seat="${seat}"]`);
+  const armory = part.querySelector(".armory") ?? part.insertBefore(el("div", "armory"), part.querySelector(".line").nextSibling);
+  const added = el("div", "armorystack", el("span", "place-name", `Stack ${stack}`), el("span", "kaps"));
+  added.dataset.key = stackKey(seat, stack);
+  return armory.appendChild(added);
+}
+
+/** Draws the Kaps again where they would go. */
+function copiesIn(place, kaps) {
+  return kaps.map((kap) => {
+    const [copy, slot] = [kap.cloneNode(true), place.querySelector(".kap-slot")];
+    delete copy.dataset.id;
+    if (slot) slot.replaceWith(copy);
+    else place.querySelector(".kaps").append(copy);
+    return copy;
+  });
+}
+
+/** Marks one pointer's elements, and gives the ends of its arrow. Kaps that are drawn in their place need no label. */
+function point(table, { label, at, to }) {
+  const from = elementsAt(table, at);
+  const target = to && (elementsAt(table, to)[0] ?? newStack(table, to));
+  const placing = target && at.kaps;
+  const [solid, dashed] = placing ? [copiesIn(target, from), from] : [from, target ? [target] : []];
+  for (const each of solid) each.classList.add("pointed");
+  for (const each of dashed) each.classList.add("dashed");
+  return { label: !placing && label, from, to: placing ? solid[Math.floor(solid.length / 2)] : target };
+}
+
+const centre = ({ x, y, width, height }) => [x + width / 2, y + height / 2];
+
+/** From the nearest of `boxes`. */
+function arrow(boxes, to) {
+  const [x2, y2] = centre(to);
+  const away = (box) => Math.hypot(centre(box)[0] - x2, centre(box)[1] - y2);
+  const from = boxes.reduce((one, other) => (away(other) < away(one) ? other : one));
+  const [x1, y1] = centre(from);
+  const [across, down, length] = [x2 - x1, y2 - y1, away(from)];
+  // How much of the way lies inside a box, so that the arrow covers neither end.
+  const inside = ({ width, height }) => length * Math.min(width / 2 / Math.abs(across), height / 2 / Math.abs(down));
+  const tail = inside(from);
+  const tip = Math.max(length - inside(to), tail + 14);
+  const d = `M${tail} -2.5H${tip - 11}V-7L${tip} 0L${tip - 11} 7V2.5H${tail}z`;
   return svg("path", { d, transform: `translate(${x1} ${y1}) rotate(${(Math.atan2(down, across) * 180) / Math.PI})` });
 }
 
 export class BetterTable {
-  #pointers = [];
+  #pointed = [];
   #arrows = svg("svg", { class: "better-arrows", "aria-hidden": "true" });
   #labels = el("div", "better-labels");
 
@@ -46,16 +69,13 @@ export class BetterTable {
   }
 
   draw(scene, { seat, pointers }) {
-    const spots = pointers.flatMap(({ at, to }) => (to ? [at, to] : [at]));
+    const stacks = pointers.flatMap(({ at, to }) => [at, to]).filter((spot) => spot?.stack);
     const table = el("div");
-    drawTable(table, withNewStacks(scene, spots), { selectable: spots.filter((each) => each.stack).map((each) => stackKey(each.seat, each.stack)) });
+    // Only a stack that is drawn as a button can be found again.
+    drawTable(table, scene, { selectable: stacks.map((spot) => stackKey(spot.seat, spot.stack)) });
     for (const stack of table.querySelectorAll("button")) stack.disabled = true;
-    this.#pointers = pointers.map(({ label, at, to }) => ({ label, at: elementsAt(table, at), to: to && elementsAt(table, to)[0] }));
-    for (const { at, to } of this.#pointers) {
-      for (const each of at) each.classList.add("pointed");
-      to?.classList.add("aimed-at");
-    }
-    (this.#pointers[0]?.at[0].closest(".arena") ?? table.querySelector(`[data-seat="${seat}"]`)).classList.add("choosing-now");
+    this.#pointed = pointers.map((pointer) => point(table, pointer));
+    (table.querySelector(".arena .pointed")?.closest(".arena") ?? table.querySelector(`[data-seat="${seat}"]`)).classList.add("choosing-now");
     this.element.replaceChildren(table, this.#arrows, this.#labels);
     this.#place();
   }
@@ -67,13 +87,14 @@ export class BetterTable {
       const { x, y, width, height } = element.getBoundingClientRect();
       return { x: x - origin.x, y: y - origin.y, width, height };
     };
-    this.#arrows.replaceChildren(...this.#pointers.filter((each) => each.to).map(({ at, to }) => arrow(box(at[0]), box(to))));
+    this.#arrows.replaceChildren(...this.#pointed.filter((each) => each.to).map(({ from, to }) => arrow(from.map(box), box(to))));
     this.#labels.replaceChildren();
     const taken = [];
-    for (const { label, at } of this.#pointers) {
+    for (const { label, from } of this.#pointed.filter((each) => each.label)) {
       const tag = this.#labels.appendChild(el("span", "", label));
-      const [{ x, y }, width, height] = [box(at[0]), tag.offsetWidth, tag.offsetHeight];
-      let [left, top] = [Math.max(Math.min(x - 3, origin.width - width), 0), y - height - 2];
+      const [{ x, y }, width, height] = [box(from[0]), tag.offsetWidth, tag.offsetHeight];
+      const left = Math.max(Math.min(x - 3, origin.width - width), 0);
+      let top = y - height - 2;
       while (taken.some((other) => Math.abs(other.top - top) < height && other.left < left + width && left < other.right)) top -= height + 1;
       taken.push({ left, right: left + width, top });
       tag.style.translate = `${left}px ${top}px`;

@@ -19,6 +19,7 @@ export class Mistakes {
   #chosen = []; // those of the chosen player
   #open = null; // the one whose better move is shown
   #drawn = null;
+  #worded = null; // so that a screen reader hears it once
   #wanted = new URLSearchParams(location.search).get("better");
 
   /** `go(move)` moves the replay, and `redraw()` has it call `show` again. */
@@ -55,6 +56,8 @@ export class Mistakes {
   #choose() {
     const seat = part("whose").value;
     this.#chosen = this.#all.filter((each) => seat === "" || each.seat === Number(seat));
+    // A phone has room for the menu only while it matters.
+    part("whose").parentNode.classList.toggle("narrowed", seat !== "");
     if (!this.#chosen.includes(this.#open)) this.#open = null;
     const marks = this.#chosen.map(({ move, grade }) => {
       const mark = el("span", grade, GRADES[grade][0]);
@@ -99,18 +102,16 @@ export class Mistakes {
     part("better-table").hidden = !before;
     if (before && this.#drawn !== open) this.table.draw(before.scene, (this.#drawn = open));
     if (!this.#all) return;
-    const whose = here && el("span", "", `${this.names[here.seat]} lost ${Math.round(100 * here.loss)}%`);
-    part("verdict").replaceChildren(...(here ? [badge(here.grade), whose] : [this.#inShort()]));
+    const cost = here && el("span", "cost", el("span", "player-name", this.names[here.seat]), `lost ${Math.round(100 * here.loss)}%`);
+    part("verdict").replaceChildren(...(here ? [badge(here.grade), cost] : [this.#inShort()]));
     Object.assign(part("show-better"), { hidden: !here, textContent: open ? "As played" : "Better move" });
-    part("whole-review").hidden = Boolean(here);
-    part("advice").hidden = !open;
-    if (!open) return;
-    part("better-words").replaceChildren(el("strong", "", open.advice), ` ${open.why}`);
-    part("try-again").href = open.try_again;
-    part("which-mistake").textContent = `${this.#chosen.indexOf(open) + 1} of ${this.#chosen.length}`;
+    Object.assign(part("try-again"), { hidden: !open, href: open?.try_again ?? "" });
+    part("which-mistake").textContent = open ? `${this.#chosen.indexOf(open) + 1} of ${this.#chosen.length}` : "";
+    if (this.#worded !== open) part("better-words").replaceChildren(...(open ? ["Better: ", el("strong", "", open.advice), ` ${open.why}`] : []));
+    this.#worded = open;
   }
 
   #inShort() {
-    return this.#chosen.length ? `${count(this.#chosen.length, "move")} to learn from` : "No mistake was found.";
+    return this.#chosen.length ? `${count(this.#chosen.length, "mistake")} to learn from` : "No mistake was found.";
   }
 }
