@@ -51,9 +51,8 @@ def highlights(league: League, results: dict[int, RecapResult], day_began: datet
     games = _counted_games(results, day_began) if state else []
     kinds = (list(pick(games)) for pick in (_upsets, _comebacks, _slams))
     best = [max(found, key=lambda each: each[0])[1] for found in kinds if found]
-    # A game that cannot be counted is not waited for.
-    missing = len(games) < len(results) and (not state or work.waiting(league.pk).exists())
-    return Highlights(best, _personal_bests(games), missing or not (state and state.rated))
+    behind = not (state and state.rated) or work.waiting(league.pk).exists()
+    return Highlights(best, _personal_bests(games), behind)
 
 
 def _counted_games(results: dict[int, RecapResult], day_began: datetime) -> list[_Game]:

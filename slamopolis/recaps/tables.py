@@ -8,7 +8,7 @@ from django.db.models import Q
 
 from games.leagues.models import League
 from games.seasons.counting import MOST_COUNTED_ON_READ, Counting, Position, games_of, standings_over_time
-from games.seasons.models import Format, Season
+from games.seasons.models import Fixture, Format, Season
 from games.seasons.ranking import Place
 from games.seasons.standings import standings
 from games.store.log.models import Status
@@ -54,7 +54,8 @@ def tables(seasons: list[Season], day: date, played: set[UUID]) -> Iterator[Reca
 
 def _before_and_after(season: Season, day: date) -> tuple[Table, Table, date | None] | None:
     """A season too large to count on a read has only the tables of its stored history, the latest among them."""
-    if not games_of(season)[MOST_COUNTED_ON_READ:].exists():
+    rows = Fixture.objects.filter(round__season=season) if season.scheduled else games_of(season)
+    if not rows.order_by()[MOST_COUNTED_ON_READ:].exists():
         start, end = (Counting(season, before=at(day, season.league)).count for at in (start_of, end_of))
         return start.places if start.games else [], end.places, None
     history = standings_over_time(season)

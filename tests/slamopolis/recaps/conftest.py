@@ -1,0 +1,8 @@
+import pytest
+
+from tests.games.seasons.organiser import Organiser
+
+
+@pytest.fixture
+def organiser(club):
+    return Organiser(club)
