@@ -162,5 +162,5 @@ def _draw_notes(canvas: ImageDraw.ImageDraw, notes: Sequence[Note], left: int) -
         canvas.rounded_rectangle((left, top, RIGHT, top + step - GAP), 14, WHITE if row else GOLD)
         write(canvas, (left + 20, top + 30), note.title.upper(), 17, BOLD, "#5b2fd1" if row else NIGHT, room)
         write(canvas, (left + 20, top + 69), note.name, 34, BOLD, NIGHT, room)
-        size = next((each for each in (21, 19) if width_of(note.words[:80], each) <= room), 17)
+        size = next((each for each in (21, 19) if width_of(note.words, each) <= room), 17)
         write(canvas, (left + 20, top + 103), note.words, size, REGULAR, NIGHT, room)

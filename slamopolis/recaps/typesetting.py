@@ -81,7 +81,7 @@ def has_glyph(family: Family, char: str) -> bool:
 def runs(text: str) -> list[tuple[Family, str]]:
     """Each stretch that one font can draw, from left to right. A letter that none has becomes a question mark."""
     found: list[tuple[Family, str]] = []
-    for char in text:
+    for char in one_line(text)[:LONGEST]:
         kind, last = unicodedata.category(char)[0], found[-1][0] if found else None
         # Spaces, marks and joiners stay with their letters, which are shaped together.
         families = [last, *_families(char)] if last and kind in "ZMC" else _families(char)
@@ -98,10 +98,11 @@ def width_of(text: str, size: int, weight: int = REGULAR) -> float:
 
 
 def fitted(text: str, size: int, weight: int, room: float) -> str:
-    text = one_line(text)[:LONGEST]
-    while text.rstrip("…") and (width := width_of(text, size, weight)) > room:
-        kept = min(int(len(text) * room / width), len(text.rstrip("…")) - 1)
-        text = text[: max(kept, 0)].rstrip() + "…"
+    text = whole = one_line(text)[:LONGEST]
+    kept = len(whole)
+    while kept and (width := width_of(text, size, weight)) > room:
+        kept = max(min(int(kept * room / width), kept - 1), 0)
+        text = whole[:kept].rstrip() + "…"
     return text
 
 

@@ -76,3 +76,8 @@ def test_any_name_stays_inside_the_picture(name):
     assert image.size == (1200, 630)
     margin = image.crop((picture.RIGHT + 2, 10, 1200, 630))
     assert not ImageChops.difference(margin, Image.new("RGB", margin.size, picture.NIGHT)).getbbox()
+
+
+@given(st.text(), st.integers(40, 400))
+def test_any_text_is_cut_to_its_room(text, room):
+    assert typesetting.width_of(typesetting.fitted(text, 26, typesetting.REGULAR, room), 26) <= room

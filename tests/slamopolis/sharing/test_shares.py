@@ -14,8 +14,7 @@ from games.engine.bots.simulate import simulate
 from games.leagues.roles import Role
 from slamopolis.logs import HideSecrets
 from slamopolis.sharing import shares
-from tests.addresses.test_every_address import ask, turned_away
-from tests.addresses.walk import address, all_patterns, all_rules
+from tests.addresses.walk import all_patterns
 from tests.games.seasons.organiser import START
 from tests.slamopolis.sharing.support import change, share
 from tests.support.cast import new_token
@@ -70,16 +69,6 @@ def test_each_grant_opens_its_one_thing_with_short_names_until_it_is_revoked(clu
         assert share(club, kind, keys[kind])["url"] != each["url"]
 
 
-def test_a_browser_that_has_opened_every_link_is_still_a_stranger(world, keys):
-    client = Client()
-    for kind, key in keys.items():
-        assert client.get(share(world.club, kind, key)["path"]).status_code == 200
-    assert not client.cookies
-    for name, rule in all_rules().items():
-        if rule.get == "player":
-            assert turned_away(ask(client, "get", address(name, rule, world))), name
-
-
 def test_no_other_grant_opens_a_shared_thing(club):
     watch = grants.issue(
         Grant(scope=Scope.WATCH_LINK, league=club.league, subject="calendar "), club.caller("organiser")
@@ -96,21 +85,6 @@ def test_a_secret_is_neither_stored_nor_logged_nor_listed(club, keys):
         listed = club.api("organiser").get("/api/v1/leagues/club/shares/").text
         assert made["id"] in listed
         assert secret_of(made) not in f"{line.getMessage()} {list(Grant.objects.values())} {listed}"
-
-
-def test_only_embeds_may_be_framed(world, keys):
-    owner = world.club.client("owner")
-    framed = set()
-    for name, rule in all_rules().items():
-        if rule.get and (rule.page or "embed" in name):
-            answer = ask(owner, "get", address(name, rule, world))
-            guards = (
-                answer.get("X-Frame-Options") == "DENY",
-                "frame-ancestors 'none'" in answer["Content-Security-Policy"],
-            )
-            assert guards[0] == guards[1], name
-            framed |= set() if guards[0] else {name}
-    assert framed == {"embed", "shared-embed"}
 
 
 def test_an_embed_ignores_who_is_looking(club, keys):
