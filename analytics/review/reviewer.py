@@ -7,14 +7,12 @@ from hashlib import sha256
 from threading import Thread
 
 import psutil
-from msgspec import Struct, json, msgpack
+from msgspec import Struct, inspect, json, msgpack
 
 from games.engine.analyst.findings import VERSION, Review
 from games.engine.analyst.review import review
 from games.engine.chances.weights import FITTED
 from games.engine.log.line import Line
-
-METHOD = sha256(repr((VERSION, FITTED)).encode()).hexdigest()[:16]
 
 
 class Findings(Struct):
@@ -22,6 +20,10 @@ class Findings(Struct):
 
     review: Review
     steps: list[str]
+
+
+# A stored review counts only while the analyst, its model of chances and the shape of what it finds stay the same.
+METHOD = sha256(repr((VERSION, FITTED, inspect.type_info(Findings))).encode()).hexdigest()[:16]
 
 
 def pack(findings: Findings) -> bytes:

@@ -73,12 +73,13 @@ def queue_next(games: Sequence[int]) -> None:
 def put_first(game: Game) -> bool:
     """For someone who is waiting for its review. Says False if that has failed, and is waiting for another try."""
     jobs, now = review_game.jobs.filter(key=game.pk), steady.now()
-    known = list(jobs)
-    if known and all(job.error for job in known):
+    if (known := list(jobs)) and all(job.error for job in known):
         return False
-    if not any(job.priority == Priority.LOW and -job.due > now - STILL_OPEN for job in known):
+    # Jobs run in order of `due`, so the negative of the time puts the latest first.
+    opened_at = [-job.due for job in known if job.priority == Priority.LOW and not job.error]
+    if max(opened_at, default=0) < now - STILL_OPEN:
         with transaction.atomic():
-            if not any(job.priority == Priority.LOW for job in known):
+            if not opened_at:
                 review_game.enqueue([game.pk], priority=Priority.LOW)
             jobs.filter(priority=Priority.LOW, error="").update(due=-now)
     return True
