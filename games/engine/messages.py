@@ -97,9 +97,25 @@ AnyWrite = Record | Undo | Redo | Correct | TimeUp | SetAside
 AnyAsk = AnyWrite | Look | Try | Pick | Earlier | Inspect | TryCorrection
 
 
-class Coach(Struct):
-    """What the practice table adds: a hint, how the learner's next slam falls, and a bot's side of a confrontation."""
+class Hint(Ask, tag="hint"):
+    """For the analyst's move. It is no part of `AnyAsk`, so a league's game cannot be asked for one."""
 
+
+PracticeAsk = AnyAsk | Hint
+
+
+class Suggestion(Struct):
+    """`moves` play it, and are none when it is a slam."""
+
+    text: str
+    kaps: list[Face]
+    moves: list[Move]
+
+
+class Coach(Struct):
+    """What the practice table adds: a lesson, how the learner's next slam falls, and a bot's play if one is due."""
+
+    seat: int  # the learner's
     hint: str
     flips: list[Offer]
     battle_flips: list[str]

@@ -9,8 +9,8 @@ from msgspec import Raw, Struct, json
 
 from games.engine.display.picker import Offer
 from games.engine.log.entries import Entry
-from games.engine.messages import AnyAsk, AnyWrite, Look, Record, Screen
-from games.engine.practice import PracticeSession
+from games.engine.messages import AnyAsk, AnyWrite, Look, PracticeAsk, Record, Screen
+from games.engine.practice.session import PracticeSession
 from games.engine.rejections import Rejected
 from games.engine.rules.record import Malformed, decode, write_record
 from games.engine.sync.exchange import Facts, Pull, Push
@@ -38,6 +38,7 @@ class Practise(Call):
     opponents: int
     tube_size: int
     ask: Raw
+    level: int = 1
 
 
 class Search(Call):
@@ -201,11 +202,11 @@ class Phone:
 
     def _practise(self, call: Practise) -> object:
         """The session is kept from ask to ask, and made again from the memo only after a reload."""
-        ask = _ask(call.ask)
+        ask: PracticeAsk = decode(bytes(call.ask), PracticeAsk)  # type: ignore[arg-type]
         if not self._practice or self._practice[0] != ask.memo:
-            self._practice = ask.memo, PracticeSession(call.seed, call.opponents, call.tube_size, ask.memo)
+            self._practice = ask.memo, PracticeSession(call.seed, call.opponents, call.tube_size, ask.memo, call.level)
         session = self._practice[1]
-        if isinstance(answer := session.answer(ask), Screen):
+        if isinstance(answer := session.respond(ask), Screen):
             self._practice = answer.memo, session
         return answer
 

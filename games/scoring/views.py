@@ -3,7 +3,7 @@ from secrets import randbelow
 from typing import Any
 
 from django import forms
-from django.http import HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.template.loader import render_to_string
 from django.urls import reverse
@@ -15,10 +15,11 @@ from rest_framework.exceptions import UnsupportedMediaType
 
 from games.access.pages import GameRequest, game_page
 from games.api.endpoints import handle
-from games.engine.messages import AnyAsk, Look
-from games.engine.practice import PracticeSession
+from games.engine.messages import AnyAsk, Look, PracticeAsk
+from games.engine.practice.session import Memo, PracticeSession
+from games.engine.practice.starts import packed_start
 from games.engine.rejections import Rejected
-from games.engine.rules.record import decode
+from games.engine.rules.record import Record, decode
 from games.leagues.roles import Role
 from games.scoring import delivery
 from games.scoring.api import entry_session
@@ -33,6 +34,15 @@ class PracticeForm(forms.Form):
         choices=[(12, "12, a first taste"), (20, "20, a short game"), (30, "30, a full game")],
         coerce=int,
         initial=20,
+        widget=forms.RadioSelect,
+    )
+    level = forms.TypedChoiceField(
+        label="How well they play",
+        choices=[(1, "Gentle"), (2, "Strong"), (3, "The analyst, which thinks ahead")],
+        coerce=int,
+        initial=1,
+        required=False,
+        empty_value=1,
         widget=forms.RadioSelect,
     )
 
@@ -84,10 +94,25 @@ def practice_table(request: HttpRequest) -> HttpResponse:
     form = SeededPracticeForm(request.GET)
     if not form.is_valid():
         return redirect("practice")
+    return _practice_page(request, form.cleaned_data)
+
+
+def practice_from(request: HttpRequest, record: Record, moves: int, seat: int, back: str) -> HttpResponse:
+    """The practice table after a record's first `moves`, with the visitor in `seat`. The caller checks access."""
+    try:
+        memo = json.encode(Memo(start=packed_start(record, moves, seat))).decode()
+    except Rejected as rejection:
+        raise Http404(rejection.message) from None
+    # The start overrules all but the seed.
+    return _practice_page(request, {"seed": randbelow(10**6), "opponents": 1, "tube_size": 20}, memo, back)
+
+
+def _practice_page(request: HttpRequest, table: dict[str, Any], memo: str = "", back: str = "") -> HttpResponse:
     context = {
-        "screen": to_builtins(PracticeSession(**form.cleaned_data).answer(Look(version=0))),
-        "session": reverse("practice-session", query=form.cleaned_data),
+        "screen": to_builtins(PracticeSession(**table, memo=memo).answer(Look(version=0))),
+        "session": reverse("practice-session", query=table),
         "engine": delivery.addresses(),
+        "back": back,
     }
     return render(request, "scoring/practice_table.html", context)
 
@@ -97,10 +122,10 @@ def practice_table(request: HttpRequest) -> HttpResponse:
 def practice_session(request: HttpRequest) -> HttpResponse:
     """Until the engine has started on the phone, or if it cannot."""
 
-    def answer(ask: AnyAsk) -> object:
+    def answer(ask: PracticeAsk) -> object:
         form = SeededPracticeForm(request.GET)
         if not form.is_valid():
             raise Rejected("bad_practice", "This address names no practice game. Start a new one.")
-        return PracticeSession(**form.cleaned_data, memo=ask.memo).answer(ask)
+        return PracticeSession(**form.cleaned_data, memo=ask.memo).respond(ask)
 
-    return answering(request, AnyAsk, answer)
+    return answering(request, PracticeAsk, answer)

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from math import sqrt
 from random import Random
-from statistics import fmean
 from typing import NamedTuple
 
 from msgspec import msgpack
@@ -42,7 +41,8 @@ class Gain(NamedTuple):
 
 def gain(better: Sequence[float], worse: Sequence[float]) -> Gain:
     differences = [one - other for one, other in zip(better, worse, strict=False)]
-    count, mean = len(differences), fmean(differences)
+    count = len(differences)
+    mean = sum(differences) / count
     return Gain(mean, sqrt(sum([(each - mean) ** 2 for each in differences]) / (count - 1) / count))
 
 
@@ -95,8 +95,7 @@ class Position:
                 results[index] += [
                     self._result(seat, choices[index], trial, False) for trial in range(done, done + ROUND)
                 ]
-            means = {index: fmean(results[index]) for index in racing}
-            top = max(racing, key=means.__getitem__)
+            top = max(racing, key=lambda index: sum(results[index]))
             if done:
                 behind = {index: gain(results[top], results[index]) for index in racing if index != top}
                 racing = [index for index in racing if index == top or behind[index].mean < 1.5 * behind[index].error]

@@ -24,6 +24,22 @@ def advice(table: Table, seat: int, choice: Choice) -> str:
     return " ".join([*orders[:-1], f"Then {orders[-1][0].lower()}{orders[-1][1:]}"] if orders[1:] else orders)
 
 
+def kaps_used(table: Table, seat: int, choice: Choice) -> list[str]:
+    """The seat's Kaps that the choice sends, pays with or stacks; failing those, the ones for the Line."""
+    used, lined = list[str](), list[str]()
+    for move in choice:
+        match move:
+            case m.Confront():
+                used += own_play(table, seat, move).kaps + own_play(table, seat, move).spent
+            case m.ToArmory():
+                used += move.kaps
+            case m.ToLine():
+                lined += move.kaps
+            case m.Attack() if move.attacker == table.ids[seat]:
+                used += table.seats[seat].armory[move.attacker_stack]
+    return used or lined
+
+
 def own_play(table: Table, seat: int, move: m.Confront) -> m.Play:
     assert table.battle
     return move.attacker if seat == table.battle.attacker.seat else move.defender

@@ -35,7 +35,7 @@ for module in pkgutil.walk_packages(games.engine.__path__, "games.engine."):
 from games.engine.bots.cast import CAST
 from games.engine.bots.players import choose
 from games.engine.messages import Look, Record, Redo, Undo
-from games.engine.practice import PracticeSession
+from games.engine.practice.session import PracticeSession
 from games.engine.session import EntrySession
 
 storage, rng = PracticeSession(seed=1, opponents=1, tube_size=20).storage, Random(1)

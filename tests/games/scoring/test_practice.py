@@ -5,7 +5,7 @@ import pytest
 from django.contrib.sessions.models import Session
 from playwright.sync_api import expect
 
-from games.engine.practice import MOST_MOVES
+from games.engine.practice.session import MOST_MOVES
 from games.store.log.models import Game, StoredEntry
 from tests.games.scoring.scorekeeper import Scorekeeper
 from tests.games.scoring.tapping import any_offered
@@ -81,6 +81,10 @@ def test_a_visitor_learns_by_pressing_the_big_button(live_server, new_page):
     expect(page.locator(".dock-help")).to_contain_text("Simulated slam")
     assert (serious_findings(page), scrolls_sideways(page)) == ([], False)
     learner.tap("primary")
+    learner.settled()
+    page.get_by_role("button", name="Hint").tap()
+    expect(page.locator(".suggestion")).to_contain_text("Hint: ")
+    assert (serious_findings(page), scrolls_sideways(page)) == ([], False)
     moves = learner.settled()
     page.reload()
     assert learner.settled() == moves > 0

@@ -2,13 +2,17 @@
 import { ask, browserStore } from "./connection.js";
 import { keepPage, startEngine } from "./engine.js";
 import { onScreen, page, start } from "./entry.js";
+import { offerHints } from "./hints.js";
 import { storedQueue } from "./kept.js";
 import { throughServer } from "./through_server.js";
 
-const NAME = "slamopolis:practice";
 const root = document.querySelector("#entry");
-const game = location.search;
-const saved = browserStore.get(NAME);
+// A position from a review is kept apart from the latest game, and only a reload goes on with it.
+const retry = "retry" in root.dataset;
+const NAME = retry ? "slamopolis:retry" : "slamopolis:practice";
+const game = retry ? location.pathname + location.search : location.search;
+const arrived = performance.getEntriesByType("navigation")[0]?.type === "navigate";
+const saved = retry && arrived ? null : browserStore.get(NAME);
 const chosen = new URL(root.dataset.session, location).searchParams;
 const table = Object.fromEntries([...chosen].map(([name, value]) => [name, Number(value)]));
 let call = null;
@@ -16,7 +20,7 @@ let call = null;
 const starting = startEngine().then((started) => {
   call = started;
   root.dataset.local = "";
-  keepPage(root).catch(console.warn);
+  if (!retry) keepPage(root).catch(console.warn);
 }, console.warn);
 
 async function askTable(body) {
@@ -36,6 +40,7 @@ async function goOn(memo) {
   page.screen = (result.trouble ? await starting.then(() => askTable(look)) : result).answer ?? page.screen;
 }
 
+offerHints(page, onScreen);
 onScreen(({ memo }) => browserStore.set(NAME, { game, memo }));
 Promise.resolve(saved?.game === game && saved.memo && goOn(saved.memo)).then(() =>
   start(throughServer({ ask: askTable, search: async () => [], queue: storedQueue(null), calm: "Simulated" })),

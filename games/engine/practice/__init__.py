@@ -1,0 +1,1 @@
+"""The practice table: one learner against bots, with simulated slams."""
