@@ -49,7 +49,8 @@ export function lookups(scorer, position, redraw) {
     /** A tube is fetched when it changes, so it is ready before its owner's next turn, and again for their slam. */
     refreshOffers({ scene, prompt, coach }, all = false) {
       if (!prompt) return;
-      scene.seats.slice(0, coach ? 1 : undefined).forEach(({ unslammed }, seat) => {
+      scene.seats.forEach(({ unslammed }, seat) => {
+        if (coach && seat !== coach.seat) return;
         const toSlam = prompt.slam && prompt.seat === seat && !coach;
         if (unslammed && (all || toSlam || pickers.get(seat)?.tube !== unslammed)) fetchOffers(seat, unslammed);
       });
