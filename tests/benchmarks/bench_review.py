@@ -4,6 +4,7 @@ import os
 import statistics
 import time
 from datetime import timedelta
+from functools import partial
 from http.client import HTTPConnection
 from urllib.parse import urlsplit
 
@@ -71,7 +72,7 @@ def test_habits_in_a_large_league(club, report):
             StoredReview(game_id=pk, version=version, method=stored.method, findings=stored.findings)
             for pk, version in league.games.values_list("pk", "version")
         )
-        calls[games] = lambda league=league, player=league.players.first().pk: habits_of(league, player)
+        calls[games] = partial(habits_of, league, league.players.first().pk)
         assert calls[games]().games == 30
     times = interleaved(calls, 30, time.process_time)
     report("habits: " + ", ".join(f"{1000 * each:.1f} ms at {games:,} games" for games, each in times.items()))
