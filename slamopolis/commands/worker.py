@@ -8,6 +8,7 @@ from celery.exceptions import SecurityWarning
 from django.conf import settings
 
 from analytics.pipeline.work import queue_update
+from analytics.review.work import queue_backlog
 from games.leagues.models import League
 from slamopolis import children, database
 from slamopolis.celery import THREADS, app, run_timed_jobs, sweep, wake_a_worker
@@ -25,6 +26,7 @@ def command(child_of: int | None) -> None:
     import_module(settings.ROOT_URLCONF)  # it loads all that can add a job, and so every kind of job
     for league in League.objects.values_list("pk", flat=True):  # this version may count statistics differently
         queue_update(league)
+    queue_backlog()  # or review games differently
     for action in (run_timed_jobs, wake_a_worker):
         Thread(target=sweep, args=[action], daemon=True).start()
     # Celery warns root of pickled messages, and this worker accepts only JSON.
