@@ -68,15 +68,11 @@ def game_review(game: Game, caller: Caller) -> GameReview | None:
     if not (findings := findings_for(game)):
         return None
     people, found = [player.person for player in reading.players(game)], findings.review
-    names, scope = [person.name for person in people], None
-    if sees_league(caller, game.league):
-        scope = LeagueStats(game.league).scope()
-    players = [
-        ReviewedPlayer(
-            **asdict(replace(each, id=id)), name=person.name, skill=scope and skill_of(scope, person.pk.hex, each.slams)
-        )
-        for each, id, person in zip(found.players, game.player_ids, people, strict=True)
-    ]
+    names, scope = [person.name for person in people], LeagueStats(game.league).scope()
+    players = []
+    for each, id, person in zip(found.players, game.player_ids, people, strict=True):
+        skill = skill_of(scope, person.pk.hex, each.slams) if sees_league(caller, game.league) else None
+        players.append(ReviewedPlayer(**asdict(replace(each, id=id)), name=person.name, skill=skill))
     return GameReview(game.version, _mistakes(game, findings, names), players, found.skipped)
 
 

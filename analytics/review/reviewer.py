@@ -46,8 +46,11 @@ def _end_with(worker: psutil.Process) -> None:
 
 def main() -> None:
     Thread(target=_end_with, args=[psutil.Process(int(sys.argv[1]))], daemon=True).start()
-    line, own = json.decode(sys.stdin.buffer.read(), type=Line), psutil.Process()
-    own.nice(psutil.IDLE_PRIORITY_CLASS if sys.platform == "win32" else min(own.nice() + 5, 19))
+    line = json.decode(sys.stdin.buffer.read(), type=Line)
+    if sys.platform == "win32":
+        psutil.Process().nice(psutil.IDLE_PRIORITY_CLASS)
+    else:
+        os.nice(5)
     sys.stdout.buffer.write(pack(findings_of(line)))
 
 

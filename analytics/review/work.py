@@ -103,7 +103,7 @@ def find_unreviewed(job: Job) -> float | None:
 def review_game(job: Job) -> float | None:
     game = Game.objects.filter(REVIEWABLE, pk=job.key).first()
     if not game:
-        StoredReview.objects.filter(pk=job.key).delete()
+        StoredReview.objects.filter(pk=int(job.key)).delete()
     if not game or review_of(game).exists():
         return None
     findings = _in_a_child(json.encode(tables.line(game, game.version)), lambda: _may_go_on(job))

@@ -4,6 +4,7 @@ import { BetterTable } from "./better.js";
 import { fetchJson } from "./frames.js";
 
 const SLOWEST_MS = 5000;
+const NARROW = "(max-width: 55.99rem)";
 const GRADES = { slip: ["?!", "info"], mistake: ["?", "warn"], blunder: ["??", "bad"] };
 
 const part = (id) => document.getElementById(id);
@@ -90,8 +91,9 @@ export class Mistakes {
     this.#open = mistake;
     if (mistake) this.go(mistake.move);
     this.redraw();
-    // On a phone the card stands above the table, and the two must share the screen.
-    if (mistake && part("review").getBoundingClientRect().bottom <= part("better-table").getBoundingClientRect().top) part("review").scrollIntoView();
+    // On a phone the card and the table must share the screen.
+    const { top } = part("review").getBoundingClientRect();
+    if (mistake && (top < 0 || matchMedia(NARROW).matches)) part("review").scrollIntoView();
   }
 
   show(move) {
