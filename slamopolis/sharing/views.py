@@ -58,7 +58,7 @@ def share_one(request: LeagueRequest) -> HttpResponse:
             shares.share(thing, request.caller)
         return redirect(request.get_full_path())
     grant = None if league.public else shares.grant_for(thing)
-    context = {"thing": thing, "grant": grant, "is_calendar": thing.kind in CALENDARS}
+    context: dict[str, object] = {"thing": thing, "grant": grant, "is_calendar": thing.kind in CALENDARS}
     if (league.public or grant) and not league.archived:
         found = shares.addresses(request, thing, grant)
         context |= {"addresses": found, "reaches": reaches_other_devices(request)}
@@ -105,7 +105,8 @@ class TimeForm(forms.Form):
 @league_page(Role.ORGANISER)
 def night_times(request: LeagueRequest) -> HttpResponse:
     rows = request.league.night_times
-    form = TimeForm(request.POST or None, initial=rows.filter(day=None).values("starts", "ends", "place").first())
+    usual = rows.filter(day=None).first()
+    form = TimeForm(request.POST or None, initial=forms.model_to_dict(usual) if usual else None)
     if form.is_valid():
         with refusal_on(form):
             times.set_time(request.league, request.caller, times.NightTimeGiven(**form.cleaned_data))
