@@ -1,7 +1,8 @@
+from contextlib import suppress
 from uuid import UUID
 
 from django.contrib import messages
-from django.http import HttpResponse, HttpResponseBase
+from django.http import Http404, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.cache import never_cache
 
@@ -11,6 +12,7 @@ from analytics.review.summary import summaries
 from games.access.pages import GameRequest, LeagueRequest, game_page, league_page
 from games.engine.analyst.findings import GRADES
 from games.engine.rejections import Rejected
+from games.scoring.views import practice_from
 from games.store.projector import reading
 
 
@@ -32,17 +34,19 @@ def review(request: GameRequest) -> HttpResponse:
 @never_cache
 @game_page()
 def try_again(request: GameRequest, step: str, seat: int) -> HttpResponseBase:
-    game = request.game
-    try:
+    """The review's page says why, when the game has no review just now."""
+    game, findings = request.game, None
+    with suppress(Rejected):
         findings = findings_for(game)
-    except Rejected:
-        findings = None
     if findings:
-        for mistake, its_step in zip(findings.review.mistakes, findings.steps, strict=True):
-            if (its_step, mistake.seat) == (step, seat):
-                back = replay_url(game, step, seat)
-                return redirect(back)
-        messages.info(request, "That move is not a mistake in the review as it now stands.")
+        marked = zip(findings.review.mistakes, findings.steps, strict=True)
+        moves = {(its_step, mistake.seat): mistake.move for mistake, its_step in marked}
+        try:
+            if not (move := moves.get((step, seat))):
+                raise Http404("That move is not a mistake in the review as it now stands.")
+            return practice_from(request, reading.record_of(game), move - 1, seat, replay_url(game, step, seat))
+        except Http404 as reason:
+            messages.info(request, str(reason))
     return redirect("game-review", game.uuid)
 
 
