@@ -1,0 +1,1 @@
+"""A league's changes in order, for programs that follow it."""
