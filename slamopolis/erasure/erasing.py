@@ -16,7 +16,7 @@ from games.common import outbox, pictures
 from games.common.idempotency.requests import forget_answers
 from games.common.models import Job
 from games.engine.log.entries import Seated, Setup, decode_entry
-from games.leagues.models import League, Player
+from games.leagues.models import Account, League, Player
 from games.leagues.names import folded, mentions, name_key, with_parts
 from games.people.leagues import locked
 from games.people.members import remove_member
@@ -31,6 +31,8 @@ from replays.agreements.models import ProposedCorrection
 from replays.disputes.models import Comment, Dispute
 from replays.rulings.models import DraftRuling
 from replays.shared.models import ErasedAccount
+from slamopolis.inbox import mail
+from slamopolis.inbox.models import UnreadRuling
 from slamopolis.sqlite.base import empty_wal
 from slamopolis.transfer.models import forget_names
 
@@ -42,6 +44,7 @@ def erase(league: League, player: UUID) -> Player:
     """Their games and results stay, under a name that says nothing. An archived league allows this too."""
     person = person_in(locked(league), player)
     players, account = list(rows_of(person)), person.account
+    addresses = [each.email for each in players] + ([account.email] if account else [])
     if account and league.memberships.filter(account=account).exists():
         remove_member(league, account.pk)
     names = names_of(person)
@@ -68,6 +71,7 @@ def erase(league: League, player: UUID) -> Player:
         each.save()
         # A member who stays must not become free to rule on these games.
         each.former_accounts.set(each.former_accounts.filter(memberships__league=league))
+    _clear_inbox(league, players, account, addresses)
     league_changed.send(League, league=league)
     # An import that was killed leaves its games staged. Discarding many takes long, so play need not wait for it.
     transaction.on_commit(partial(discard_staged, league=league, stored_at__lte=timezone.now()))
@@ -83,6 +87,13 @@ def clear_erased_text(job: Job) -> float | None:
         return 2
     empty_wal()
     return None
+
+
+def _clear_inbox(league: League, players: list[Player], account: Account | None, addresses: list[str]) -> None:
+    """The rest of it went with their membership and passes."""
+    theirs = Q(player__in=players) | (Q(account=account) if account else Q())
+    UnreadRuling.objects.filter(theirs, game__league=league).delete()
+    mail.forget(league, addresses)
 
 
 def _ruled(league: League) -> QuerySet[Game]:
