@@ -1,0 +1,1 @@
+"""Results and recaps, posted to a club's chat or a webhook through Apprise."""
