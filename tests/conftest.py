@@ -11,6 +11,7 @@ pytest_plugins = [
     "tests.support.other_browsers",
     "tests.support.installation",
     "tests.support.services",
+    "tests.support.mail",
     "tests.support.reports",
 ]
 

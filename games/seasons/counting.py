@@ -15,6 +15,7 @@ from uuid import UUID
 from django.db import transaction
 from django.db.models import Exists, Q, QuerySet, TextField
 from django.db.models.functions import Cast
+from django.dispatch import Signal
 from msgspec import Struct, field, msgpack, structs
 
 from games.common import outbox
@@ -27,6 +28,9 @@ from games.store.projector.models import Seat
 
 MOST_MOMENTS = 60
 MOST_COUNTED_ON_READ = 1000  # games
+
+# Sent with `season`, in the transaction that stores a table whose places differ from the last one's.
+standings_changed = Signal()
 
 
 class Progress(Struct, frozen=True):
@@ -218,7 +222,14 @@ def count_season(job: Job) -> None:
         counted = _counted(season)
         with transaction.atomic():
             if season.lock() and outbox.finish([job]):  # or another worker has been here, whose count may be later
+                before = StoredCount.objects.filter(season=season).values_list("table", flat=True).first()
                 StoredCount.objects.update_or_create(season=season, defaults=counted)
+                if _places_in(before) != _places_in(counted["table"]):
+                    standings_changed.send(Season, season=season)
+
+
+def _places_in(table: bytes | memoryview | None) -> list[Place]:
+    return msgpack.decode(table, type=Count).places if table else []
 
 
 def is_wrong(season: Season) -> bool:

@@ -57,7 +57,7 @@ def test_a_killed_workers_games_are_taken_when_its_lease_ends(club, records, mon
     while step(club.league.pk):
         pass
     assert len(shown(club.league).players) == 2 and not shown(club.league).behind
-    assert not Job.objects.exclude(kind="review_game").exists()
+    assert not Job.objects.exclude(kind__in=["review_game", "order_feed"]).exists()
 
 
 @pytest.mark.django_db(transaction=True)
@@ -224,4 +224,5 @@ def test_noting_a_result_is_one_statement_for_statistics_and_one_for_its_review(
     game = club.store(records[0])
     with CaptureQueriesContext(connection) as queries:
         void(club, game)
-    assert sum("analytics_" in query["sql"] or "common_job" in query["sql"] for query in queries) == 2
+    noted = [query["sql"] for query in queries if "analytics_" in query["sql"] or "common_job" in query["sql"]]
+    assert len(noted) == 3  # the third is the feed's

@@ -12,3 +12,12 @@ referee_asked = Signal()
 
 # Sent with `game`, when a player would play on. A receiver answers whether the game's clock has run out.
 time_asked = Signal()
+
+# Sent with `game`, `entry` and the status that it `was` in, likewise, for any entry but one of ordinary play.
+game_changed = Signal()
+
+# Sent with `league`, the ids of the new `games` by status, and whether they were `imported`, likewise.
+games_stored = Signal()
+
+# Sent with `league` and the ids that its `games` had, likewise, when an import is undone.
+games_withdrawn = Signal()

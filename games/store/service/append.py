@@ -20,7 +20,7 @@ from games.store.log import repository
 from games.store.log.models import Game, Seal, Status
 from games.store.projector import projection, reading, rebuild, table_cache, tables
 from games.store.projector.models import Snapshot
-from games.store.projector.signals import results_changed
+from games.store.projector.signals import game_changed, results_changed
 from games.store.service.callers import Caller
 
 
@@ -170,6 +170,8 @@ def _commit(
             Snapshot.objects.bulk_create(projection.of_game(game, snapshots))
         if counts:  # after an aside too, as the statistics are kept by version
             results_changed.send(Game, league=game.league, games=[game.pk])
+        if counts or (first.correction and first.correction.is_ruling):
+            game_changed.send(Game, game=game, entry=first, was=was)
 
 
 def _project_fully(game: Game, entry: Entry, table: Table, snapshots: list[Snapshot], seals: list[Seal]) -> None:

@@ -4,11 +4,12 @@ SQLite has one writer at a time, so a large import is written in short transacti
 One last short transaction publishes them.
 """
 
+from collections import defaultdict
 from collections.abc import Callable
 from datetime import timedelta
 from types import TracebackType
 from typing import Self
-from uuid import uuid4
+from uuid import UUID, uuid4
 
 from django.db import connection, transaction
 from django.db.models import QuerySet
@@ -21,7 +22,7 @@ from games.store.log import repository
 from games.store.log.models import Game, Seal, Status, StoredEntry
 from games.store.projector.models import Snapshot
 from games.store.projector.projection import of_game
-from games.store.projector.signals import results_changed
+from games.store.projector.signals import games_stored, games_withdrawn, results_changed
 from games.store.service.drafts import Draft
 
 ENTRIES_AT_ONCE = 4000
@@ -47,6 +48,8 @@ class Batch:
         self._weight = 0
         self._staged: list[int] = []
         self._counting: list[int] = []
+        self._ids = defaultdict[str, list[UUID]](list)  # by status
+        self._imported = False
         self._seats: list[tuple[int, int, str, int | None, int | None]] = []
 
     def __enter__(self) -> Self:
@@ -78,6 +81,7 @@ class Batch:
                 also()
             if self._counting:
                 results_changed.send(Game, league=self.roster.league, games=self._counting)
+            games_stored.send(Game, league=self.roster.league, games=self._ids, imported=self._imported)
         self._staged = []
 
     def _erased_now(self) -> int:
@@ -107,6 +111,8 @@ class Batch:
         self._counting += [game.pk for game in games if game.status != Status.PLAYING]
         for game in games:
             game.staged = False
+            self._ids[game.status].append(game.uuid)
+            self._imported |= staged or game.import_id is not None
         return [game.pk for game in games]
 
 
@@ -122,11 +128,13 @@ def withdraw(league: League, games: QuerySet[Game]) -> int:
 
     Their entries stay. Each gives up its id and origin, so that no address finds it and it can be imported again.
     """
-    pks = list(games.select_for_update().order_by("pk").values_list("pk", flat=True))
+    ids = dict(games.select_for_update().order_by("pk").values_list("pk", "uuid"))
+    pks = list(ids)
     with connection.cursor() as cursor:
         cursor.executemany(_WITHDRAW, [(uuid4().hex, Status.VOID.value, pk) for pk in pks])
     if pks:
         results_changed.send(Game, league=league, games=pks)
+        games_withdrawn.send(Game, league=league, games=list(ids.values()))
     return len(pks)
 
 

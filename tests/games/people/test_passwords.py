@@ -1,8 +1,4 @@
-import email
-import email.policy
 import re
-import socketserver
-import threading
 from datetime import timedelta
 from ipaddress import ip_network
 from urllib.parse import urlsplit
@@ -20,6 +16,7 @@ from games.people.models import ResetRequest
 from tests.support.cast import PASSWORD
 from tests.support.installation import eventually
 from tests.support.jobs import run_jobs, skip_ahead
+from tests.support.mail import Postman
 from tests.support.programs import free_port
 
 NEW = {"new_password1": "another long phrase", "new_password2": "another long phrase"}
@@ -132,31 +129,8 @@ def test_an_account_is_deleted_by_its_holder_or_the_owner_and_its_games_stay(clu
     assert club.client("player").get(game.get_absolute_url(), follow=True).status_code == 200
 
 
-class Postman(socketserver.StreamRequestHandler):
-    def handle(self):
-        self.wfile.write(b"220 ready\r\n")
-        for line in self.rfile:
-            if line.upper().startswith(b"DATA"):
-                self.wfile.write(b"354 go on\r\n")
-                text = b"".join(iter(self.rfile.readline, b".\r\n"))
-                self.server.inbox.append(email.message_from_bytes(text, policy=email.policy.default))
-            self.wfile.write(b"221 bye\r\n" if line.upper().startswith(b"QUIT") else b"250 ok\r\n")
-
-
 @pytest.fixture
-def smtp():
-    with socketserver.TCPServer(("127.0.0.1", 0), Postman) as server:
-        server.inbox = []
-        threading.Thread(target=server.serve_forever, args=[0.05], daemon=True).start()
-        yield server
-        server.shutdown()
-
-
-@pytest.fixture
-def mailing(settings, club, smtp):
-    settings.SENDS_MAIL, settings.SITE_URL = True, "https://slam.example"
-    settings.EMAIL_BACKEND = "django.core.mail.backends.smtp.EmailBackend"
-    settings.EMAIL_HOST, settings.EMAIL_PORT = smtp.server_address
+def mailing(mail_is_set_up, club):
     Account.objects.filter(username="player").update(email="p@example.org")
 
 
