@@ -6,7 +6,8 @@ from random import Random
 from typing import NamedTuple
 
 from games.engine.analyst.plays import quick_confront
-from games.engine.analyst.rollouts import CONFRONT_WORK, Position, equal_chances
+from games.engine.analyst.rollouts import CONFRONT_WORK, Position
+from games.engine.analyst.worth import worth
 from games.engine.bots.slams import AVERAGE, flips
 from games.engine.rules.decide import play
 from games.engine.rules.moves import BattleSlam, Slam
@@ -67,4 +68,4 @@ def _after(position: Position, slam: Slam | BattleSlam) -> list[float]:
         play(table, quick_confront(table, position.knowledge))
         position.work += 1 + CONFRONT_WORK
     position.work += 1
-    return equal_chances(table)
+    return worth(table, position.knowledge)

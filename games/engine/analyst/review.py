@@ -11,15 +11,16 @@ from games.engine.analyst.findings import GRADES, HABITS, Mistake, PlayerReview,
 from games.engine.analyst.knowledge import Knowledge
 from games.engine.analyst.luck import slam_luck
 from games.engine.analyst.reasons import reason
-from games.engine.analyst.rollouts import Choice, Gain, Position, equal_chances, gain
+from games.engine.analyst.rollouts import Choice, Gain, Position, gain
 from games.engine.analyst.telling import advice
+from games.engine.analyst.worth import worth
 from games.engine.rules.decide import play
 from games.engine.rules.moves import BattleSlam, Move, Slam
 from games.engine.rules.table import Table
 
 SMALL_TUBE, LARGEST_TUBE = 30, 500
-SMALL_WORK, LARGEST_WORK = 170_000, 1_700_000  # for a whole game, in the units of `rollouts`
-LUCK_SHARE = 0.15
+SMALL_WORK, LARGEST_WORK = 380_000, 3_800_000  # for a whole game, in the units of `rollouts`
+LUCK_SHARE = 0.1
 MOST_SAMPLES, LEAST_SAMPLES = 48, 4
 LEAST_WORK = 150  # with less than this to spend, a decision is skipped
 
@@ -88,7 +89,7 @@ class _Reviewer:
 
     def _weigh(self, position: Position, decision: Decision, index: int) -> None:
         seat, player = decision.seat, self.found.players[decision.seat]
-        if not DECIDED < equal_chances(position.copy())[seat] < 1 - DECIDED / 5:
+        if not DECIDED < worth(position.copy(), self.knowledge)[seat] < 1 - DECIDED / 5:
             return
         # Most decisions are settled for far less than their allowance, so it is several times an equal share.
         allowance = self.for_decisions * min(5 / self._kaps_left(), 0.3)
@@ -97,7 +98,7 @@ class _Reviewer:
             return
         player.decisions[decision.kind] = player.decisions.get(decision.kind, 0) + 1
         choices = [decision.played, *decision.others]
-        best, promise = position.best(seat, choices, ROUNDS, allowance / 3)
+        best, promise = position.best(seat, choices, ROUNDS, allowance / 2, far=not self.table.battle)
         if promise.mean < WORTH_MEASURING:
             return
         loss = _measured(position, decision, choices[best], allowance)

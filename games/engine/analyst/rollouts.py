@@ -10,28 +10,25 @@ from msgspec.structs import replace
 
 from games.engine.analyst.knowledge import Knowledge
 from games.engine.analyst.quick import counter_attack, quick_moves
+from games.engine.analyst.worth import worth
 from games.engine.bots.kaps import INVENTED_KAPS
 from games.engine.bots.slams import AVERAGE, battlestack_slam, flips
-from games.engine.chances.model import estimate
 from games.engine.rules.decide import play
 from games.engine.rules.kaps import Kap
 from games.engine.rules.moves import Attack, BattleSlam, Confront, EndAttacks, Move, Slam
-from games.engine.rules.table import Box, Table, unpack
+from games.engine.rules.table import Table, unpack
 
 Choice = list[Move]
 
 # Work is counted, never timed, so that a slower machine gives the same answer. A unit is about one simple move.
 ROLLOUT_WORK = 5
 CONFRONT_WORK = 4
-KAPS_A_UNIT = 12
 
 MOST_MOVES = 90
 MOST_BATTLES = 3
 ENOUGH_SEEN = 12
 KAP_WORTH = 0.001  # tells choices apart once the game is as good as decided
 ROUND = 4
-
-_NO_SLAMS = Box()
 
 
 class Gain(NamedTuple):
@@ -46,37 +43,27 @@ def gain(better: Sequence[float], worse: Sequence[float]) -> Gain:
     return Gain(mean, sqrt(sum([(each - mean) ** 2 for each in differences]) / (count - 1) / count))
 
 
-def equal_chances(table: Table) -> list[float]:
-    """The chances if all slam alike, whatever they have flipped so far. It wipes the table's box scores."""
-    for seat in table.seats:
-        seat.box = _NO_SLAMS
-    return estimate(table)
-
-
 class Position:
-    """A table as its players see it, which is cheap to copy. `work` counts what has been spent on it."""
+    """A table as its players see it, cheap to copy until the table changes. `work` is what has been spent on it."""
 
     def __init__(self, table: Table, knowledge: Knowledge, seed: int) -> None:
         self.knowledge, self.work, self._seed = knowledge, 0, seed << 32
-        live = table.contested + [
-            kap for seat in table.seats for place in (seat.unplaced, seat.line, *seat.armory.values()) for kap in place
-        ]
-        self._kaps = {kap: table.kaps[kap] for kap in live}
-        self._owners = {kap: table.owners[kap] for kap in live}
-        self._prefix = "k" * max(map(len, live), default=0)  # so that a drawn Kap's id is longer than any in use
-        self._circles = [seat.circle[:] for seat in table.seats]
+        self._table, self._seen = table, _like_the_tubes(table)
         seats = [replace(seat, circle=[]) for seat in table.seats]
         self._packed = msgpack.encode(replace(table, seats=seats, kaps={}, owners={}, trash=[]))
-        # Nobody knows what a tube still holds, so it is taken to be like the Kaps seen so far.
-        self._seen = [*table.kaps.values(), *(INVENTED_KAPS if len(table.kaps) < ENOUGH_SEEN else ())]
-        self._copy_work = ROLLOUT_WORK + (len(live) + sum(table.circles) // 20) // KAPS_A_UNIT
+        self._prefix = "k" * max(map(len, table.kaps), default=0)  # a drawn Kap's id is longer than any in use
+        self._stacks = sum(len(seat.armory) for seat in table.seats)
+        self._copy_work = (
+            ROLLOUT_WORK + len(table.seats) + (self._stacks + len(table.contested) // 8) // 2 + len(table.kaps) // 150
+        )
+        self.work += self._copy_work + len(table.kaps) // 50
 
     def copy(self) -> Table:
         self.work += self._copy_work
-        table = unpack(self._packed)
-        table.kaps, table.owners = self._kaps.copy(), self._owners.copy()
-        for seat, circle in zip(table.seats, self._circles, strict=True):
-            seat.circle = circle[:]
+        table, source = unpack(self._packed), self._table
+        table.kaps, table.owners, table.trash = source.kaps.copy(), source.owners.copy(), source.trash[:]
+        for seat, original in zip(table.seats, source.seats, strict=True):
+            seat.circle = original.circle[:]
         return table
 
     def draw(self, table: Table, count: int, rng: Random) -> list[Kap]:
@@ -86,14 +73,16 @@ class Position:
             for number, kap in drawn
         ]
 
-    def best(self, seat: int, choices: Sequence[Choice], rounds: int, work: float) -> tuple[int, Gain]:
+    def best(
+        self, seat: int, choices: Sequence[Choice], rounds: int, work: float, far: bool = False
+    ) -> tuple[int, Gain]:
         """The best choice's index, and its gain over the first. One that falls clearly behind is dropped early."""
         results: dict[int, list[float]] = {index: [] for index in range(len(choices))}
         racing, top, limit = [*results], 0, self.work + work
         for done in range(0, rounds * ROUND, ROUND):
             for index in {0, *racing}:
                 results[index] += [
-                    self._result(seat, choices[index], trial, False) for trial in range(done, done + ROUND)
+                    self._result(seat, choices[index], trial, far) for trial in range(done, done + ROUND)
                 ]
             top = max(racing, key=lambda index: sum(results[index]))
             if done:
@@ -109,7 +98,7 @@ class Position:
 
     def _result(self, seat: int, choice: Choice, trial: int, far: bool) -> float:
         table = self._rollout(seat, choice, trial, far)
-        chance = equal_chances(table)[seat]
+        chance = worth(table, self.knowledge)[seat]
         if far:
             return chance
         circles = table.circles
@@ -143,7 +132,7 @@ class Position:
                 if done or battles >= MOST_BATTLES or played > MOST_MOVES:
                     break
             moves = quick_moves(table, self.knowledge)
-            self.work += len(table.seats[table.turn.seat].armory) // 2
+            self.work += 0 if table.battle else self._stacks // 6
         self.work += played
         return table
 
@@ -155,6 +144,11 @@ class Position:
         if table.battle:
             return battlestack_slam(table, rng)
         return Slam(table.ids[stream], self.draw(table, flips(table.seats[stream].basestack, AVERAGE, rng), rng))
+
+
+def _like_the_tubes(table: Table) -> list[Kap]:
+    """Nobody knows what a tube still holds, so it is taken to be like the Kaps seen so far."""
+    return [*table.kaps.values(), *(INVENTED_KAPS if len(table.kaps) < ENOUGH_SEEN else ())]
 
 
 def _nearly_over(table: Table) -> bool:
