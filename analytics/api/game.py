@@ -2,9 +2,9 @@ from uuid import UUID
 
 from msgspec import Struct
 
-from analytics.facts.game import CERTAIN, turning_points
+from analytics.facts.chances import CERTAIN
 from analytics.facts.tally import box_score
-from analytics.reading.game import game_stats, rating_changes
+from analytics.reading.game import game_chances, game_stats, rating_changes
 from games.api.endpoints import Endpoint, operation
 from games.engine.chances.model import LABEL
 from games.engine.rules.table import Box
@@ -19,7 +19,10 @@ class TurningPoint(Struct):
 
 
 class GameChances(Struct):
-    """`chances[n][seat]` is that seat's chance of winning after `n` moves. It is empty if only the result is known."""
+    """`chances[n][seat]` is that seat's chance of winning after `n` moves. It is empty if only the result is known.
+
+    A chance is 0 or 1 only when no play could change it.
+    """
 
     version: int
     label: str
@@ -51,9 +54,9 @@ class Chances(Endpoint):
     @operation(answer=GameChances, name="game_chances")
     def get(self) -> GameChances:
         """Each player's chance of winning at the start and after every move, and the turning points."""
-        facts = game_stats(self.game).facts
-        curve = [[each / CERTAIN for each in row] for row in facts.chances]
-        swings = [TurningPoint(move, seat, a / CERTAIN, b / CERTAIN) for move, seat, a, b in turning_points(facts)]
+        rows, turning_points = game_chances(self.game)
+        curve = [[each / CERTAIN for each in row] for row in rows]
+        swings = [TurningPoint(move, seat, a / CERTAIN, b / CERTAIN) for move, seat, a, b in turning_points]
         return GameChances(self.game.version, LABEL, curve, swings)
 
 

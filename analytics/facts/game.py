@@ -1,16 +1,14 @@
-"""One pass over a game's moves: each thing that counts, and each player's chance of winning after each move."""
+"""One pass over a game's moves: each thing that counts, and how low the winner's chance fell."""
 
 from collections.abc import Callable, Mapping, Sequence
 from functools import lru_cache
-from heapq import nlargest
-from itertools import pairwise
-from operator import sub
 from typing import Any, NamedTuple
 
 from msgspec import UNSET, Raw, Struct, msgpack
 
+from analytics.facts.chances import CERTAIN as CERTAIN
+from analytics.facts.chances import thousandths
 from analytics.facts.tally import ATTACKER, DEFENDER, LARGE_STACK, UNKNOWN, WHOLE_WIN, Observation
-from games.engine.chances.model import chances
 from games.engine.display.narrator import narrate
 from games.engine.log.entries import Placed
 from games.engine.log.line import Line, new_table
@@ -21,10 +19,6 @@ from games.engine.rules.table import Table
 from games.leagues.names import name_key, tidy
 from games.seasons.ranking import outcome as season_outcome
 from games.store.projector.projection import result_of
-
-CERTAIN = 1000  # chances are kept in thousandths
-TURNING_POINTS = 5
-SMALLEST_SWING = 50
 
 
 @lru_cache(4096)
@@ -176,23 +170,30 @@ def ending_observations(table: Table, moves: int) -> list[Observation]:
     return seen
 
 
-class GameFacts(Struct, array_like=True):
-    """`chances` has a row for the start and one for each move, or none if only the result is known.
+class Comeback(NamedTuple):
+    """The lowest chance that a confrontation left the seat with, in thousandths."""
 
-    `played` counts the moves before anything but play settled the game: a player leaving, or a ruling after the end.
+    seat: int
+    lowest: int
+    move: int
+
+
+class GameFacts(Struct, array_like=True):
+    """`played` counts the moves before anything but play settled the game: a player leaving, or a later ruling.
+
     `partial` is a game whose recording stopped there, and which was finished with the score alone.
     """
 
     result: list[Placed] | None
     observations: list[Observation]
     move_ids: list[str] = []
-    chances: list[list[int]] = []
+    comeback: Comeback | None = None
     played: int = 0
     partial: bool = False
 
 
 class Observed(Struct, array_like=True):
-    """The start of `GameFacts`, for readers that need not unpack the chances."""
+    """The start of `GameFacts`, for readers that need no more."""
 
     result: Raw
     observations: list[Observation]
@@ -203,55 +204,35 @@ read_facts = msgpack.Decoder(GameFacts).decode
 read_observed = msgpack.Decoder(Observed).decode
 
 
-class Swing(NamedTuple):
-    move: int
-    seat: int
-    before: int
-    after: int
-
-
 def facts_of(line: Line, later_names: Mapping[str, str]) -> GameFacts:
     if line.result:
         return GameFacts(line.result, result_observations(line.result, 0))
     table, moves = new_table(line.setup), len(line.steps)
-    ends = (last for step in line.steps if isinstance(last := step.events[-1], e.GameEnded))
-    partial = next((end.ending == "score" for end in ends), False)
-    collector, curve, played = Collector(table, moves, partial), [chances(table)], None
+    ends = ((at, last) for at, step in enumerate(line.steps, 1) if isinstance(last := step.events[-1], e.GameEnded))
+    played, end = next(ends, (0, None))
+    played -= bool(end and end.ending in ("concession", "ruling", "score"))
+    partial = bool(end and end.ending == "score")
+    collector, curve = Collector(table, moves, partial), {0: thousandths(table)}
     for move in narrate(table, line.steps, kap_names=later_names):
         collector.move = move.number
         for event in move.event_by_event():
             if collect := _COLLECTED.get(type(event)):
                 collect(collector, event)
-        curve.append(chances(table))
-        if table.ending and played is None:
-            played = move.number - (table.ending in ("concession", "ruling", "score"))
+        if move.number == played or (move.number < played and isinstance(move.events[0], e.Confronted)):
+            curve[move.number] = thousandths(table)
     if result := result_of(table):
         collector.observations += result_observations(result, moves)
         if partial:
             collector.observations += [Observation("partial", moves, seat, seat, (1,)) for seat in range(len(result))]
         else:
             collector.observations += ending_observations(table, moves)
-    rounded = [[round(chance * CERTAIN) for chance in row] for row in curve]
-    return GameFacts(result, collector.observations, [step.id for step in line.steps], rounded, played or 0, partial)
+    return GameFacts(result, collector.observations, [step.id for step in line.steps], comeback(curve), played, partial)
 
 
-def turning_points(facts: GameFacts) -> list[Swing]:
-    """The moves that raised someone's chance the most, in playing order."""
-    curve = facts.chances[: facts.played + 1] if facts.partial else facts.chances  # a bare score is no move of play
-    gains = [max(map(sub, after, before)) for before, after in pairwise(curve)]
-    swings = []
-    for index in sorted(nlargest(TURNING_POINTS, range(len(gains)), key=gains.__getitem__)):
-        if gains[index] >= SMALLEST_SWING:
-            before, after = facts.chances[index : index + 2]
-            seat = list(map(sub, after, before)).index(gains[index])
-            swings.append(Swing(index + 1, seat, before[seat], after[seat]))
-    return swings
-
-
-def low_point(facts: GameFacts, seat: int) -> tuple[int, int] | None:
-    """The seat's lowest chance and the move that left it there, if play took them below their start and then ahead."""
-    curve = facts.chances[: facts.played + 1]
-    if not curve or any(chance >= curve[-1][seat] for other, chance in enumerate(curve[-1]) if other != seat):
-        return None
-    lowest, move = min((row[seat], move) for move, row in enumerate(curve))
-    return (lowest, move) if move else None
+def comeback(curve: Mapping[int, Sequence[int]]) -> Comeback | None:
+    """Of whoever is ahead at the end of `curve`, which is by move, if play took them below their start."""
+    last = curve[max(curve)]
+    seat = last.index(max(last))
+    lowest, move = min((row[seat], move) for move, row in curve.items())
+    # From no chance at all, only a player leaving or a ruling can have put them ahead.
+    return Comeback(seat, lowest, move) if move and lowest and last.count(last[seat]) == 1 else None

@@ -5,13 +5,14 @@ from math import ceil
 
 from django.http import HttpResponse
 
-from analytics.facts.game import CERTAIN, GameFacts, Swing, turning_points
+from analytics.facts.chances import CERTAIN, Curve, Swing
+from analytics.facts.game import GameFacts
 from analytics.facts.tally import Tally
 from analytics.pages import charts
 from analytics.pages.dashboard import Dashboard, show
 from analytics.pages.panels import Column, Entry, Panel, defined, figure_values, heading, plain, replay
 from analytics.pages.wording import counted, interval_of, signed, value_of
-from analytics.reading.game import game_stats, rating_changes
+from analytics.reading.game import game_chances, game_stats, rating_changes
 from analytics.reading.measures import MEASURES, Figure, Measure
 from games.access.pages import GameRequest, game_page
 from games.catalogue.naming import later_names
@@ -32,10 +33,14 @@ def game(request: GameRequest) -> HttpResponse:
     panels = [
         _box_score(game, names, stats.facts, stats.tallies(len(names)), rating_changes(game, stats, request.caller))
     ]
-    if len(stats.facts.chances) > 1:
-        swings = turning_points(stats.facts)
-        step = 1 if wants_download(request) else ceil((len(stats.facts.chances) - 1) / MOST_MOVES)
-        panels = [_chances(game, names, stats.facts, swings, step), _turning_points(game, names, swings), *panels]
+    if stats.facts.move_ids:
+        curve = game_chances(game)
+        step = 1 if wants_download(request) else ceil(len(stats.facts.move_ids) / MOST_MOVES)
+        panels = [
+            _chances(game, names, stats.facts, curve, step),
+            _turning_points(game, names, curve.turning_points),
+            *panels,
+        ]
     uncounted = {
         Status.PLAYING: "This game is still in play, so it does not count towards the league's figures yet.",
         Status.VOID: "This game is void, so it does not count towards the league's figures.",
@@ -49,18 +54,20 @@ def game(request: GameRequest) -> HttpResponse:
 
 
 def _percent(chance: int) -> str:
-    return f"{chance / CERTAIN:.0%}"
+    """Only a certainty reads as 0% or 100%."""
+    text = f"{chance / CERTAIN:.0%}"
+    return text if chance in (0, CERTAIN) else {"0%": "<1%", "100%": ">99%"}.get(text, text)
 
 
-def _chances(game: Game, names: Sequence[str], facts: GameFacts, swings: Sequence[Swing], step: int) -> Panel:
+def _chances(game: Game, names: Sequence[str], facts: GameFacts, whole: Curve, step: int) -> Panel:
     """After every `step`th move, on each side of the turning points, and at the end."""
-    last = len(facts.chances) - 1
+    last, swings = len(facts.move_ids), whole.turning_points
     moves = sorted({*range(0, last, step), *(swing.move - back for swing in swings for back in (0, 1)), last})
-    curve = [facts.chances[move] for move in moves]
+    curve = [whole.chances[move] for move in moves]
     lines = []
     for seat, name in enumerate(names):
         shown, chances = charts.words(name, 24), [row[seat] for row in curve]
-        hover = [f"{shown}: {_percent(chance)}" for chance in chances]
+        hover = [f"{shown}: {charts.words(_percent(chance))}" for chance in chances]
         lines.append(charts.line(seat, name, moves, [chance / CERTAIN for chance in chances], hover))
     turns = charts.scatter(
         [swing.move for swing in swings],

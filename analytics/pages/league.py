@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from datetime import date
 from itertools import combinations
 
-from analytics.facts.game import CERTAIN
+from analytics.facts.chances import CERTAIN
 from analytics.facts.tally import SPLITS, WHOLE_WIN, Part, Tally, summed, summed_by
 from analytics.pages import charts, over_time
 from analytics.pages.charts import Chart, Series, chart, labelled, scatter, words
@@ -129,8 +129,7 @@ def best_entry(best: Best) -> Entry:
     link, day = replay(best.game, best.move_id), plain(best.day).text
     if best.record == "comeback":
         lowest = 1 - best.value / CERTAIN
-        text = f"from {lowest:.1%}" if lowest >= 0.001 else "from under 0.1%"
-        return Entry(text, [round(lowest, 3), best.day], link, day)
+        return Entry(f"from {lowest:.1%}", [round(lowest, 3), best.day], link, day)
     return Entry(f"{best.value:,} {'moves' if best.record == 'moves' else 'Kaps'}", [best.value, best.day], link, day)
 
 

@@ -4,7 +4,8 @@ from datetime import UTC, date, datetime
 
 from msgspec import msgpack
 
-from analytics.facts.game import CERTAIN, GameFacts, facts_of, low_point
+from analytics.facts.chances import CERTAIN
+from analytics.facts.game import GameFacts, facts_of
 from analytics.models import Appearance, Counted
 from games.catalogue.naming import later_names
 from games.leagues.models import League
@@ -56,7 +57,9 @@ def _records(facts: GameFacts, seat: int) -> dict[str, int]:
     own = facts.result[seat]
     rival = min((placed for at, placed in enumerate(facts.result) if at != seat), key=lambda placed: placed.rank)
     won = own.rank < rival.rank
-    lowest, comeback_move = (low_point(facts, seat) if won else None) or (CERTAIN, 0)
+    lowest, comeback_move = (
+        facts.comeback[1:] if won and facts.comeback and facts.comeback.seat == seat else (CERTAIN, 0)
+    )
     fought = (each for each in facts.observations if each.kind in ("attack", "defense") and each.seat == seat)
     haul, earliest = max(((each.values[3], -each.move) for each in fought), default=(0, 0))
     return {

@@ -1,9 +1,11 @@
 """One game's statistics."""
 
+from functools import lru_cache
 from typing import NamedTuple
 
 from django.db.models import Exists
 
+from analytics.facts.chances import Curve, curve_of
 from analytics.facts.game import GameFacts, facts_of, read_facts
 from analytics.facts.tally import Tally, tally_of
 from analytics.models import NOTHING, Counted, RatedGame, StatsState
@@ -30,6 +32,15 @@ def game_stats(game: Game) -> GameStats:
     if stored := current.filter(Exists(state)).values_list("facts", flat=True).first():
         return GameStats(read_facts(stored), True)
     return GameStats(facts_of(tables.line(game, game.version), later_names(game)), False)
+
+
+def game_chances(game: Game) -> Curve:
+    return _curve(game, game.head)
+
+
+@lru_cache(32)
+def _curve(game: Game, head: str) -> Curve:
+    return curve_of(tables.line(game, game.version))
 
 
 def rating_changes(game: Game, stats: GameStats, caller: Caller) -> list[tuple[float, float]]:

@@ -6,7 +6,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from analytics.facts.game import SMALLEST_SWING, TURNING_POINTS
+from analytics.facts.chances import SMALLEST_SWING, TURNING_POINTS
 from analytics.facts.tally import ATTACKER, DEFENDER, KINDS, Part, Tally
 from analytics.ratings.ladder import AVERAGE, SETTLED_DEVIATION, SETTLED_GAMES
 
@@ -187,12 +187,14 @@ _TERMS = [
     Term("expected", "Expected by points", "The win rate that a Kap's points predict in that role, from a logistic "
          "curve fitted to all of the league's Kaps within the filters. The edge is the actual rate less this, in "
          "percentage points (pp)."),
-    Term("chance", "Chance of winning", "From the table alone, by a model fitted to simulated games between bots, not "
-         "to this league's games. It does not know who is playing."),
+    Term("chance", "Chance of winning", "From the table alone, by a model learnt from simulated games between bots, "
+         "not from this league's games. It does not know who is playing. It is 0% or 100% only when no slam or choice "
+         "could change the result, and the last few Kaps of the last Battlestack are worked out in full."),
     Term("turning_point", "Turning point", f"One of the {TURNING_POINTS} moves that raised a player's chance of "
          f"winning most, by at least {SMALLEST_SWING // 10} percentage points."),
-    Term("comeback", "Comeback", "A win from the lowest chance of winning, by the model fitted to simulated games. "
-         "Play must have put the winner ahead: a win that a concession or a ruling turned round is no comeback."),
+    Term("comeback", "Comeback", "A win from the lowest chance of winning that a confrontation left, by the model "
+         "learnt from simulated games. Play must have put the winner ahead: a win that a concession or a ruling "
+         "turned round is no comeback."),
     Term("records", "Records", "The best single games within the filters. Of equals, the earliest holds the record. A "
          "haul is the Kaps conquered in one Battlestack, less those conquered by the other side."),
     Term("leaders", "Leaderboard", "The best players by one measure, of those whose sample is large enough."),

@@ -10,7 +10,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from msgspec import structs
 
-from analytics.facts.game import GameFacts, kap_identity, low_point, turning_points
+from analytics.facts.chances import turning_points
+from analytics.facts.game import comeback, kap_identity
 from analytics.facts.tally import ATTACKER, KINDS, Observation, Tally, tally_of
 from analytics.pipeline.work import catch_up
 from analytics.reading import games as finding
@@ -217,9 +218,11 @@ def test_a_nemesis_needs_several_meetings_and_the_surest_wins():
 
 
 def test_turning_points_and_the_low_point():
-    facts = GameFacts(None, [], [], [[500, 500], [480, 520], [100, 900], [130, 870], [1000, 0]], 4)
-    assert turning_points(facts) == [(2, 1, 520, 900), (4, 0, 130, 1000)]
-    assert low_point(facts, 0) == (100, 2) and low_point(GameFacts(None, [], [], [[500, 500], [1000, 0]], 1), 0) is None
+    rows = [[500, 500], [480, 520], [100, 900], [130, 870], [1000, 0]]
+    assert turning_points(rows) == [(2, 1, 520, 900), (4, 0, 130, 1000)]
+    assert comeback(dict(enumerate(rows))) == (0, 100, 2)
+    assert comeback({0: [500, 500], 9: [1000, 0]}) is None
+    assert comeback({0: [333, 333, 333], 5: [0, 1000, 0], 9: [1000, 0, 0]}) is None, "the leader must have left"
 
 
 def test_a_record_passes_on_when_its_game_is_void(club):

@@ -1,21 +1,24 @@
 """Fits the model to simulated games by Newton's method, and scores it on other games."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from math import sqrt
 from operator import mul
 from random import Random
-from statistics import fmean
 from typing import NamedTuple
 
-from games.engine.bots.simulate import season
-from games.engine.chances.model import shares_of_win, softmax
+from games.engine.chances.bounds import bounds
+from games.engine.chances.endings import is_short
+from games.engine.chances.features import features
+from games.engine.chances.model import softmax
+from games.engine.chances.sample_games import Game
 from games.engine.rules.decide import play
-from games.engine.rules.record import Record, play_through
 from games.engine.rules.table import Table
 
-Features = Callable[[Table], list[list[float]]]
+Model = Callable[[Table], list[float]]
+Case = tuple[list[list[float]], list[float]]  # some players' features, and their shares of the win
 
-TABLES_A_GAME = 12
+STAGES = {"opening": 1 / 3, "middle": 0.9, "last tenth": 1.0}  # where each ends, as a share of the game's moves
+TABLES_A_STAGE = 4
 NEWTON_STEPS = 8
 RIDGE = 0.1
 BINS = 10
@@ -23,7 +26,8 @@ BINS = 10
 
 class Sample(NamedTuple):
     table: Table
-    won: list[float]  # for the players still in the game
+    won: list[float]
+    stage: str
 
 
 class Score(NamedTuple):
@@ -31,28 +35,43 @@ class Score(NamedTuple):
     calibration_error: float
 
 
-def simulated_games(count: int, seed: str) -> Iterator[Record]:
-    """Mostly the tubes that leagues play with, and some very small and large ones."""
-    yield from season(count - count // 10 - count // 25, seed)
-    yield from season(count // 10, f"{seed} small", tube_size=14)
-    yield from season(count // 25, f"{seed} large", tube_size=120)
-
-
-def samples(records: Iterable[Record]) -> list[Sample]:
-    """A few tables from each game, since those of one game all share its outcome."""
-    rng, found = Random(0), []
-    for record in records:
-        won, table = shares_of_win(play_through(record).ranks or []), record.new_table()
-        chosen = rng.sample(range(len(record.moves)), min(TABLES_A_GAME, len(record.moves)))
-        for number, move in enumerate(record.moves):
+def samples(games: Iterable[Game]) -> Iterator[Sample]:
+    """A few tables from each stage of each game, since those of one game all share its outcome."""
+    rng = Random(0)
+    for start, moves, won in games:
+        chosen, first, table = {}, 0, start.copy()
+        for stage, end in STAGES.items():
+            numbers = range(first, first := round(end * len(moves)))
+            chosen |= dict.fromkeys(rng.sample(numbers, min(TABLES_A_STAGE, len(numbers))), stage)
+        for number, move in enumerate(moves):
             if number in chosen:
-                found.append(Sample(table.copy(), [won[seat] for seat in table.playing]))
+                yield Sample(table.copy(), won, chosen[number])
             play(table, move)
-    return found
 
 
-def lead_and_progress(table: Table) -> list[list[float]]:
+def fit_model(training: Iterable[Sample]) -> list[float]:
+    """Tables whose chances are certain or worked out teach it nothing."""
+    cases = []
+    for table, won, _ in training:
+        limits = bounds(table)
+        shares = [won[seat] for seat in limits.contenders]
+        if not limits.settled and not is_short(table, limits) and sum(shares) > 0.99:  # or a leader conceded
+            cases.append((features(table, limits), shares))
+    return _fit(cases)
+
+
+def fit_rival(training: Iterable[Sample]) -> Model:
     """The model to beat, which knows only the Winner's Circles and how far the game has gone."""
+    weights = _fit([(_lead_and_progress(table), [won[seat] for seat in table.playing]) for table, won, _ in training])
+
+    def rival(table: Table) -> list[float]:
+        shares = dict(zip(table.playing, softmax(weights, _lead_and_progress(table)), strict=True))
+        return [shares.get(seat, 0.0) for seat in range(len(table.seats))]
+
+    return rival
+
+
+def _lead_and_progress(table: Table) -> list[list[float]]:
     total = table.tube_size * len(table.seats)
     settled = len(table.trash) + sum(len(seat.circle) for seat in table.seats)
     gone = settled / total
@@ -60,15 +79,14 @@ def lead_and_progress(table: Table) -> list[list[float]]:
     return [[len(table.seats[seat].circle) * scale for scale in scales] for seat in table.playing]
 
 
-def fit(features: Features, training: Sequence[Sample]) -> list[float]:
-    cases = [(features(sample.table), sample.won) for sample in training]
+def _fit(cases: list[Case]) -> list[float]:
     weights = [0.0] * len(cases[0][0][0])
     for _ in range(NEWTON_STEPS):
         weights = [weight + step for weight, step in zip(weights, _newton_step(weights, cases), strict=True)]
     return weights
 
 
-def _newton_step(weights: list[float], cases: list[tuple[list[list[float]], list[float]]]) -> list[float]:
+def _newton_step(weights: list[float], cases: list[Case]) -> list[float]:
     centred, chances, misses = [], [], []
     for rows, won in cases:
         predicted = softmax(weights, rows)
@@ -96,10 +114,15 @@ def _solve(system: list[list[float]]) -> list[float]:
     return [row[-1] for row in system]
 
 
-def score(features: Features, weights: Sequence[float], unseen: Sequence[Sample]) -> Score:
-    """Calibration error is the gap between chances and outcomes in each tenth of the range, weighted by its size."""
-    pairs = [pair for each in unseen for pair in zip(softmax(weights, features(each.table)), each.won, strict=True)]
-    gaps = [0.0] * BINS
-    for chance, won in pairs:
-        gaps[min(int(chance * BINS), BINS - 1)] += chance - won
-    return Score(fmean((chance - won) ** 2 for chance, won in pairs), sum(map(abs, gaps)) / len(pairs))
+def score(model: Model, unseen: Iterable[Sample]) -> dict[str, Score]:
+    """By stage. Calibration error is the gap between chances and outcomes in each tenth of the range, weighted by how
+    many chances fall in it."""
+    gaps, squares = {stage: [0.0] * BINS for stage in STAGES}, {stage: list[float]() for stage in STAGES}
+    for table, won, stage in unseen:
+        predicted = model(table)
+        for seat in table.playing:
+            gaps[stage][min(int(predicted[seat] * BINS), BINS - 1)] += predicted[seat] - won[seat]
+            squares[stage].append((predicted[seat] - won[seat]) ** 2)
+    return {
+        stage: Score(sum(each) / len(each), sum(map(abs, gaps[stage])) / len(each)) for stage, each in squares.items()
+    }

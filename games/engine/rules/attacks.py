@@ -62,10 +62,13 @@ def end_attacks(table: Table, move: EndAttacks) -> list[Event]:
     seat = turn_seat(table, move.player)
     refuse(why_end_attacks_refused(table))
     assert table.series
-    armed = _armed(table, table.series)
+    return [AttacksEnded(seat), series_closed(table, taker_of_leftovers(table, table.series))]
+
+
+def taker_of_leftovers(table: Table, series: Series) -> int:
+    armed = _armed(table, series)
     tubes_empty = not any(table.seats[each].unslammed for each in table.playing)
-    taker = armed[0] if tubes_empty and len(armed) == 1 else table.series.last_attacker
-    return [AttacksEnded(seat), series_closed(table, taker)]
+    return armed[0] if tubes_empty and len(armed) == 1 else series.last_attacker
 
 
 def series_closed(table: Table, taker: int) -> SeriesClosed:

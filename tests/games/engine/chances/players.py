@@ -1,0 +1,73 @@
+"""Kinds of player that the model is not fitted to."""
+
+from games.engine.bots.cast import CAST
+from games.engine.bots.kaps import draw
+from games.engine.bots.players import choose
+from games.engine.chances.sample_games import all_in, at_random
+from games.engine.rules import moves as m
+from games.engine.rules.legal_moves import legal_moves
+
+
+def slamming(rates):
+    """The bots' choices, with slams that flip each Kap by itself, at a rate for each player drawn from `rates`."""
+
+    def kind(rng):
+        seated, own = rng.sample(CAST, 4), [rng.uniform(*rates) for _ in range(4)]
+
+        def players(table, rng):
+            move = choose(table, seated, rng)
+            if isinstance(move, m.Slam):
+                seat = table.turn.seat
+                count = sum(rng.random() < own[seat] for _ in range(table.seats[seat].basestack))
+                return m.Slam(move.player, draw(table, count, rng))
+            if isinstance(move, m.BattleSlam):
+                stack = table.battle.attacker.unflipped + table.battle.defender.unflipped
+                return m.BattleSlam(move.player, [kap for kap in stack if rng.random() < own[table.battle.next_slam]])
+            return move
+
+        return players
+
+    return kind
+
+
+def best_bot(table, rng):
+    return choose(table, CAST[:1] * 4, rng)
+
+
+def unlike(rng):
+    """Each seat is the best bot, plays all in, or plays at random."""
+    seated = rng.choices((best_bot, all_in, at_random), k=4)
+
+    def players(table, rng):
+        if table.battle and table.battle.confrontation_due:
+            one, two = (seated[side.seat](table, rng) for side in table.battle.sides)
+            return m.Confront(one.attacker, two.defender)
+        return seated[legal_moves(table).mover](table, rng)
+
+    return players
+
+
+def erratic(rng):
+    """Everyone changes their way of playing from move to move."""
+    return lambda table, rng: rng.choice((best_bot, all_in, at_random))(table, rng)
+
+
+def one_at_a_time(rng):
+    """They build and attack as bots do, and then send their Kaps singly, in the order that they flipped."""
+    seated = rng.sample(CAST, 4)
+
+    def players(table, rng):
+        if (battle := table.battle) and battle.confrontation_due:
+            return m.Confront(m.AttackerPlay(battle.attacker.waiting[:1]), m.DefenderPlay(battle.defender.waiting[:1]))
+        return choose(table, seated, rng)
+
+    return players
+
+
+NOT_FITTED_TO = {
+    "hard slammers": slamming((0.4, 0.6)),
+    "soft slammers": slamming((0.1, 0.25)),
+    "unlike players": unlike,
+    "erratic": erratic,
+    "one Kap at a time": one_at_a_time,
+}
