@@ -13,6 +13,7 @@ ROOT = Path(__file__).parents[2]
 
 
 def test_the_first_start_makes_private_keys_and_a_link_and_a_killed_server_leaves_nothing_running(installation):
+    installation.migrated = False
     server = installation.serve()
     port = installation.url.rpartition(":")[2]
     with urllib.request.urlopen(installation.first_account_link) as page:

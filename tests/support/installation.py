@@ -2,16 +2,20 @@
 
 import os
 import re
+import shutil
 import signal
 import subprocess
 import sys
 import time
 import urllib.request
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 
 import pytest
+from django.conf import settings
 
+from slamopolis import datafolder
 from tests.support.programs import free_port
 
 COMMAND = str(Path(sys.executable).with_name("slamopolis"))
@@ -27,9 +31,18 @@ def eventually(probe, seconds=60):
     return found
 
 
+@cache
+def _migrated_database():
+    first = Installation(settings.DATA_DIR / "empty", migrated=False)
+    first.run("rebuild")
+    return first.data / datafolder.DATABASE
+
+
 class Installation:
-    def __init__(self, folder, command=COMMAND, **environment):
-        self.folder, self.command = Path(folder), command
+    """`migrated` starts it from a copy of an empty database, which saves seconds."""
+
+    def __init__(self, folder, command=COMMAND, migrated=True, **environment):
+        self.folder, self.command, self.migrated = Path(folder), command, migrated
         self.folder.mkdir(parents=True, exist_ok=True)
         self.data = self.folder / "data"
         self.env = {name: value for name, value in os.environ.items() if not name.startswith(_INHERITED)}
@@ -37,15 +50,22 @@ class Installation:
         self.processes = []
         self.url = None
 
+    def _command(self, arguments):
+        own_database = "DATABASE_URL" not in self.env and self.env["SLAMOPOLIS_DATA"] == str(self.data)
+        if self.migrated and own_database and not self.data.exists() and arguments[0] in ("serve", "import"):
+            self.data.mkdir(mode=0o700)
+            shutil.copy(_migrated_database(), self.data)
+        return [self.command, *map(str, arguments)]
+
     def run(self, *arguments, status=0):
-        command = [self.command, *map(str, arguments)]
+        command = self._command(arguments)
         done = subprocess.run(command, env=self.env, cwd=self.folder, capture_output=True, text=True, timeout=1800)
         assert status is None or done.returncode == status, done.stderr
         return done
 
     def spawn(self, *arguments):
         with (self.folder / "output.log").open("a") as log:
-            command = [self.command, *map(str, arguments)]
+            command = self._command(arguments)
             process = subprocess.Popen(
                 command, env=self.env, cwd=self.folder, stdout=log, stderr=log, start_new_session=True
             )
