@@ -1,4 +1,5 @@
 from itertools import product
+from uuid import uuid4
 
 import pytest
 from django.urls import reverse
@@ -7,13 +8,18 @@ from msgspec import convert, json, structs
 from analytics.pipeline.work import catch_up
 from analytics.review import skill, summary
 from analytics.review.drawing import Pointer, Spot, pointers
-from analytics.review.reading import ReviewedPlayer
+from analytics.review.reading import ReviewedPlayer, game_review
+from analytics.review.reviewer import findings_of
 from games.engine.analyst.findings import Slams
 from games.engine.analyst.review import as_json
 from games.engine.corrections.edits import DropFrom
+from games.engine.log.entries import Actor
 from games.engine.rules import moves as m
 from games.engine.rules.record import Record, play_through
+from games.leagues.roles import Role
+from games.store.projector import tables
 from games.store.service import scoring
+from games.store.service.callers import Caller
 from tests.analytics.review.support import made_up, mistake, real, store
 from tests.analytics.support import fill, result, void
 from tests.replays.disputing import rule, seat, short_game
@@ -123,3 +129,22 @@ def test_only_the_players_own_part_of_a_move_is_pointed_out():
     attack = m.Attack("p1", "p2", 2, 3)
     assert pointers(mistake(attack, seat=0), table) == [Pointer("Attack", Spot(0, stack=2), Spot(1, stack=3))]
     assert pointers(mistake(attack, seat=1), table) == [Pointer("Defend", Spot(1, stack=3))]
+
+
+def test_a_game_with_rulings_that_ends_with_the_score_alone_is_reviewed_and_can_be_tried_again(club):
+    record, found = real()
+    cut = found.mistakes[0].move + 8
+    moves = [m.SetTable("p1", []), *record.moves[:cut], m.FinalScore({"p1": 12, "p2": 9}), m.Penalty("p1", 1)]
+    game = club.store(structs.replace(record, moves=moves))
+    store(game, findings_of(tables.line(game)).review)
+    answer = get(club, "api-game-review", game).json()
+    assert answer["mistakes"] and all(each["move"] <= cut + 1 for each in answer["mistakes"])
+    assert club.client("player").get(answer["mistakes"][0]["try_again"]).status_code == 200
+
+
+def test_a_link_to_one_game_shows_its_review_and_nothing_of_the_league(club, monkeypatch):
+    monkeypatch.setattr(skill, "FEWEST_SLAMS", 1)
+    game = made_up(club.store(short_game()), slams=Slams(2, 22, 18, 5.5, 9.0, 0.4))
+    catch_up(club.league)
+    assert game_review(game, club.caller("player")).players[0].skill
+    assert not game_review(game, Caller(Role.SCOREKEEPER, Actor("link", uuid4()), guest=True)).players[0].skill

@@ -75,7 +75,9 @@ export class BetterTable {
     drawTable(table, scene, { selectable: stacks.map((spot) => stackKey(spot.seat, spot.stack)) });
     for (const stack of table.querySelectorAll("button")) stack.disabled = true;
     this.#pointed = pointers.map((pointer) => point(table, pointer));
-    (table.querySelector(".arena .pointed")?.closest(".arena") ?? table.querySelector(`[data-seat="${seat}"]`)).classList.add("choosing-now");
+    // What the advice is about comes first, so that it shares the screen with the words.
+    for (const each of table.querySelectorAll(".pointed, .dashed")) each.closest(".arena, .table-seat").classList.add("concerned");
+    table.querySelector(`[data-seat="${seat}"]`).classList.add("chooser");
     this.element.replaceChildren(table, this.#arrows, this.#labels);
     this.#place();
   }
