@@ -27,7 +27,7 @@ def inbox(request: HttpRequest) -> HttpResponse:
     mailbox = _own_mailbox(request)
     context = {
         "readers": everyone,
-        "version": finding.version([item for _, items in found for item in items]),
+        "inbox_version": finding.version([item for _, items in found for item in items]),
         "groups": [(reader, [(item, item.words()) for item in items]) for reader, items in found if items],
         "sends_mail": settings.SENDS_MAIL,
         "subscribed": mailbox and mail.is_subscribed(mailbox),

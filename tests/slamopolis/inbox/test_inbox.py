@@ -216,6 +216,7 @@ def test_a_page_asks_the_database_nothing_for_its_link_and_the_count_does_not_gr
     for path in (ada.url(), "/", "/leagues/club/games/"):
         page, asked = queries(path)
         assert 'id="inbox-link"' in page and not any("inbox_" in sql for sql in asked)
+        assert "data-version" not in page.partition('id="inbox-link"')[2].partition(">")[0], "it would reload"
     assert 'id="inbox-link"' not in Client().get("/").text
     few = len(queries("/inbox/count/")[1])
     for _ in range(5):
