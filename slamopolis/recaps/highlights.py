@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from datetime import datetime
 from typing import NamedTuple
 
-from django.db.models import Exists, F, OuterRef
+from django.db.models import Exists, F, OuterRef, Subquery
 
 from analytics.facts.game import CERTAIN, Observed, read_observed
 from analytics.models import NOTHING, Appearance, Counted, RatedGame, StatsState
@@ -63,12 +63,12 @@ def _counted_games(results: dict[int, RecapResult], day_began: datetime) -> list
         for key, result in results.items()
         if key in stored
     }
-    # Each search ends at the first game that was as good, so only a true best reads all of a player's games.
-    earlier = Appearance.objects.filter(player=OuterRef("player"), played_at__lt=day_began)
-    matched = {f"had_{name}": Exists(earlier.filter(**{f"{name}__gte": OuterRef(name)})) for name in _BESTS}
-    for row in Appearance.objects.filter(game__in=stored).annotate(
-        regular=Exists(earlier[EARLIER_GAMES - 1 :]), **matched
-    ):
+    # By `day`, which has no index, so that the database walks down from a player's best game and stops at a match.
+    own = Appearance.objects.filter(player=OuterRef("player"))
+    earlier = own.filter(day__lt=day_began.date())
+    bests = {f"earlier_{name}": Subquery(earlier.order_by(f"-{name}").values(name)[:1]) for name in _BESTS}
+    regular = Exists(own.filter(played_at__lt=day_began)[EARLIER_GAMES - 1 :])
+    for row in Appearance.objects.filter(game__in=stored).annotate(regular=regular, **bests):
         games[row.game_id].appearances[row.player] = row
     return list(games.values())
 
@@ -114,7 +114,7 @@ def _personal_bests(games: list[_Game]) -> list[RecapHighlight]:
             own = game.appearances.get(seat.player.hex)
             for name, (kind, words) in _BESTS.items() if own and vars(own)["regular"] else ():
                 value, key = getattr(own, name), (seat.player.hex, name)
-                if not getattr(own, f"had_{name}") and value > (found[key].value if key in found else 0):
+                if value > (found[key].value if key in found else getattr(own, f"earlier_{name}") or 0):
                     move = getattr(own, f"{name}_move", 0)
                     found[key] = game.highlight(kind, seat, words.format(counted(value, "Kap")), value, move)
     return sorted(found.values(), key=lambda each: each.name.casefold())

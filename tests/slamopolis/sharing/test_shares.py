@@ -147,6 +147,7 @@ def test_links_end_with_their_thing_their_player_and_their_issuers_role(club, ke
     assert not working()
     change(club.league, archived=False)
     assert working() == set(keys)
+    club.league.night_times.create(starts="18:00", ends="20:00", place="At Ada Lovelace's")
     erased = client.post(reverse("erase-player", args=["club", keys["player_calendar"]]), {"name": "Ada Lovelace"})
     assert erased.status_code == 302
     assert working() == set(keys) - {"player_calendar"}
