@@ -98,6 +98,10 @@ class Appearance(models.Model):
             models.Index(fields=["player", "played_at", "game"], name="appearances_in_order"),
             models.Index(fields=["player", "-comeback", "played_at", "game"], name="comebacks_by_player"),
             *(
+                models.Index(fields=["player", f"-{name}"], name=f"own_best_{name}")
+                for name in ("circle", "margin", "haul")
+            ),
+            *(
                 models.Index(fields=["league", f"-{name}", "played_at", "game"], name=f"best_{name}")
                 for name in RECORDS
             ),

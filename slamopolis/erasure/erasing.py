@@ -65,6 +65,7 @@ def erase(league: League, player: UUID) -> Player:
     league.claims.filter(player__in=players).delete()
     league.grants.filter(player__in=players).delete()  # sign-offs and receipts stay, as they hold no name
     _mentioning(league.grants.all(), "label", names).update(label="")
+    _mentioning(league.night_times.all(), "place", names).update(place="")
     name = _free_name(person)
     for each in players:
         each.name, each.email, each.account, each.erased = name, "", None, True
