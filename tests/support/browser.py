@@ -14,6 +14,7 @@ PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True, "is_mobil
 SMALL_PHONE = {"viewport": {"width": 360, "height": 640}}
 DESKTOP = {"viewport": {"width": 1280, "height": 860}}
 PATIENCE_MS = 30_000
+HALL = "hall.test"  # loopback under a name, which a browser trusts no more than a laptop on the hall's Wi-Fi
 
 
 @pytest.fixture(scope="session")
@@ -22,7 +23,8 @@ def browser():
     path = shutil.which("chromium-headless-shell") or need("chromium", "chromium")
     expect.set_options(timeout=PATIENCE_MS)
     with sync_playwright() as playwright:
-        chromium = playwright.chromium.launch(executable_path=path, args=["--disable-gpu", "--disable-quic"])
+        flags = ["--disable-gpu", "--disable-quic", f"--host-resolver-rules=MAP {HALL} 127.0.0.1"]
+        chromium = playwright.chromium.launch(executable_path=path, args=flags)
         yield chromium
         chromium.close()
 
@@ -61,13 +63,17 @@ def new_page(browser):
 
 
 @pytest.fixture
-def visit(live_server, club, new_page):
+def visit(live_server, club, new_page, settings):
     """Opens a path on the live server as one of the cast."""
 
-    def open_as(who, path, **device):
-        page = new_page(live_server.url, **device)
+    def open_as(who, path, insecure=False, **device):
+        site = live_server.url
+        if insecure:
+            settings.ALLOWED_HOSTS = [*settings.ALLOWED_HOSTS, HALL]
+            site = site.replace("localhost", HALL)
+        page = new_page(site, **device)
         cookies = club.client(who).cookies.values()
-        page.context.add_cookies([{"name": c.key, "value": c.value, "url": live_server.url} for c in cookies])
+        page.context.add_cookies([{"name": c.key, "value": c.value, "url": site} for c in cookies])
         page.goto(path)
         return page
 

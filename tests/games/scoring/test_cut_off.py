@@ -28,7 +28,7 @@ A_MINUTE_ASLEEP = """{
   Date.now = () => real() + 61000;
   document.dispatchEvent(new Event("visibilitychange"));
 }"""
-PLAIN_HTTP = {"service_workers": "block"}
+PLAIN_HTTP = {"insecure": True}
 
 
 def recorded(game):
@@ -122,6 +122,7 @@ def test_on_plain_http_a_reload_loses_nothing_even_if_the_engine_is_gone(club, k
     game = club.start()
     scorekeeper = keeper(game, **PLAIN_HTTP).on_the_phone()
     page = scorekeeper.page
+    assert not page.evaluate("isSecureContext")
     set_offline(page, True)
     misses(scorekeeper, 2)
     page.once("dialog", lambda dialog: dialog.dismiss())

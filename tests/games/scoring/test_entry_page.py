@@ -181,11 +181,13 @@ def test_four_players_with_500_kap_tubes(club, keeper):
     register_tubes(game, [[Kap("", f"Kap {n}", n % 10, n // 50) for n in range(500)]])
     scorekeeper = keeper(game)
     page = scorekeeper.page
-    expect(page.locator(".picker .tile").first).to_be_visible()
+    expect(page.locator(".picker .tile").nth(50)).to_be_attached()
 
     assert not scrolls_sideways(page)
-    page.get_by_label("Find a Kap").fill("kap 499")
+    box = page.get_by_label("Find a Kap").element_handle()
+    box.type("kap 499")
     expect(page.locator(".picker .tile")).to_have_count(1)
+    assert box.evaluate("(box) => box === document.activeElement"), "a new box would close the phone's keyboard"
     scorekeeper.tap("attack:0:", "stack:0:40", "stack:3:75")
 
     assert scorekeeper.settled() == len(record.moves) + 1
