@@ -62,9 +62,10 @@ def recap(request: LeagueRequest, day: date) -> HttpResponse:
 @league_page()
 def post(request: LeagueRequest, day: date) -> HttpResponse:
     """The text and the picture, ready to copy."""
-    text = text_of(recap_to_share(request.league, day), recap_url(request, request.league, day))
+    found = recap_to_share(request.league, day)
+    text = text_of(found, recap_url(request, request.league, day))
     shortened = not (short_names() or request.league.full_names)
-    return render(request, "recaps/post.html", {"day": day, "text": text, "shortened": shortened})
+    return render(request, "recaps/post.html", {"day": day, "recap": found, "text": text, "shortened": shortened})
 
 
 @require_safe
