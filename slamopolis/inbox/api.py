@@ -26,6 +26,7 @@ class InboxItem(Struct):
     title: str
     detail: str
     quote: str
+    about: str
     action: str
     address: str
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from hashlib import sha256
 from typing import Any
 
-from slamopolis.inbox.for_officials import ClaimWaiting, DisputeWaiting, ImportWaiting, TableWaiting
+from slamopolis.inbox.for_officials import ClaimWaiting, DisputeWaiting, ImportWaiting, PostsFailing, TableWaiting
 from slamopolis.inbox.for_players import CorrectionProposed, GameCalled, GameDisputed, ResultToConfirm, ScoreSent
 from slamopolis.inbox.item import Item
 from slamopolis.inbox.readers import Reader
@@ -25,6 +25,7 @@ def items_of(reader: Reader) -> list[Item[Any]]:
         (ResultToConfirm, plays),
         (ClaimWaiting, caller.may_organise),
         (ImportWaiting, caller.may_organise),
+        (PostsFailing, caller.may_organise),
     ]
     return [item for kind, theirs in kinds if theirs for item in kind.find(reader)]
 

@@ -1,14 +1,16 @@
 """What needs a referee or an organiser. Whichever of them deals with an item clears it for all."""
 
 from collections.abc import Iterator
+from datetime import timedelta
 from typing import Self
 from uuid import UUID
 
 from django.db.models import Exists, OuterRef, Q
 from django.urls import reverse
+from django.utils import timezone
 
 from games.engine.rules.narration import listed
-from games.leagues.models import Player
+from games.leagues.models import Account, Player
 from games.nights.reports import reporting
 from games.nights.reports.reporting import TableReports
 from games.people.models import Claim
@@ -17,6 +19,7 @@ from replays.disputes.models import Dispute
 from replays.disputes.models import State as DisputeState
 from slamopolis.inbox.item import MOST_OF_A_KIND, Item, Words
 from slamopolis.inbox.readers import Reader
+from slamopolis.posts.models import Destination
 from slamopolis.transfer.models import ImportJob
 from slamopolis.transfer.models import State as ImportState
 
@@ -62,9 +65,7 @@ class DisputeWaiting(Item[Dispute]):
                 yield cls(reader, each, each.pk, each.at)
 
     def words(self) -> Words:
-        dispute = self.subject
-        detail = f"{self.game_in_words(dispute.game)}. {dispute.by} questions {dispute.subject.lower()}."
-        return Words("A dispute awaits a referee", detail, "Rule on it", dispute.get_absolute_url(), dispute.text)
+        return self.dispute_in_words(self.subject, "A dispute awaits a referee", "Rule on it")
 
 
 class ClaimWaiting(Item[Claim]):
@@ -94,3 +95,18 @@ class ImportWaiting(Item[ImportJob]):
         ready = self.subject.state == ImportState.READY
         title = "An import is ready for you to confirm" if ready else "An import has a problem"
         return Words(title, self.subject.files, "Look at the import", self.subject.get_absolute_url())
+
+
+class PostsFailing(Item[Destination]):
+    kind = "posts_failing"
+
+    @classmethod
+    def find(cls, reader: Reader) -> Iterator[Self]:
+        """Only the owner can mend it. An evening in a hall with no internet is nothing to tell of."""
+        for each in reader.league.destinations.filter(failing_since__lt=timezone.now() - timedelta(days=1)):
+            if reader.account and Account.objects.filter(pk=reader.account, is_superuser=True).exists():
+                yield cls(reader, each, (each.pk, each.failing_since), each.failing_since)
+
+    def words(self) -> Words:
+        title = f"Posts to {self.subject.label} are failing"
+        return Words(title, self.subject.error, "Look at the destination", reverse("destinations"))

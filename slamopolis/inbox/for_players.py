@@ -95,7 +95,9 @@ class CorrectionProposed(Item[Waiting]):
 
     def words(self) -> Words:
         title, game = f"{self.subject.proposer} wants to put your game right", self.subject.row.game
-        return Words(title, self.game_in_words(game), "Say yes or no", self.my_night)
+        return Words(
+            title, "It changes only if you agree.", "Say yes or no", self.my_night, about=self.game_in_words(game)
+        )
 
 
 class ResultToConfirm(Item[Game]):
@@ -135,6 +137,4 @@ class GameDisputed(Item[Dispute]):
             yield cls(reader, each, each.pk, each.at)
 
     def words(self) -> Words:
-        dispute = self.subject
-        detail = f"{self.game_in_words(dispute.game)}. {dispute.by} questions {dispute.subject.lower()}."
-        return Words("Your game is disputed", detail, "Have your say", dispute.get_absolute_url(), dispute.text)
+        return self.dispute_in_words(self.subject, "Your game is disputed", "Have your say")

@@ -12,6 +12,7 @@ from django.urls import reverse
 from games.engine.rules.narration import listed
 from games.store.log.models import Game
 from games.store.projector import reading
+from replays.disputes.models import Dispute
 from slamopolis.inbox.readers import Reader
 
 MOST_OF_A_KIND = 20
@@ -27,6 +28,7 @@ class Words(NamedTuple):
     action: str
     address: str
     quote: str = ""
+    about: str = ""  # which game
 
 
 @dataclass
@@ -59,3 +61,7 @@ class Item(ABC, Generic[T]):
     def game_in_words(self, game: Game) -> str:
         day = game.played_at.astimezone(self.reader.league.zone)
         return f"{listed(reading.names(game))}, {day.day} {day:%B}"
+
+    def dispute_in_words(self, dispute: Dispute, title: str, action: str) -> Words:
+        detail = f"{dispute.by} questions {dispute.subject.lower()}."
+        return Words(title, detail, action, dispute.get_absolute_url(), dispute.text, self.game_in_words(dispute.game))

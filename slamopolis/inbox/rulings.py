@@ -67,11 +67,11 @@ class RulingMade(Item[UnreadRuling]):
         title = (
             "Your game was put right" if ruling.kind == "agreed" else f"The referee has ruled: {ruling.title.lower()}"
         )
-        parts = [f"{self.game_in_words(game)}.", _change(before, after)]
+        parts = [_change(before, after)]
         if ruling.overturned_by:
             parts.append("A later ruling overturned this one.")
         address = f"{reverse('disputes', args=[game.uuid])}#ruling-{entry}"
-        return Words(title, " ".join(filter(None, parts)), "See the ruling", address, ruling.reason)
+        return Words(title, " ".join(parts).strip(), "See the ruling", address, ruling.reason, self.game_in_words(game))
 
     def _outcome(self, line: Line) -> str:
         """Where the game leaves the reader, or nothing if they are not in it."""

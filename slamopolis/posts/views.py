@@ -26,7 +26,9 @@ MAX_URL = 2000
 
 
 class DestinationForm(forms.Form):
-    league = forms.ModelChoiceField(League.objects.filter(archived=False).order_by("name"), to_field_name="slug")
+    league = forms.ModelChoiceField(
+        League.objects.filter(archived=False).order_by("name"), to_field_name="slug", empty_label="Choose a league"
+    )
     label = forms.CharField(label="Name", max_length=MAX_LABEL, help_text="Such as “Parents’ chat”.")
     url = forms.CharField(
         label="Address",

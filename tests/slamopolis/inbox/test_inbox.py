@@ -10,7 +10,7 @@ from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
 from games.engine.bots.simulate import simulate
-from games.leagues.models import League, Membership
+from games.leagues.models import Account, League, Membership
 from games.nights import attendance, running
 from games.people import claims, merging, passes
 from games.store.log.models import Game
@@ -164,6 +164,15 @@ def test_a_claim_and_an_import_need_the_organiser(club, game, organiser):
     assert (kinds(client), kinds(club.client("player"))) == ([], ["result_to_confirm"])
 
 
+def test_the_owner_is_told_of_posts_that_have_failed_for_a_day(club):
+    Account.objects.filter(username="organiser").update(is_superuser=True)
+    failing = club.league.destinations.create(results=True, recaps=True, place=0, failing_since=timezone.now())
+    assert kinds(client := club.client("organiser")) == []
+    failing.failing_since -= timedelta(hours=25)
+    failing.save()
+    assert (kinds(client), items(club.api("organiser"))) == (["posts_failing"], [])
+
+
 def test_a_shared_phone_has_each_players_items_and_an_account_with_its_own_pass_has_them_once(club, ada):
     Phone(club, "Bo", ada.browser)
     assert len({each["player"] for each in items(ada.browser)}) == len(kinds(ada.browser)) == 2
@@ -176,7 +185,7 @@ def test_it_follows_a_merge_and_shows_full_names(club, organiser, game):
     full = club.league.players.create(name="Ada Lovelace")
     merging.merge(club.league, organiser.id("Ada"), full.pk)
     phone = Phone(club, "Ada Lovelace")
-    assert "Ada Lovelace and Bo" in items(phone.api)[0]["detail"]
+    assert "Ada Lovelace and Bo" in items(phone.api)[0]["about"]
     assert "Ada Lovelace and Bo" in phone.browser.get("/inbox/").text
 
 
