@@ -40,7 +40,7 @@ def league_page(role: Role = Role.VISITOR, *, watch: bool = False) -> Callable[[
     def find(request: Any, kwargs: dict[str, Any]) -> None:
         request.league, request.caller = find_league(request, kwargs.pop("league"), watch=watch)
 
-    return _guard(role, find)
+    return guard(role, find)
 
 
 def game_page(role: Role = Role.VISITOR, *, watch: bool = False) -> Callable[[View], View]:
@@ -50,7 +50,7 @@ def game_page(role: Role = Role.VISITOR, *, watch: bool = False) -> Callable[[Vi
         request.game, request.caller = find_game(request, kwargs.pop("game"), role=role, watch=watch)
         request.league = request.game.league
 
-    return _guard(role, find)
+    return guard(role, find)
 
 
 def player_page(view: View) -> View:
@@ -60,7 +60,7 @@ def player_page(view: View) -> View:
         request.league, _ = find_league(request, kwargs.pop("league"))
         request.player, request.caller = find_player(request.league, request, kwargs.pop("player"))
 
-    return _guard(Role.VISITOR, find, _ask_for_pass)(view)
+    return guard(Role.VISITOR, find, _ask_for_pass)(view)
 
 
 def _ask_for_pass(request: HttpRequest) -> HttpResponseBase:
@@ -71,7 +71,7 @@ def _ask_to_sign_in(request: HttpRequest) -> HttpResponseBase:
     return redirect_to_login(request.get_full_path())
 
 
-def _guard(
+def guard(
     role: Role, find: Callable[[Any, dict[str, Any]], None], turn_away: View = _ask_to_sign_in
 ) -> Callable[[View], View]:
     def decorate(view: View) -> View:

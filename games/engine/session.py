@@ -361,7 +361,8 @@ class EntrySession:
         news: list[str] = []
         for entry in reversed(self.storage.entries(first, version)):
             if entry.setup or (entry.correction and entry.correction.is_ruling):
-                return ["A referee has made a ruling.", *news]
+                agreed = entry.correction and entry.correction.kind == "agreed"
+                return ["The players have agreed a change." if agreed else "A referee has made a ruling.", *news]
             news.insert(0, self._in_words(entry))
         return news if first == since + 1 else ["…", *news]
 

@@ -1,14 +1,16 @@
 """Tonight and the big screen. Every change answers with the night as it then stands."""
 
+from datetime import datetime
 from typing import Annotated
 from uuid import UUID
 
 from django.http import HttpResponse
 from msgspec import UNSET, Meta, Struct, UnsetType
 
+from games.access.network import absolute_url
 from games.api.endpoints import Endpoint, operation
 from games.leagues.roles import Role
-from games.nights import attendance, board, hall, running, screen, timing
+from games.nights import attendance, board, hall, phones, running, screen, timing
 from games.nights.board import Tonight
 from games.nights.models import MAX_TABLES, Night
 from games.nights.screen import Screen
@@ -168,6 +170,25 @@ class Playoff(NightEndpoint):
         """Draw a playoff between the top of those who are here, and call its first round."""
         running.start_playoff(self.night, self.caller, Plan(body.size, body.third_place, lots=body.lots))
         return self.shown()
+
+
+class PhoneCode(Struct):
+    url: str
+    expires_at: datetime
+
+
+class Phones(NightEndpoint):
+    @operation(Role.ORGANISER, answer=PhoneCode, status=201, name="night_add_phone")
+    def post(self) -> PhoneCode:
+        """Make an address that lets one browser run Tonight's page, with no password, until the night ends."""
+        code, path = phones.new_code(self.night, self.caller)
+        assert code.expires_at
+        return PhoneCode(absolute_url(self.request._request, path), code.expires_at)
+
+    @operation(Role.ORGANISER, status=204, name="night_stop_phones")
+    def delete(self) -> None:
+        """Stop every such browser at once."""
+        phones.stop(self.league)
 
 
 class BigScreen(Endpoint):

@@ -10,7 +10,7 @@ from uuid import UUID
 from django.db import models
 from msgspec import Struct, json, structs
 
-from games.nights import attendance, hall, running
+from games.nights import attendance, hall, phones, running
 from games.nights.hall import Table, to_finish
 from games.nights.models import Night
 from games.nights.reports import reporting
@@ -84,7 +84,10 @@ class NextStep(Struct):
 
 
 class Tonight(Struct):
-    """The first of `steps` is the next thing to do, and the rest are what could be done instead."""
+    """The first of `steps` is the next thing to do, and the rest are what could be done instead.
+
+    `phones` counts the browsers that run the night without a password.
+    """
 
     version: str
     season: UUID
@@ -98,6 +101,7 @@ class Tonight(Struct):
     tables: list[NightTable]
     players: list[NightPlayer]
     disputed_games: int
+    phones: int
 
 
 def tonight(night: Night) -> Tonight:
@@ -119,6 +123,7 @@ def tonight(night: Night) -> Tonight:
         tables=shown,
         players=players,
         disputed_games=night.league.games.filter(disputed=True).count(),
+        phones=phones.in_use(night.league).count(),
     )
     # A running clock's seconds are no news.
     timeless = [structs.replace(each, clock=each.clock and _stopped(each.clock)) for each in shown]

@@ -13,7 +13,7 @@ from django.utils import timezone
 
 from games.engine.rejections import Rejected
 from games.leagues.models import League
-from games.nights import attendance, hall, timing
+from games.nights import attendance, hall, phones, timing
 from games.nights.hall import changing_night, to_finish
 from games.nights.models import MAX_TABLES, Night
 from games.seasons import calling, drawing, entries, organising, playoffs
@@ -47,6 +47,7 @@ def open_night(
         if last.chosen == season or (not season and last.chosen.is_casual):
             return last
         raise Rejected("night_on", f"Tonight is {last.chosen} already. End that night first.")
+    phones.stop(league)
     same_evening = bool(last and timezone.now() < last.ends_at)
     if last and not last.closed:
         _wind_up(last, caller)
@@ -94,6 +95,7 @@ def close(night: Night, caller: Caller) -> None:
     """Games in play go on, and unplayed fixtures wait for another night."""
     with changing_night(night, caller):
         night.closed = True
+    phones.stop(night.league)
     _wind_up(night, caller)
 
 

@@ -13,7 +13,7 @@ from django.views.decorators.http import require_POST, require_safe
 
 from games.access.lookup import find_league
 from games.access.network import reaches_other_devices
-from games.access.pages import LeagueRequest, league_page
+from games.access.pages import LeagueRequest
 from games.access.refusals import refusal_as_message, refusal_on
 from games.engine.rejections import Rejected
 from games.leagues.models import League
@@ -23,6 +23,7 @@ from games.leagues.roles import Role
 from games.nights import attendance, board, hall, running, screen, timing
 from games.nights.board import NightTable, TableState, Tonight
 from games.nights.models import MAX_TABLES, Night
+from games.nights.pages import tonight_page
 from games.nights.reports import reporting
 from games.nights.reports.forms import ScoreForm
 from games.people.pages.support import ask_first
@@ -76,10 +77,12 @@ class OpeningForm(SettingsForm):
 
 
 @never_cache
-@league_page(Role.REFEREE)
+@tonight_page(Role.REFEREE)
 def tonight(request: LeagueRequest) -> HttpResponse:
     if request.method != "POST" and (night := hall.current(request.league)):
         return render(request, "nights/tonight.html", _context(request, night, board.tonight(night)))
+    if request.caller.by_link:
+        return redirect("tonight", request.league.slug)
     form = OpeningForm(request.league, request.POST if request.method == "POST" else None)
     if form.is_valid():
         with refusal_on(form):
@@ -130,14 +133,14 @@ def _table_number(table: NightTable) -> int:
 
 
 @require_safe
-@league_page(Role.REFEREE)
+@tonight_page(Role.REFEREE)
 def version(request: LeagueRequest) -> HttpResponse:
     tag = board.tonight(night).version if (night := hall.current(request.league)) else "none"
     return tagged(request, tag, lambda: {"version": tag})
 
 
 @require_POST
-@league_page(Role.REFEREE)
+@tonight_page(Role.REFEREE)
 def act(request: LeagueRequest) -> HttpResponse:
     """Each button names what to do. All but the clock's are refused to anyone below an organiser."""
     with refusal_as_message(request):
@@ -188,20 +191,20 @@ def _field(field: forms.Field, text: object) -> Any:
         raise Rejected("bad_request", f"Nothing has changed. {error.messages[0]}") from None
 
 
-@league_page(Role.ORGANISER)
+@tonight_page(Role.ORGANISER)
 def close(request: LeagueRequest) -> HttpResponse:
     if request.method == "POST":
         with refusal_as_message(request, "The night has ended."):
             if night := hall.current(request.league):
                 running.close(night, request.caller)
-        return redirect(request.league)
+        return redirect("home" if request.caller.by_link else request.league)
     outcome = "Results are kept. Games in play go on, and games not begun wait for another night."
     return ask_first(
         request, "End the night?", outcome, "End the night", reverse("tonight", args=[request.league.slug])
     )
 
 
-@league_page(Role.REFEREE)
+@tonight_page(Role.REFEREE)
 def slip(request: LeagueRequest, fixture: UUID) -> HttpResponse:
     """The result of a table that has no phone."""
     match = match_of(find_fixture(request.league, fixture))

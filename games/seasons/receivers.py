@@ -17,12 +17,12 @@ from games.store.projector.signals import league_changed, results_changed
 
 
 @receiver(results_changed)
-def follow_results(league: League, games: Sequence[int], **_: Any) -> None:
+def follow_results(league: League, games: Sequence[int], played: bool = False, **_: Any) -> None:
     seasons = league.seasons.all()
     if len(games) == 1:
         seasons = seasons.filter(_bearing_on(games[0]))
     for season in seasons:
-        _follow(season, new_result=True)
+        _follow(season, new_result=True, played=played)
 
 
 def _bearing_on(game: int) -> Q:
@@ -54,10 +54,10 @@ def _drawn_for_others(season: Season) -> bool:
     return seats.count() != season.legs * people * (people - 1)
 
 
-def _follow(season: Season, new_result: bool = False) -> None:
+def _follow(season: Season, new_result: bool = False, played: bool = False) -> None:
     if season.scheduled and season.lock():
         advance(season, corrected=new_result)
-        if new_result:
+        if played:
             note_play(season)
         season_changed.send(Season, season=season)
     counting.count_season.enqueue([season.pk])

@@ -12,8 +12,11 @@ from games.engine.rules.events import Event, GameEnded, TurnEnded, TurnPassed
 from games.engine.rules.kaps import Kap
 from games.engine.rules.legal_moves import legal_moves
 from games.engine.rules.table import Table
+from replays.rulings.edits import MAX_EDITS, Edit, InsertMove, RemoveMoves
 from replays.rulings.proposal import Proposal
 from replays.rulings.revision import GameRevision
+
+MOST_REJOININGS = 5
 
 
 class Spot(NamedTuple):
@@ -104,6 +107,34 @@ def rejoining(proposal: Proposal, start: int) -> Rejoining | None:
         table_set(table, goal.turn.seat, False, moved, found, [seat.boards for seat in goal.seats]),
         [item.key for item in ruled.items[start:stop] if not isinstance(item.move, lasting)],
     )
+
+
+def mended(proposal: Proposal) -> Proposal | None:
+    """With the edits added that get past every move which no longer fits, if the game is then as over as it was.
+
+    Later turns are rejoined. In the last turn there is none to rejoin, so such moves are taken out.
+    """
+    for _ in range(MOST_REJOININGS + 1):
+        ruled = proposal.ruled
+        illegal = [each for each in ruled.decided(ruled.kept) if each.refusal]
+        if not illegal:
+            finished = ruled.table_before(len(ruled.items)).finished
+            return proposal if finished == proposal.recorded.line.finished else None
+        if any(_is_edited(proposal, each) for each in illegal):
+            return None
+        edits: list[Edit] = [RemoveMoves([each.key for each in illegal])]
+        if (found := rejoining(proposal, illegal[0].number - 1)) and found.replaced:
+            edits = [InsertMove(found.move, illegal[0].key), RemoveMoves(found.replaced)]
+        if len(proposal.edits) + len(edits) > MAX_EDITS:
+            return None
+        proposal = Proposal(proposal.game, proposal.version, [*proposal.edits, *edits])
+    return None
+
+
+def _is_edited(proposal: Proposal, decided: DecidedMove) -> bool:
+    """A move that the referee has changed or added is for them to put right."""
+    at = proposal.recorded.positions.get(decided.key)
+    return at is None or decided.move != proposal.recorded.items[at].move
 
 
 def closing_passes(revision: GameRevision) -> list[m.EndTurn]:

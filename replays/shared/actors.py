@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Mapping
 from uuid import UUID
 
+from django.db.models import Q
+
 from games.access.models import Scope
 from games.engine.log.entries import Actor
 from games.engine.rules.narration import listed
@@ -44,8 +46,9 @@ def _names(game: Game, ids: list[UUID]) -> dict[Actor, str]:
     if game.imported_signer:  # a log from outside can cite any id, and must not learn other leagues' people's names
         accounts = accounts.filter(memberships__league=game.league)
     tokens = game.league.grants.of(Scope.TOKEN).filter(pk__in=ids).exclude(label="")
+    links = game.league.grants.filter(Q(game=game, scope=Scope.SCORING_LINK) | Q(scope=Scope.TONIGHT_LINK), pk__in=ids)
     return {
         **{Actor("account", account.pk): account.username for account in accounts},
         **{Actor("token", token.pk): f"API token “{token.label}”" for token in tokens},
-        **{Actor("link", link.pk): f"Link: {link}" for link in game.grants.scoring_links().filter(pk__in=ids)},
+        **{Actor("link", link.pk): f"Link: {link}" for link in links},
     }

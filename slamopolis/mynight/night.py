@@ -4,11 +4,10 @@ from collections import Counter
 from dataclasses import dataclass, replace
 from datetime import timedelta
 from functools import cached_property
-from hashlib import sha256
 from typing import NamedTuple
 from uuid import UUID
 
-from django.db.models import Case, Count, IntegerField, Max, OuterRef, Q, QuerySet, Subquery, When
+from django.db.models import Count, Max, Q, QuerySet
 from django.utils import timezone
 
 from games.catalogue import tubes
@@ -23,19 +22,18 @@ from games.nights.reports.reporting import Said, TableReports
 from games.people.merging import seats_of
 from games.people.players import rows_of
 from games.seasons import playing
-from games.seasons.models import Fixture, FixtureSeat, Season
+from games.seasons.models import Fixture, Season
 from games.seasons.schedule import Match, State, matches
 from games.seasons.standings import Row, standings
 from games.store.log.models import Game, Status
 from games.store.projector.models import Seat
 from games.store.projector.reading import with_seats
 from games.store.service.callers import Caller
-from games.venue.models import Clock
 from replays.agreements import agreeing
 from replays.agreements.agreeing import Waiting
 from replays.receipts.models import SignOff
+from slamopolis.mynight.version import LATEST_GAMES, version_of
 
-LATEST_GAMES = 5
 ASKED_FOR = timedelta(days=7)  # how long a game asks to be signed off
 
 
@@ -100,30 +98,7 @@ class MyNight:
 
     @cached_property
     def version(self) -> str:
-        """Changes with the player's table and games. Every phone asks every few seconds, so it builds no objects."""
-        own = FixtureSeat.objects.filter(entrant__player__in=rows_of(self.player), round__season__ended=False)
-        tables = Fixture.objects.filter(pk__in=own.values("fixture")).values_list(
-            *("pk", "round__night", "table", "waiting", "game", "reports", "referee_call__at"),
-            *("seats__entrant", "seats__absent", "seats__vacated", "seats__entrant__withdrawn"),
-            *("round__called", "called_to"),
-        )
-        latest = self.all_games.order_by("-played_at", "-id").values("pk")[:LATEST_GAMES]
-        games = Game.objects.filter(pk__in=latest).values_list(
-            *("pk", Case(When(status=Status.PLAYING, then=0), default="version", output_field=IntegerField())),
-            Subquery(Clock.objects.filter(game=OuterRef("pk")).values("stamp")),
-            *("sign_offs", "disputes", "disputes__state"),
-            *("proposed_correction", "proposed_correction__agreed", "proposed_correction__declined_by"),
-        )
-        facts = sorted(map(str, [*tables, *games, self.today, self.league.archived, self._in_the_hall(own)]))
-        return sha256("".join(facts).encode()).hexdigest()[:16]
-
-    def _in_the_hall(self, own: QuerySet[FixtureSeat]) -> object:
-        """Other tables' news reaches only those in the queue, or each result would have every phone draw again."""
-        if not (night := self.tonight):
-            return None
-        queued = own.filter(round__called=True, fixture__called_to=None, fixture__game=None).exists()
-        times = list(night.times.filter(fixture__in=own.values("fixture")).values_list("minutes", "ends_after"))
-        return self.here, night.chosen_id, times, night.seconds_run, night.running_since, queued and night.stamp
+        return version_of(self.player)
 
     @cached_property
     def _fixtures(self) -> list[Match]:

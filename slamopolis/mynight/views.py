@@ -1,10 +1,11 @@
 """The page, and its buttons. Each leads back to it, with what happened in a line at the top."""
 
+from time import monotonic
 from uuid import UUID
 
 from django import forms
 from django.contrib import messages
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseBase, HttpResponseNotModified
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
@@ -18,6 +19,7 @@ from games.access.refusals import refusal_as_message
 from games.catalogue import tubes
 from games.common.paging import page_of
 from games.engine.rejections import Rejected, Stale
+from games.leagues.models import Player
 from games.nights import attendance, hall
 from games.nights.reports import reporting
 from games.nights.reports.forms import ScoreForm
@@ -28,8 +30,12 @@ from games.venue.live import tagged
 from replays.receipts import signing_off
 from slamopolis.mynight import night
 from slamopolis.mynight.night import MyNight
+from slamopolis.mynight.version import MOST_PHONES, version_of
 
 GAME_CHANGED = "The game has changed. Look at it again."
+ADMITTED_FOR = 20  # seconds
+
+_admitted: dict[object, tuple[float, Player | None]] = {}
 
 
 class VersionForm(forms.Form):
@@ -83,9 +89,21 @@ def my_night(request: PlayerRequest) -> HttpResponse:
 
 
 @require_safe
+def version(request: HttpRequest, league: str, player: UUID) -> HttpResponseBase:
+    """Working out who is asking is half of a poll's cost. So a phone that was let in a moment ago is told "no change"
+    on the strength of that, and nothing more."""
+    until, known = _admitted.get((request.session.session_key, player), (0, None))
+    if known and monotonic() < until and request.headers.get("If-None-Match") == f'"{version_of(known)}"':
+        return HttpResponseNotModified()
+    return _version(request, league=league, player=player)
+
+
 @player_page
-def version(request: PlayerRequest) -> HttpResponse:
-    tag = MyNight(request.player, request.caller).version
+def _version(request: PlayerRequest) -> HttpResponse:
+    if len(_admitted) >= MOST_PHONES:
+        _admitted.clear()
+    _admitted[request.session.session_key, request.player.pk] = monotonic() + ADMITTED_FOR, request.player
+    tag = version_of(request.player)
     return tagged(request, tag, lambda: {"version": tag})
 
 

@@ -69,6 +69,8 @@ def test_it_applies_when_the_last_player_agrees_and_is_logged_as_theirs(club, ga
     assert circles(game) == [9, 12, 3] and not verify_game(game).faults
     agreed = [Agreement(each.player.pk, Actor("pass", each.player.pk)) for each in (ada, bo, cy)]
     assert repository.entries(game)[-1].correction.agreed == agreed
+    listed = club.client("player").get("/leagues/club/games/").text
+    assert "Players agreed a change" in listed and "Ruled on" not in listed
     for page in ("audit", "disputes"):
         text = club.client("player").get(f"/games/{game.uuid}/{page}/").text
         assert (

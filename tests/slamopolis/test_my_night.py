@@ -4,6 +4,7 @@ import pytest
 from django.urls import reverse
 from msgspec import to_builtins
 
+from games.access import grants
 from games.catalogue.models import Tube
 from games.engine.bots.simulate import simulate
 from games.engine.log.entries import Actor, Aside
@@ -110,6 +111,19 @@ def test_the_version_changes_with_what_the_page_shows_but_not_with_each_move(clu
     seen.append(version())
     bo.api.post(f"/api/v1/games/{game.uuid}/disputes/", {"claim": "No", "step": "2"}, "application/json")
     assert len({*seen, version()}) == 7
+
+
+def test_no_change_costs_four_queries_and_a_stopped_pass_hears_nothing_else(
+    club, fixture, ada, bo, django_assert_num_queries
+):
+    url = ada.url("my-night-version")
+    seen = {"If-None-Match": ada.browser.get(url)["ETag"]}
+    with django_assert_num_queries(4):
+        assert ada.browser.get(url, headers=seen).status_code == 304
+    assert bo.browser.get(url, headers=seen).status_code == 404
+    grants.revoke(club.league.grants.filter(player=ada.player))
+    start(bo, fixture)
+    assert ada.browser.get(url, headers=seen).status_code == 404
 
 
 def test_both_players_start_the_one_game_and_score_it_even_where_live_games_are_hidden(club, fixture, ada, bo):

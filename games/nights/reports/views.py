@@ -11,6 +11,7 @@ from games.access.pages import LeagueRequest, league_page
 from games.access.refusals import refusal_as_message, refusal_on
 from games.leagues.roles import Role
 from games.nights import hall
+from games.nights.pages import tonight_page
 from games.nights.reports import reporting
 from games.nights.reports.forms import ScoreForm
 from games.seasons.schedule import find_fixture
@@ -25,7 +26,7 @@ def waiting(request: LeagueRequest) -> HttpResponse:
     return render(request, "reports/waiting.html", {"tables": reporting.waiting(request.league)})
 
 
-@league_page(Role.REFEREE)
+@tonight_page(Role.REFEREE)
 def table_reports(request: LeagueRequest, fixture: UUID) -> HttpResponse:
     found = find_fixture(request.league, fixture)
     table = reporting.state_of(found)
@@ -39,7 +40,7 @@ def table_reports(request: LeagueRequest, fixture: UUID) -> HttpResponse:
 
 
 @require_POST
-@league_page(Role.REFEREE)
+@tonight_page(Role.REFEREE)
 def discard(request: LeagueRequest, fixture: UUID, player: UUID) -> HttpResponse:
     with refusal_as_message(request, "The report is thrown away."):
         reporting.withdraw(find_fixture(request.league, fixture), request.caller, player)
@@ -47,7 +48,7 @@ def discard(request: LeagueRequest, fixture: UUID, player: UUID) -> HttpResponse
 
 
 @require_POST
-@league_page(Role.REFEREE)
+@tonight_page(Role.REFEREE)
 def answer_call(request: LeagueRequest, fixture: UUID) -> HttpResponse:
     with refusal_as_message(request, "The call is answered."):
         reporting.answer_call(find_fixture(request.league, fixture), request.caller)

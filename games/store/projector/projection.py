@@ -18,7 +18,7 @@ Part = TypeVar("Part", Seal, Seat, Snapshot)
 
 PROJECTED = (
     *("version", "head", "moves", "undone", "ruled_through", "status", "played_at", "ended_at"),
-    *("player_ids", "tube_size", "rule_options", "simulated", "origin"),
+    *("player_ids", "tube_size", "rule_options", "simulated", "origin", "agreed"),
 )
 
 
@@ -63,7 +63,7 @@ def advance(game: Game, entry: Entry, finished: bool) -> None:
     game.version, game.moves = entry.number, entry.after + len(entry.steps)
     game.undone = entry.undone_after(game.undone)
     if correction and correction.is_ruling:
-        game.ruled_through = game.moves
+        game.ruled_through, game.agreed = game.moves, correction.kind == "agreed"
     void = game.status == Status.VOID if entry.void is None else entry.void
     game.status = Status.VOID if void else Status.FINISHED if finished else Status.PLAYING
     game.ended_at = (game.ended_at or entry.at) if finished else None
@@ -88,7 +88,7 @@ def seats_of(game: Game, setup: Setup, result: list[Placed] | None) -> list[Seat
 def project(game: Game, entries: Sequence[Entry], head: str, texts: Mapping[str, str]) -> Projection:
     """Projects a whole log afresh, setting the projected fields of `game` and saving nothing."""
     game.undone, game.ruled_through, game.status, game.ended_at = 0, None, Status.PLAYING, None
-    line = line_of(entries[:1])
+    line, game.agreed = line_of(entries[:1]), False
     written_in: list[int] = []
     for entry in entries:
         line.extend(entry)

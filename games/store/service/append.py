@@ -169,7 +169,7 @@ def _commit(
         elif snapshots:
             Snapshot.objects.bulk_create(projection.of_game(game, snapshots))
         if counts:  # after an aside too, as the statistics are kept by version
-            results_changed.send(Game, league=game.league, games=[game.pk])
+            results_changed.send(Game, league=game.league, games=[game.pk], played=Status.PLAYING in (was, game.status))
         if counts or (first.correction and first.correction.is_ruling):
             game_changed.send(Game, game=game, entry=first, was=was)
 

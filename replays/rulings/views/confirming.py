@@ -21,7 +21,7 @@ from replays.rulings.forms.game import ConfirmForm
 from replays.rulings.forms.turns import AwardScoreForm
 from replays.rulings.preview import RulingPreview, preview
 from replays.rulings.proposal import make_ruling
-from replays.rulings.repairs import closing_passes, rejoining
+from replays.rulings.repairs import closing_passes, mended, rejoining
 from replays.rulings.revision import revision_of
 
 
@@ -32,18 +32,21 @@ def review(request: GameRequest, editor: RulingEditor) -> HttpResponse:
         editor.carry_over()
         editor = RulingEditor(request)
     shown, disputes = preview(editor.proposal), list(open_disputes(game))
-    touched = {each.step for each in shown.edited} | {each.step for each in shown.confrontations}
-    if shown.before != shown.after:
+    mend = mended(editor.proposal) if shown.illegal else None
+    outcome = preview(mend) if mend else shown
+    touched = {each.step for each in outcome.edited} | {each.step for each in outcome.confrontations}
+    if outcome.before != outcome.after:
         touched.add("")  # a dispute of a bare result
     ticked = [each.id for each in disputes if each.step in touched]
     confirming = request.method == "POST" and "carry_over" not in request.POST
     initial = {"version": editor.draft.version, "reason": request.POST.get("reason", "")}
     form = ConfirmForm(request.POST if confirming else None, disputes, ticked, initial=initial)
-    if _confirmed(request, form, editor.draft.edits, editor):
+    if _confirmed(request, form, mend.edits if mend and "mend" in request.POST else editor.draft.edits, editor):
         if shown.kind == "stand":
             return redirect("disputes", game.uuid)
         return redirect(f"{reverse('compare', args=[game.uuid])}?ruling={game.version}")
-    context = {"editor": editor, "preview": shown, "form": form, "names": editor.revision.names}
+    context = {"editor": editor, "preview": outcome, "form": form, "names": editor.revision.names}
+    context |= {"illegal": shown.illegal, "mended": bool(mend)}
     context["suggested"] = _usual_reason(editor.draft.edits)
     return render(request, "rulings/preview.html", context | _next_steps(editor, shown))
 

@@ -1,4 +1,4 @@
-from games.nights import attendance, hall, running
+from games.nights import attendance, hall, phones, running
 from games.seasons import organising
 from games.seasons.models import Fixture
 from tests.addresses.walk import Rule
@@ -27,6 +27,12 @@ def fixture(world):
     return {"fixture": Fixture.objects.filter(round__season=hall.latest(world.league).chosen).first().pk}
 
 
+def code(world):
+    night(world)
+    path = phones.new_code(hall.current(world.league), world.club.caller("organiser"))[1]
+    return {"secret": path.split("/")[-2]}
+
+
 def call(arguments=night, **methods):
     return Rule(**methods, arguments=arguments, page=False)
 
@@ -37,6 +43,9 @@ RULES = {
     "tonight-act": Rule(post="referee", arguments=night),
     "tonight-slip": Rule(get="referee", post="referee", arguments=fixture),
     "tonight-end": Rule(get="organiser", post="organiser", arguments=night),
+    "tonight-phone": Rule(get="organiser", post="organiser", arguments=night, page=False),
+    "tonight-link": Rule(get="visitor", post="visitor", arguments=code),
+    "api-night-phones": call(post="organiser", delete="organiser"),
     "scoreboard-night": call(get="player"),
     "api-night": call(get="referee", post="organiser", patch="organiser", delete="organiser"),
     "api-night-players": call(post="organiser"),

@@ -68,3 +68,15 @@ def test_another_season_of_the_same_name_stops_the_import(organiser):
     organiser.create("open")
     with pytest.raises(Unloadable, match="has another season called Spring"):
         section.load(organiser.league, data, None)
+
+
+def test_a_player_who_left_and_has_missed_nothing_is_imported_so(organiser, installation, tmp_path):
+    organiser.schedule("round_robin", 4)
+    organiser.play_round(1)
+    organiser.withdraw("Di")
+    organiser.correct(organiser.league.games.first(), 1, 2)
+    write_folder(Export(organiser.league), tmp_path / "out", lambda share: None)
+    installation.run("import", "club", tmp_path / "out", "--create")
+    installation.run("export", "club", "--out", tmp_path / "again")
+    there, back = ((tmp_path / name / "sections/seasons.json").read_text() for name in ("out", "again"))
+    assert there == back and not organiser.season.entrants.get(withdrawn=True).missed_play

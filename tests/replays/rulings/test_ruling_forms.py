@@ -129,12 +129,12 @@ def test_an_illegal_answer_is_explained_on_the_form(referee):
 
 def test_illegal_moves_bar_confirming_until_each_is_dealt_with(referee):
     page = referee.fill(referee.url("ruling-move", step="11"), defender=[token("b1")])
-    assert "5 moves become illegal" in page
+    assert "5 moves no longer fit" in page
     assert "can send only their own waiting Kaps" in referee.confirm() and referee.game.version == 16
-    assert "4 moves become illegal" in referee.fill(referee.url("ruling-move", step="12"))
+    assert "4 moves no longer fit" in referee.fill(referee.url("ruling-move", step="12"))
     assert "leaves a finished game unfinished" in referee.press("remove_illegal")
     referee.press("take_back")
-    assert "illegal move" not in referee.fill(referee.url("ruling-move", before="13", rejoin=1))
+    assert "no longer fit" not in referee.fill(referee.url("ruling-move", before="13", rejoin=1))
     referee.confirm()
     assert (referee.game.status, result(referee.game)) == ("finished", [("Ada", 2, 4), ("Bo", 1, 8)])
 
