@@ -43,7 +43,9 @@ def issue(season: Season, caller: Caller, number: int) -> list[IssuedCode]:
         if not tables:
             raise Rejected("round_finished", "Every table of this round has finished, so there is nothing to print.")
         if working(round.row).filter(table_code__fixture=tables[0].fixture).count() >= MAX_SHEETS:
-            raise Rejected("too_many_sheets", f"A round may have {MAX_SHEETS} sheets at once. Revoke its codes first.")
+            raise Rejected(
+                "too_many_sheets", f"A round may have {MAX_SHEETS} sheets at once. Switch off its codes first."
+            )
         morning = datetime.combine(round.night + timedelta(1), MORNING_AFTER, season.league.zone)
         until = max(morning, grants.in_hours(USUAL_HOURS))
         return [_new_code(match, caller, until) for match in tables]

@@ -54,7 +54,7 @@ def draw(season: Season, caller: Caller, number: int = 1, away: Collection[UUID]
     with changing(season, caller):
         drawn = season.rounds.count()
         if not season.scheduled:
-            raise Rejected("no_fixtures", "An open season has no fixtures: it counts every game between its dates.")
+            raise Rejected("no_fixtures", "An open season has no draw: it counts every game between its dates.")
         if season.is_casual:
             raise Rejected("no_draw", "A casual night has no draw: its players are paired from Tonight.")
         if number <= drawn:
@@ -179,7 +179,7 @@ def take_back(season: Season, caller: Caller, number: int) -> None:
             season, Fixture.objects.filter(round__season=season, round__number__gte=number, game__isnull=False)
         )
         if any(match.game for match in with_games):
-            raise Rejected("play_begun", "A game has been started, so the draw stands. Take it off its fixture first.")
+            raise Rejected("play_begun", "A game has been started, so the draw stands. Take it off its match first.")
         remove_rounds(season.rounds.filter(number__gte=number))
         if season.playoff_of:
             Season.objects.filter(pk=season.pk).delete()

@@ -87,7 +87,7 @@ def _fit_in(season: Season, late: list[Entrant]) -> None:
     if season.is_knockout and len(byes) < len(late):
         raise Rejected(
             "bracket_full",
-            "Once a knockout has begun, a late entrant needs a first-round bye to take, before that round is over. "
+            "Once a knockout has begun, a late player needs a first-round bye to take, before that round is over. "
             f"It has {len(byes)} left.",
         )
     for entrant, match in zip(late, byes, strict=False):
@@ -178,7 +178,9 @@ def reseed(season: Season, caller: Caller, order: Sequence[UUID]) -> None:
     """The players of `order` come first, and the rest keep their order behind them."""
     with changing(season, caller):
         if season.rounds.exists():
-            raise Rejected("already_drawn", "Seeds cannot change after the draw. Take the draw back first.")
+            raise Rejected(
+                "already_drawn", "The players’ order cannot change after the draw. Take the draw back first."
+            )
         wanted = {player: at for at, player in enumerate(order)}
         _number(sorted(entrants_of(season), key=lambda entrant: wanted.get(entrant.person.pk, len(order))))
 

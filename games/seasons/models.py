@@ -32,7 +32,7 @@ class Format(models.TextChoices):
 
 class OnTie(models.TextChoices):
     REPLAY = "replay", "They play again"
-    SEED = "seed", "The better seed goes through"
+    SEED = "seed", "The lower starting number goes through"
 
 
 class Presence(models.TextChoices):

@@ -25,12 +25,12 @@ from games.store.service.starting import store_result
 from games.venue.starting import from_toss, start_with_tubes
 
 _NOT_READY = {
-    State.WAITING: "This fixture is waiting for an earlier result.",
-    State.PLAYING: "This fixture’s game is in play.",
-    State.PLAYED: "This fixture has a result already.",
-    State.BYE: "This fixture is a bye.",
-    State.WALKOVER: "This fixture is a walkover.",
-    State.OFF: "Nobody is left to play this fixture.",
+    State.WAITING: "This match is waiting for an earlier result.",
+    State.PLAYING: "This match’s game is in play.",
+    State.PLAYED: "This match has a result already.",
+    State.BYE: "This match is a bye.",
+    State.WALKOVER: "This match is a walkover.",
+    State.OFF: "Nobody is left to play this match.",
 }
 
 
@@ -69,7 +69,7 @@ def start(fixture: Fixture, caller: Caller, first: UUID | None = None) -> Game:
         people = [entrant.person for entrant in match.present]
         at = next((at for at, person in enumerate(people) if first in (None, person.pk)), None)
         if at is None:
-            raise Rejected("not_at_table", "The winner of the toss must be one of this fixture’s players.")
+            raise Rejected("not_at_table", "The winner of the toss must be one of this match’s players.")
         names = [people[seat].name for seat in from_toss(len(people), at)]
         return _give(match, start_with_tubes(season.league, caller, names, season.tube_size))
 
@@ -91,7 +91,7 @@ def attach(fixture: Fixture, caller: Caller, game: Game) -> None:
             return
         require_ready(match)
         if game.league_id != season.league_id or game.status == Status.VOID:
-            raise Rejected("wrong_game", "A fixture needs one of the league’s games that is not void.")
+            raise Rejected("wrong_game", "A match needs one of the league’s games that is not void.")
         _give(match, game)
 
 
@@ -109,7 +109,7 @@ def mark_absent(fixture: Fixture, caller: Caller, player: UUID, absent: bool = T
         if match.game:
             raise Rejected("fixture_not_ready", _NOT_READY[match.state])
         if not (seats := [seat.pk for seat in match.seats if seat.entrant.person.pk == player]):
-            raise Rejected("not_at_table", "That player is not in this fixture.")
+            raise Rejected("not_at_table", "That player is not in this match.")
         fixture.seats.filter(pk__in=seats).update(absent=absent)
 
 
@@ -129,11 +129,11 @@ def require_ready(match: Match) -> None:
 
 def _give(match: Match, game: Game) -> Game:
     if {player.person.pk for player in players(game)} != {entrant.person.pk for entrant in match.present}:
-        raise Rejected("wrong_players", "That game is not between this fixture’s players.")
+        raise Rejected("wrong_players", "That game is not between this match’s players.")
     try:
         with transaction.atomic():
             Fixture.objects.filter(pk=match.fixture.pk).update(game=game)
     except IntegrityError:
-        raise Rejected("game_taken", "That game belongs to another fixture.") from None
+        raise Rejected("game_taken", "That game belongs to another match.") from None
     note_play(match.season)
     return game

@@ -161,7 +161,7 @@ class Match:
     def notes(self) -> list[str]:
         notes = [self.lapse] if self.lapse else []
         if self.season.is_knockout and self.state == State.PLAYED and len(self.leaders) > 1:
-            notes.append("The game was tied, so the better seed goes through.")
+            notes.append("The game was tied, so the lower starting number goes through.")
         if self.fixture.displaced and self.fixture.displaced.person.pk not in self.people:
             notes.append(f"{self.fixture.displaced.person} was drawn here until an earlier result changed.")
         return notes + self.clashes
@@ -173,8 +173,8 @@ class Match:
             return []
         return [
             f"{seat.entrant.person} played here, but after a correction "
-            f"{f'{winner.person} is the winner' if winner else 'there is no winner'} of their earlier fixture. "
-            "This game stands unless it is voided or taken off the fixture."
+            f"{f'{winner.person} is the winner' if winner else 'there is no winner'} of their earlier match. "
+            "This game stands unless it is voided or taken off the match."
             for seat in (self.seats if self.feeders and self.game else ())
             if (winner := self.feeders[seat.position].winner) != seat.entrant
         ]

@@ -66,6 +66,10 @@ class OwnGame:
         return self.game.status == Status.FINISHED and not self.sign_off and not self.game.league.archived
 
     @property
+    def has_review(self) -> bool:
+        return self.game.status == Status.FINISHED and self.game.moves > 0
+
+    @property
     def being_corrected(self) -> bool:
         return bool(self.correction and not self.correction.row.declined_by)
 

@@ -81,7 +81,7 @@ def _later_uses(job: ImportJob, added: Added) -> Iterator[tuple[Game, str]]:
     fixtures = Fixture.objects.filter(game__in=games).exclude(round__season__in=added.seasons)
     for fixture in fixtures.select_related("game", "round__season"):
         assert fixture.game
-        yield fixture.game, f"has been given to a fixture of {fixture.round.season.name}"
+        yield fixture.game, f"has been given to a match of {fixture.round.season.name}"
 
 
 def undo_import(job: ImportJob, caller: Caller, anyway: bool = False) -> None:

@@ -53,7 +53,7 @@ def remove(request: LeagueRequest, account: UUID) -> HttpResponse:
         outcome = "They lose their role, and the tokens, invitations, links, table codes and passes that they made "
         outcome += "stop working. Their account and their games stay. To come back they need a new invitation."
         if invitations_of(request.league).working().exclude(issued_by=account).exists():
-            outcome += " An open invitation would still let them join under another name: revoke any that they have."
+            outcome += " An open invitation would still let them join under another name: switch theirs off."
         back = reverse("member", args=[request.league.slug, account])
         return ask_first(request, f"Remove {name} from {request.league}?", outcome, "Remove from league", back)
     with refusal_as_message(request):

@@ -176,7 +176,7 @@ def drop_out(request: LeagueRequest, season: UUID, player: UUID) -> HttpResponse
         return redirect(back)
     name, drawn = entries.entrants_for(found, player)[0].person.name, found.rounds.exists()
     question, action = (f"Is {name} dropping out of", "Drop out") if drawn else (f"Remove {name} from", "Remove")
-    outcome = _after_drop_out(found) if drawn else "They can be entered again, as the last seed."
+    outcome = _after_drop_out(found) if drawn else "They can be entered again, at the end of the list."
     return ask_first(request, f"{question} {found}?", outcome, action, back)
 
 

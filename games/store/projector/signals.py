@@ -1,7 +1,8 @@
 from django.dispatch import Signal
 
 # Sent inside the transaction that finishes, reopens, corrects, voids or imports games, with `league` and `games`
-# (their primary keys). A receiver queues its work in that transaction. `played` is true when play has ended or begun again.
+# (their primary keys). A receiver queues its work in that transaction.
+# `played` is true when play has ended or begun again.
 results_changed = Signal()
 
 # Sent with `league`, likewise, when players are merged or unmerged or the league's time zone changes.

@@ -10,7 +10,9 @@ from django.utils import timezone
 from games.leagues.roles import Role
 from games.nights import hall, phones, running
 from games.people.members import set_role
-from tests.addresses.test_every_address import ask, rolled_back, turned_away
+from tests.addresses.test_every_address import turned_away
+from tests.addresses.test_isolation import ask
+from tests.addresses.test_odd_input import rolled_back
 from tests.addresses.walk import address, all_rules
 from tests.games.nights.evening import Evening
 from tests.games.seasons.organiser import Organiser

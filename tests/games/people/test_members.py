@@ -67,7 +67,9 @@ def test_the_only_organiser_cannot_go_by_any_door(club):
     assert role_of(club, "organiser") is None
 
 
-@pytest.mark.parametrize("button", ["Remove from league", "Unlink account", "Revoke token", "Revoke invitation"])
+@pytest.mark.parametrize(
+    "button", ["Remove from league", "Unlink account", "Switch off token", "Switch off invitation"]
+)
 def test_what_cannot_be_undone_says_what_will_happen_and_asks(club, button):
     organiser, account = club.client("organiser"), club.accounts["player"]
     player = club.league.players.create(name="Ada", account=account)
@@ -76,8 +78,12 @@ def test_what_cannot_be_undone_says_what_will_happen_and_asks(club, button):
     page, named, unchanged = {
         "Remove from league": (f"manage/members/{account.pk}", "Remove player from", account.memberships),
         "Unlink account": (f"players/{player.pk}/edit", "Unlink Ada", account.players),
-        "Revoke token": ("manage/tokens", "Revoke Script", Grant.objects.working().filter(pk=token.pk)),
-        "Revoke invitation": ("manage/invitations", "Revoke Chat", Grant.objects.working().filter(pk=invitation.pk)),
+        "Switch off token": ("manage/tokens", "Switch off Script", Grant.objects.working().filter(pk=token.pk)),
+        "Switch off invitation": (
+            "manage/invitations",
+            "Switch off Chat",
+            Grant.objects.working().filter(pk=invitation.pk),
+        ),
     }[button]
     [path] = re.findall(rf'href="([^"]*)">{button.split()[0]}', organiser.get(f"/leagues/club/{page}/").text)
     asked = organiser.get(path).text

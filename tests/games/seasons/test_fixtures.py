@@ -90,7 +90,7 @@ def test_an_existing_game_counts_for_one_fixture_between_its_own_players(organis
     assert organiser.points()[0] == ("Cy", 3)
 
     organiser.schedule("swiss", 4, name="Autumn")
-    with pytest.raises(Rejected, match="another fixture"):
+    with pytest.raises(Rejected, match="another match"):
         playing.attach(organiser.match("Ada", "Cy").fixture, organiser.caller, game)
     with pytest.raises(Rejected, match="organiser role"):
         playing.detach(fixture, organiser.club.caller("referee"))

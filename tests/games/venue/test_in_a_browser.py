@@ -82,7 +82,7 @@ def test_a_link_scores_against_the_clock_while_the_room_watches(club, game, visi
     expect(spectator.get_by_role("timer")).to_have_text("Time is up")
     assert [entry.actor.kind for entry in repository.entries(Game.objects.get(), 2)] == ["clock", "link"]
 
-    laptop.get_by_role("button", name="Revoke").click()
+    laptop.get_by_role("button", name="Switch off").click()
     expect(laptop.get_by_text("No longer works", exact=True)).to_be_visible()
     phone.reload()
     assert "/score/" not in phone.url.split("?")[0]

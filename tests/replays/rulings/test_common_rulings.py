@@ -24,7 +24,7 @@ def rule(page, game, move, *steps, clicks):
     page.evaluate("sessionStorage.clicks = 0")
     for step in steps:
         if isinstance(step, str):
-            with page.expect_navigation():
+            with page.expect_event("load"):
                 press(page, step)
         else:
             step()

@@ -98,7 +98,7 @@ def test_later_use_is_told_first(club, bring):
     playing.attach(organiser.match("Ada", "Bo").fixture, organiser.caller, given)
     organiser.correct(ruled, 3, 9)
     disputing.open_dispute(disputed, club.caller(), "", "Ed won", None)
-    told = ["(Cy, Ed) has been disputed", "(Cy, Di) has been ruled on", "(Ada, Bo) has been given to a fixture of Cup"]
+    told = ["(Cy, Ed) has been disputed", "(Cy, Di) has been ruled on", "(Ada, Bo) has been given to a match of Cup"]
 
     refusal, client = undo(club), club.client("organiser")
     assert (refusal.status_code, refusal.json()["code"]) == (409, "games_in_use")
