@@ -23,6 +23,7 @@ class Scope(models.TextChoices):
     SIGN_OFF_LINK = "sign_off_link"  # confirming the result of `game` as `player`
     PASS = "pass"  # reading the league, and taking part as `player`
     SHARE = "share"  # reading the one thing that `subject` names
+    TONIGHT_LINK = "tonight_link"  # running the night that is on, from a phone
 
 
 class Grants(models.QuerySet["Grant"]):

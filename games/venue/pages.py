@@ -105,7 +105,7 @@ class LinkForm(forms.Form):
         label="Who is it for?",
         max_length=MAX_NAME,
         required=False,
-        help_text="Such as “Table 3”. The audit page shows this beside every move that the link records.",
+        help_text="Such as “Table 3”. The game’s history shows this beside every move that the link records.",
     )
     hours = forms.IntegerField(label="Hours until it expires", min_value=1, max_value=MAX_HOURS, initial=USUAL_HOURS)
 

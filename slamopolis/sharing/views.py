@@ -95,7 +95,7 @@ class TimeForm(forms.Form):
     place = forms.CharField(
         max_length=MAX_NAME,
         required=False,
-        help_text="Whoever can see the fixtures or a calendar sees this and the times.",
+        help_text="Whoever can see the matches or a calendar sees this and the times.",
     )
     day = forms.DateField(
         label="Only on this day", widget=DayInput, required=False, help_text="Leave it empty to set the usual time."

@@ -116,7 +116,7 @@ def undo(request: LeagueRequest, job: UUID) -> HttpResponse:
             context = {
                 "question": "Undo this import all the same?",
                 "outcome": "Some of its games have been used since. Their disputes, rulings and sign-offs go with "
-                "them, and their fixtures are left without a result.",
+                "them, and their matches are left without a result.",
                 "action": "Undo the import",
                 "back": found.get_absolute_url(),
                 "uses": refusal.uses,

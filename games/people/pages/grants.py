@@ -80,7 +80,7 @@ def revoke_invitation(request: LeagueRequest, invitation: UUID) -> HttpResponse:
 def open_invitation(request: HttpRequest, secret: str) -> HttpResponseBase:
     """Opening it changes nothing, so a chat app that previews the link does not use it up."""
     if not (invitation := grants.find(Scope.INVITATION, secret)):
-        return spent_link(request, "The invitation has expired, been used or been revoked. Ask for a new one.")
+        return spent_link(request, "The invitation is too old, has been used or was switched off. Ask for a new one.")
     if not request.user.is_authenticated:
         return _sign_up(request, invitation)
     if invitation.closed_to.contains(account_of(request)):
@@ -148,6 +148,6 @@ def revoke_token(request: LeagueRequest, token: UUID) -> HttpResponse:
 def _revoke(request: LeagueRequest, among: Grants, grant: UUID, outcome: str, list_page: str) -> HttpResponse:
     back = reverse(list_page, args=[request.league.slug])
     if request.method != "POST":
-        return ask_first(request, f"Revoke {get_object_or_404(among, pk=grant)}?", outcome, "Revoke", back)
+        return ask_first(request, f"Switch off {get_object_or_404(among, pk=grant)}?", outcome, "Switch off", back)
     messages.success(request, f"{grants.revoke_one(among, grant)} no longer works.")
     return redirect(back)

@@ -121,7 +121,7 @@ def take_back(request: LeagueRequest, season: UUID, number: int) -> HttpResponse
             return redirect("season-playoff", request.league.slug, found.playoff_of_id)
         return redirect("season-rounds", request.league.slug, season)
     question = f"Take back the draw of {find_round(found, number).name.lower() if found.is_swiss else found}?"
-    outcome = "Its fixtures go for good, with their dates, absences and table codes. "
+    outcome = "Its matches go for good, with their dates, absences and table codes. "
     outcome += "The season’s table decides the crown again." if found.playoff_of_id else "The players stay entered."
     return ask_first(request, question, outcome, "Take back the draw", _round_url(request, season, number))
 
@@ -138,9 +138,9 @@ def revoke(request: LeagueRequest, season: UUID, number: int) -> HttpResponse:
     )
     return ask_first(
         request,
-        f"Revoke the table codes of round {find_round(found, number).number}?",
+        f"Switch off the table codes of round {find_round(found, number).number}?",
         outcome,
-        "Revoke the codes",
+        "Switch off the codes",
         back,
     )
 

@@ -68,6 +68,7 @@ class Game(models.Model):
     moves = models.PositiveIntegerField(default=0)
     undone = models.PositiveIntegerField(default=0)  # how many undos can be redone
     ruled_through = models.PositiveIntegerField(null=True)  # the moves that stood after the latest ruling
+    agreed = models.BooleanField(default=False, db_default=False)  # that was its players' agreed correction
     status = models.CharField(max_length=8, choices=Status, default=Status.PLAYING)
     played_at = models.DateTimeField()
     ended_at = models.DateTimeField(null=True)

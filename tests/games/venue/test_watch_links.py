@@ -109,5 +109,5 @@ def test_the_room_follows_a_private_league_until_the_link_is_revoked(club, game,
     phone.get_by_role("link", name="All games").tap()
     expect(phone.locator(".board-game")).to_have_attribute("href", reverse("live", args=[game.uuid]))
 
-    laptop.get_by_role("button", name="Revoke").click()
+    laptop.get_by_role("button", name="Switch off").click()
     expect(phone.locator("#connection")).to_contain_text("no longer")

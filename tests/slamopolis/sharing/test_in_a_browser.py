@@ -24,7 +24,7 @@ def test_the_club_embeds_four_things_and_stops_one(club, organiser, visit, club_
     organiser.schedule("knockout", ["Ada Lovelace", "Bo", "Cy"])
     game = club.store(simulate(1, tube_size=10))
     page, lines = visit("organiser", "/leagues/club/manage/share/"), []
-    for choice in ("Standings", "Fixtures", "Bracket", "The latest game"):
+    for choice in ("Standings", "Matches", "Bracket", "The latest game"):
         page.get_by_role("link", name=choice, exact=True).click()
         page.get_by_role("button", name="Make a link").click()
         lines.append(page.get_by_label("On the club’s site").input_value())

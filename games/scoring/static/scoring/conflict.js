@@ -19,7 +19,7 @@ export function conflictPanel({ after, ours, theirs, ruled, choices, why_not_our
     title: "Which moves are right?",
     paused: true,
     body: [
-      el("p", "small", `${whyNot || cause} The moves that you do not keep can still be read in the audit.`),
+      el("p", "small", `${whyNot || cause} The moves that you do not keep can still be read in the game’s history.`),
       el("div", "two-lines", line("On this phone", after, ours), line("Saved", after, theirs)),
     ],
     actions: choices.map((choice) => CHOICES[choice] && button(CHOICES[choice], { id: `keep:${choice}`, run: () => choose(choice) })),
