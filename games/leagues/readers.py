@@ -36,6 +36,12 @@ def short_names() -> bool:
     return _reader.get().short_names
 
 
+def league_is_public() -> bool:
+    """Whether the request has turned out to be about a public league."""
+    league = _reader.get().league
+    return bool(league and league.public)
+
+
 def admit(league: Settings, known: bool) -> None:
     """Says which league the request is about, and whether the league knows the caller."""
     if (reader := _reader.get()).of_request:
