@@ -111,6 +111,12 @@ class Endpoint(APIView):
         return Paged([shape(row) for row in page.items], page.next, page.previous)
 
 
+class Download(Endpoint):
+    def perform_content_negotiation(self, request: Request, force: bool = False) -> Any:
+        """A client that accepts only the file's type still gets it, and a problem as JSON."""
+        return super().perform_content_negotiation(request, force=True)
+
+
 def matching(rows: QuerySet[M], **filters: object) -> QuerySet[M]:
     """Applies the filters that were given: None is one that was left out."""
     return rows.filter(**{name: value for name, value in filters.items() if value is not None})

@@ -4,7 +4,7 @@ from datetime import date, datetime, time
 from typing import Annotated, Literal
 from uuid import UUID
 
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 from django.http import Http404
 from msgspec import Meta, Struct, structs
 
@@ -13,6 +13,7 @@ from games.api.endpoints import Endpoint, Paged, Paging, matching, operation, sh
 from games.engine.rejections import Rejected
 from games.engine.rules.record import Record
 from games.engine.rules.summary import Summary, summary
+from games.leagues.models import League
 from games.leagues.roles import Role
 from games.store.log.models import Game, Status
 from games.store.projector import reading, table_cache, tables
@@ -77,6 +78,16 @@ def listed(game: Game, seats: list[Seat] | None = None) -> GameListed:
     )
 
 
+def played_between(games: QuerySet[Game], league: League, since: date | None, until: date | None) -> QuerySet[Game]:
+    """The days are the league's own, and both count."""
+
+    def moment(day: date | None, at: time) -> datetime | None:
+        # The ends of the calendar overflow when they are moved to another zone.
+        return day and datetime.combine(min(max(day, date(1000, 1, 1)), date(9000, 1, 1)), at, league.zone)
+
+    return matching(games, played_at__gte=moment(since, time.min), played_at__lte=moment(until, time.max))
+
+
 class Games(Endpoint):
     @operation(query=GameFilters, answer=Paged[GameListed], name="games_list")
     def get(self, query: GameFilters) -> Paged[GameListed]:
@@ -85,15 +96,8 @@ class Games(Endpoint):
         if query.player:
             theirs = self.league.players.filter(Q(pk=query.player) | Q(merged_into=query.player))
             games = games.filter(pk__in=Seat.objects.filter(player__in=theirs).values("game"))
-        if query.since:
-            games = games.filter(played_at__gte=self._moment(query.since, time.min))
-        if query.until:
-            games = games.filter(played_at__lte=self._moment(query.until, time.max))
+        games = played_between(games, self.league, query.since, query.until)
         return self.paged(reading.with_seats(games), query, listed, "-played_at", "-id")
-
-    def _moment(self, day: date, at: time) -> datetime:
-        # The ends of the calendar overflow when they are moved to another zone.
-        return datetime.combine(min(max(day, date(1000, 1, 1)), date(9000, 1, 1)), at, self.league.zone)
 
     @operation(Role.SCOREKEEPER, body=Record, answer=GameCreated, status=201, name="games_create")
     def post(self, body: Record) -> GameCreated:

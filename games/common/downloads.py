@@ -7,15 +7,16 @@ The page offers it with `{% include "parts/downloads.html" %}`, which keeps the 
 several tables, add `with table="kaps"` and read `request.GET["table"]`; `with url=…` links to another address.
 """
 
+import codecs
 import csv
 import io
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import date, datetime
-from itertools import chain
+from itertools import chain, islice
 
 from django.core.exceptions import BadRequest
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
 from django.utils import timezone
 from django.utils.http import content_disposition_header
 from openpyxl import Workbook
@@ -60,12 +61,25 @@ def download_as(kind: str, name: str, header: Sequence[str], rows: Rows) -> Http
     return HttpResponse(content, content_type=CONTENT_TYPES[kind], headers={"Content-Disposition": disposition})
 
 
+def streamed_csv(name: str, header: Sequence[str], rows: Rows) -> StreamingHttpResponse:
+    """For any number of rows. They are read after the request, so their times must be local already."""
+    headers = {"Content-Disposition": content_disposition_header(True, f"{name}.csv"), "Cache-Control": "no-store"}
+    return StreamingHttpResponse(_csv_parts(header, rows), content_type=CONTENT_TYPES["csv"], headers=headers)
+
+
 def as_csv(header: Sequence[str], rows: Rows) -> bytes:
-    text = io.StringIO()
-    csv.writer(text).writerows(
-        [defused(cell) if isinstance(cell, str) else _local(cell) for cell in row] for row in chain([header], rows)
-    )
-    return text.getvalue().encode("utf-8-sig")  # without the mark, Excel garbles accents
+    return b"".join(_csv_parts(header, rows))
+
+
+def _csv_parts(header: Sequence[str], rows: Rows) -> Iterator[bytes]:
+    yield codecs.BOM_UTF8  # without the mark, Excel garbles accents
+    lines = chain([header], rows)
+    while some := list(islice(lines, 500)):
+        text = io.StringIO()
+        csv.writer(text).writerows(
+            [defused(cell) if isinstance(cell, str) else _local(cell) for cell in row] for row in some
+        )
+        yield text.getvalue().encode()
 
 
 def as_xlsx(header: Sequence[str], rows: Rows) -> bytes:

@@ -2,15 +2,14 @@
 
 from datetime import datetime
 from io import BytesIO
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 from uuid import UUID
 
 from django.http import HttpResponseBase
 from django.shortcuts import get_object_or_404
 from msgspec import Meta, Struct
-from rest_framework.request import Request
 
-from games.api.endpoints import Endpoint, Paged, Paging, operation
+from games.api.endpoints import Download, Endpoint, Paged, Paging, operation
 from games.common import downloads
 from games.leagues.roles import Role
 from slamopolis.transfer import jobs
@@ -113,12 +112,6 @@ class ImportUndoing(Endpoint):
         found = get_object_or_404(self.league.imports, pk=job)
         undo_import(found, self.caller, body.anyway)
         return listed(found)
-
-
-class Download(Endpoint):
-    def perform_content_negotiation(self, request: Request, force: bool = False) -> Any:
-        """A client that accepts only the file's type still gets it, and a problem as JSON."""
-        return super().perform_content_negotiation(request, force=True)
 
 
 class LeagueExport(Download):

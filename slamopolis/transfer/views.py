@@ -14,6 +14,7 @@ from games.access.refusals import refusal_as_message
 from games.common import downloads
 from games.engine.rejections import Rejected
 from games.leagues.roles import Role
+from slamopolis.tables.rows import TABLES
 from slamopolis.transfer import jobs
 from slamopolis.transfer.answers import ORDERS, AllAnswers
 from slamopolis.transfer.export import ROWS, zip_download
@@ -145,7 +146,7 @@ def template(request: LeagueRequest, sheet: str) -> HttpResponse:
 
 @league_page(Role.ORGANISER)
 def export(request: LeagueRequest) -> HttpResponse:
-    return render(request, "transfer/export.html", {"sheets": KINDS.values()})
+    return render(request, "transfer/export.html", {"sheets": KINDS.values(), "tables": TABLES.values()})
 
 
 @league_page(Role.ORGANISER)
