@@ -7,6 +7,7 @@ from msgspec import json
 
 from games.common import pictures
 from games.engine.display.picker import Offer
+from games.leagues.fields import MembersChar
 from games.leagues.models import League, Player
 from games.leagues.names import MAX_NAME
 from games.store.log.models import Game
@@ -59,7 +60,7 @@ class Tube(models.Model):
 
     id = models.UUIDField(primary_key=True, default=uuid4, editable=False)
     player = models.ForeignKey(Player, models.CASCADE, related_name="tubes", db_index=False)
-    name = models.CharField(max_length=MAX_NAME)
+    name = MembersChar(max_length=MAX_NAME)
     key = models.CharField(max_length=32, editable=False)
     size = models.PositiveSmallIntegerField(default=0)  # the sum of its counts
     used_at = models.DateTimeField(auto_now=True)  # last changed, chosen or brought to a game
@@ -93,7 +94,7 @@ class BroughtTube(models.Model):
     id = models.UUIDField(primary_key=True, default=uuid4, editable=False)
     game = models.ForeignKey(Game, models.CASCADE, related_name="tubes", db_index=False)
     player = models.ForeignKey(Player, models.CASCADE, related_name="+")
-    name = models.CharField(max_length=MAX_NAME)
+    name = MembersChar(max_length=MAX_NAME)
     contents = models.BinaryField()  # `offers`, as JSON
 
     class Meta:

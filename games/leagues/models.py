@@ -14,7 +14,7 @@ from games.leagues.fields import HiddenFromWriter, MembersChar, MembersEmail
 from games.leagues.names import MAX_NAME, name_key, searchable, tidy
 from games.leagues.readers import short_names
 from games.leagues.roles import MEMBER_CHOICES, Role
-from games.leagues.short_names import Distinct, shortened
+from games.leagues.short_names import Distinct, is_automatic, shortened
 
 MAX_EMAIL = 254
 
@@ -201,7 +201,8 @@ class Player(models.Model):
         self.name, self.key = tidy(self.name), name_key(self.name)
         if renamed := self._naming() != self._stored:
             name, short, was_alias = self._stored
-            if self.short_name == short and (was_alias or self.erased or shortened(name) != shortened(self.name)):
+            outdated = is_automatic(short, name) and not is_automatic(short, self.name)
+            if self.short_name == short and (outdated or was_alias or self.erased):
                 self.short_name = ""
             _give_short_names(self.league_id, [self])
         super().save(*args, **kwargs)

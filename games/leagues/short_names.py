@@ -11,14 +11,18 @@ _EAST_ASIAN = "\u1100-\u11ff\u3005\u3040-\u30fa\u30fc-\u30ff\u3400-\u9fff\uac00-
 _SURNAME_FIRST = re.compile(f"[{_EAST_ASIAN}\U00020000-\U0003ffff]+")
 _KANA = re.compile("[\u3040-\u30ff]{1,3}")
 _ASIDE = re.compile(r"[(\[（].*?[)\]）]|[\"“].*?[\"”]|@\S*\.\S*")
-_BETWEEN_WORDS = re.compile(r"[\s._/@&+,;:·・，、()\[\]]+")
+_BETWEEN_WORDS = re.compile(rf"[\s\u200b._/@&+,;:·・，、()\[\]]+|(?<=[a-z])(?=[{_EAST_ASIAN}])")
 _INSIDE_A_WORD = re.compile(r"[-–—]|\d+")
 _NOT_SURNAMES = {"jr", "sr", "jnr", "snr", "junior", "senior", "ii", "iii", "iv"}
 _PREFIXES = {"Mc", "Mac", "De", "La", "Le"}
 
 
+def is_automatic(short: str, name: str) -> bool:
+    return re.sub(r" \(\d+\)$", "", short) == shortened(name)
+
+
 def shortened(name: str) -> str:
-    """ "Ada Lovelace" gives "Ada L.". One word stays as it is."""
+    """The given name and the surname's initial, as in "Ada L.". One word stays as it is."""
     name = tidy(name)
     words = _words(_ASIDE.sub(" ", name)) or _words(name)
     lettered = [word for word in words if _initial(word)]
@@ -28,6 +32,8 @@ def shortened(name: str) -> str:
         return _given_name(lettered)[:MAX_SHORT]
     first, *rest = lettered if len(lettered) > 1 else _run_together(lettered[0])
     rest = [word for word in rest if word.casefold() not in _NOT_SURNAMES]
+    if not _SURNAME_FIRST.match(first):  # in "Ada 王" the initial would be the whole surname
+        rest = [word for word in rest if not _SURNAME_FIRST.match(word)]
     if not rest:
         return " ".join([first, *(word for word in words[1:2] if word.isdigit() and len(word) < 4)])[:MAX_SHORT]
     if first.isupper() and not rest[-1].isupper():  # "LOVELACE Ada", though "AJ Smith" and "LI Wei" look alike
@@ -47,7 +53,7 @@ def _initial(word: str) -> str:
 
 
 def _run_together(word: str) -> list[str]:
-    """ "AdaLovelace" and "ada-lovelace" are two words."""
+    """There are two words in "AdaLovelace" and in "ada-lovelace"."""
     parts = [part for part in _INSIDE_A_WORD.split(word) if _initial(part)]
     if len(parts) > 1:
         return parts
@@ -75,6 +81,6 @@ class Distinct:
         found = short
         while searchable(found) in self._taken:
             self._last[short] = self._last.get(short, 1) + 1
-            found = f"{short} ({self._last[short]})"
+            found = f"{short[:MAX_SHORT]} ({self._last[short]})"
         self._taken.add(searchable(found))
         return found

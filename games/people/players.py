@@ -9,7 +9,7 @@ from django.shortcuts import get_object_or_404
 
 from games.engine.rejections import Rejected
 from games.leagues.models import League, Player, is_email
-from games.leagues.names import name_key, searchable
+from games.leagues.names import name_key, searchable, tidy
 from games.leagues.roster import Roster
 from games.people.leagues import clean_name, locked_open
 from games.store.projector.signals import league_changed
@@ -69,15 +69,20 @@ def add_players(league: League, names: Sequence[str]) -> int:
 
 
 @transaction.atomic
-def change_player(league: League, player: UUID, name: str | None = None, email: str | None = None) -> Player:
+def change_player(
+    league: League, player: UUID, name: str | None = None, email: str | None = None, short_name: str | None = None
+) -> Player:
+    """An empty `short_name` is made from the name again."""
     person = person_in(locked_open(league), player)
-    old_name = person.name
+    old_name, old_short = person.name, person.short_name
+    if short_name is not None:
+        person.short_name = tidy(short_name)
     if email is not None and email != email_of(person):
         person.email = _clean_email(email)
         if not email:
             person.aliases.update(email="")
     _store(person, old_name if name is None else name)
-    if person.name != old_name:
+    if (person.name, person.short_name) != (old_name, old_short):
         league_changed.send(League, league=league)
     return person
 

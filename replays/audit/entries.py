@@ -15,6 +15,7 @@ from games.engine.log.history import is_ruling
 from games.engine.rules.events import Confronted
 from games.engine.rules.readback import move_of
 from games.engine.rules.table import SEAT_IDS, Table
+from games.leagues.readers import short_names
 from games.store.log import repository
 from games.store.log.files import body_of
 from games.store.log.models import Game
@@ -112,7 +113,7 @@ class AuditedLog:
             listed.title = _joined(_correction(entry), set_up if entry.setup else "", _result(entry))
             if entry.correction and entry.correction.reason:
                 sealed = self.found.texts.get(entry.correction.reason)
-                listed.reason = sealed.text if sealed else "(erased)"
+                listed.reason = sealed.text if sealed else "(for members only)" if short_names() else "(erased)"
             for each in decided:
                 later = self._names_by_step.get(each.key, {})
                 for kap in kaps_brought_in(each.move):

@@ -14,6 +14,7 @@ from games.engine.log.line import Line
 from games.engine.rules import events as e
 from games.leagues.models import linked_accounts
 from games.leagues.names import name_key
+from games.leagues.readers import short_names
 from games.store.log.models import Game
 from games.store.projector import reading
 from replays.audit.verification import Verification
@@ -118,7 +119,8 @@ def _of_entries(game: Game, found: Verification) -> Iterator[tuple[str, list[Cit
     yield "clock", _entries(late.number for early, late in pairwise(entries) if early.at - late.at > CLOCK_SLACK)
     yield "offline", _entries(entry.number for entry in entries if entry.waited is not None)
     yield "aside", _entries(entry.number for entry in entries if entry.aside)
-    yield "erased", _entries(entry.number for entry in entries if not set(cited_seals(entry)) <= found.texts.keys())
+    missing = (entry.number for entry in entries if not set(cited_seals(entry)) <= found.texts.keys())
+    yield "erased", _entries(() if short_names() else missing)  # a visitor is given no sealed text at all
 
 
 def _players_ids(game: Game) -> set[UUID]:

@@ -5,6 +5,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from games.common import pictures
+from games.leagues.fields import MembersChar, MembersText
 from games.leagues.models import League, Player
 from games.leagues.names import MAX_NAME
 from games.store.log import repository
@@ -26,8 +27,8 @@ class Remark(models.Model):
     id = models.UUIDField(primary_key=True, default=uuid4, editable=False)
     author = models.UUIDField(null=True, db_index=True)  # an account, token or pass's player; not kept by an import
     player = models.ForeignKey(Player, models.SET_NULL, null=True, related_name="+")
-    name = models.CharField(max_length=MAX_NAME, blank=True)
-    text = models.TextField(blank=True)
+    name = MembersChar(max_length=MAX_NAME, blank=True)
+    text = MembersText(blank=True)
     at = models.DateTimeField(default=timezone.now)
     version = models.PositiveIntegerField()
     head = models.CharField(max_length=64)

@@ -166,7 +166,9 @@ def _standings(result: list[SignedPlace], names: Sequence[str | None] = (None,) 
 def _log_verdict(file: Path, log: VerifiedLog) -> str:
     result = result_of(log.line)
     state = _standings(result, log.names) if result else "void" if log.line.void else "still in play"
-    erased = f" Erased since they were sealed: {len(log.erased)} of its names and reasons." if log.erased else ""
+    erased = (
+        f" Erased or left out since they were sealed: {len(log.erased)} of its names and reasons." if log.erased else ""
+    )
     facts = f"game {log.game}, {_entries(len(log.entries))} ({state})"
     return f"{file}: verified log of {facts}, signed by {log.signer}.{erased}"
 

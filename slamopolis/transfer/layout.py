@@ -36,6 +36,7 @@ class ExportedPlayer(Struct, omit_defaults=True):
     merged_into: UUID | None = None
     merged_through: UUID | None = None
     erased: bool = False
+    short_name: Name = ""
 
 
 class LeagueFile(Struct):

@@ -89,7 +89,7 @@ def import_league(state: ImportState, source: Source, created: bool) -> LeagueFi
         if player.merged_into and player.merged_into not in unmerged:
             raise BadFile(f"merges {quoted(player.name)} into a player whom it does not have")
         into = people.person(player.merged_into) if player.merged_into else None
-        people.join(player.id, player.name, player.email, into, player.erased)
+        people.join(player.id, player.name, player.email, into, player.erased, player.short_name)
     _chain_merges(people, file.players)
     _import_settings(state, file, created)
     return file

@@ -46,7 +46,13 @@ class ImportRoster(Roster):
         return player
 
     def join(
-        self, id: UUID, name: str | None, email: str = "", into: Player | None = None, erased: bool = False
+        self,
+        id: UUID,
+        name: str | None,
+        email: str = "",
+        into: Player | None = None,
+        erased: bool = False,
+        short_name: str = "",
     ) -> None:
         """Takes in a player whom logs cite by id. Where the league has that name, they become an alias of it."""
         if id not in self.by_id:
@@ -54,6 +60,7 @@ class ImportRoster(Roster):
             if not name or (erased and not into and self.find(name)):
                 name, erased = f"Erased player {id.hex[:8]}", True
             player = Player(id=id, league=self.league, name=name, key=name_key(name), email=email, erased=erased)
+            player.short_name = "" if erased else tidy(short_name)
             player.merged_into = into or self.find(name)
             self._add(player)
         self.met.add(self.person(id).id)

@@ -28,6 +28,8 @@ class LeagueShown(Struct):
     archived: bool
     options: Options
     corrections_need_referee: bool
+    full_names: bool
+    search_engines: bool
 
 
 class LeagueFilters(Paging):
@@ -48,6 +50,8 @@ class LeagueChanges(Struct, forbid_unknown_fields=True):
     name: Name | UnsetType = UNSET
     time_zone: Zone | UnsetType = UNSET
     public: bool | UnsetType = UNSET
+    full_names: bool | UnsetType = UNSET
+    search_engines: bool | UnsetType = UNSET
     hide_live: bool | UnsetType = UNSET
     corrections_need_referee: bool | UnsetType = UNSET
     archived: bool | UnsetType = UNSET

@@ -10,6 +10,7 @@ from msgspec import UNSET, Meta, Struct, UnsetType
 from games.api.endpoints import Endpoint, Paged, Paging, matching, operation
 from games.leagues.models import MAX_EMAIL, Player
 from games.leagues.roles import Role
+from games.leagues.short_names import MAX_SHORT
 from games.people import claims, merging, players
 from games.people.api.leagues import Name
 from games.people.api.members import Label
@@ -25,10 +26,11 @@ class PlayerNamed(Struct):
 
 
 class PlayerShown(PlayerNamed):
-    """Only organisers get `email` and `account`."""
+    """Only organisers get `email` and `account`. For a visitor, `name` is `short_name` unless the league shows more."""
 
     aliases: list[PlayerNamed]
     erased: bool
+    short_name: str
     email: str | UnsetType = UNSET
     account: UUID | UnsetType | None = UNSET
 
@@ -43,8 +45,11 @@ class PlayerWanted(Struct, forbid_unknown_fields=True):
 
 
 class PlayerChanges(Struct, forbid_unknown_fields=True):
+    """An empty `short_name` is made from the name again."""
+
     name: Name | None = None
     email: Email | None = None
+    short_name: Annotated[str, Meta(max_length=MAX_SHORT)] | None = None
 
 
 class ClaimShown(Struct):
@@ -86,7 +91,8 @@ def _named(player: Player) -> PlayerNamed:
 
 
 def player_shown(person: Player, caller: Caller) -> PlayerShown:
-    shown = PlayerShown(person.id, person.name, [_named(alias) for alias in person.aliases.all()], person.erased)
+    aliases = [_named(alias) for alias in person.aliases.all()]
+    shown = PlayerShown(person.id, person.name, aliases, person.erased, person.short_name)
     if caller.may_organise:
         shown.email, shown.account = players.email_of(person), person.account_id
     return shown
@@ -121,8 +127,9 @@ class OnePlayer(Endpoint):
 
     @operation(Role.ORGANISER, body=PlayerChanges, answer=PlayerShown, name="player_change")
     def patch(self, player: UUID, body: PlayerChanges) -> PlayerShown:
-        """Rename a player, or change their e-mail address."""
-        return player_shown(players.change_player(self.league, player, body.name, body.email), self.caller)
+        """Rename a player, or change their short name or e-mail address."""
+        changed = players.change_player(self.league, player, body.name, body.email, body.short_name)
+        return player_shown(changed, self.caller)
 
 
 class PlayerAccount(Endpoint):

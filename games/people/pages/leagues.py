@@ -27,7 +27,7 @@ class LeagueForm(forms.Form):
         help_text="It decides which day a late game belongs to.",
     )
     public = forms.BooleanField(
-        required=False, help_text="Anyone can read a public league's games, players' names and statistics."
+        required=False, help_text="Anyone can read a public league's games and statistics, with short names: Ada L."
     )
 
 
@@ -53,6 +53,16 @@ class NewLeagueForm(LeagueForm):
 
 
 class SettingsForm(LeagueForm):
+    full_names = forms.BooleanField(
+        label="Show visitors full names",
+        required=False,
+        help_text="Also on the big screen and in what you share, and with referees' reasons. Ask parents first.",
+    )
+    search_engines = forms.BooleanField(
+        label="Let search engines list it",
+        required=False,
+        help_text="Only while it is public. Otherwise they are asked to stay away.",
+    )
     hide_live = forms.BooleanField(
         label="Hide games until they end",
         required=False,

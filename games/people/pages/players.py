@@ -17,6 +17,7 @@ from games.common.paging import page_of
 from games.leagues.models import MAX_EMAIL
 from games.leagues.names import MAX_NAME
 from games.leagues.roles import Role
+from games.leagues.short_names import MAX_SHORT
 from games.people import merging
 from games.people.claims import make_claim, unlink_account, withdraw_claim
 from games.people.pages.support import ask_first
@@ -36,6 +37,16 @@ class PlayerForm(forms.Form):
     name = forms.CharField(max_length=MAX_NAME, widget=forms.TextInput({"autocomplete": "off"}))
     email = forms.EmailField(
         label="E-mail (optional)", max_length=MAX_EMAIL, required=False, help_text="Only organisers see it."
+    )
+
+
+class EditPlayerForm(PlayerForm):
+    field_order = ["name", "short_name"]
+    short_name = forms.CharField(
+        max_length=MAX_SHORT,
+        required=False,
+        widget=forms.TextInput({"autocomplete": "off"}),
+        help_text="What visitors and the big screen see. Empty it to have it made from the name again.",
     )
 
 
@@ -91,10 +102,14 @@ def new_players(request: LeagueRequest) -> HttpResponse:
 @league_page(Role.ORGANISER)
 def edit_player(request: LeagueRequest, player: UUID) -> HttpResponse:
     person = person_in(request.league, player)
-    form = PlayerForm(request.POST or None, initial={"name": person.name, "email": email_of(person)})
+    form = EditPlayerForm(
+        request.POST or None, initial={"name": person.name, "short_name": person.short_name, "email": email_of(person)}
+    )
     if form.is_valid():
         with refusal_on(form):
-            messages.success(request, f"{change_player(request.league, player, **form.cleaned_data)} is saved.")
+            saved = change_player(request.league, player, **form.cleaned_data)
+            differs = saved.short_name != saved.name and not request.league.full_names
+            messages.success(request, f"{saved} is saved." + f" Visitors see “{saved.short_name}”." * differs)
             return redirect("players", request.league.slug)
     return render(request, "people/edit_player.html", {"form": form, "player": person})
 
