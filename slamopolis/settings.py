@@ -108,6 +108,7 @@ MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "games.leagues.readers.Visitors",
+    "corsheaders.middleware.CorsMiddleware",
     "csp.middleware.CSPMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "slamopolis.limits.Limits",
@@ -164,6 +165,11 @@ CONTENT_SECURITY_POLICY = {
         "frame-ancestors": ["'none'"],
     }
 }
+# No origin is trusted: `games.api.cross_origin` allows each answer that anyone may read.
+CORS_URLS_REGEX = "^/api/"
+CORS_ALLOW_METHODS = ["GET", "HEAD"]
+CORS_ALLOW_HEADERS = ["if-none-match"]
+CORS_EXPOSE_HEADERS = ["ETag"]
 # A link's address holds its secret. "no-referrer" would also blank the Origin header, which the CSRF check needs.
 SECURE_REFERRER_POLICY = "strict-origin"
 DATA_UPLOAD_MAX_MEMORY_SIZE = MAX_BYTES

@@ -34,6 +34,7 @@ urlpatterns = [
     path("", include("slamopolis.transfer.urls")),
     path("", include("slamopolis.recaps.urls")),
     path("", include("slamopolis.sharing.urls")),
+    path("", include("slamopolis.tables.api")),
     path("", include("slamopolis.erasure.views")),
     path("", include("slamopolis.feed.api")),
     path("", include("slamopolis.inbox.urls")),

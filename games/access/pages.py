@@ -14,6 +14,7 @@ from games.access.lookup import find_game, find_league, find_player, sees_league
 from games.access.network import View, may_send_password
 from games.common.idempotency.requests import once_per_form
 from games.leagues.models import League, Player
+from games.leagues.readers import short_names
 from games.leagues.roles import Role
 from games.store.log.models import Game
 from games.store.service.callers import Caller
@@ -99,4 +100,8 @@ def context(request: HttpRequest) -> dict[str, object]:
     """`league_closed` is true for a link's holder, who sees what it opens and nothing else of the league."""
     found = {name: getattr(request, name) for name in ("league", "caller", "game", "player") if hasattr(request, name)}
     closed = "caller" in found and not sees_league(found["caller"], found["league"])
-    return found | {"league_closed": closed, "may_send_password": lambda: may_send_password(request)}
+    return found | {
+        "league_closed": closed,
+        "short_names": short_names,
+        "may_send_password": lambda: may_send_password(request),
+    }
