@@ -7,6 +7,7 @@ from statistics import fmean, stdev
 from msgspec import UNSET
 
 from games.engine.analyst.player import Analyst, next_moves
+from games.engine.analyst.plays import OTHER
 from games.engine.bots import confronting
 from games.engine.bots.cast import STYLES, Bot
 from games.engine.bots.players import choose
@@ -85,12 +86,32 @@ def advice_gain(start, moves, mistake, trials):
     return advantage(before, [mistake.better], [moves[mistake.move - 1]], mistake.seat, trials, mistake.move)
 
 
+def whole_advice_gain(start, moves, mistake, trials):
+    """Of the better move with those that complete it. Where the player committed first, a bot answers both plays."""
+    index, seat = mistake.move - 1, mistake.seat
+    before = after(start, moves[:index])
+    end = next(at for at in range(index, len(moves)) if not isinstance(moves[at], m.ToArmory | m.ToLine | m.BuyBoard))
+    choices = [mistake.better, *mistake.then], moves[index : end + 1]
+    if before.battle and before.battle.last_slam == seat:
+        role = "attacker" if before.battle.attacker.seat == seat else "defender"
+        choices = [[_answered(before, move, role, getattr(move, role))] for [move] in choices]
+    return advantage(before, *choices, seat, trials, index)
+
+
+def _answered(table, move, role, side):
+    """The move with that side's play changed, and answered by a bot if it is the first to commit."""
+    plays, other = {role: side}, OTHER[role]
+    leads = table.battle.last_slam == getattr(table.battle, role).seat
+    plays[other] = confronting.side_play(table, other, CAREFUL, Random(0), side) if leads else getattr(move, other)
+    return m.Confront(**plays, statements=confronting.statements(table, **plays) or UNSET)
+
+
 def blunders(start, moves, rng):
     """Bad moves made by rule: (kind, index, seat, the bad moves, the moves that they replace)."""
     table = start.copy()
     for index, move in enumerate(moves):
         if isinstance(move, m.Confront):
-            for kind, seat, bad in _bad_plays(table, move, rng):
+            for kind, seat, bad in _bad_plays(table, move):
                 yield kind, index, seat, [bad], [move]
         elif isinstance(move, m.Attack):
             seat = table.ids.index(move.attacker)
@@ -105,18 +126,14 @@ def blunders(start, moves, rng):
         play(table, move)
 
 
-def _bad_plays(table, move, rng):
+def _bad_plays(table, move):
     """The weakest Kap alone where the side had won, or all of them where it had lost."""
     winner = decide(table, move)[0].winner
     roles = {"attacker": (table.battle.attacker, m.AttackerPlay), "defender": (table.battle.defender, m.DefenderPlay)}
     for role, (side, shape) in roles.items():
         weakest = min(side.waiting, key=lambda kap, role=role: table.kaps[kap].points(role))
-        plays = {"attacker": move.attacker, "defender": move.defender}
-        plays[role], other = shape([weakest] if winner == role else side.waiting[:]), ({*roles} - {role}).pop()
-        if table.battle.last_slam == side.seat:
-            plays[other] = confronting.side_play(table, other, CAREFUL, rng, plays[role])
-        bad = m.Confront(**plays, statements=confronting.statements(table, **plays) or UNSET)
-        if bad != move and decide(table, bad)[0].winner == other and (winner == role or len(side.waiting) > 1):
+        bad = _answered(table, move, role, shape([weakest] if winner == role else side.waiting[:]))
+        if bad != move and decide(table, bad)[0].winner == OTHER[role] and (winner == role or len(side.waiting) > 1):
             yield "thrown" if winner == role else "all in", side.seat, bad
 
 
