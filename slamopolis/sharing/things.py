@@ -21,7 +21,7 @@ S = TypeVar("S")
 
 class Kind(models.TextChoices):
     STANDINGS = "standings"
-    FIXTURES = "fixtures"
+    FIXTURES = "fixtures", "Matches"
     BRACKET = "bracket"
     REPLAY = "replay"
     RECAP = "recap"

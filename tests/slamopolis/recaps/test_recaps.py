@@ -149,7 +149,9 @@ def test_each_highlight_opens_the_replay_at_its_moment(club):
     curve = [row[winner.position] for row in client.get(f"/api/v1/games/{comeback.game}/chances/").json()["chances"]]
     assert winner.name == comeback.name
     assert 100 * curve[move] == pytest.approx(comeback.value, abs=1)
-    assert curve[move] == pytest.approx(min(curve), abs=0.01)
+    outline = client.get(f"/api/v1/games/{comeback.game}/outline/").json()["moves"]
+    fought = [curve[number] for number, each in enumerate(outline, 1) if each["kind"] == "confrontation"]
+    assert curve[move] == pytest.approx(min(fought), abs=0.01)
     page = client.get(f"/leagues/club/recaps/{START}/").text
     assert all(f'href="{each.path}"' in page for each in found.values())
 
