@@ -64,7 +64,8 @@ class ScoreSent(Item[TableReports]):
 
     @classmethod
     def find(cls, reader: Reader) -> Iterator[Self]:
-        if reported := list(Report.objects.filter(game=None).values_list("fixture", flat=True)):
+        reports = Report.objects.filter(game=None, fixture__seats__entrant__player__in=reader.rows)
+        if reported := list(reports.values_list("fixture", flat=True)):
             for table in _own_tables(reader, fixture__in=reported):
                 if table.reports:
                     yield cls(reader, table, table.reports[0].report.pk, table.reports[0].report.at)

@@ -9,11 +9,12 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.urls import reverse
 from django.utils import timezone
 
+from games.access.lookup import sees_live
 from games.engine.log.entries import Entry
 from games.engine.log.line import Line
 from games.engine.log.receipt import result_of
 from games.leagues.models import Membership
-from games.store.log.models import Game
+from games.store.log.models import Game, Status
 from games.store.projector import tables
 from replays.disputes.disputing import open_disputes
 from replays.receipts.models import SignOff
@@ -53,8 +54,12 @@ class RulingMade(Item[UnreadRuling]):
     def find(cls, reader: Reader) -> Iterator[Self]:
         """Signing off afterwards shows that they have seen it."""
         signed = SignOff.objects.filter(game=OuterRef("game"), player__in=reader.rows, entries__gte=OuterRef("entry"))
-        rows = unread(reader).exclude(Exists(signed)).order_by("-pk")[: 2 * MOST_OF_A_KIND]
-        for key, row in list({(row.game_id, row.entry): row for row in rows}.items())[:MOST_OF_A_KIND]:
+        rows = unread(reader).exclude(Exists(signed)).order_by("-pk")
+        if not sees_live(reader.caller, reader.league):
+            rows = rows.filter(~Q(game__status=Status.PLAYING) | reader.sits_in())
+        # A member who disputed their own game has two rows.
+        once = {(row.game_id, row.entry): row for row in rows[: 2 * MOST_OF_A_KIND]}
+        for key, row in list(once.items())[:MOST_OF_A_KIND]:
             yield cls(reader, row, key, row.at)
 
     def mark_read(self) -> None:

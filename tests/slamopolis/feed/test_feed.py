@@ -1,6 +1,7 @@
 """A reader that resumes from its cursor gets every change once, in order."""
 
 import random
+import re
 from concurrent.futures import ThreadPoolExecutor
 from threading import Event
 
@@ -85,7 +86,7 @@ def test_an_ordinary_move_touches_neither_the_feed_nor_the_outbox(club):
     game = club.start(tube_size=20)
     with CaptureQueriesContext(connection) as queries:
         club.play(game, *simulate(1, tube_size=20).moves[:5])
-    assert len(queries) and not [each for each in queries if "feed_" in each["sql"] or "common_job" in each["sql"]]
+    assert len(queries) and not re.search("feed_|common_job", str(queries.captured_queries))
 
 
 @pytest.mark.parametrize("limit", [1, 7, 200])

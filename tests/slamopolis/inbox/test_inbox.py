@@ -134,8 +134,13 @@ def test_a_ruling_gives_its_reason_and_what_it_changed_for_each(club, organiser,
 def test_a_ruling_in_play_says_where_it_leaves_me(club):
     game = club.start(tube_size=20)
     club.play(game, *simulate(1, tube_size=20).moves[:4])
+    disputing.open_dispute(game, club.caller(), next(iter(disputing.move_numbers(game))), "Typed wrong.")
     Organiser(club).rule(game, "go_back", Plan(1))
-    [item] = items(Phone(club, "Ada").api)
+    League.objects.update(hide_live=True)
+    assert kinds(demoted := club.client("scorekeeper")) == ["ruling"]
+    Membership.objects.filter(account=club.accounts["scorekeeper"]).update(role=1)
+    assert kinds(demoted) == [], "games in play are hidden from a player who is not in them"
+    item, _ = items(Phone(club, "Ada").api)
     assert item["title"] == "The referee has ruled: went back to a move" and "the game is in play" in item["detail"]
 
 
@@ -220,7 +225,7 @@ def test_a_page_asks_the_database_nothing_for_its_link_and_the_count_does_not_gr
     def queries(path):
         with CaptureQueriesContext(connection) as made:
             text = ada.browser.get(path).text
-        return text, [each["sql"] for each in made]
+        return text, [str(each["sql"]) for each in made]
 
     for path in (ada.url(), "/", "/leagues/club/games/"):
         page, asked = queries(path)
