@@ -1,14 +1,15 @@
 """Does all the waiting for clients on the event loop, so that a slow one never holds a request thread.
 
-A request reaches Django's WSGI handler only once its whole body is here, and a long reply is fetched from Django a
-block at a time, as the client takes it. Django's own ASGI handler served a sixth as many requests.
+A request reaches Django's WSGI handler only once its whole body is here, in the lane that `serving.lanes` picks. A long
+reply is fetched from Django a block at a time, as the client takes it. Django's own ASGI handler served a sixth as many
+requests.
 """
 
 import asyncio
 import time
-from collections.abc import Awaitable, Callable, Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import ExitStack, suppress
+from functools import partial
 from io import BytesIO
 from tempfile import SpooledTemporaryFile
 from typing import IO, Any
@@ -16,25 +17,27 @@ from urllib.parse import unquote_to_bytes
 
 from django.conf import settings
 from django.core.handlers.wsgi import WSGIRequest
-from django.http import FileResponse, HttpResponseBase
 
 from slamopolis.limits import MB, body_limit, problem
+from slamopolis.serving import following
+from slamopolis.serving.lanes import Abandoned, Handler, Lanes, Overloaded
+from slamopolis.serving.reader import ReaderFailed
+from slamopolis.serving.replies import BLOCK, SMALL, Environ, Reply, answer, head_of
 
 Message = dict[str, Any]
-Environ = dict[str, Any]
 Receive = Callable[[], Awaitable[Message]]
 Send = Callable[[Message], Awaitable[None]]
 
-THREADS = 4
-BLOCK = 64 * 1024
 FILE_PAUSE = 0.002  # seconds after each block of a large file, which keeps all of them under 260 Mbit/s
-SMALL = 4 * BLOCK  # a body up to this size stays in memory and always finds room, so that moves get through
-UPLOAD_SPACE = 1024 * MB  # on disk, for all larger bodies together
+UPLOAD_SPACE = 1024 * MB  # on disk, for all bodies that are not `SMALL`. Those always find room, so moves get through.
 MAX_DOWNLOADS = 32  # exports, and replies of over a megabyte, that are held in memory for their clients
 
 STALLED = 408, "request_timeout", "Not saved", "The rest of the request did not arrive. Nothing was saved. Try again."
 NO_ROOM = 503, "busy", "Not saved", "The server has no room for this upload just now. Nothing was saved. Try again."
 BUSY = 503, "busy", "Busy", "Too many downloads are under way. Try again in a minute."
+CROWDED = 503, "busy", "Busy", "Too many people are asking just now. Try again in a minute."
+FAILED = 503, "unavailable", "Not available", "The page could not be drawn. Try again."
+NOTHING_TO_FOLLOW = 400, "bad_request", "Bad request", "Give a version for each path, and at most 8 paths."
 
 
 class Refused(Exception):
@@ -44,32 +47,42 @@ class Refused(Exception):
 class Gateway:
     """An ASGI application around Django's WSGI handler. Only the event loop changes its counts."""
 
-    def __init__(self, django: Callable[..., Any]) -> None:
-        self.django = django
-        self.request_threads = ThreadPoolExecutor(THREADS)
-        self.export_thread = ThreadPoolExecutor(1)  # so that moves never queue behind exports
-        self.file_thread = ThreadPoolExecutor(1)  # nor behind a hall of phones that fetch the engine
+    def __init__(self, django: Callable[..., Any], reader: Handler | None = None) -> None:
+        here = partial(answer, django)
+        self.lanes = Lanes(here, reader or here)
+        self.streams = following.Streams(self.lanes)
         self.uploads: dict[IO[bytes], int] = {}
         self.downloads = 0
 
     async def __call__(self, scope: Message, receive: Receive, send: Send) -> None:
         environ = _environ(scope)
         try:
-            with ExitStack() as cleanup:
-                if "CONTENT_LENGTH" in environ or "HTTP_TRANSFER_ENCODING" in environ:
-                    body = cleanup.enter_context(SpooledTemporaryFile(SMALL, dir=str(settings.DATA_DIR)))
-                    cleanup.callback(self.uploads.pop, body, None)
-                    await self._read_body(environ, receive, body)
-                loop = asyncio.get_running_loop()
-                response, content = await loop.run_in_executor(self.request_threads, self._call_django, environ)
-            if content is None:
-                await self._send_in_blocks(environ, response, receive, send)
+            if environ["PATH_INFO"] == following.PATH:
+                return await self._follow(environ, receive, send)
+            reply = await self._answer(environ, receive)
+            if reply.stream or len(reply.content) > SMALL:
+                await self._send_in_blocks(environ, reply, receive, send)
             else:
-                await _send_whole(response, content, send)
+                await _send_whole(reply, send)
         except Refused as refusal:
             response = problem(WSGIRequest(environ), *refusal.args)
             response["Retry-After"], response["Connection"] = settings.CLIENT_TIMEOUT, "close"
-            await _send_whole(response, response.content, send)
+            reply = head_of(response)
+            reply.content = response.content
+            await _send_whole(reply, send)
+
+    async def _answer(self, environ: Environ, receive: Receive) -> Reply:
+        with ExitStack() as cleanup:
+            if "CONTENT_LENGTH" in environ or "HTTP_TRANSFER_ENCODING" in environ:
+                body = cleanup.enter_context(SpooledTemporaryFile(SMALL, dir=str(settings.DATA_DIR)))
+                cleanup.callback(self.uploads.pop, body, None)
+                await self._read_body(environ, receive, body)
+            try:
+                return await self.lanes.answer(environ, partial(_disconnection, receive))
+            except (Overloaded, Abandoned):
+                raise Refused(*CROWDED) from None
+            except (ChildProcessError, ReaderFailed):
+                raise Refused(*FAILED) from None
 
     async def _read_body(self, environ: Environ, receive: Receive, body: IO[bytes]) -> None:
         """Stops once the body is known to be too large. `Limits` then refuses it by its length."""
@@ -91,44 +104,53 @@ class Gateway:
             except OSError as error:
                 raise Refused(*STALLED if isinstance(error, TimeoutError) else NO_ROOM) from None
         body.seek(0)
-        environ["wsgi.input"], environ["CONTENT_LENGTH"] = body, str(max(size, declared))
+        environ["wsgi.input"] = body if size > SMALL else BytesIO(body.read())
+        environ["CONTENT_LENGTH"] = str(max(size, declared))
 
-    def _call_django(self, environ: Environ) -> tuple[Any, bytes | None]:
-        """Gives the response, and its content if that is small."""
-        response = self.django(environ, lambda status, headers: None)
-        if isinstance(response, FileResponse):
-            size = int(response.get("Content-Length") or (0 if response.status_code == 304 else MB))
-        else:
-            size = MB if response.streaming else len(response.content)
-        content = b"".join(response) if size <= SMALL else None
-        if content is not None or not response.streaming:
-            response.close()  # in this thread, whose database connection it checks
-        return response, content
+    async def _follow(self, environ: Environ, receive: Receive, send: Send) -> None:
+        if not following.wanted(environ):
+            raise Refused(*NOTHING_TO_FOLLOW)
+        if self.streams.open >= following.MOST_STREAMS:
+            raise Refused(*CROWDED)
+        await send(_start(Reply(200, following.HEADERS)))
+        await self.streams.run(environ, lambda events: send(_body(events, more=True)), _disconnection(receive))
+        with suppress(TimeoutError):
+            async with asyncio.timeout(settings.CLIENT_TIMEOUT):
+                await send(_body(b""))
 
-    async def _send_in_blocks(self, environ: Environ, response: Any, receive: Receive, send: Send) -> None:
-        is_file = isinstance(response, FileResponse)
-        is_export = response.streaming and not is_file
-        is_download = is_export or (not is_file and len(response.content) > MB)
-        threads = self.file_thread if is_file else self.export_thread if is_export else self.request_threads
-        loop, blocks = asyncio.get_running_loop(), _paced(_blocks(response)) if is_file else _blocks(response)
+    async def _send_in_blocks(self, environ: Environ, reply: Reply, receive: Receive, send: Send) -> None:
+        # A script that is compressed once for everyone takes no memory for each of a hall's phones.
+        is_asset = b"immutable" in reply.header(b"cache-control") and bool(reply.header(b"content-encoding"))
+        is_download = not (reply.is_file or is_asset) and (bool(reply.stream) or len(reply.content) > MB)
         disconnected = asyncio.create_task(_disconnection(receive))
         self.downloads += is_download
         try:
             if is_download and self.downloads > MAX_DOWNLOADS and environ["REQUEST_METHOD"] == "GET":
                 raise Refused(*BUSY)
-            await send(_start(response))
-            with suppress(TimeoutError):  # Granian marks a reply that is left unfinished as broken
-                while not disconnected.done():
-                    block = await loop.run_in_executor(threads, next, blocks, b"")
+            await send(_start(reply))
+            # Granian marks a reply that is left unfinished as broken.
+            with suppress(TimeoutError, ChildProcessError, ReaderFailed):
+                async for block in self._blocks(reply, paced=reply.is_file or is_asset):
                     async with asyncio.timeout(settings.CLIENT_TIMEOUT):
-                        await send({"type": "http.response.body", "body": block, "more_body": bool(block)})
-                    if not block:
+                        await send(_body(block, more=bool(block)))
+                    if disconnected.done():
                         break
         finally:
             self.downloads -= is_download
             disconnected.cancel()
-            if response.streaming:
-                threads.submit(response.close)
+            if reply.stream:
+                self.lanes.thread_for(reply).submit(reply.stream.close)
+
+    async def _blocks(self, reply: Reply, paced: bool) -> AsyncIterator[bytes]:
+        """The last is empty."""
+        read = reply.stream.read if reply.stream else partial(BytesIO(reply.content).read, BLOCK)
+        run, block = asyncio.get_running_loop().run_in_executor, b"begun"
+        while block:
+            if paced:
+                block = await run(self.lanes.file_thread, _after_a_pause, read)
+            else:
+                block = await run(self.lanes.export_thread, read) if reply.stream else read()
+            yield block
 
 
 def _environ(scope: Message) -> Environ:
@@ -157,33 +179,23 @@ def _environ(scope: Message) -> Environ:
     return environ
 
 
-def _start(response: HttpResponseBase) -> Message:
-    headers = [*response.items(), *(("Set-Cookie", cookie.OutputString()) for cookie in response.cookies.values())]
-    encoded = [(name.encode(), value.encode("latin-1")) for name, value in headers]
-    return {"type": "http.response.start", "status": response.status_code, "headers": encoded}
+def _start(reply: Reply) -> Message:
+    return {"type": "http.response.start", "status": reply.status, "headers": reply.headers}
 
 
-async def _send_whole(response: HttpResponseBase, content: bytes, send: Send) -> None:
-    await send(_start(response))
-    await send({"type": "http.response.body", "body": content})
+def _body(content: bytes, more: bool = False) -> Message:
+    return {"type": "http.response.body", "body": content, "more_body": more}
 
 
-def _blocks(parts: Iterable[bytes]) -> Iterator[bytes]:
-    """Joins small parts and splits large ones, as each block costs a change of thread and waits in memory."""
-    pending = bytearray()
-    for part in parts:
-        pending += part
-        while len(pending) >= BLOCK:
-            yield bytes(pending[:BLOCK])
-            del pending[:BLOCK]
-    yield bytes(pending)
+async def _send_whole(reply: Reply, send: Send) -> None:
+    await send(_start(reply))
+    await send(_body(reply.content))
 
 
-def _paced(blocks: Iterator[bytes]) -> Iterator[bytes]:
+def _after_a_pause(read: Callable[[], bytes]) -> bytes:
     """A proxy takes files as fast as they come, and sending would then take the whole processor."""
-    for block in blocks:
-        yield block
-        time.sleep(FILE_PAUSE)
+    time.sleep(FILE_PAUSE)
+    return read()
 
 
 async def _disconnection(receive: Receive) -> None:

@@ -18,7 +18,7 @@ from games.common import outbox
 from games.common.models import Job
 from games.common.outbox import Priority
 
-THREADS = 2  # each runs another kind of job, so that a long import does not keep statistics waiting
+THREADS = 3  # each runs another kind of job, so that a long import does not keep statistics waiting
 SWEEP_EVERY = 0.25  # seconds
 AFTER_FAILURE = 2.0
 # By default a Redis that accepts connections and never answers is waited for without end.

@@ -4,8 +4,13 @@ import os
 import subprocess
 import sys
 import time
+from contextlib import suppress
 from threading import Thread
 from typing import NoReturn
+
+import psutil
+
+LOWEST_PRIORITY = 19
 
 
 def keep_worker_running() -> None:
@@ -21,8 +26,19 @@ def end_with(parent: int) -> None:
     """Even a killed parent leaves no orphan. Stopping at any point is safe, as pending work is in the database."""
 
     def watch() -> NoReturn:
-        while os.getppid() == parent:
-            time.sleep(0.2)
+        with suppress(psutil.NoSuchProcess):
+            process = psutil.Process(parent)
+            while process.is_running() and process.status() != psutil.STATUS_ZOMBIE:
+                time.sleep(0.5)
         os._exit(0)
 
     Thread(target=watch, daemon=True).start()
+
+
+def lower_priority(niceness: int) -> None:
+    """Call it before starting threads: on Linux it reaches only the main thread and those started later."""
+    process = psutil.Process()
+    if sys.platform == "win32":
+        process.nice(psutil.BELOW_NORMAL_PRIORITY_CLASS)
+    else:
+        process.nice(min(process.nice() + niceness, LOWEST_PRIORITY))

@@ -1,7 +1,7 @@
 """Runs the site on Granian."""
 
+import gc
 import os
-import resource
 import socket
 import sys
 from functools import partial
@@ -19,6 +19,11 @@ from granian.server.mp import MPServer
 
 from slamopolis import children
 from slamopolis.commands.support import BadInput
+from slamopolis.serving.lanes import READER_CALLERS
+from slamopolis.serving.reader import SWITCH_INTERVAL, Reader
+
+if sys.platform != "win32":
+    import resource
 
 OPEN_FILES = 10_240  # the most that macOS allows
 
@@ -41,7 +46,8 @@ class _LinuxServer(MPServer):
         self._sfd = self._shd.get_fd()
         self._sso = socket.socket(fileno=self._sfd)
         self._sso.set_inheritable(True)
-        self._sso.setsockopt(socket.IPPROTO_TCP, socket.TCP_USER_TIMEOUT, settings.CLIENT_TIMEOUT * 1000)
+        if sys.platform == "linux":
+            self._sso.setsockopt(socket.IPPROTO_TCP, socket.TCP_USER_TIMEOUT, settings.CLIENT_TIMEOUT * 1000)
 
 
 def run(host: str, port: int, greeting: str) -> None:
@@ -57,7 +63,7 @@ def run(host: str, port: int, greeting: str) -> None:
         websockets=False,
         runtime_mode=RuntimeModes.st,  # measurably less work for each request
         respawn_failed_workers=True,
-        workers_kill_timeout=5,
+        workers_kill_timeout=2,  # stopping waits this long, as streams of news never end by themselves
         log_level=LogLevels.error,
     )
     server.serve(target_loader=partial(_load, os.getpid(), greeting))
@@ -65,14 +71,18 @@ def run(host: str, port: int, greeting: str) -> None:
 
 def _allow_many_connections() -> None:
     """macOS starts a program with room for 256 open files, and each connection is one."""
-    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
-    if 0 <= soft < OPEN_FILES:
-        resource.setrlimit(resource.RLIMIT_NOFILE, (hard if 0 <= hard < OPEN_FILES else OPEN_FILES, hard))
+    if sys.platform != "win32":
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        if 0 <= soft < OPEN_FILES:
+            resource.setrlimit(resource.RLIMIT_NOFILE, (hard if 0 <= hard < OPEN_FILES else OPEN_FILES, hard))
 
 
 def _load(parent: int, greeting: str, gateway: str) -> Any:
     children.end_with(parent)
+    reader = Reader(READER_CALLERS)
     django = import_string("slamopolis.wsgi.application")  # first, as it sets Django up in this new process
-    application = import_string(gateway)(django)
+    application = import_string(gateway)(django, reader)
+    gc.freeze()  # a full collection would otherwise stop a move for as long as twenty take
+    sys.setswitchinterval(SWITCH_INTERVAL)
     click.echo(greeting, err=True)  # only now, so that its links work as soon as they are seen
     return application

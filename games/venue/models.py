@@ -21,7 +21,10 @@ class Clock(models.Model):
 
     @property
     def left(self) -> float:
-        return max(self.ends_at.timestamp() - steady.now(), 0) if self.ends_at else self.seconds_left
+        return self.left_at(steady.now())
+
+    def left_at(self, now: float) -> float:
+        return max(self.ends_at.timestamp() - now, 0) if self.ends_at else self.seconds_left
 
     def run(self, running: bool) -> None:
         self.seconds_left, self.stamp = self.left, uuid4()

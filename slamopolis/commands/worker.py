@@ -1,4 +1,3 @@
-import os
 import warnings
 from importlib import import_module
 from threading import Thread
@@ -20,7 +19,7 @@ def command(child_of: int | None) -> None:
     """Run a Celery worker and its periodic sweep. Run more of them to use more cores."""
     if child_of:
         children.end_with(child_of)
-        os.nice(10)  # recording a move comes first
+        children.lower_priority(10)  # recording a move comes first
     else:
         database.prepare()
     import_module(settings.ROOT_URLCONF)  # it loads all that can add a job, and so every kind of job

@@ -63,8 +63,15 @@ def test_a_league_starts_and_scores_over_https_and_no_secret_is_logged(site, new
     for seat, name in enumerate(["Ada", "Bo"]):
         page.locator(".seat-row input[type=text]").nth(seat).fill(name)
     press(page, "Start game")
+    spectator, asked = page.context.new_page(), []
+    spectator.on("request", lambda request: asked.append(request.url))
+    with spectator.expect_response("**/follow/*"):
+        spectator.goto(page.url.replace("/score/", "/live/"))
     page.locator("[data-key=primary]").click()
     expect(page.locator("#dock h2")).to_have_text("Bo to slam")
+    expect(spectator.locator("#news")).to_contain_text("Ada")
+    assert not [url for url in asked if url.endswith("/state/")]  # it was pushed
+    spectator.close()
     assert all(cookie["secure"] for cookie in page.context.cookies())
 
     site.stop()

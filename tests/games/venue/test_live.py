@@ -1,6 +1,5 @@
 import re
 from datetime import timedelta
-from time import monotonic
 
 import pytest
 from django.test import Client
@@ -15,7 +14,7 @@ from games.leagues.models import League
 from games.store.log.models import Game
 from games.store.service import scoring
 from games.store.service.starting import store_result
-from games.venue import clocks, live
+from games.venue import clocks
 from tests.games.venue.everywhere import answers
 
 BOARD = "/api/v1/leagues/club/scoreboard/"
@@ -47,7 +46,7 @@ def test_spectators_hear_of_the_clock(club, game):
 
 def test_the_poll_of_a_public_game_is_one_query(club, game, django_assert_num_queries):
     League.objects.update(public=True)
-    client = club.client("player")
+    client = Client()
     with django_assert_num_queries(1):
         assert client.get(reverse("game-version", args=[game.uuid])).json() == {
             "version": 1,
@@ -56,13 +55,12 @@ def test_the_poll_of_a_public_game_is_one_query(club, game, django_assert_num_qu
         }
 
 
-def test_a_member_who_leaves_is_shut_out_within_seconds_and_hiding_is_at_once(club, game, monkeypatch):
+def test_a_member_who_leaves_is_shut_out_and_a_game_is_hidden_at_once(club, game):
     player, referee, url = club.client("player"), club.client("referee"), reverse("live-state", args=[game.uuid])
     assert [each.get(url).status_code for each in (player, referee, Client())] == [200, 200, 404]
     League.objects.update(hide_live=True)
     assert [each.get(url).status_code for each in (player, referee)] == [404, 200]
     club.accounts["referee"].memberships.all().delete()
-    monkeypatch.setattr(live, "monotonic", lambda: monotonic() + live.ADMITTED_FOR)
     assert referee.get(url).status_code == 404
 
 

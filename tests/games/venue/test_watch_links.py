@@ -12,7 +12,7 @@ from games.leagues.models import League
 from games.leagues.roles import Role
 from games.store.service.callers import COMMAND_LINE
 from games.store.service.starting import start_game
-from games.venue import links, live
+from games.venue import links
 from tests.games.venue.everywhere import answers, got_in
 from tests.support.browser import scrolls_sideways, serious_findings
 
@@ -55,8 +55,7 @@ def test_a_hidden_game_stays_hidden_until_it_ends(club, game, watcher):
 
 
 @pytest.mark.parametrize("end", ["revoked", "expired", "archived", "its maker leaves"])
-def test_it_stops_working_in_the_hands_that_hold_it(club, game, watcher, end, monkeypatch):
-    monkeypatch.setattr(live, "ADMITTED_FOR", 0)
+def test_it_stops_working_in_the_hands_that_hold_it(club, game, watcher, end):
     assert sees(watcher, game) == [True, True]
     if end == "revoked":
         club.client("organiser").post(reverse("revoke-watch-link", args=["club", watcher.link.pk]))

@@ -9,6 +9,7 @@ import { showPages, wall } from "./turning.js";
 const part = (id) => document.getElementById(id);
 const list = part("games");
 const badge = (shown, kind, words) => shown && el("span", `badge ${kind}`, words);
+let clocksDrawn = 0;
 let silentBadge = () => null;
 
 function seatRow(game, seat, number) {
@@ -26,6 +27,7 @@ function seatRow(game, seat, number) {
 /** `game.received` is when its clock was read. */
 export function card(game, title) {
   const clock = el("span");
+  clock.dataset.id = clocksDrawn++; // patching would otherwise keep the old one, with its timer
   const since = game.clock?.running ? (Date.now() - game.received) / 1000 : 0;
   drawClock(clock, game.clock && { ...game.clock, seconds_left: game.clock.seconds_left - since });
   const head = el(
@@ -53,14 +55,14 @@ let latest;
 /** Lets a match night give the screen its views, made from the latest board. With nothing, it shows the games again. */
 export function showViews(make, afresh) {
   viewsOf = make || gamesAlone;
-  showPages(viewsOf(latest), afresh);
+  showPages(() => viewsOf(latest), afresh);
 }
 
 function draw(board) {
   const afresh = !latest;
   latest = { games: board.games.map((game) => ({ ...game, received: Date.now() })) };
   part("hides-live").hidden = !board.hides_live;
-  showPages(viewsOf(latest), afresh);
+  showPages(() => viewsOf(latest), afresh);
 }
 
 const first = JSON.parse(part("state").textContent);
@@ -71,9 +73,8 @@ part("full-screen").addEventListener("click", () => {
   navigator.wakeLock?.request("screen").catch(console.warn); // nobody touches a wall, so it would go to sleep
 });
 draw(first);
-// A room has one wall and many phones, so the phones ask less often.
 follow(list.dataset.url, first.version, draw, { timed: true, onStatus: showConnection, every: wall.matches ? undefined : 2000 });
 followSilentTables(list.dataset.silent, (badgeOf) => {
   silentBadge = badgeOf;
-  showPages(viewsOf(latest));
+  showPages(() => viewsOf(latest));
 });

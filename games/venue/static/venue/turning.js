@@ -1,5 +1,5 @@
 // Nobody scrolls a wall, so what does not fit in large type is cut into pages, which turn by themselves.
-import { el, keepingFocus } from "../slamopolis/dom.js";
+import { el, keepingFocus, patchChildren } from "../slamopolis/dom.js";
 
 const TURN_MS = 8000;
 const LINE_COLUMNS = 3;
@@ -9,6 +9,7 @@ const part = (id) => document.getElementById(id);
 const list = part("games");
 export const wall = matchMedia("(min-width: 50rem)");
 
+let makeViews = () => [];
 let views = [];
 let [name, page] = [null, 0];
 let held = false;
@@ -52,6 +53,7 @@ function drawButtons(current) {
 }
 
 function draw() {
+  views = makeViews().filter((view) => items(view).length); // afresh, as a clock stops once it is off the page
   const view = views.find((each) => each.name === name) ?? views[0];
   list.style.cssText = "";
   part("no-games").hidden = Boolean(view);
@@ -64,7 +66,7 @@ function draw() {
   const shown = items(view).slice(page * each, (page + 1) * each);
   drawButtons(view);
   list.classList.toggle("board-lines", Boolean(view.lines));
-  keepingFocus(list, () => list.replaceChildren(...shown));
+  keepingFocus(list, () => patchChildren(list, shown)); // in place, so that a tap survives the news
   if (!wall.matches) return;
   if (view.lines) fit(each, 17, 1.75, innerHeight / 9);
   else fit(each, 17, 4.4 + 3.3 * mostSeats(view.cards), Infinity);
@@ -85,12 +87,12 @@ function turn() {
 }
 
 /**
- * Each view has a `name`, and `cards` or `lines`. The screen turns to no other while one is to be shown `alone`.
+ * `make` gives the views. Each has a `name`, and `cards` or `lines`. The screen turns to no other while one is to be shown `alone`.
  * With `afresh` it starts again from the first.
  */
-export function showPages(all, afresh) {
-  views = all.filter((view) => items(view).length);
-  if (afresh && !held) go(views[0], 0);
+export function showPages(make, afresh) {
+  makeViews = make;
+  if (afresh && !held) go(null, 0);
   else draw();
 }
 

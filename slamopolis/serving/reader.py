@@ -1,0 +1,132 @@
+"""The reader: a process of low priority that draws pages, so that none of them holds the GIL that a move needs.
+
+Each thread that calls it has a pipe of its own, with a thread of the reader's at the other end.
+"""
+
+import gc
+import logging
+import signal
+import sys
+from contextlib import suppress
+from dataclasses import dataclass
+from itertools import count
+from multiprocessing import get_context
+from threading import Lock, Thread, get_ident
+from typing import Any
+
+from django.utils.module_loading import import_string
+
+from slamopolis import children
+from slamopolis.serving.replies import Environ, Reply, Stream, answer
+
+NICENESS = 5  # behind moves, and ahead of the worker, for which nobody is waiting
+SWITCH_INTERVAL = 0.001  # seconds. A light request waits this long for a heavy one's GIL after each of its queries.
+
+log = logging.getLogger(__name__)
+
+
+class ReaderFailed(Exception):
+    pass
+
+
+class _Process:
+    def __init__(self, callers: int) -> None:
+        spawn = get_context("spawn")
+        ours, theirs = zip(*(spawn.Pipe() for _ in range(callers)), strict=True)
+        self.spare = list(ours)
+        self.pipes: dict[int, Any] = {}
+        self.process = spawn.Process(target=_serve, args=[theirs], daemon=True)
+        self.process.start()
+        for pipe in theirs:
+            pipe.close()
+
+    def call(self, action: str, subject: object) -> Any:
+        if not (pipe := self.pipes.get(get_ident())):
+            pipe = self.pipes[get_ident()] = self.spare.pop()
+        try:
+            pipe.send((action, subject))
+            result = pipe.recv()
+        except (EOFError, OSError):
+            raise ChildProcessError("The reader has stopped.") from None
+        if result is ReaderFailed:
+            raise ReaderFailed
+        return result
+
+
+@dataclass
+class _RemoteStream:
+    process: _Process
+    number: int
+
+    def read(self) -> bytes:
+        block: bytes = self.process.call("read", self.number)
+        return block
+
+    def close(self) -> None:
+        with suppress(ChildProcessError):
+            self.process.call("close", self.number)
+
+
+class Reader:
+    """For as many threads as `callers`. It is started again if it dies."""
+
+    def __init__(self, callers: int) -> None:
+        self.callers, self.current, self.restarting = callers, _Process(callers), Lock()
+
+    def __call__(self, environ: Environ) -> Reply:
+        try:
+            return self._answer(environ)
+        except ChildProcessError:  # a read is safe to repeat
+            return self._answer(environ)
+
+    def _answer(self, environ: Environ) -> Reply:
+        process = self.current
+        try:
+            reply: Reply
+            reply, number = process.call("answer", environ)
+        except ChildProcessError:
+            with self.restarting:
+                if self.current is process:
+                    log.warning("The process that draws pages has stopped, and is being started again.")
+                    process.process.kill()
+                    self.current = _Process(self.callers)
+            raise
+        reply.stream = None if number is None else _RemoteStream(process, number)
+        return reply
+
+
+def _serve(pipes: list[Any]) -> None:
+    """Ends when the server does, however that ends, since the pipes then close."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C reaches every process of the terminal
+    django = import_string("slamopolis.wsgi.application")
+    gc.freeze()
+    sys.setswitchinterval(SWITCH_INTERVAL)
+    children.lower_priority(NICENESS)
+    streams: dict[int, Stream] = {}
+    numbers = count()
+
+    def begin(environ: Environ) -> tuple[Reply, int | None]:
+        if not (reply := answer(django, environ)).stream:
+            return reply, None
+        number = next(numbers)
+        streams[number], reply.stream = reply.stream, None
+        return reply, number
+
+    def act(action: str, subject: Any) -> object:
+        try:
+            if action == "answer":
+                return begin(subject)
+            return streams[subject].read() if action == "read" else streams.pop(subject).close()
+        except Exception:
+            log.exception("A reply failed.")
+            return ReaderFailed
+
+    def attend(pipe: Any) -> None:
+        with suppress(EOFError, OSError):
+            while True:
+                pipe.send(act(*pipe.recv()))
+
+    threads = [Thread(target=attend, args=[pipe], daemon=True) for pipe in pipes]
+    for thread in threads:
+        thread.start()
+    threads[0].join()  # the last pipe to be handed out, and so the least likely to be busy
