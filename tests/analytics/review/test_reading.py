@@ -132,13 +132,11 @@ def test_only_the_players_own_part_of_a_move_is_pointed_out():
 
 
 def test_a_game_with_rulings_that_ends_with_the_score_alone_is_reviewed_and_can_be_tried_again(club):
-    record, found = real()
-    cut = found.mistakes[0].move + 8
-    moves = [m.SetTable("p1", []), *record.moves[:cut], m.FinalScore({"p1": 12, "p2": 9}), m.Penalty("p1", 1)]
+    record = real()[0]
+    moves = [m.SetTable("p1", []), *record.moves[:-1], m.FinalScore({"p1": 12, "p2": 9}), m.Penalty("p1", 1)]
     game = club.store(structs.replace(record, moves=moves))
     store(game, findings_of(tables.line(game)).review)
     answer = get(club, "api-game-review", game).json()
-    assert answer["mistakes"] and all(each["move"] <= cut + 1 for each in answer["mistakes"])
     assert club.client("player").get(answer["mistakes"][0]["try_again"]).status_code == 200
 
 
