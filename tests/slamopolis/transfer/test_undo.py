@@ -37,7 +37,7 @@ def undo(club, job=None, **body):
 
 def everything(club):
     """What the league shows, by command, export and call."""
-    while outbox.run_next(Job.objects.all(), steal=True):
+    while outbox.run_next(Job.objects.filter(priority__lt=outbox.Priority.IDLE), steal=True):
         pass
     calls = [club.api("organiser").get(API + each) for each in ("games/", "players/", "kaps/", "disputes/")]
     assert {each.status_code for each in calls} == {200}
