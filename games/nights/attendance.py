@@ -41,6 +41,14 @@ def takes_all_comers(season: Season) -> bool:
     return season.is_casual or not season.entrants.exists()
 
 
+def is_left_out(night: Night, person: Player) -> bool:
+    """The draw passes them over until an organiser adds them to the season."""
+    season = night.season
+    if takes_all_comers(season) or season.playoff_of_id or season.ended:
+        return False
+    return not season.entrants.filter(_rows_of(person), withdrawn=False).exists()
+
+
 def check_in(night: Night, caller: Caller, player: Player) -> None:
     _record(night, caller, player.person, True)
 

@@ -106,9 +106,9 @@ def _context(request: LeagueRequest, night: Night, state: Tonight) -> dict[str, 
         "own_clocks": {each.fixture for each in live if _differs(each.clock, state.clock)},
         "table_change": playoffs.status(night.season).table_change if night.season.playoff_of_id else "",
         "entered": entered,
-        "others": sorted((each for each in state.players if not each.entered), key=lambda each: not each.here),
+        "others": [each for each in state.players if not each.entered and not each.here],
         "here": sum(each.here for each in entered),
-        "unentered_here": sum(each.here and not each.entered for each in state.players),
+        "left_out": [each for each in state.players if not each.entered and each.here],
         "playoff_sizes": [size for size in (2, 4, 8, 16, 32) if size <= sum(each.here for each in entered)],
         "settings": SettingsForm(initial={"tables": night.tables, "minutes": night.minutes}, label_suffix=""),
         "begun": not night.season.is_casual and any(each.game for each in state.tables),
@@ -197,7 +197,7 @@ def close(request: LeagueRequest) -> HttpResponse:
         with refusal_as_message(request, "The night has ended."):
             if night := hall.current(request.league):
                 running.close(night, request.caller)
-        return redirect("home" if request.caller.by_link else request.league)
+        return redirect("/" if request.caller.by_link else request.league)
     outcome = "Results are kept. Games in play go on, and games not begun wait for another night."
     return ask_first(
         request, "End the night?", outcome, "End the night", reverse("tonight", args=[request.league.slug])

@@ -106,6 +106,7 @@ class NightShown(Struct):
     player: UUID
     name: str
     here: bool | None  # checked in; null unless a night is on
+    left_out: bool  # here, but not in the draw until an organiser adds them
     table: MyTable | None
     in_play: UUID | None
     games: list[MyGame]
@@ -145,6 +146,7 @@ def shown(mine: MyNight) -> NightShown:
             mine.player.pk,
             mine.player.name,
             mine.here,
+            mine.left_out,
             _table(mine),
             mine.in_play.uuid if mine.in_play else None,
         ),

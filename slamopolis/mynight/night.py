@@ -100,6 +100,10 @@ class MyNight:
             return None
         return bool((said := attendance.of(self.tonight, self.player)) and said.here)
 
+    @property
+    def left_out(self) -> bool:
+        return bool(self.tonight and self.here and attendance.is_left_out(self.tonight, self.player))
+
     @cached_property
     def version(self) -> str:
         return version_of(self.player)

@@ -5,7 +5,7 @@ from hashlib import sha256
 from typing import Any
 
 from django.db import connection
-from django.db.models import Case, IntegerField, OuterRef, Subquery, When
+from django.db.models import Case, Exists, IntegerField, OuterRef, Subquery, When
 from django.utils import timezone
 
 from games.leagues.models import Player
@@ -13,7 +13,7 @@ from games.nights import hall
 from games.nights.models import Attendance, TableTime
 from games.people.merging import seats_of
 from games.people.players import rows_of
-from games.seasons.models import Fixture, FixtureSeat
+from games.seasons.models import Entrant, Fixture, FixtureSeat
 from games.store.log.models import Game, Status
 from games.venue.models import Clock
 
@@ -65,5 +65,8 @@ def _queries(player: Player) -> list[tuple[str, Any]]:
         *("sign_offs", "disputes", "disputes__state"),
         *("proposed_correction", "proposed_correction__agreed", "proposed_correction__declined_by"),
     )
-    attendance = Attendance.objects.filter(player__in=rows_of(player)).values_list("player", "here")
+    entered = Entrant.objects.filter(season=OuterRef("night__chosen"))
+    attendance = Attendance.objects.filter(player__in=rows_of(player)).values_list(
+        "player", "here", Exists(entered), Exists(entered.filter(player__in=rows_of(player), withdrawn=False))
+    )
     return [each.query.sql_with_params() for each in (tables, games, attendance)]

@@ -18,6 +18,8 @@ from games.store.log.models import Game
 from games.store.service.callers import Caller
 from games.store.service.scoring import DatabaseStorage
 from games.venue import clocks
+from tests.games.nights.evening import Evening
+from tests.games.seasons.organiser import Organiser
 from tests.support.passes import Phone, season_tonight
 
 
@@ -291,3 +293,18 @@ def test_going_home_by_pass_gives_a_walkover_that_the_organiser_can_undo(club, o
     assert "I am here" in ada.press("check-myself-in", leave="").text and "no game this round" in bo.page()
     undo(club, ada, "Went home")
     assert "Table 1" in ada.page() and "Table 1" in bo.page()
+
+
+def test_a_latecomer_who_is_not_in_the_season_is_told_so_and_added_in_one_tap(club):
+    night = Evening(Organiser(club), "swiss", 4)
+    night.come("Ada", "Bo", "Cy", "Di")
+    night.next()
+    club.league.players.create(name="Zed")
+    zed, laptop = Phone(club, "Zed"), club.client("organiser")
+    assert "Ask the organiser to add you" in zed.press("check-myself-in").text and (before := zed.night())["left_out"]
+    assert "not in this season yet" in laptop.get("/leagues/club/tonight/").text
+
+    page = laptop.post("/leagues/club/tonight/act/", {"name": "Zed"}, follow=True).text
+
+    after = zed.night()
+    assert "not in this season yet" not in page and not after["left_out"] and after["version"] != before["version"]

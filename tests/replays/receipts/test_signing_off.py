@@ -113,7 +113,7 @@ def test_a_ruling_voids_the_sign_off_asks_again_and_keeps_the_old_receipt(club, 
     old, client = confirm(club, game).context["file_url"], club.client("player")
     assert "For you to confirm" not in client.get(club.league.get_absolute_url()).text
     forfeit(club, game)
-    assert "Ruled on since you confirmed" in client.get(club.league.get_absolute_url()).text
+    assert "Changed since you signed off" in client.get(club.league.get_absolute_url()).text
     assert "since you confirmed it" in client.get(game.get_absolute_url()).text
     confirm(club, game)
     listed = client.get(url("api-sign-offs", game)).json()["results"]
@@ -215,7 +215,7 @@ def test_a_sign_off_stands_through_rulings_that_change_nothing(club, game):
     receipt, client, signed = confirm(club, game).context["sign_off"], club.client("player"), game.version
     rule(club, game)
     rule(club, game, Overturn(game.version))
-    assert "Voided" not in client.get(receipt.get_absolute_url()).text
+    assert "The game has changed" not in client.get(receipt.get_absolute_url()).text
     assert "For you to confirm" not in client.get(club.league.get_absolute_url()).text
     assert "is this result right" not in client.get(url("sign-offs", game)).text
     [listed] = client.get(url("api-sign-offs", game), {"stands": "true"}).json()["results"]
@@ -225,5 +225,5 @@ def test_a_sign_off_stands_through_rulings_that_change_nothing(club, game):
 
     forfeit(club, game)
     rule(club, game)
-    assert "Voided by a ruling" in client.get(receipt.get_absolute_url()).text
-    assert "Ruled on since you confirmed" in client.get(club.league.get_absolute_url()).text
+    assert "The game has changed" in client.get(receipt.get_absolute_url()).text
+    assert "Changed since you signed off" in client.get(club.league.get_absolute_url()).text

@@ -116,6 +116,7 @@ def test_from_a_dispute_to_a_new_winner_and_two_receipts_that_verify(installatio
     press(phone, "Confirm the result and get your receipt")
     press(phone, "Confirm this result")
     new = saved(phone, "Download the receipt", tmp_path / "new.json")
+    phone.get_by_text("How to check it").click()
     log = saved(phone, "Download the log", tmp_path / "log.jsonl")
     verdict = installation.run("verify", log, old, new).stdout
     assert re.search(r"old.json: verified receipt .*\(player 1 rank 2 with 4,.* extends it by 1 entry", verdict)
