@@ -71,10 +71,20 @@ class Hand:
 
     def just_enough(self, count: int, total: int) -> list[str] | None:
         """The weakest run of `count` Kaps that makes the total."""
-        for start in range(len(self.waiting) - count + 1):
-            if self.points(kaps := self.waiting[start : start + count]) >= total:
-                return kaps
-        return None
+        points, values, waiting = self.points(self.waiting[:count]), self.values, self.waiting
+        for start in range(len(waiting) - count):
+            if points >= total:
+                return waiting[start : start + count]
+            points += values[waiting[start + count]] - values[waiting[start]]
+        return waiting[-count:] if points >= total else None
+
+    def fewest(self, total: int) -> list[str]:
+        """The strongest Kaps must be enough."""
+        points, count = int(self.leads), 0
+        while not count or points < total:
+            count += 1
+            points += self.values[self.waiting[-count]]
+        return self.just_enough(count, total) or self.strongest
 
     def reaching(self, kaps: list[str], total: int) -> Iterator[Play]:
         """The ways to make the total with these Kaps, the cheapest first."""
@@ -138,7 +148,7 @@ def _win_or_sacrifice(hand: Hand, other: Hand, total: int, facing: int) -> Play:
         return next(hand.reaching(hand.strongest, total), None) or hand.sacrifice()
     if len(other.waiting) == facing and not other.side.unflipped and hand.table.options.spoils == "all":
         return hand.play(hand.strongest)  # the last chance to bank them
-    return hand.play(next(kaps for count in range(1, hand.most + 1) if (kaps := hand.just_enough(count, total))))
+    return hand.play(hand.fewest(total))
 
 
 def candidates(hand: Hand, other: Hand, facing: Play | None) -> list[Play]:

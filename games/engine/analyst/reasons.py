@@ -65,11 +65,11 @@ def _confrontation(table: Table, seat: int, played: m.Confront, better: m.Confro
     if did.result < 0 and should.taken < did.taken:
         return (
             "lost_cause",
-            f"{other} could beat this play, so it was better to risk {counted(should.taken)} than {did.taken}.",
+            f"{other} could win this one anyway, so it was better to risk {counted(should.taken)} than {did.taken}.",
         )
     if should.extras < did.extras:
         if did.result < 0:
-            return "lost_cause", f"{other} could beat this play even with its extras, so {who} should have saved them."
+            return "lost_cause", f"{other} could win this one anyway, so {who} should have saved the extras."
         if should.result == 1:
             return "overspending", f"{who} could have won with fewer extras, and saved the rest for later."
         return "overspending", f"The extras that {who} spent here were worth more in a later confrontation."

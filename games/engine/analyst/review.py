@@ -19,9 +19,10 @@ from games.engine.rules.moves import BattleSlam, Move, Slam
 from games.engine.rules.table import Table
 
 SMALL_TUBE, LARGEST_TUBE = 30, 500
-SMALL_WORK, LARGEST_WORK = 380_000, 3_800_000  # for a whole game, in the units of `rollouts`
-LUCK_SHARE = 0.1
+SMALL_WORK, LARGEST_WORK = 290_000, 2_900_000  # for a whole game, in the units of `rollouts`
+LUCK_SHARE = 0.15
 MOST_SAMPLES, LEAST_SAMPLES = 48, 4
+MOVE_WORK = 10  # to list a move's choices
 LEAST_WORK = 150  # with less than this to spend, a decision is skipped
 
 ROUNDS = 8
@@ -29,7 +30,7 @@ BATCH, MOST_TRIALS = 16, 320
 LEAST_LOSS = min(GRADES.values())
 WORTH_MEASURING = 0.02
 SURE = 2.5  # standard errors
-DECIDED = 0.005
+DECIDED = 1e-5  # the model is blind to much of the table, so only its near certainty spares a look
 
 
 def budget(tube_size: int) -> float:
@@ -65,6 +66,7 @@ class _Reviewer:
         if self.for_decisions < LEAST_WORK:
             self.found.skipped += not isinstance(move, Slam | BattleSlam)
         else:
+            self.for_decisions -= MOVE_WORK + len(table.kaps) // 20
             for decision in decisions(table, moves, index, self.knowledge):
                 position = Position(table, self.knowledge, index * len(table.seats) + decision.seat)
                 self._weigh(position, decision, index)
@@ -89,7 +91,7 @@ class _Reviewer:
 
     def _weigh(self, position: Position, decision: Decision, index: int) -> None:
         seat, player = decision.seat, self.found.players[decision.seat]
-        if not DECIDED < worth(position.copy(), self.knowledge)[seat] < 1 - DECIDED / 5:
+        if not DECIDED < worth(position.copy(), self.knowledge)[seat] < 1 - DECIDED:
             return
         # Most decisions are settled for far less than their allowance, so it is several times an equal share.
         allowance = self.for_decisions * min(5 / self._kaps_left(), 0.3)
@@ -98,7 +100,7 @@ class _Reviewer:
             return
         player.decisions[decision.kind] = player.decisions.get(decision.kind, 0) + 1
         choices = [decision.played, *decision.others]
-        best, promise = position.best(seat, choices, ROUNDS, allowance / 2, far=not self.table.battle)
+        best, promise = position.best(seat, choices, ROUNDS, allowance / 2, WORTH_MEASURING, far=not self.table.battle)
         if promise.mean < WORTH_MEASURING:
             return
         loss = _measured(position, decision, choices[best], allowance)
@@ -107,12 +109,13 @@ class _Reviewer:
             player.loss += mistake.loss
 
     def _credit(self, slam: Slam | BattleSlam, index: int) -> None:
-        table = self.table
-        seat, position = table.ids.index(slam.player), Position(table, self.knowledge, index)
-        samples = min(max(int(self.for_luck / self._kaps_left() / 12), LEAST_SAMPLES), MOST_SAMPLES)
         if self.for_luck <= 0:
             self.found.skipped += 1
             return
+        table = self.table
+        seat, position = table.ids.index(slam.player), Position(table, self.knowledge, index)
+        # There is about a slam for each Kap.
+        samples = min(max(int(self.for_luck / self._kaps_left() / position.copy_work / 2), LEAST_SAMPLES), MOST_SAMPLES)
         luck = slam_luck(position, table, slam, samples, Random(index))
         self.for_luck -= position.work
         for each, player in enumerate(self.found.players):
@@ -141,7 +144,7 @@ def _measured(position: Position, decision: Decision, better: Choice, allowance:
         with_played += position.measure(decision.seat, decision.played, range(start, start + BATCH))
         loss = gain(with_better, with_played)
         settled = loss.mean + 1.5 * loss.error < LEAST_LOSS or loss.mean > max(
-            6 * loss.error, LEAST_LOSS + 2 * loss.error
+            5 * loss.error, LEAST_LOSS + 2 * loss.error
         )
         if position.work > allowance or (start and settled):
             break

@@ -52,14 +52,14 @@ class Position:
         seats = [replace(seat, circle=[]) for seat in table.seats]
         self._packed = msgpack.encode(replace(table, seats=seats, kaps={}, owners={}, trash=[]))
         self._prefix = "k" * max(map(len, table.kaps), default=0)  # a drawn Kap's id is longer than any in use
-        self._stacks = sum(len(seat.armory) for seat in table.seats)
-        self._copy_work = (
-            ROLLOUT_WORK + len(table.seats) + (self._stacks + len(table.contested) // 8) // 2 + len(table.kaps) // 150
-        )
-        self.work += self._copy_work + len(table.kaps) // 50
+        # Large tables cost more: to copy, at each turn for their many stacks, and at each move for their leftovers.
+        stacks = sum(len(seat.armory) for seat in table.seats)
+        self.copy_work = ROLLOUT_WORK + len(table.seats) + stacks // 2 + len(table.kaps) // 100
+        self._turn_work, self._move_work = stacks // 6, 1 + len(table.contested) // 24
+        self.work += self.copy_work + len(table.kaps) // 25
 
     def copy(self) -> Table:
-        self.work += self._copy_work
+        self.work += self.copy_work
         table, source = unpack(self._packed), self._table
         table.kaps, table.owners, table.trash = source.kaps.copy(), source.owners.copy(), source.trash[:]
         for seat, original in zip(table.seats, source.seats, strict=True):
@@ -74,9 +74,12 @@ class Position:
         ]
 
     def best(
-        self, seat: int, choices: Sequence[Choice], rounds: int, work: float, far: bool = False
+        self, seat: int, choices: Sequence[Choice], rounds: int, work: float, least: float = 0, far: bool = False
     ) -> tuple[int, Gain]:
-        """The best choice's index, and its gain over the first. One that falls clearly behind is dropped early."""
+        """The best choice's index, and its gain over the first. One that falls clearly behind is dropped early.
+
+        It gives up once the best is clearly not going to gain `least`.
+        """
         results: dict[int, list[float]] = {index: [] for index in range(len(choices))}
         racing, top, limit = [*results], 0, self.work + work
         for done in range(0, rounds * ROUND, ROUND):
@@ -88,9 +91,10 @@ class Position:
             if done:
                 behind = {index: gain(results[top], results[index]) for index in racing if index != top}
                 racing = [index for index in racing if index == top or behind[index].mean < 1.5 * behind[index].error]
-            if len(racing) == 1 or self.work > limit:
+            lead = gain(results[top], results[0])
+            if len(racing) == 1 or self.work > limit or (done and top and lead.mean + 2 * lead.error < least):
                 break
-        return top, gain(results[top], results[0])
+        return top, lead
 
     def measure(self, seat: int, choice: Choice, trials: range) -> list[float]:
         """On slams that `best` never sees, and further into the game."""
@@ -117,7 +121,7 @@ class Position:
                 if isinstance(move, BattleSlam | Slam):
                     move = self._thrown(table, dice, trial)
                 elif isinstance(move, Confront):
-                    self.work += CONFRONT_WORK
+                    self.work += CONFRONT_WORK * self._move_work
                 elif isinstance(move, Attack):
                     battles += table.ids[seat] in (move.attacker, move.defender)
                 play(table, move)
@@ -132,8 +136,8 @@ class Position:
                 if done or battles >= MOST_BATTLES or played > MOST_MOVES:
                     break
             moves = quick_moves(table, self.knowledge)
-            self.work += 0 if table.battle else self._stacks // 6
-        self.work += played
+            self.work += 0 if table.battle else self._turn_work
+        self.work += played * self._move_work
         return table
 
     def _thrown(self, table: Table, dice: dict[int, Random], trial: int) -> Move:

@@ -188,7 +188,7 @@ class PracticeSession(EntrySession):
 
     def _coach(self, offered: Prompt | None) -> Coach:
         table, rng = self.storage.table(), self._chance("learner")
-        tip = "You are Learner here. The real game stays as it was." if self.memo.start else lesson(table, offered)
+        tip = "You are Learner. The real game is not changed." if self.memo.start else lesson(table, offered)
         coach = Coach(self.seat, tip, [], [], {})
         if offered and offered.slam:
             tube = [offer for offer in self.kaps.offers(table, self.seat) for _ in range(offer.left or 0)]

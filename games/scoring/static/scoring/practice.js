@@ -1,5 +1,6 @@
 // The practice table. It runs in this browser once the engine has started, and only the latest game is kept.
 import { ask, browserStore } from "./connection.js";
+import { el } from "../slamopolis/dom.js";
 import { keepPage, startEngine } from "./engine.js";
 import { onScreen, page, start } from "./entry.js";
 import { offerHints } from "./hints.js";
@@ -41,6 +42,10 @@ async function goOn(memo) {
 }
 
 offerHints(page, onScreen);
+if (retry) {
+  const back = Object.assign(el("a", "", "Back to the review"), { href: root.querySelector(".entry-top a").href });
+  onScreen(() => document.getElementById("hint").append(" ", back));
+}
 onScreen(({ memo }) => browserStore.set(NAME, { game, memo }));
 Promise.resolve(saved?.game === game && saved.memo && goOn(saved.memo)).then(() =>
   start(throughServer({ ask: askTable, search: async () => [], queue: storedQueue(null), calm: "Simulated" })),
