@@ -3,7 +3,6 @@
 import base64
 import html
 import re
-from collections import Counter
 from contextlib import suppress
 from io import BytesIO
 from urllib.parse import parse_qsl, urljoin, urlsplit
@@ -34,7 +33,6 @@ from tests.support.names import SURNAME, with_surnames
 # Their secret makes its holder one of the league's own: a player, a table's scorekeeper, or a member.
 TRUSTED = {"pass", "invitation", "table-code", "sign-off-link", "sign-off-link-log"}
 NOT_THE_LEAGUES = {"api-schema", "api-docs", "plotly-js", "engine-file", "service-worker"}
-OF_ONE_KIND = 2  # links followed, of those that differ only in ids and numbers
 LINK = re.compile(r"""["'](?:http://testserver)?([/?][^"'\s<>\\]*)["']""")
 
 
@@ -88,7 +86,7 @@ def cursors(url):
 
 class Crawler:
     def __init__(self, monkeypatch):
-        self.drawn, self.followed = [], Counter()
+        self.drawn, self.followed = [], set()
         self.opened, self.leaks, self.shown_to_members = set(), {}, set()
         draw = ImageDraw.ImageDraw.text
 
@@ -109,6 +107,7 @@ class Crawler:
         return response.status_code, "\n".join([str(response.headers), text, *decoded, *self.drawn]), found
 
     def is_new(self, who, url):
+        """Whether it is an address, a download or a parameter that has not been followed yet."""
         parts = urlsplit(url)
         try:
             match = resolve(parts.path)
@@ -116,13 +115,10 @@ class Crawler:
             return False
         if parts.netloc or match.url_name in TRUSTED | NOT_THE_LEAGUES:
             return False
-        query = frozenset((key, value if key in ("format", "table") else "") for key, value in parse_qsl(parts.query))
-        self.followed[kind := (who, match.url_name, query)] += 1
-        self.followed[who, url] += 1
-        if self.followed[who, url] > 1:
-            self.followed[kind] -= 1
-            return False
-        return self.followed[kind] <= OF_ONE_KIND
+        query = dict(parse_qsl(parts.query))
+        kinds = {(who, match.url_name, kind) for kind in [(query.get("format"), query.get("table")), *query]}
+        new, self.followed = kinds - self.followed, self.followed | kinds
+        return bool(new)
 
     def crawl(self, who, client, start, member=None):
         """The member asks first, so that any cache holds full names."""

@@ -11,6 +11,7 @@ from urllib.parse import urlencode, urljoin, urlsplit
 
 import pytest
 
+from games.leagues.short_names import shortened
 from tests.support.installation import Installation, eventually
 
 BACKUP = Path(__file__).with_name("installation-26b0e4b.zip")
@@ -266,3 +267,12 @@ def test_the_swiss_has_the_same_standings_but_for_the_drop_out(api):
 def test_everything_stored_verifies(site, caught_up):
     """Last, so that it covers the new entries too. It would also find the stale count of a lost season recount."""
     assert THEN["fingerprint"] in site.run("verify", "--all").stdout
+
+
+def test_every_player_has_a_short_name_of_their_own(site):
+    players = json.loads((site.folder / "export" / "league.json").read_text())["players"]
+    people = {each["id"]: each for each in players if "merged_into" not in each}
+    assert len({each["short_name"] for each in people.values()}) == len(people)
+    for each in players:
+        person = people[each.get("merged_into", each["id"])]
+        assert each["short_name"] == (person["name"] if person.get("erased") else shortened(person["name"]))

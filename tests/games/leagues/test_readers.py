@@ -117,6 +117,7 @@ def test_a_visitors_record_log_and_receipt_verify(club, game):
     audit = visitor.get(f"{api}audit/").text
     assert audit == club.api().get(f"{api}audit/").text
     assert "(for members only)" in visitor.get(f"{api}entries/?limit=200").text
+    assert "Only members can read the reason." in visitor.get(f"/games/{game.uuid}/disputes/").text
 
 
 def test_search_engines_are_asked_to_stay_away_until_the_organiser_says(club, game):

@@ -1,4 +1,8 @@
+from importlib import import_module
+
 import pytest
+from django.apps import apps
+from django.db import connection
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -116,3 +120,15 @@ def test_a_chosen_short_name_lasts_until_it_is_emptied_or_erased(club):
     erased = erase(club.league, an.pk)
     assert short(an) == short(other) == erased.name
     assert set(club.league.players.values_list("short_search", flat=True)) == {searchable(erased.name)}
+
+
+def test_the_upgrade_shortens_the_names_that_were_there(club):
+    *_, alias = (players.add_player(club.league, name) for name in ("Ada Lovelace", "Ada Lamb", "Lamb"))
+    merging.merge(club.league, alias.pk, club.league.players.get(name="Ada Lamb").pk)
+    Player.objects.update(short_name="", short_search="")
+    import_module("games.leagues.migrations.0005_give_short_names").give_short_names(apps, connection.schema_editor())
+    assert set(Player.objects.values_list("short_name", "short_search")) == {
+        ("Ada L.", "ada l."),
+        ("Ada L. (2)", "ada l. (2)"),
+    }
+    assert short(alias) == short(Player.objects.get(name="Ada Lamb"))

@@ -19,7 +19,7 @@ from games.engine.rules.record import write_record
 from games.leagues import sections
 from games.leagues.models import Account, League, Player
 from games.leagues.roles import Role
-from games.people import merging
+from games.people import merging, players
 from replays.disputes import disputing
 from replays.receipts import signing_off
 from replays.rulings.edits import ChangeMove, VoidGame
@@ -84,6 +84,7 @@ def fill(club, bring):
     named = {player.name: player for player in league.players.all()}
     merging.merge(league, named["Addie"].pk, named["Ada"].pk)
     erasing.erase(league, named["Gone"].pk)
+    players.change_player(league, named["Ada"].pk, short_name="Ace")
     return address
 
 
@@ -140,6 +141,7 @@ def test_a_league_moves_with_the_same_standings_and_statistics(club, full, insta
             assert last[name].splitlines()[:-1] == content.splitlines()[:-1], "only the signature differs"
         elif name.startswith(("records/", "sheets/", "league", "sections/seasons")):
             assert last[name] == content, name
+    assert b'"short_name": "Ace"' in last["league.json"]
     assert json.loads(last["league.json"])["corrections_need_referee"] and b"pass_" not in b"".join(first.values())
     for name in ("kaps", "disputes", "sign-offs"):
         assert len(last[f"sections/{name}.json"]) == len(first[f"sections/{name}.json"]) > 200
