@@ -21,5 +21,6 @@ def past_rulings(context: RequestContext, only: int | None = None) -> dict[str, 
         "game": game,
         "rulings": [(each, agreed_by(each.agreed, by) or by[each.actor]) for each in rulings],
         "may_rule": may_rule,
+        "short_names": context["short_names"],
         "drafting": may_rule and DraftRuling.objects.filter(game=game, referee=caller.account).exists(),
     }
