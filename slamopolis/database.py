@@ -15,7 +15,7 @@ from django.db.migrations.executor import MigrationExecutor
 
 from games.leagues.models import League
 from games.store.log import triggers
-from slamopolis import backups
+from slamopolis.backups import archive, rolling
 from slamopolis.commands.support import BadInput
 
 
@@ -33,7 +33,7 @@ def migration_state(database: BaseDatabaseWrapper) -> tuple[bool, bool]:
 
 def prepare() -> None:
     """Creates or migrates the database, backing it up first. Processes that start together take turns."""
-    with (settings.DATA_DIR / "migrating.lock").open("w") as lock:
+    with (settings.DATA_DIR / "migrating.lock").open("ab") as lock:
         locks.lock(lock, locks.LOCK_EX)
         in_use, needs_migration = migration_state(connection)
         if needs_migration and in_use:
@@ -54,11 +54,11 @@ def league_named(slug: str) -> League:
 
 
 def _back_up() -> Path:
-    folder: Path = settings.DATA_DIR / "backups"
+    folder = rolling.folder()
     folder.mkdir(mode=0o700, exist_ok=True)
-    stem = folder / f"before-upgrade-{datetime.now(UTC):%Y%m%d-%H%M%S}"
+    stem = folder / f"{rolling.BEFORE_UPGRADE}{datetime.now(UTC):{rolling.STAMP}}"
     if connection.vendor == "sqlite":
-        return backups.write(settings.DATA_DIR, Path(connection.settings_dict["NAME"]), stem.with_suffix(".zip"))
+        return archive.write(settings.DATA_DIR, Path(connection.settings_dict["NAME"]), stem.with_suffix(".zip"))
     return _dump(stem.with_suffix(".dump"))
 
 

@@ -8,6 +8,7 @@ from platformdirs import user_data_path
 DATABASE = "slamopolis.sqlite3"
 KEYS = "keys"
 UPLOADS = "uploads"
+BACKUPS = "backups"
 
 
 def data_folder() -> Path:

@@ -1,54 +1,42 @@
 """Letting phones on the same network in: what to listen on, and which address to hand out."""
 
-import ctypes
-import os
 import socket
-import sys
-from collections.abc import Iterator
+import time
+from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from io import StringIO
 from ipaddress import IPv4Address, ip_address
+from threading import Thread
+from typing import NoReturn
 
+import psutil
 import segno
 from django.conf import settings
 
 from games.access.network import host_of, http_url, is_loopback
 from slamopolis.commands.support import BadInput
 
-_RUNNING, _LOOPBACK, _TUNNEL = 0x40, 0x8, 0x10  # interface flags, the same on Linux, macOS and the BSDs
+LOOK_EVERY = 2  # seconds
+# Windows marks no interface as a tunnel, and gives these addresses in 192.168 too.
+_VIRTUAL = "vEthernet", "VirtualBox", "VMware", "vmnet", "vboxnet", "virbr"
+NO_NETWORK = "This machine has left the network. Scoring phones keep their moves, and send them once it is back."
 
 
-class _Interface(ctypes.Structure):
-    """The start of C's `struct ifaddrs`."""
-
-
-_Interface._fields_ = [
-    ("next", ctypes.POINTER(_Interface)),
-    ("name", ctypes.c_char_p),
-    ("flags", ctypes.c_uint),
-    ("address", ctypes.c_void_p),
-]
-
-
-def _interfaces() -> Iterator[tuple[int, IPv4Address]]:
-    """Asks the system. The usual ways, a DNS look-up or a test connection, fail at a venue with no internet."""
-    libc, first = ctypes.CDLL(None), ctypes.POINTER(_Interface)()
-    libc.getifaddrs(ctypes.byref(first))
-    each = first
-    while each:
-        if each.contents.address:
-            head = ctypes.string_at(each.contents.address, 8)
-            family = int.from_bytes(head[:2], sys.byteorder) if sys.platform == "linux" else head[1]
-            if family == socket.AF_INET:
-                yield each.contents.flags, IPv4Address(head[4:])
-        each = each.contents.next
-    libc.freeifaddrs(first)
+def _interfaces() -> Iterator[tuple[bool, IPv4Address]]:
+    """Each working address, and whether it is a tunnel's or a virtual machine's. The usual ways to find one, a DNS
+    look-up or a test connection, fail at a venue with no internet."""
+    states = psutil.net_if_stats()
+    for name, addresses in psutil.net_if_addrs().items():
+        if (state := states.get(name.partition(":")[0])) and state.isup:
+            is_virtual = "pointopoint" in state.flags or name.startswith(_VIRTUAL)
+            yield from ((is_virtual, IPv4Address(each.address)) for each in addresses if each.family == socket.AF_INET)
 
 
 def own_addresses() -> list[str]:
     """The likeliest to be the venue's network first: tunnels and containers' bridges are seldom 192.168 or 10."""
-    found = [(flags, address) for flags, address in _interfaces() if flags & _RUNNING and not flags & _LOOPBACK]
-    found.sort(key=lambda each: (each[0] & _TUNNEL, each[1].is_link_local, {192: 0, 10: 1}.get(each[1].packed[0], 2)))
+    found = [(is_virtual, address) for is_virtual, address in _interfaces() if not address.is_loopback]
+    found.sort(key=lambda each: (each[0], each[1].is_link_local, {192: 0, 10: 1}.get(each[1].packed[0], 2)))
     return [str(address) for _, address in found]
 
 
@@ -57,23 +45,49 @@ class Listening:
     bind: str
     port: int
     addresses: list[str]  # this machine's own, by which a request may name it
+    preferred: str = ""  # handed out whenever the machine has it
+
+    @property
+    def everywhere(self) -> bool:
+        return ip_address(self.bind).is_unspecified
 
     @property
     def local_url(self) -> str:
         """For a browser on this machine."""
-        everywhere = ip_address(self.bind).is_unspecified
-        return settings.SITE_URL or http_url("127.0.0.1" if everywhere else self.bind, self.port)
+        return settings.SITE_URL or http_url("127.0.0.1" if self.everywhere else self.bind, self.port)
 
     @property
     def phone_urls(self) -> list[str]:
         urls = [http_url(address, self.port) for address in self.addresses if not is_loopback(address)]
         return [settings.SITE_URL] if urls and settings.SITE_URL else urls
 
+    def present_addresses(self) -> list[str]:
+        return sorted(own_addresses(), key=lambda each: each != self.preferred) if self.everywhere else [self.bind]
+
     def allow(self) -> None:
-        """Lets requests name these addresses: in this process, and in the server process that it starts."""
-        settings.LAN_ADDRESSES = list(dict.fromkeys([*settings.LAN_ADDRESSES, *self.addresses]))
-        settings.ALLOWED_HOSTS += [host_of(address) for address in self.addresses]
-        os.environ["SLAMOPOLIS_LAN_ADDRESSES"] = ",".join(settings.LAN_ADDRESSES)
+        """Lets this process's requests name the machine's addresses, whatever they become. One that it has lost is
+        dropped, since a request from there is trusted with a password."""
+        configured, hosts = settings.LAN_ADDRESSES, settings.ALLOWED_HOSTS
+
+        def apply() -> None:
+            settings.LAN_ADDRESSES = list(dict.fromkeys([*configured, *self.addresses]))
+            settings.ALLOWED_HOSTS = [*hosts, *map(host_of, self.addresses)]
+
+        self.addresses = self.present_addresses()
+        apply()
+        self.on_change(apply)
+
+    def on_change(self, tell: Callable[[], None]) -> None:
+        def watch() -> NoReturn:
+            while True:
+                time.sleep(LOOK_EVERY)
+                with suppress(OSError):  # an interface went away while it was being listed
+                    if (present := self.present_addresses()) != self.addresses:
+                        self.addresses = present
+                        tell()
+
+        if self.everywhere:
+            Thread(target=watch, daemon=True).start()
 
 
 def listening(host: str, port: int, lan: bool) -> Listening:
@@ -90,7 +104,7 @@ def listening(host: str, port: int, lan: bool) -> Listening:
     if not (address.is_loopback or address.is_unspecified or str(address) in own):
         raise BadInput(f"{address} is not one of this machine's addresses, which are {', '.join(own)}.")
     own.sort(key=lambda each: each != str(address))
-    return Listening(str(address) if address.is_unspecified else "0.0.0.0", port, own)
+    return Listening(str(address) if address.is_unspecified else "0.0.0.0", port, own, str(address))
 
 
 def phone_instructions(urls: list[str]) -> str:
@@ -102,3 +116,8 @@ def phone_instructions(urls: list[str]) -> str:
     if urls[0].startswith("http://"):
         lines.append("They can watch public leagues and use links. Passwords are taken only on this machine.")
     return "\n".join(lines)
+
+
+def news_of(listening: Listening) -> str:
+    urls = listening.phone_urls
+    return f"The network has changed.\n{phone_instructions(urls)}" if urls else NO_NETWORK

@@ -16,6 +16,7 @@ from games.people import passes
 from games.people.players import people_of
 from games.store.log.models import Status
 from games.store.projector.reading import with_seats
+from slamopolis.backups.views import summary as backups_summary
 
 
 def home(request: HttpRequest) -> HttpResponse:
@@ -23,9 +24,9 @@ def home(request: HttpRequest) -> HttpResponse:
     leagues = League.objects.order_by("archived", "name")
     mine = leagues.filter(own)
     others = leagues.filter(public=True, archived=False).exclude(pk__in=mine)
-    return render(
-        request, "overview/home.html", {"mine": mine, "others": others, "passes": grants.held_passes(request)}
-    )
+    context = {"mine": mine, "others": others, "passes": grants.held_passes(request)}
+    backups = backups_summary() if request.user.is_superuser else None
+    return render(request, "overview/home.html", context | {"backups": backups})
 
 
 @league_page()

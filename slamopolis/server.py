@@ -19,6 +19,7 @@ from granian.server.mp import MPServer
 
 from slamopolis import children
 from slamopolis.commands.support import BadInput
+from slamopolis.lan import Listening
 from slamopolis.serving.lanes import READER_CALLERS
 from slamopolis.serving.reader import SWITCH_INTERVAL, Reader
 
@@ -50,13 +51,13 @@ class _LinuxServer(MPServer):
             self._sso.setsockopt(socket.IPPROTO_TCP, socket.TCP_USER_TIMEOUT, settings.CLIENT_TIMEOUT * 1000)
 
 
-def run(host: str, port: int, greeting: str) -> None:
+def run(listening: Listening, greeting: str) -> None:
     connection.close()  # this process only supervises from here on
     _allow_many_connections()
     server = (_LinuxServer if sys.platform == "linux" else MPServer)(
         "slamopolis.asgi.Gateway",
-        address=host,
-        port=port,
+        address=listening.bind,
+        port=listening.port,
         interface=Interfaces.ASGINL,
         http=HTTPModes.http1,  # telling it from HTTP/2 would wait for a client's first bytes for ever
         http1_settings=HTTP1Settings(header_read_timeout=settings.CLIENT_TIMEOUT * 1000, max_buffer_size=2**17),
@@ -66,7 +67,7 @@ def run(host: str, port: int, greeting: str) -> None:
         workers_kill_timeout=2,  # stopping waits this long, as streams of news never end by themselves
         log_level=LogLevels.error,
     )
-    server.serve(target_loader=partial(_load, os.getpid(), greeting))
+    server.serve(target_loader=partial(_load, os.getpid(), listening, greeting))
 
 
 def _allow_many_connections() -> None:
@@ -77,10 +78,11 @@ def _allow_many_connections() -> None:
             resource.setrlimit(resource.RLIMIT_NOFILE, (hard if 0 <= hard < OPEN_FILES else OPEN_FILES, hard))
 
 
-def _load(parent: int, greeting: str, gateway: str) -> Any:
+def _load(parent: int, listening: Listening, greeting: str, gateway: str) -> Any:
     children.end_with(parent)
-    reader = Reader(READER_CALLERS)
+    reader = Reader(READER_CALLERS, listening.allow)
     django = import_string("slamopolis.wsgi.application")  # first, as it sets Django up in this new process
+    listening.allow()
     application = import_string(gateway)(django, reader)
     gc.freeze()  # a full collection would otherwise stop a move for as long as twenty take
     sys.setswitchinterval(SWITCH_INTERVAL)

@@ -6,6 +6,7 @@ that its processes share through a file. With PostgreSQL there may be several, s
 
 import json
 import subprocess
+import sys
 import time
 from contextlib import suppress
 from functools import cache
@@ -35,17 +36,19 @@ def now() -> float:
 
 
 def _uptime() -> float:
-    # Linux's CLOCK_MONOTONIC stops during sleep, and that of macOS does not.
+    """Each system has its own name for the clock that goes on during sleep."""
+    if sys.platform == "win32":
+        return time.monotonic()
     return time.clock_gettime(getattr(time, "CLOCK_BOOTTIME", time.CLOCK_MONOTONIC))
 
 
 @cache
 def _boot() -> str:
     with suppress(OSError):
-        return Path("/proc/sys/kernel/random/boot_id").read_text()
+        return Path("/proc/sys/kernel/random/boot_id").read_text("ascii")
     with suppress(OSError, subprocess.CalledProcessError):
         return subprocess.check_output(["/usr/sbin/sysctl", "-n", "kern.bootsessionuuid"], text=True)
-    return uuid4().hex  # every start counts as a boot
+    return uuid4().hex  # as on Windows, where every start of a process counts as a boot
 
 
 @cache
@@ -61,7 +64,7 @@ def _save(**changes: float) -> None:
     with suppress(OSError):  # a full disk must not stop the clocks
         draft = settings.DATA_DIR / f"{FILE}.{uuid4().hex}"
         try:
-            draft.write_text(json.dumps(_saved()))
+            draft.write_text(json.dumps(_saved()), "ascii")
             draft.replace(settings.DATA_DIR / FILE)
         finally:
             draft.unlink(missing_ok=True)

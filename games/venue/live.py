@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection
 from functools import lru_cache
+from hashlib import sha256
 from typing import Any, NamedTuple
 from uuid import UUID
 
@@ -11,6 +12,7 @@ from msgspec import Raw, Struct, json
 
 from games.access.lookup import find_game
 from games.access.models import Grant
+from games.access.network import absolute_url
 from games.catalogue.naming import later_names
 from games.engine.display.narrator import narrate
 from games.engine.display.scene import Scene, scene
@@ -151,3 +153,10 @@ def version_of(request: HttpRequest, game: Game) -> HttpResponse:
 @require_safe
 def version(request: HttpRequest, game: UUID) -> HttpResponse:
     return version_of(request, watched(request, game))
+
+
+@require_safe
+def address(request: HttpRequest) -> HttpResponse:
+    """Changes when the laptop joins another network, so that a screen can show its new QR code."""
+    tag = sha256(absolute_url(request, "/").encode()).hexdigest()[:16]
+    return tagged(request, tag, lambda: {"version": tag})

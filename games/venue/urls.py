@@ -5,6 +5,7 @@ from games.venue import api, contact, live, pages
 
 urlpatterns = [
     path("games/<uuid:game>/version/", live.version, name="game-version"),
+    path("address/", live.address, name="lan-address"),
     path("games/<uuid:game>/live/state/", pages.live_state, name="live-state"),
     path("games/<uuid:game>/live/", pages.live_game, name="live"),
     path("leagues/<slug:league>/scoreboard/", pages.league_scoreboard, name="scoreboard"),

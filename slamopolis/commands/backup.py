@@ -5,7 +5,8 @@ import click
 from django.conf import settings
 from django.db import connection
 
-from slamopolis import backups, database
+from slamopolis import database
+from slamopolis.backups import archive
 from slamopolis.commands.support import BadInput
 
 
@@ -20,7 +21,7 @@ def command(file: Path, replace: bool) -> None:
         raise BadInput(f"{file} already exists. Choose another name, or add --replace.")
     database.prepare()
     try:
-        backups.write(settings.DATA_DIR, Path(connection.settings_dict["NAME"]), file)
+        archive.write(settings.DATA_DIR, Path(connection.settings_dict["NAME"]), file)
     except (OSError, sqlite3.Error) as error:
         raise BadInput(f"{file} cannot be written: {getattr(error, 'strerror', error)}") from None
     click.echo(f"Saved {file}. It holds the signing key, so keep it private.", err=True)

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import click
 
-from slamopolis import backups
+from slamopolis.backups import archive
 from slamopolis.commands.support import BadInput
 from slamopolis.datafolder import data_folder
 
@@ -16,10 +16,10 @@ def command(file: Path, replace: bool) -> None:
     data = data_folder()
     if os.environ.get("DATABASE_URL"):
         raise BadInput("A backup restores to the embedded database. Unset DATABASE_URL, restore, then use copy-sqlite.")
-    if backups.holds_data(data) and not replace:
+    if archive.holds_data(data) and not replace:
         raise BadInput(f"{data} already holds an installation. Set SLAMOPOLIS_DATA to a new folder, or add --replace.")
     try:
-        aside = backups.restore(file, data)
-    except (backups.BadBackup, OSError) as error:
+        aside = archive.restore(file, data)
+    except (archive.BadBackup, OSError) as error:
         raise BadInput(f"{file} was not restored: {error}.") from None
     click.echo(f"Restored into {data}." + (f" What it held before is in {aside}." if aside else ""), err=True)

@@ -7,8 +7,10 @@ import gc
 import logging
 import signal
 import sys
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from itertools import count
 from multiprocessing import get_context
 from threading import Lock, Thread, get_ident
@@ -30,12 +32,12 @@ class ReaderFailed(Exception):
 
 
 class _Process:
-    def __init__(self, callers: int) -> None:
+    def __init__(self, callers: int, set_up: Callable[[], None]) -> None:
         spawn = get_context("spawn")
         ours, theirs = zip(*(spawn.Pipe() for _ in range(callers)), strict=True)
         self.spare = list(ours)
         self.pipes: dict[int, Any] = {}
-        self.process = spawn.Process(target=_serve, args=[theirs], daemon=True)
+        self.process = spawn.Process(target=_serve, args=[theirs, set_up], daemon=True)
         self.process.start()
         for pipe in theirs:
             pipe.close()
@@ -68,10 +70,11 @@ class _RemoteStream:
 
 
 class Reader:
-    """For as many threads as `callers`. It is started again if it dies."""
+    """For as many threads as `callers`. It calls `set_up` once Django is loaded, and is started again if it dies."""
 
-    def __init__(self, callers: int) -> None:
-        self.callers, self.current, self.restarting = callers, _Process(callers), Lock()
+    def __init__(self, callers: int, set_up: Callable[[], None]) -> None:
+        self.start = partial(_Process, callers, set_up)
+        self.current, self.restarting = self.start(), Lock()
 
     def __call__(self, environ: Environ) -> Reply:
         try:
@@ -82,26 +85,27 @@ class Reader:
     def _answer(self, environ: Environ) -> Reply:
         process = self.current
         try:
-            reply: Reply
-            reply, number = process.call("answer", environ)
+            begun: tuple[Reply, int | None] = process.call("answer", environ)
         except ChildProcessError:
             with self.restarting:
                 if self.current is process:
                     log.warning("The process that draws pages has stopped, and is being started again.")
                     process.process.kill()
-                    self.current = _Process(self.callers)
+                    self.current = self.start()
             raise
+        reply, number = begun
         reply.stream = None if number is None else _RemoteStream(process, number)
         return reply
 
 
-def _serve(pipes: list[Any]) -> None:
+def _serve(pipes: list[Any], set_up: Callable[[], None]) -> None:
     """Ends when the server does, however that ends, since the pipes then close."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C reaches every process of the terminal
     django = import_string("slamopolis.wsgi.application")
     gc.freeze()
     sys.setswitchinterval(SWITCH_INTERVAL)
     children.lower_priority(NICENESS)
+    set_up()
     streams: dict[int, Stream] = {}
     numbers = count()
 
@@ -116,7 +120,10 @@ def _serve(pipes: list[Any]) -> None:
         try:
             if action == "answer":
                 return begin(subject)
-            return streams[subject].read() if action == "read" else streams.pop(subject).close()
+            if action == "read":
+                return streams[subject].read()
+            streams.pop(subject).close()
+            return None
         except Exception:
             log.exception("A reply failed.")
             return ReaderFailed

@@ -39,7 +39,7 @@ def listed_keys() -> list[ListedKey]:
     """The key in use, then those that it replaced, latest first."""
     current = fingerprint()
     replaced = sorted(
-        (datetime.fromisoformat(path.read_text()), path.name.removeprefix(_REPLACED))
+        (datetime.fromisoformat(path.read_text("ascii")), path.name.removeprefix(_REPLACED))
         for path in settings.KEYS_DIR.glob(f"{_REPLACED}*")
     )
     return [ListedKey(current, None), *(ListedKey(old, at) for at, old in reversed(replaced) if old != current)]

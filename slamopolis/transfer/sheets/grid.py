@@ -4,7 +4,6 @@ import csv
 import io
 import pickle
 import re
-import subprocess
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -16,6 +15,7 @@ from bs4.dammit import UnicodeDammit
 from openpyxl.utils.datetime import MAC_EPOCH, WINDOWS_EPOCH
 
 from games.common.downloads import restored
+from slamopolis import children
 from slamopolis.transfer.report import BadFile
 from slamopolis.transfer.sheets import workbook
 from slamopolis.transfer.sheets.headers import HEADER_WITHIN, likeness_to_header
@@ -147,8 +147,8 @@ def _read_workbook(name: str, content: bytes) -> list[Grid]:
         raise BadFile(_REFUSALS["damaged"]) from None
     limits = BASE_MEMORY + 4 * size, MAX_SECONDS, MAX_ROWS + HEADER_WITHIN, MAX_COLUMNS
     command = [sys.executable, "-P", workbook.__file__, *map(str, limits)]
-    done = subprocess.run(command, input=content, capture_output=True, check=False)
-    answer: list[workbook.Worksheet] | str = "size" if done.returncode else pickle.loads(done.stdout)
+    output = children.run_capped(command, content, *limits[:2])
+    answer: list[workbook.Worksheet] | str = "size" if output is None else pickle.loads(output)
     if isinstance(answer, str):
         raise BadFile(_REFUSALS[answer])
     return [

@@ -7,13 +7,15 @@ A file of a few kilobytes can ask for gigabytes in that way. This module is run 
 import io
 import pickle
 import re
-import resource
 import sys
 import zipfile
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 
 from python_calamine import CalamineWorkbook, CellError, PasswordError, SheetTypeEnum, SheetVisibleEnum
+
+if sys.platform != "win32":
+    import resource
 
 UNSAVED = "#UNSAVED!"  # stands for a formula whose value the file does not hold
 
@@ -93,9 +95,11 @@ def _read(content: bytes, most_rows: int, most_columns: int) -> list[Worksheet] 
 
 
 def _main(most_bytes: int, most_seconds: int, most_rows: int, most_columns: int) -> None:
-    for limit, most in (resource.RLIMIT_AS, most_bytes), (resource.RLIMIT_CPU, most_seconds), (resource.RLIMIT_CORE, 0):
-        with suppress(ValueError, OSError):  # a lower cap is in force already
-            resource.setrlimit(limit, (most, most))
+    if sys.platform != "win32":
+        caps = {resource.RLIMIT_AS: most_bytes, resource.RLIMIT_CPU: most_seconds, resource.RLIMIT_CORE: 0}
+        for limit, most in caps.items():
+            with suppress(ValueError, OSError):  # a lower cap is in force already
+                resource.setrlimit(limit, (most, most))
     try:
         answer = _read(sys.stdin.buffer.read(), most_rows, most_columns)
     except MemoryError:

@@ -1,7 +1,10 @@
 import http.client
 import re
+import socket
 from ipaddress import IPv4Address
+from types import SimpleNamespace
 
+import psutil
 import pytest
 import segno
 
@@ -10,24 +13,25 @@ from slamopolis.commands.support import BadInput
 from tests.support.installation import eventually
 from tests.support.programs import free_port
 
-RUNNING, LOOPBACK, TUNNEL = 0x41, 0x49, 0x51
-
 
 @pytest.fixture
 def laptop(monkeypatch):
     cards = [
-        (LOOPBACK, "127.0.0.1"),
-        (TUNNEL, "10.8.0.2"),
-        (RUNNING, "172.17.0.1"),
-        (RUNNING, "169.254.3.3"),
-        (0x1, "192.168.122.1"),  # up, with no cable
-        (RUNNING, "192.168.1.20"),
+        ("lo", "up,loopback,running", "127.0.0.1"),
+        ("tun0", "up,pointopoint,running", "10.8.0.2"),
+        ("docker0", "up,running", "172.17.0.1"),
+        ("eth0", "up,running", "169.254.3.3"),
+        ("eth1", "up", "192.168.122.1"),  # with no cable
+        ("wlan0", "up,running", "192.168.1.20"),
     ]
-    monkeypatch.setattr(lan, "_interfaces", lambda: [(flags, IPv4Address(address)) for flags, address in cards])
+    states = {name: SimpleNamespace(isup="running" in flags, flags=flags) for name, flags, _ in cards}
+    addresses = {name: [SimpleNamespace(family=socket.AF_INET, address=address)] for name, _, address in cards}
+    monkeypatch.setattr(psutil, "net_if_stats", lambda: states)
+    monkeypatch.setattr(psutil, "net_if_addrs", lambda: addresses)
 
 
 def test_the_system_lists_its_interfaces():
-    assert IPv4Address("127.0.0.1") in [address for flags, address in lan._interfaces() if flags & 0x8]
+    assert IPv4Address("127.0.0.1") in [address for _, address in lan._interfaces()]
 
 
 def test_the_likeliest_network_is_handed_out(laptop):

@@ -78,3 +78,18 @@ followSilentTables(list.dataset.silent, (badgeOf) => {
   silentBadge = badgeOf;
   showPages(() => viewsOf(latest));
 });
+
+/** Without reloading, which would leave full screen. */
+async function redrawCode() {
+  const response = await fetch(location.pathname);
+  if (!response.ok) throw new Error(`The scoreboard answered ${response.status}`);
+  const code = new DOMParser().parseFromString(await response.text(), "text/html").querySelector(".board-head figure");
+  document.querySelector(".board-head figure")?.remove();
+  if (code) document.querySelector(".board-head").append(code);
+}
+
+// Only a screen on the laptop itself is still in touch after a change of network.
+if (["localhost", "127.0.0.1", "[::1]"].includes(location.hostname)) {
+  let addresses = 0;
+  follow("/address/", null, () => addresses++ && redrawCode(), { every: 5000 });
+}

@@ -4,6 +4,7 @@ import os
 import shutil
 import sqlite3
 import zlib
+from collections.abc import Iterator
 from contextlib import suppress
 from datetime import UTC, datetime
 from pathlib import Path
@@ -33,12 +34,30 @@ def write(data: Path, database: Path, target: Path) -> Path:
                 archive.comment = FORMAT
                 archive.write(copy, DATABASE)
                 # After the database, so that every file that it names already exists.
-                for path in (path for folder in FOLDERS for path in (data / folder).rglob("*") if path.is_file()):
+                for path in _files(data):
                     with suppress(FileNotFoundError):
                         archive.write(path, path.relative_to(data))
             file.flush()
             os.fsync(file.fileno())
         return draft.replace(target)
+
+
+def _files(data: Path) -> Iterator[Path]:
+    return (path for folder in FOLDERS for path in (data / folder).rglob("*") if path.is_file())
+
+
+def unpacked_size(data: Path, database: Path) -> int:
+    size = 0
+    for path in [database, Path(f"{database}-wal"), *_files(data)]:
+        with suppress(FileNotFoundError):
+            size += path.stat().st_size
+    return size
+
+
+def check(backup: Path) -> None:
+    """Unpacks it beside itself just as `restore` would, which tests every file's checksum and the database."""
+    with TemporaryDirectory(dir=backup.parent) as scratch:
+        _unpack(backup, Path(scratch))
 
 
 def holds_data(data: Path) -> bool:
