@@ -2,7 +2,9 @@
 
 import gc
 import os
+import sys
 from importlib import import_module
+from io import TextIOWrapper
 from typing import NamedTuple
 
 import click
@@ -64,4 +66,6 @@ class LazyGroup(click.Group):
 @click.version_option(package_name="slamopolis", prog_name="slamopolis")
 def main() -> None:
     """Match log, replay and statistics for Slamopolis leagues."""
+    if sys.platform == "win32" and isinstance(sys.stdout, TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")  # into a file or pipe it would be a code page that lacks most names
     gc.freeze()  # scanning the loaded modules for garbage would add a fifth to reading a long game

@@ -34,7 +34,7 @@ try:  # Only these are believed about a visitor's address.
 except ValueError as error:
     raise ImproperlyConfigured(f"SLAMOPOLIS_PROXIES takes IP addresses and networks: {error}") from None
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *env.list("SLAMOPOLIS_HOSTS", default=[])]
-# This machine's own addresses, the one to hand out first. `serve` finds them, and sets this for its processes.
+# This machine's own addresses, the one to hand out first. `serve` adds those that it finds.
 LAN_ADDRESSES: list[str] = env.list("SLAMOPOLIS_LAN_ADDRESSES", default=[])
 ALLOWED_HOSTS += [f"[{address}]" if ":" in address else address for address in LAN_ADDRESSES]
 if SITE_URL:
@@ -176,6 +176,7 @@ DATA_UPLOAD_MAX_MEMORY_SIZE = MAX_BYTES
 MAX_UPLOAD = 256 * 2**20
 CLIENT_TIMEOUT: int = env.int("SLAMOPOLIS_CLIENT_TIMEOUT", 30)  # seconds for which a client may stall
 RATE_LIMIT: int = env.int("SLAMOPOLIS_RATE_LIMIT", 60_000)  # requests a minute from one address
+BACKUP_SHARE: float = env.float("SLAMOPOLIS_BACKUP_SHARE", 5)  # per cent of the disk
 FILE_UPLOAD_PERMISSIONS = 0o600
 FILE_UPLOAD_DIRECTORY_PERMISSIONS = 0o700
 

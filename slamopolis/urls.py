@@ -36,6 +36,7 @@ urlpatterns = [
     path("", include("slamopolis.sharing.urls")),
     path("", include("slamopolis.tables.api")),
     path("", include("slamopolis.erasure.views")),
+    path("", include("slamopolis.backups.views")),
     path("", include("slamopolis.feed.api")),
     path("", include("slamopolis.inbox.urls")),
     path("", include("slamopolis.posts.views")),
