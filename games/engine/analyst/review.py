@@ -19,16 +19,17 @@ from games.engine.rules.moves import BattleSlam, Move, Slam
 from games.engine.rules.table import Table
 
 SMALL_TUBE, LARGEST_TUBE = 30, 500
-SMALL_WORK, LARGEST_WORK = 290_000, 2_900_000  # for a whole game, in the units of `rollouts`
+SMALL_WORK, LARGEST_WORK = 300_000, 3_000_000  # for a whole game, in the units of `rollouts`
 LUCK_SHARE = 0.15
 MOST_SAMPLES, LEAST_SAMPLES = 48, 4
 MOVE_WORK = 10  # to list a move's choices
 LEAST_WORK = 150  # with less than this to spend, a decision is skipped
+FAR_WORK = 6_000  # with less, a choice outside a Battlestack is picked by near rollouts
 
 ROUNDS = 8
 BATCH, MOST_TRIALS = 16, 320
 LEAST_LOSS = min(GRADES.values())
-WORTH_MEASURING = 0.02
+WORTH_MEASURING = 0.02  # more when work is running short
 SURE = 2.5  # standard errors
 DECIDED = 1e-5  # the model is blind to much of the table, so only its near certainty spares a look
 
@@ -59,6 +60,7 @@ class _Reviewer:
         self.found = Review([], [PlayerReview(player) for player in table.ids])
         self.for_luck = LUCK_SHARE * budget(table.tube_size)
         self.for_decisions = budget(table.tube_size) - self.for_luck
+        self.first_share = self.for_decisions / self._kaps_left()
 
     def step(self, moves: Sequence[Move], index: int) -> None:
         table, move = self.table, moves[index]
@@ -84,24 +86,29 @@ class _Reviewer:
             slams.leverage = round(slams.leverage, 4)
         return self.found
 
-    def _kaps_left(self) -> int:
-        """A measure of how much game is to come that needs no look at later moves."""
+    def _kaps_left(self) -> float:
+        """How much game is to come, with no look at later moves. Each Kap has yet to flip, and then to fight."""
         table = self.table
-        return max(table.tube_size * len(table.seats) - sum(table.circles) - len(table.trash), 0) + 12
+        unfought = max(table.tube_size * len(table.seats) - sum(table.circles) - len(table.trash), 0)
+        return (unfought + sum(seat.unslammed for seat in table.seats)) / 2 + 12
 
     def _weigh(self, position: Position, decision: Decision, index: int) -> None:
         seat, player = decision.seat, self.found.players[decision.seat]
         if not DECIDED < worth(position.copy(), self.knowledge)[seat] < 1 - DECIDED:
             return
-        # Most decisions are settled for far less than their allowance, so it is several times an equal share.
-        allowance = self.for_decisions * min(5 / self._kaps_left(), 0.3)
+        # There is about a decision for each Kap. Most are settled cheaply, so each may have several equal shares.
+        share = self.for_decisions / self._kaps_left()
+        to_spare = share >= 0.7 * self.first_share
+        allowance = share * (4 if to_spare or self.table.battle else 2)
         if allowance < LEAST_WORK:
             self.found.skipped += 1
             return
         player.decisions[decision.kind] = player.decisions.get(decision.kind, 0) + 1
         choices = [decision.played, *decision.others]
-        best, promise = position.best(seat, choices, ROUNDS, allowance / 2, WORTH_MEASURING, far=not self.table.battle)
-        if promise.mean < WORTH_MEASURING:
+        far = to_spare and allowance >= FAR_WORK and not self.table.battle
+        least = WORTH_MEASURING if to_spare else WORTH_MEASURING * self.first_share / share
+        best, promise = position.best(seat, choices, ROUNDS, allowance / 2, least, far)
+        if promise.mean < least:
             return
         loss = _measured(position, decision, choices[best], allowance)
         if loss.mean >= LEAST_LOSS and loss.mean > SURE * loss.error:

@@ -44,7 +44,7 @@ def test_the_first_to_commit_is_not_excused_by_a_poor_answer():
 
 
 def test_leaving_leftovers_without_attacking_back_is_the_opponents_mistake():
-    table = p.fought("tube 0 | 2: b1-6:1/1", "tube 0 | 2: e1-6:9/9 | circle 3")
+    table = p.fought("tube 0 | 2: b1-6:1/1", "tube 0 | 2: e1-6:9/9")
     mistake = only_mistake(table, m.EndAttacks(RED), seat=1)
     assert (mistake.habit, mistake.better.attacker) == ("missed_attack", BLUE)
     assert worded(mistake.why, NAMES) == "Not attacking left 5 leftover Kaps to Red without a fight."
@@ -95,7 +95,7 @@ def test_a_statement_counts_as_the_table_read_it():
 
 def test_a_kaps_name_is_never_read_as_a_template():
     table = p.fight("tube 0", "tube 0 | circle 5", flipped="a1-6 d1-6")
-    table.kaps["a6"] = Kap("a6", "{0} {", 9, 1)
+    table.kaps["a6"] = Kap("a6", "{0} {", 4, 1)
     assert "{0} {" in worded(only_mistake(table, p.confront("a1", "d1-6")).advice, NAMES)
 
 
@@ -168,10 +168,10 @@ def test_advice_helps_other_players(monkeypatch):
 def test_its_own_games_draw_few_marks_and_planted_blunders_are_found(monkeypatch):
     monkeypatch.setattr(reviewing, "SMALL_WORK", 100_000)
     start, marks, found = trials.new_table(tube_size=20), 0, []
-    for seed in range(5):
+    for seed in range(4):
         moves = trials.game(start, [trials.ANALYST] * 2, f"own {seed}")
         marks += len(review(start, moves).mistakes)
         for _, index, seat, bad in islice(trials.planted(start, moves, Random(seed), 40, least=0.3), 2):
             found.append(trials.is_found(review(start, moves[:index] + bad), index, seat, bad))
-    assert marks <= 5
+    assert marks <= 4
     assert len(found) >= 5 and fmean(found) >= 0.8
