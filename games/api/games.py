@@ -83,7 +83,7 @@ def played_between(games: QuerySet[Game], league: League, since: date | None, un
 
     def moment(day: date | None, at: time) -> datetime | None:
         # The ends of the calendar overflow when they are moved to another zone.
-        return day and datetime.combine(min(max(day, date(1000, 1, 1)), date(9000, 1, 1)), at, league.zone)
+        return datetime.combine(min(max(day, date(1000, 1, 1)), date(9000, 1, 1)), at, league.zone) if day else None
 
     return matching(games, played_at__gte=moment(since, time.min), played_at__lte=moment(until, time.max))
 

@@ -23,7 +23,7 @@ class _Column(Col):
         return Col(self.alias, field.model._meta.get_field(field.for_visitors)).as_sql(compiler, connection)
 
 
-class _ForMembers(models.Field):  # type: ignore[type-arg]
+class _ForMembers(models.Field):
     """For a visitor it is the field named `for_visitors`, or else empty, in whatever selects, filters or sorts."""
 
     stored_as: str
@@ -46,13 +46,13 @@ class _ForMembers(models.Field):  # type: ignore[type-arg]
         return name, self.stored_as, args, kwargs
 
 
-class MembersChar(_ForMembers, models.CharField):  # type: ignore[type-arg]
+class MembersChar(_ForMembers, models.CharField):
     stored_as = "django.db.models.CharField"
 
 
-class MembersText(_ForMembers, models.TextField):  # type: ignore[type-arg]
+class MembersText(_ForMembers, models.TextField):
     stored_as = "django.db.models.TextField"
 
 
-class MembersEmail(_ForMembers, models.EmailField):  # type: ignore[type-arg]
+class MembersEmail(_ForMembers, models.EmailField):
     stored_as = "django.db.models.EmailField"

@@ -117,7 +117,7 @@ class SearchableName(MembersChar):
 
 class Players(models.QuerySet["Player"]):
     @transaction.atomic(savepoint=False)
-    def bulk_create(self, objs: Iterable["Player"], *args: Any, **kwargs: Any) -> list["Player"]:
+    def bulk_create(self, objs: Iterable[Any], *args: Any, **kwargs: Any) -> list[Any]:
         players = list(objs)
         for league in {player.league_id for player in players}:
             _give_short_names(league, [player for player in players if player.league_id == league])

@@ -64,7 +64,7 @@ def _run_together(word: str) -> list[str]:
 
 def _given_name(words: list[str]) -> str:
     """In Chinese, Japanese and Korean it comes last, often with no space before it."""
-    first, *rest = [part for word in words for part in _SURNAME_FIRST.findall(word)]
+    first, *rest = [part[0] for word in words for part in _SURNAME_FIRST.finditer(word)]
     if rest or _KANA.fullmatch(first):
         return rest[-1] if rest else first
     return first[-2:] if len(first) > 2 else first[-1]

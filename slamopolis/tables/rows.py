@@ -73,7 +73,7 @@ def _places(games: list[Game]) -> dict[int, list[Place]]:
 def _with_results(seats: list[tuple[UUID, str, int, int | None]]) -> list[Place]:
     ranks = [rank for _, _, rank, _ in seats]
     results = (each if (each := outcome(rank, ranks)) in ("win", "draw") else "loss" for rank in ranks)
-    return [Place(str(id), *rest, result) for (id, *rest), result in zip(seats, results, strict=True)]
+    return [Place(str(seat[0]), *seat[1:], result) for seat, result in zip(seats, results, strict=True)]
 
 
 def _events(game: Game) -> Iterator[tuple[int, e.Event, Table]]:

@@ -1,10 +1,12 @@
+from typing import Any
+
 from django.db import migrations
 
 from games.leagues.names import MAX_NAME, searchable
 from games.leagues.short_names import Distinct, shortened
 
 
-def give_short_names(apps, schema_editor):
+def give_short_names(apps: Any, schema_editor: Any) -> None:
     players = apps.get_model("leagues", "Player").objects.using(schema_editor.connection.alias)
     for league in set(players.values_list("league", flat=True)):
         rows, distinct = list(players.filter(league=league).order_by("pk")), Distinct([])
