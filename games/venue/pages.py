@@ -12,7 +12,7 @@ from django.views.decorators.http import require_POST, require_safe
 from msgspec import json, to_builtins
 
 from games.access import grants
-from games.access.lookup import find_game, find_league, sees_game, sees_league
+from games.access.lookup import find_league, sees_game, sees_league
 from games.access.models import Scope
 from games.access.network import absolute_url, reaches_other_devices
 from games.access.pages import GameRequest, LeagueRequest, game_page, league_page
@@ -47,13 +47,7 @@ def live_state(request: HttpRequest, game: UUID) -> HttpResponse:
     if (found := watched(request, game, watch=True)).result_only:
         raise Http404
     tag = live.tag(found)
-
-    def state() -> live.Live:
-        if request.session.session_key:  # `watched` may not have asked who it is, which decides the names
-            find_game(request, game, watch=True)
-        return live.state(found, tag)
-
-    return tagged(request, tag, state)
+    return tagged(request, tag, lambda: live.state(found, tag))
 
 
 @never_cache
