@@ -1,5 +1,7 @@
 """What a player who scores their own game cannot take back, and that their phone offers none of it."""
 
+import os
+from random import Random
 from uuid import uuid4
 
 import pytest
@@ -8,9 +10,12 @@ from msgspec import to_builtins
 from games.engine.corrections.edits import ChangeKap, ChangeMove, DropFrom, InsertMove, RemoveMoves
 from games.engine.rules.kaps import Kap
 from games.engine.rules.moves import CallTime, Concede, EndTurn, Slam, ToLine
+from games.engine.sync import late
+from games.store.projector import table_cache
 from games.store.service import scoring
 from games.venue import clocks
 from tests.games.scoring.devices import Device
+from tests.games.scoring.tapping import any_offered
 from tests.games.scoring.test_syncing import ADA_FLIPS, ADA_MISSES, BO_MISSES, ROUND, entries, saved
 from tests.support.jobs import run_jobs
 from tests.support.passes import Phone
@@ -170,3 +175,38 @@ class TestOffline:
 
         assert answer.json()["refused"]["code"] == "time_stands" and saved(game) == [CallTime()]
         assert club.play(game, ADA_MISSES).table.time_called
+
+
+@pytest.mark.parametrize("seed", range(int(os.environ.get("SYNC_SEEDS", 4))))
+def test_whatever_two_players_tap_time_stays_up_and_no_offered_choice_is_refused(club, game, phone, seed):
+    rng, devices = Random(seed), [phone, Device(club, game, browser=Phone(club, "Bo").browser)]
+
+    def move(device):
+        if device.screen["prompt"] and not device.conflict:
+            device.write("record", moves=any_offered(device.screen, rng, device.preview))
+
+    def settle(device):
+        device.sync()
+        if device.conflict:
+            device.choose(rng.choice(device.conflict["choices"]))
+            assert not device.conflict and not device.writes
+
+    actions = {
+        move: 8,
+        lambda device: device.write("undo"): 2,
+        lambda device: device.write("undo", to=max(len(device.moves) - 1, 0)): 2,
+        lambda device: device.write("redo"): 1,
+        lambda device: device.write("record", moves=[CallTime()]): 0.5,
+        settle: 3,
+    }
+    for tick in range(60):
+        if tick == 25:
+            for device in rng.sample(devices, rng.randint(0, 2)):
+                device.write("time_up")
+            time_runs_out(game)
+        rng.choices(list(actions), list(actions.values()))[0](rng.choice(devices))
+        game.refresh_from_db()
+        assert tick < 25 or late.is_settled(table_cache.peek(game))
+    for device in devices * 2:
+        settle(device)
+    assert [device.moves for device in devices] == [saved(game)] * 2

@@ -9,9 +9,12 @@ from random import Random
 
 import pytest
 from django.utils import timezone
+from msgspec import to_builtins
 from msgspec.structs import replace
 
+from games.engine.bots.simulate import simulate
 from games.engine.corrections.edits import ChangeKap
+from games.engine.corrections.kinds import with_ids
 from games.engine.rejections import Illegal
 from games.engine.rules.kaps import Kap
 from games.engine.rules.moves import CallTime, Concede, EndTurn, SetTable, Slam, ToArmory, ToLine
@@ -205,6 +208,29 @@ class TestTwoPhones:
         assert not phone.conflict and saved(game) == phone.moves
         table = table_cache.peek(game)
         assert [table.kaps[kap].name for kap in table.seats[0].armory[1]] == ["Emu"]
+
+    @pytest.mark.parametrize("seed", range(3))
+    def test_a_whole_game_tapped_backwards_on_one_phone_ends_the_same(self, club, seed):
+        record = simulate(seed, tube_size=20)
+        game = club.store(replace(record, moves=[]))
+        phone, backwards = Device(club, game), []
+        slams = [[kap.id for kap in move.flipped] for move in record.moves if isinstance(move, Slam)]
+        ids = {old: new for slam in slams for old, new in zip(slam, slam[::-1], strict=True)}
+        for move in record.moves:
+            if isinstance(move, Slam):
+                move = replace(move, flipped=[replace(kap, id=ids[kap.id]) for kap in move.flipped[::-1]])
+            backwards.append(with_ids(move, ids))
+        phone.writes = [
+            {"ask": "record", "version": n, "key": str(n), "at": phone.now(), "moves": [to_builtins(move)]}
+            for n, move in enumerate(backwards, 1)
+        ]
+        phone.reload()
+        club.play(game, *record.moves[: len(record.moves) // 2])
+
+        phone.sync()
+
+        assert not phone.conflict and len(saved(game)) == len(record.moves) and backwards != record.moves
+        assert table_cache.peek(game).circles == table_cache.peek(club.store(record)).circles
 
     def test_a_phone_that_has_placed_fewer_of_the_same_kaps_catches_up(self, game, phone, other):
         slam = Slam("p1", [Kap(f"p1-{number}", name, 5, 3) for number, name in enumerate("XYZ", 1)])
