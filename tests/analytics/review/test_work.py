@@ -20,6 +20,8 @@ from games.store.service import scoring
 from tests.analytics.review.support import made_up
 from tests.analytics.support import fill, result, void
 from tests.replays.disputing import STRONG_BRICK, rule, short_game
+from tests.support.club_server import share_database
+from tests.support.installation import eventually
 from tests.support.jobs import run_jobs
 
 
@@ -165,3 +167,11 @@ def test_a_game_that_cannot_be_reviewed_says_so_and_holds_up_no_other(club, mean
     assert reviewed() == {other.pk}
     drain(tick)
     assert reviewed() == {other.pk, broken.pk}
+
+
+def test_a_real_worker_reviews_a_game_from_before_there_were_reviews(transactional_db, club, installation):
+    game = club.store(short_game())
+    Job.objects.all().delete()
+    share_database(installation)
+    installation.spawn("worker")
+    eventually(work.review_of(game).exists)
