@@ -42,9 +42,12 @@ class PracticeForm(forms.Form):
         coerce=int,
         initial=1,
         required=False,
-        empty_value=1,
         widget=forms.RadioSelect,
     )
+
+    def clean_level(self) -> int:
+        """Addresses from before there were levels name none."""
+        return int(self.cleaned_data["level"] or 1)
 
 
 class SeededPracticeForm(PracticeForm):

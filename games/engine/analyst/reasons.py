@@ -104,7 +104,7 @@ def _attack_or_not(table: Table, seat: int, did: m.Move, should: m.Move) -> Reas
             )
         return (
             "missed_attack",
-            f"{who} could have attacked before {other} did, and the last attacker gets the leftovers.",
+            f"{who} missed a good moment to attack {other}, and the last attacker gets the leftovers.",
         )
     assert isinstance(did, m.Attack)
     attack, defense = _points(table, did, "attacker"), _points(table, did, "defender")

@@ -19,7 +19,7 @@ from games.engine.rules.moves import BattleSlam, Move, Slam
 from games.engine.rules.table import Table
 
 SMALL_TUBE, LARGEST_TUBE = 30, 500
-SMALL_WORK, LARGEST_WORK = 300_000, 3_000_000  # for a whole game, in the units of `rollouts`
+SMALL_WORK, LARGEST_WORK = 280_000, 2_800_000  # for a whole game, in the units of `rollouts`
 LUCK_SHARE = 0.15
 MOST_SAMPLES, LEAST_SAMPLES = 48, 4
 MOVE_WORK = 10  # to list a move's choices

@@ -32,7 +32,7 @@ MOST_BYTES = 2 * 2**20
 MOST_PACKED = 200_000
 
 LEARNER = Bot("Learner", skill=1)  # it only names the stack that defends, and names the best
-LEVELS = {
+LEVELS: dict[int, list[Bot]] = {
     1: [bot for bot in CAST if bot.skill <= AVERAGE],
     2: [bot for bot in CAST if bot.skill > AVERAGE],
     3: [Analyst(name, AVERAGE) for name in ("Ace Analyst", "Bit Analyst", "Cog Analyst")],
