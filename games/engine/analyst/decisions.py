@@ -32,7 +32,8 @@ class Decision(NamedTuple):
 def decisions(table: Table, moves: Sequence[m.Move], index: int, knowledge: Knowledge) -> Iterator[Decision]:
     """Those that begin with `moves[index]`, at the table before it, and in which there was something else to do."""
     for decision in _decisions(table, moves, index, knowledge):
-        if others := [each for each in choices.distinct(decision.others) if each != decision.played]:
+        played = decision.played  # it may break off, and a choice that only goes on from there is no other
+        if others := [each for each in choices.distinct(decision.others) if each[: len(played)] != played]:
             yield decision._replace(others=others)
 
 

@@ -130,10 +130,8 @@ class _Reviewer:
                 player.luck += luck.by_seat[each]
             else:
                 player.others_luck += luck.by_seat[each]
-        slams, faced = (
-            self.found.players[seat].slams,
-            table.battle.size if table.battle else table.seats[seat].basestack,
-        )
+        slams = self.found.players[seat].slams
+        faced = table.battle.size if table.battle else table.seats[seat].basestack
         slams.count += 1
         slams.faced += faced
         slams.flipped += len(slam.flipped)
