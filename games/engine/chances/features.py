@@ -14,7 +14,7 @@ NAMES = (
     *("fighting", "confronting", "leftovers", "sure_leftovers", "line_in_battle"),
     *("room", "reserves", "boards", "flip_rate", "nothing_left"),
 )
-FLIP_RATE_PRIOR = 150  # Kaps faced; a rate from fewer than this is mostly luck
+FLIP_RATE_PRIOR = 40  # Kaps flipped; a rate from fewer than this is mostly luck
 USUAL_CONFRONTATION = 3.5  # Kaps
 
 
@@ -59,10 +59,10 @@ def features(table: Table, limits: Bounds) -> list[list[float]]:
 
 
 def _worth_of_a_lead(table: Table, limits: Bounds, at_stake: int, contested: int, more: float) -> list[float]:
-    """A lead is safer among players who hold Kaps back from fighting, or fight in small groups."""
+    """A lead is safer among players who hold Kaps back from fighting, and less so if they fight in large groups."""
     # With `spoils: enemy` a Battlestack yields half as many Kaps, and the trash is mostly the winners' own.
     per_kap, held_back = (2, 1) if table.options.spoils == "enemy" else (1, 1 + len(table.trash))
-    ready, tubes, won = [], 0, 4
+    ready, tubes, won = [], 0, 2
     for seat, stacks in zip(table.seats, limits.stacks, strict=True):
         ready.append(stacks if seat.unslammed else min(stacks, [*map(len, seat.armory.values())].count(FILLED)))
         tubes += seat.unslammed
@@ -76,12 +76,12 @@ def _worth_of_a_lead(table: Table, limits: Bounds, at_stake: int, contested: int
         per_kap / sqrt(2 * FILLED * battles_among(ready) + contested + 3),
         0.0 if tubes else per_kap * more,
         per_kap * more * held_back / (len(table.kaps) + 10),
-        scale * log((sum(limits.least) * per_kap / USUAL_CONFRONTATION + 4) / won),
+        scale * log(max((sum(limits.least) * per_kap / USUAL_CONFRONTATION + 2) / won, 1)),
     ]
 
 
 def _flip_rates(table: Table) -> list[float]:
-    """Each is drawn towards the whole table's, since how easily Kaps flip depends on the Kaps and the floor."""
+    """Each is a multiple of the whole table's, since how easily Kaps flip depends on the Kaps and the floor."""
     counts, all_flipped, all_faced = [], 0, 1
     for seat in table.seats:
         box = seat.box
@@ -89,8 +89,8 @@ def _flip_rates(table: Table) -> list[float]:
         counts.append((flipped, faced))
         all_flipped += flipped
         all_faced += faced
-    prior = FLIP_RATE_PRIOR * all_flipped / all_faced
-    return [(flipped + prior) / (faced + FLIP_RATE_PRIOR) for flipped, faced in counts]
+    usual = all_flipped / all_faced
+    return [(flipped + FLIP_RATE_PRIOR) / (faced * usual + FLIP_RATE_PRIOR) for flipped, faced in counts]
 
 
 def _points(kaps: dict[str, Kap], attackers: list[str], defenders: list[str]) -> tuple[int, int]:

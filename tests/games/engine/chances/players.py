@@ -3,6 +3,7 @@
 from games.engine.bots.cast import CAST
 from games.engine.bots.kaps import draw
 from games.engine.bots.players import choose
+from games.engine.bots.slams import basestack_slam
 from games.engine.chances.sample_games import all_in, at_random
 from games.engine.rules import moves as m
 from games.engine.rules.legal_moves import legal_moves
@@ -64,10 +65,28 @@ def one_at_a_time(rng):
     return players
 
 
+def patient(rng):
+    """Nobody attacks until every tube is empty."""
+    seated = rng.sample(CAST, 4)
+
+    def players(table, rng):
+        move = choose(table, seated, rng)
+        if (
+            isinstance(move, m.Attack | m.Mercenary)
+            and not table.series
+            and any(seat.unslammed for seat in table.seats)
+        ):
+            return basestack_slam(table, rng) if legal_moves(table).slam else m.EndTurn(table.ids[table.turn.seat])
+        return move
+
+    return players
+
+
 NOT_FITTED_TO = {
     "hard slammers": slamming((0.4, 0.6)),
     "soft slammers": slamming((0.1, 0.25)),
     "unlike players": unlike,
     "erratic": erratic,
     "one Kap at a time": one_at_a_time,
+    "patient": patient,
 }

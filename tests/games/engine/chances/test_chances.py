@@ -90,7 +90,10 @@ def test_a_player_out_of_reach_has_no_chance_while_the_others_fight_on():
 
 def test_leftovers_count_for_whoever_must_take_them():
     assert chances(fought("tube 0", "tube 0 | circle 11")) == [1, 0]  # Red has conquered 7, and 5 are left over
-    assert chances(fought("tube 0", "tube 0 | circle 11 | 2: e1-6")) == [0, 1]  # the only player who is still armed takes them
+    assert chances(fought("tube 0", "tube 0 | circle 11 | 2: e1-6")) == [
+        0,
+        1,
+    ]  # the only player who is still armed takes them
     assert 0 < chances(fight("tube 0", "tube 0 | circle 11"))[0] < 1
 
 
