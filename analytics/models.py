@@ -29,6 +29,7 @@ class StatsState(models.Model):
     method = models.CharField(max_length=16)  # a digest of how `building` is counted
     rated = models.BooleanField(db_default=True)
     progress = models.BinaryField(null=True)
+    edition = models.CharField(max_length=32, db_default="")  # new after any write, and after a change of name
 
 
 class Rollup(models.Model):

@@ -23,7 +23,6 @@ from analytics.reading.players import (
     nemesis,
     player_totals,
     rating_history,
-    ratings_at_end,
 )
 from games.api.endpoints import Endpoint, operation
 from games.engine.rejections import Rejected
@@ -218,7 +217,7 @@ class OnePlayer(Filtered):
         met, comeback = meetings(tally), best(scope, "comeback", who)
         ratings = [(day, each[who]) for day, each in rating_history(scope, [who])]
         return PlayerStatistics(
-            totals=player_totals(scope, who, tally, ratings_at_end(scope)[who]),
+            totals=player_totals(scope, who, tally, scope.ratings[who]),
             measures={key: measure.of(tally) for key, measure in PLAYER_MEASURES.items()},
             ratings=[RatingOnDay(day, round(each.value, 4), round(each.deviation, 4)) for day, each in ratings],
             form=[game.outcome.lower() for game in form(scope, who)],

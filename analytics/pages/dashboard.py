@@ -4,13 +4,17 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import wraps
 from typing import Any
-from uuid import UUID
 
 from django import forms
+from django.forms.utils import flatatt
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import render
+from django.template.loader import render_to_string
+from django.utils.html import escape, format_html
+from django.utils.safestring import SafeString, mark_safe
 
-from analytics.pages.panels import Links, Panel, Tile
+from analytics.pages.caching import Drawn, around, cached
+from analytics.pages.panels import Answer, Links, Panel, Tile
 from analytics.pages.wording import covered
 from analytics.reading import totals
 from analytics.reading.insights import DIMENSIONS, why_not
@@ -23,8 +27,20 @@ FILTERS = ("season", "opponent", "size", "since", "until")
 SIZES = [("", "Any"), *((size, f"{size} players") for size in (2, 3, 4))]
 
 
+class _Players(forms.Widget):
+    """A <select> whose options come ready drawn."""
+
+    nobody = options = ""
+
+    def render(self, name: str, value: Any, attrs: Any = None, renderer: Any = None) -> SafeString:
+        option = f'<option value="{escape(value)}"'
+        options = mark_safe(self.options.replace(option, f"{option} selected", 1))
+        select = '<select name="{}"{}><option value="">{}</option>{}</select>'
+        return format_html(select, name, flatatt(attrs or {}), self.nobody, options)
+
+
 def _player(label: str) -> forms.UUIDField:
-    return forms.UUIDField(label=label, required=False, widget=forms.Select)
+    return forms.UUIDField(label=label, required=False, widget=_Players)
 
 
 def _day(label: str) -> forms.DateField:
@@ -45,9 +61,9 @@ class Filters(forms.Form):
 
     def __init__(self, data: Any, stats: LeagueStats) -> None:
         super().__init__(data, label_suffix="")
-        people = sorted(((UUID(each), stats.name(each)) for each in stats.ratings), key=lambda each: each[1].casefold())
         for name, empty in {"opponent": "Anyone", **self.nobody}.items():
-            self.fields[name].widget.choices = [("", empty), *people]
+            widget = self.fields[name].widget
+            widget.nobody, widget.options = empty, stats.edition.options
         seasons = [(pk, each.name) for pk, each in stats.seasons.items()]
         self.fields["season"].widget.choices = [("", "All time"), *seasons]
 
@@ -122,6 +138,7 @@ class Dashboard:
     empty: tuple[str, str] = ("No games to count", "No finished game is within these filters.")
     template: str = "analytics/dashboard.html"
     extra: dict[str, Any] = field(default_factory=dict)
+    answers: Sequence[Answer] = ()  # it opens with these, and then its tiles are under "More statistics"
     folded_from: int | None = None  # the panels from this one on are under "More statistics"
 
     @property
@@ -137,35 +154,59 @@ class Dashboard:
         return any(panel.chart and panel.rows for panel in self.panels)
 
 
-def show(request: HttpRequest, dashboard: Dashboard, status: int = 200, **context: object) -> HttpResponse:
-    if wants_download(request) and status == 200:
-        for panel in dashboard.panels:
-            if panel.key == request.GET.get("table"):
-                return download(request, panel.key, *panel.sheet())
-        raise Http404("This page has no such table.")
+def send_table(request: HttpRequest, dashboard: Dashboard) -> HttpResponse:
+    for panel in dashboard.panels:
+        if panel.key == request.GET.get("table"):
+            return download(request, panel.key, *panel.sheet())
+    raise Http404("This page has no such table.")
+
+
+def _draw(request: HttpRequest, dashboard: Dashboard, context: dict[str, object], status: int = 200) -> Drawn:
     context = {"dashboard": dashboard, "terms": {}} | context | dashboard.extra
-    return render(request, dashboard.template, context, status=status)
+    head = render_to_string("analytics/head.html", {"dashboard": dashboard})
+    return Drawn(dashboard.title, head, render_to_string(dashboard.template, context, request), status)
 
 
 def filtered(
-    title: str, form_class: type[Filters] = Filters
+    title: str,
+    form_class: type[Filters] = Filters,
+    *,
+    kept: bool = True,
+    depends_on: Callable[..., object] = lambda **path: None,
 ) -> Callable[[Callable[..., Dashboard]], Callable[..., HttpResponseBase]]:
-    """The function takes its `Links`, then the address's parts and the form's own choices by name."""
+    """The function takes its `Links`, then the address's parts and the form's own choices by name.
+
+    A page that is `kept` is drawn again only when the statistics change, or what `depends_on` gives for its address.
+    """
 
     def decorate(build: Callable[..., Dashboard]) -> Callable[..., HttpResponseBase]:
+        def built(stats: LeagueStats, form: Filters, path: dict[str, Any], all_rows: bool) -> tuple[Dashboard, Links]:
+            links = Links(stats.scope(**form.filters), form.filters, all_rows)
+            chosen = {name: value for name, value in form.cleaned_data.items() if name not in Filters.base_fields}
+            return build(links, **path, **chosen), links
+
+        def draw(request: LeagueRequest, path: dict[str, Any]) -> Drawn:
+            stats, all_rows = LeagueStats(request.league), request.GET.get("rows") == "all"
+            form = form_class(request.GET, stats)
+            context: dict[str, object] = {"form": form, "stats": stats, "all_rows": all_rows}
+            if not form.is_valid():
+                refused = Dashboard(title, empty=("Those choices cannot be used", "Change them above, and try again."))
+                return _draw(request, refused, context, 400)
+            dashboard, links = built(stats, form, path, all_rows)
+            who = stats.person((path | form.cleaned_data).get("player"))
+            coverage = covered(totals.coverage(links.scope, who)) if dashboard.panels else ""
+            return _draw(request, dashboard, context | {"query": links.query(), "coverage": coverage})
+
         @league_page()
         @wraps(build)
         def view(request: LeagueRequest, **path: Any) -> HttpResponse:
-            stats = LeagueStats(request.league)
-            form = form_class(request.GET, stats)
-            if not form.is_valid():
-                refused = Dashboard(title, empty=("Those choices cannot be used", "Change them above, and try again."))
-                return show(request, refused, 400, form=form, stats=stats)
-            links = Links(stats.scope(**form.filters), form.filters)
-            chosen = {name: value for name, value in form.cleaned_data.items() if name not in Filters.base_fields}
-            dashboard, who = build(links, **path, **chosen), stats.person((path | chosen).get("player"))
-            coverage = covered(totals.coverage(links.scope, who)) if dashboard.panels else ""
-            return show(request, dashboard, form=form, stats=stats, query=links.query(), coverage=coverage)
+            if wants_download(request):
+                stats = LeagueStats(request.league)
+                if (form := form_class(request.GET, stats)).is_valid():
+                    return send_table(request, built(stats, form, path, all_rows=True)[0])
+            if not kept:
+                return around(request, draw(request, path))
+            return cached(request, lambda: draw(request, path), lambda: depends_on(**path))
 
         return view
 

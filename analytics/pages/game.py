@@ -4,12 +4,13 @@ from collections.abc import Sequence
 from math import ceil
 
 from django.http import HttpResponse
+from django.shortcuts import render
 
 from analytics.facts.chances import CERTAIN, Curve, Swing
 from analytics.facts.game import GameFacts
 from analytics.facts.tally import Tally
 from analytics.pages import charts
-from analytics.pages.dashboard import Dashboard, show
+from analytics.pages.dashboard import Dashboard, send_table
 from analytics.pages.panels import Column, Entry, Panel, defined, figure_values, heading, plain, replay
 from analytics.pages.wording import counted, interval_of, signed, value_of
 from analytics.reading.game import game_chances, game_stats, rating_changes
@@ -50,7 +51,10 @@ def game(request: GameRequest) -> HttpResponse:
     if stats.facts.partial:
         covered = f"Slam and battle figures cover only the {counted(stats.facts.played, 'move')} recorded before that."
         lead = f"This game was finished with the score alone. {covered} {lead}".strip()
-    return show(request, Dashboard("Statistics", panels=panels, lead=lead, template="analytics/game.html"))
+    dashboard = Dashboard("Statistics", panels=panels, lead=lead)
+    if wants_download(request):
+        return send_table(request, dashboard)
+    return render(request, "analytics/game.html", {"dashboard": dashboard, "terms": {}})
 
 
 def _percent(chance: int) -> str:

@@ -26,14 +26,16 @@ QUESTIONS = {
 }
 
 
-@filtered("Insights", Insight)
+@filtered("Explore", Insight)
 def insights(links: Links, player: UUID | None, measure: str, by: str) -> Dashboard:
     scope, chosen = links.scope, MEASURES[measure]
     who = scope.stats.person(player)
-    slices = {each: insight(scope, each, chosen, by) for each in dict.fromkeys((who, EVERYONE))}
+    many = by == "opponent" and not scope.opponent
+    opponents, left_out = totals.regulars(scope, links.most if many else None, against=who)
+    slices = {each: insight(scope, each, chosen, by, opponents) for each in dict.fromkeys((who, EVERYONE))}
     title = f"{chosen.name} by {DIMENSIONS[by].lower()}"
     panel = sliced(links, "insight", title, chosen, DIMENSIONS[by], slices, upright=by in ("stack", "month"))
-    panel.width = "full"
+    panel.width, panel.left_out = "full", left_out
     panel.note = chosen.definition + {
         "month": f" The last {MOST_MONTHS} months at most.",
         "phase": f" {GLOSSARY['phase'].definition}",
@@ -43,7 +45,7 @@ def insights(links: Links, player: UUID | None, measure: str, by: str) -> Dashbo
         question: links.page("insights", player=player, measure=key, by=dimension)
         for question, (key, dimension) in QUESTIONS.items()
     }
-    return Dashboard("Insights", panels=[panel], template="analytics/insights.html", extra={"questions": questions})
+    return Dashboard("Explore", panels=[panel], template="analytics/insights.html", extra={"questions": questions})
 
 
 WHOLE_GAMES = ("result", "pair", "played")  # kinds that belong to no one move
@@ -55,7 +57,7 @@ class Row(NamedTuple):
     moves: Sequence[Entry] = ()
 
 
-@filtered("Games", Drilldown)
+@filtered("Games", Drilldown, kept=False)  # it lists games as they stand, whether counted or not
 def games(
     links: Links, player: UUID | None, measure: str, part: str, kap: str, streak: str, before: UUID | None
 ) -> Dashboard:

@@ -109,7 +109,8 @@ def _by_role(links: Links, kap: KapRecord, curves: Sequence[Curve]) -> Panel:
 
 
 def _players(links: Links, played: KapRecord) -> Panel:
-    kap, tallies = played.id, totals.by_player(links.scope, "kaps", only=[each.key for each in played.printings])
+    kap, (among, left_out) = played.id, totals.regulars(links.scope, links.most)
+    tallies = totals.by_player(links.scope, "kaps", among=among, only=[each.key for each in played.printings])
     records = {player: record for player, tally in tallies.items() if (record := kap_records(tally).get(kap))}
     order = sorted(records, key=lambda player: (-(records[player].figure(PLAYED.key).value or 0), links.whose(player)))
     rows = [
@@ -117,4 +118,4 @@ def _players(links: Links, played: KapRecord) -> Panel:
         for player in order
     ]
     columns = [heading("Player"), column_of(PLAYED, PLAYED.name), column_of(WON)]
-    return Panel("players", "Who plays it", PLAYED.key, columns, rows)
+    return Panel("players", "Who plays it", PLAYED.key, columns, rows, left_out=left_out)

@@ -1,12 +1,14 @@
 """The league's dashboard."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator, Sequence
 from datetime import date
-from itertools import combinations
+from heapq import nlargest
+from itertools import chain, combinations
 
 from analytics.facts.chances import CERTAIN
-from analytics.facts.tally import SPLITS, WHOLE_WIN, Part, Tally, summed, summed_by
+from analytics.facts.tally import SPLITS, WHOLE_WIN, Part, Tally, summed
 from analytics.pages import charts, over_time
+from analytics.pages.answers import of_league
 from analytics.pages.charts import Chart, Series, chart, labelled, scatter, words
 from analytics.pages.dashboard import Dashboard, filtered
 from analytics.pages.panels import (
@@ -24,18 +26,22 @@ from analytics.pages.panels import (
     share,
 )
 from analytics.pages.wording import counted
-from analytics.ratings.ladder import Rating
+from analytics.pipeline.rollups import EVERYONE
 from analytics.reading import totals
 from analytics.reading.games import Best, records
 from analytics.reading.insights import part_name
 from analytics.reading.measures import MEASURES, Measure
-from analytics.reading.players import Meetings, meetings, ratings_at_end
+from analytics.reading.players import Meetings, meetings
 
-LEADERBOARDS = (
-    *("win_rate", "ahead", "circle"),
-    *("flip_rate", "chill_rate", "battle_flip_rate"),
-    *("attack_success", "defense_success", "confrontations_won"),
-)
+LEADERBOARDS = [
+    MEASURES[key]
+    for key in (
+        *("win_rate", "ahead", "circle"),
+        *("flip_rate", "chill_rate", "battle_flip_rate"),
+        *("attack_success", "defense_success", "confrontations_won"),
+    )
+]
+RANKED_BY = [*over_time.PLACES, *((each.kind, field) for each in LEADERBOARDS for field in (each.hits, each.sample))]
 LEADERS = 5
 GRID = 12
 AHEAD = MEASURES["ahead"]
@@ -51,36 +57,45 @@ RECORD_NAMES = {
 @filtered("Statistics")
 def dashboard(links: Links) -> Dashboard:
     scope = links.scope
-    rollups = totals.read(scope, lambda key: (key.player, key.size), totals.EACH, ("counts", "rivals"))
-    if not rollups:
+    players, sizes = totals.counters(scope, RANKED_BY), totals.read(scope, lambda key: key.size, EVERYONE)
+    if not players:
         return Dashboard("Statistics")
-    players = summed_by((player, tally) for (player, _), tally in rollups.items())
-    sizes = summed_by((size, tally) for (_, size), tally in rollups.items())
-    ratings = ratings_at_end(scope)
-    ranked = sorted(
-        players, key=lambda player: (ratings[player].provisional, -ratings[player].value, scope.stats.name(player))
-    )
-    players = {player: players[player] for player in ranked}
-    timeline = over_time.Timeline(scope)
-    league = summed(sizes.values())
+    ranked = _by_rating(links, players)
+    league, timeline = summed(sizes.values()), over_time.Timeline(scope)
+    leaders = {measure: _leaders(players, ranked, measure) for measure in LEADERBOARDS if measure.of(league).sample}
+    shown = {*ranked[: links.most], *chain.from_iterable(leaders.values())}
+    tallies = totals.by_player(scope, among=shown if len(shown) < len(players) else totals.EACH)
+    standings, points = over_time.standings(links, timeline, players)
     panels = [
-        _ratings(links, players, ratings),
+        standings,
+        _ratings(links, ranked, tallies),
         _records(links),
-        over_time.standings(links, timeline),
-        _head_to_head(links, players),
+        _head_to_head(links, ranked, players),
         over_time.activity(links, timeline),
     ]
     if league.of("played")["games"]:
         panels += [_going_first(links, sizes), _attacking(links, league)]
-    panels += _leaderboards(links, players, [MEASURES[key] for key in LEADERBOARDS if MEASURES[key].of(league).sample])
-    return Dashboard("Statistics", list(_tiles(links, sizes, league, ranked)), panels, folded_from=4)
+    panels += _leaderboards(links, leaders, tallies)
+    tiles = list(_tiles(links, sizes, league, ranked))
+    return Dashboard("Statistics", tiles, panels, answers=of_league(links, ranked, points), folded_from=1)
+
+
+def _by_rating(links: Links, players: Collection[str]) -> list[str]:
+    """Those that are shown go by name where their ratings are equal. A player may be counted before they are rated."""
+    ratings = links.scope.ratings
+    ranked = [player for player in ratings.order if player in players]
+    ranked += [player for player in players if player not in ratings]
+    ranked[: links.most] = sorted(
+        ranked[: links.most],
+        key=lambda player: (ratings[player].provisional, -ratings[player].value, links.whose(player)),
+    )
+    return ranked
 
 
 def _tiles(links: Links, sizes: dict[int, Tally], league: Tally, ranked: list[str]) -> Iterator[Tile]:
     ladder = links.scope.ladder
     count = sum(totals.games_of(tally.games, size, links.scope) for size, tally in sizes.items())
     yield Tile("Games", "games", plain(count, links.games(), f"among {counted(len(ranked), 'player')}"))
-    yield Tile("Top rated", "rating", links.player(ranked[0]), words=True)
     for measure in (MEASURES[key] for key in ("flip_rate", "chill_rate")):
         if measure.of(league).sample:
             yield links.tile(measure, league)
@@ -93,33 +108,37 @@ def record_entry(tally: Tally, link: str = "") -> Entry:
     return Entry("–".join(map(str, counts)), counts, link)
 
 
-def _ratings(links: Links, players: dict[str, Tally], ratings: dict[str, Rating]) -> Panel:
-    wins, rows = MEASURES["win_rate"], []
-    for player, tally in players.items():
-        record = record_entry(tally)
+def _ratings(links: Links, ranked: list[str], tallies: dict[str, Tally]) -> Panel:
+    wins, ratings, rows = MEASURES["win_rate"], links.scope.ratings, []
+    for player in ranked[: links.most]:
+        record = record_entry(tally := tallies[player])
         who = links.player(player, record.text)._replace(values=[links.whose(player), *record.values])
         rows.append([who, rating_entry(ratings[player]), links.measure(wins, tally, player)])
     named = Column("Player", "", ("", "wins", "draws", "losses"), number=False)
     columns = [named, Column("Rating", "", RATING_PARTS), column_of(wins)]
     note = "With games won, drawn and lost. Ratings with a ? rest on few games, and come last."
-    return Panel("ratings", "Ratings", "rating", columns, rows, note=note, ranked=True)
+    return Panel(
+        "ratings", "Ratings", "rating", columns, rows, note=note, ranked=True, left_out=len(ranked) - len(rows)
+    )
 
 
-def _leaderboards(links: Links, players: dict[str, Tally], measures: list[Measure]) -> list[Panel]:
+def _leaders(players: dict[str, Sequence[int]], ranked: list[str], measure: Measure) -> list[str]:
+    hits, sample = (RANKED_BY.index((measure.kind, field)) for field in (measure.hits, measure.sample))
+    enough = [player for player in ranked if players[player][sample] >= measure.minimum]
+    return nlargest(LEADERS, enough, key=lambda player: players[player][hits] / players[player][sample])
+
+
+def _leaderboards(links: Links, leaders: dict[Measure, list[str]], tallies: dict[str, Tally]) -> list[Panel]:
     """Those that nobody is on yet share one panel."""
-    boards = {measure: _leaderboard(links, players, measure) for measure in measures}
+    boards = {measure: _leaderboard(links, measure, best, tallies) for measure, best in leaders.items()}
     needs = [f"{each.name} ({each.minimum} {each.unit})" for each, board in boards.items() if not board.rows]
     empty = f"Nobody has played enough yet for: {', '.join(needs)}."
     to_come = [Panel("to-come", "Leaderboards to come", "leaders", [], [], width="full", empty=empty)] if needs else []
     return [*(board for board in boards.values() if board.rows), *to_come]
 
 
-def _leaderboard(links: Links, players: dict[str, Tally], measure: Measure) -> Panel:
-    figures = {
-        player: figure for player, tally in players.items() if (figure := measure.of(tally)).sample >= measure.minimum
-    }
-    leaders = sorted(figures, key=lambda player: -(figures[player].value or 0))[:LEADERS]
-    rows = [[links.player(player), links.figure(measure, figures[player], player)] for player in leaders]
+def _leaderboard(links: Links, measure: Measure, leaders: list[str], tallies: dict[str, Tally]) -> Panel:
+    rows = [[links.player(player), links.measure(measure, tallies[player], player)] for player in leaders]
     columns = [heading("Player"), column_of(measure, measure.name)]
     note = f"For those with at least {measure.minimum} {measure.unit}."
     return Panel(measure.key, measure.name, measure.key, columns, rows, note=note, ranked=True, width="third")
@@ -156,12 +175,13 @@ def streak_entry(links: Links, player: str) -> Entry:
     return Entry(counted(longest.length, "win"), [longest.length, longest.day], link, f"to {plain(longest.day).text}")
 
 
-def _head_to_head(links: Links, players: dict[str, Tally]) -> Panel:
-    """Among those who have played most, in the order of `players`."""
+def _head_to_head(links: Links, ranked: list[str], players: dict[str, Sequence[int]]) -> Panel:
+    """Among those who have played most, in the order of `ranked`."""
     opponent = [links.scope.opponent] if links.scope.opponent else []
-    regulars = sorted(players, key=lambda player: -players[player].games)[: GRID - len(opponent)]
-    order = [player for player in players if player in regulars]
-    met = {(player, other): each for player in order for other, each in meetings(players[player]).items()}
+    regulars = set(nlargest(GRID - len(opponent), ranked, key=lambda player: players[player][0]))
+    order = [player for player in ranked if player in regulars]
+    tallies = totals.read(links.scope, lambda key: key.player, order, ["rivals"], only=[*order, *opponent])
+    met = {(player, other): each for player in order for other, each in meetings(tallies[player]).items()}
     met |= {(other, player): each.reversed for (player, other), each in met.items()}
     order += opponent
     rows = [

@@ -7,10 +7,10 @@ from itertools import accumulate
 from operator import mul
 from typing import Any
 
-from analytics.facts.tally import Tally
 from analytics.pages import charts
 from analytics.pages.charts import axis, chart, words
 from analytics.pages.panels import RATING_PARTS, Column, Entry, Links, Panel, heading, plain, rating_entry
+from analytics.pipeline.rollups import EVERYONE
 from analytics.ratings.ladder import AVERAGE, Rating
 from analytics.reading import periods, totals
 from analytics.reading.insights import days_of
@@ -24,47 +24,56 @@ PATTERNS = {2: "", 3: "/", 4: "."}
 FEWEST_BARS = 4  # there is room for this many, so that a first night is not one wide bar
 
 
+PLACES = [("result", name) for name in ("games", "wins", "draws", "seconds", "thirds")]
+
+
 class Timeline:
-    """The periods in which there were games."""
+    """The periods in which there were games, with the whole league's sums by period and table size."""
 
     def __init__(self, scope: Scope) -> None:
-        within, length = totals.timeline(scope)
-        self.rollups = totals.read(
-            scope, lambda key: (key.period[:length], key.player, key.size), totals.EACH, within=within
-        )
-        self.periods = sorted({period for period, _, _ in self.rollups})
+        self.within, self.length = totals.timeline(scope)
+        self.sums = totals.read(scope, lambda key: (key.period[: self.length], key.size), EVERYONE, within=self.within)
+        self.periods = sorted({period for period, _ in self.sums})
         self.labels = [periods.label(period) for period in self.periods]
 
 
-def _points(tally: Tally, worth: Points) -> int:
-    counts = tally.of("result")
-    places = [counts[name] for name in ("wins", "draws", "seconds", "thirds")]
-    return sum(map(mul, (*places, counts["games"] - sum(places)), worth))
+def _points(places: Sequence[int], worth: Points) -> int:
+    games, wins, draws, seconds, thirds, *_ = places
+    return sum(map(mul, (wins, draws, seconds, thirds, games - wins - draws - seconds - thirds), worth))
 
 
-def standings(links: Links, timeline: Timeline) -> Panel:
+def standings(links: Links, timeline: Timeline, players: dict[str, Sequence[int]]) -> tuple[Panel, dict[str, float]]:
+    """`players` have counters that start with `PLACES`. With the panel come the leaders' points, the most first."""
     season = links.scope.season
     if season and season.scheduled and len(links.filters) == 1:
         return _season_table(links, season)
     worth = season.points if season else Points()
-    gained: dict[str, dict[str, int]] = defaultdict(lambda: dict.fromkeys(timeline.periods, 0))
-    for (period, player, _), tally in timeline.rollups.items():
-        gained[player][period] += _points(tally, worth)
+    leaders = sorted(players, key=lambda player: (-_points(players[player], worth), links.whose(player)))[: links.most]
+    gained = {player: dict.fromkeys(timeline.periods, 0) for player in leaders}
+    among = leaders if len(leaders) < len(players) else totals.EACH
+    for (period, player), tally in totals.read(
+        links.scope, lambda key: (key.period[: timeline.length], key.player), among, within=timeline.within
+    ).items():
+        if period in gained.get(player, ()):  # or a game has been counted meanwhile
+            counts = tally.of("result")
+            gained[player][period] = _points([counts[name] for _, name in PLACES], worth)
     points = {player: [tenths / 10 for tenths in accumulate(some.values())] for player, some in gained.items()}
-    leaders = sorted(points, key=lambda player: (-points[player][-1], links.whose(player)))
     how = f"at {worth.win / 10:g} for a win and {worth.draw / 10:g} for a draw"
-    return _points_panel(links, timeline.labels, {player: points[player] for player in leaders}, how)
+    return _points_panel(links, timeline.labels, points, how, len(players))
 
 
-def _season_table(links: Links, season: Season) -> Panel:
+def _season_table(links: Links, season: Season) -> tuple[Panel, dict[str, float]]:
     moments = standings_over_time(season)
     after = [{position.player: position.points for position in moment.positions} for moment in moments]
-    points = {player.hex: [table.get(player, 0) for table in after] for player in (after[-1] if after else ())}
-    return _points_panel(links, [moment.label for moment in moments], points, "from the season's fixtures")
+    players = list(after[-1]) if after else []
+    points = {player.hex: [table.get(player, 0) for table in after] for player in players[: links.most]}
+    return _points_panel(links, [moment.label for moment in moments], points, "from the season's matches", len(players))
 
 
-def _points_panel(links: Links, labels: list[str], points: dict[str, list[float]], how: str) -> Panel:
-    """`points` has the leader first."""
+def _points_panel(
+    links: Links, labels: list[str], points: dict[str, list[float]], how: str, players: int
+) -> tuple[Panel, dict[str, float]]:
+    """`points` has the first of the `players`, the leader first."""
     lines = []
     for style, player in enumerate(list(points)[: charts.MOST_SERIES]):
         name = links.whose(player)
@@ -76,12 +85,14 @@ def _points_panel(links: Links, labels: list[str], points: dict[str, list[float]
     figure = chart(lines, charts.spaced(labels), axis("Points", rangemode="tozero"), 360)
     columns = [heading("Player"), *map(Column, labels)]
     note = f"The leaders' points, {how}."
-    return Panel("standings", "Standings over time", "standings", columns, rows, figure, note, "full")
+    panel = Panel("standings", "Standings over time", "standings", columns, rows, figure, note, "full")
+    panel.left_out = players - len(rows)
+    return panel, {player: sums[-1] for player, sums in points.items() if sums}
 
 
 def activity(links: Links, timeline: Timeline) -> Panel:
     seats: dict[int, dict[str, int]] = defaultdict(lambda: dict.fromkeys(timeline.periods, 0))
-    for (period, _, size), tally in timeline.rollups.items():
+    for (period, size), tally in timeline.sums.items():
         seats[size][period] += tally.games
     games = {
         size: [totals.games_of(count, size, links.scope) for count in seats[size].values()] for size in sorted(seats)
@@ -127,7 +138,16 @@ def ratings_over_time(links: Links, players: Sequence[str]) -> Panel:
         for day, ratings in reversed(days)
     ]
     columns = [heading("Day"), *(Column(links.whose(who), "", RATING_PARTS) for who in players)]
-    return Panel("rating", "Rating over time", "rating", columns, rows, figure, "With its 95% interval.", "full")
+    return Panel(
+        "rating",
+        "Rating over time",
+        "rating",
+        columns,
+        rows,
+        figure,
+        "The dotted line is where everyone starts.",
+        "full",
+    )
 
 
 def _rating_line(style: int, name: str, ratings: dict[date, Rating]) -> list[dict[str, Any]]:

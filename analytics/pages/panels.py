@@ -22,6 +22,7 @@ from games.common.downloads import Cell
 from games.store.log.models import Game
 
 FIGURE_PARTS = ("", "low", "high", "sample", "total")
+MOST_ROWS = 50
 RATING_PARTS = ("", "low", "high", "provisional")
 
 
@@ -51,6 +52,19 @@ class Tile(NamedTuple):
 
 
 @dataclass
+class Answer:
+    key: str
+    title: str
+    term: str
+    headline: str
+    words: str = ""
+    link: tuple[str, str] | None = None  # its text and its address
+    badge: str = ""
+    tone: str = ""
+    known: bool = True
+
+
+@dataclass
 class Panel:
     key: str
     title: str
@@ -64,6 +78,7 @@ class Panel:
     table_open: bool = False
     tiles: Sequence[Tile] = ()
     empty: str = "Nothing to show within these filters."
+    left_out: int = 0  # rows
 
     def sheet(self) -> tuple[list[str], list[list[Cell]]]:
         header = [f"{column.title} {part}".strip() for column in self.columns for part in column.parts]
@@ -116,8 +131,9 @@ def replay(game: Game, move_id: str | None) -> str:
 class Links:
     """Addresses that keep the page's filters, and entries that lead to them."""
 
-    def __init__(self, scope: Scope, filters: dict[str, object]) -> None:
+    def __init__(self, scope: Scope, filters: dict[str, object], all_rows: bool = False) -> None:
         self.scope, self.filters = scope, filters
+        self.most = None if all_rows else MOST_ROWS  # of a table that has one for each player
         self._games = reverse("drilldown", args=[scope.stats.league.slug])
 
     def query(self, **more: object) -> str:

@@ -2,11 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import islice
 from uuid import UUID
 
 from django.contrib.humanize.templatetags.humanize import ordinal
 
 from analytics.facts.tally import Tally
+from analytics.pages.answers import of_player, reviews_of
 from analytics.pages.dashboard import Comparison, Dashboard, filtered
 from analytics.pages.league import best_entry, record_entry, streak_entry
 from analytics.pages.over_time import ratings_over_time
@@ -33,7 +35,7 @@ from analytics.reading.games import best, form
 from analytics.reading.insights import split
 from analytics.reading.kaps import best_kaps
 from analytics.reading.measures import FEWEST_FOR_A_KAP, MEASURES
-from analytics.reading.players import Meetings, favourite, meetings, nemesis, ratings_at_end
+from analytics.reading.players import Meetings, favourite, meetings, nemesis, place_of
 
 BEST_KAPS = 6
 PLAY = (
@@ -46,7 +48,7 @@ EXTRAS = (
 )
 
 
-@filtered("Player")
+@filtered("Player", depends_on=reviews_of)
 def player(links: Links, player: UUID) -> Dashboard:
     scope = links.scope
     who = scope.stats.person(player)
@@ -55,9 +57,10 @@ def player(links: Links, player: UUID) -> Dashboard:
     if not own.games:
         return page
     both, met = {who: own, EVERYONE: totals.total(scope)}, meetings(own)
-    page.extra["form_games"] = form(scope, who)
+    page.extra["form_games"] = games = form(scope, who)
+    page.answers = of_player(links, who, own, both[EVERYONE], met, games)
     page.tiles = [*_standing(links, who, own), *_rivalries(links, who, met)]
-    page.panels, page.folded_from = [ratings_over_time(links, [who]), _opponents(links, who, met)], 2
+    page.panels, page.folded_from = [ratings_over_time(links, [who]), _opponents(links, who, met)], 1
     if own.of("played")["games"] or own.of("partial")["games"]:
         if comeback := best(scope, "comeback", who):
             page.tiles.append(Tile("Biggest comeback", "comeback", best_entry(comeback)))
@@ -67,11 +70,8 @@ def player(links: Links, player: UUID) -> Dashboard:
 
 def _standing(links: Links, who: str, own: Tally) -> Iterator[Tile]:
     scope, wins = links.scope, MEASURES["win_rate"]
-    ratings = ratings_at_end(scope)
-    rating = ratings[who]
-    settled = [each.value for each in ratings.values() if not each.provisional]
-    rank = 1 + sum(each > rating.value for each in settled)
-    place = "provisional" if rating.provisional else f"{ordinal(rank)} of {len(settled)}"
+    rating, among = scope.ratings[who], place_of(scope, who)
+    place = f"{ordinal(among[0])} of {among[1]}" if among else "provisional"
     entry = rating_entry(rating, Links(scope, {}).games(player=who, until=scope.until))
     yield Tile("Rating", "rating", entry._replace(note=f"{entry.note} after {counted(rating.games, 'game')} · {place}"))
     record = record_entry(own, links.games(player=who))
@@ -123,12 +123,12 @@ def _opponents(links: Links, who: str, met: dict[str, Meetings]) -> Panel:
             links.ahead(each, who, other),
             share(links.scope.ladder.chance(who, other)),
         ]
-        for other, each in met.items()
+        for other, each in islice(met.items(), links.most)
     ]
     opponent = Column("Opponent", "", ("", "ahead", "level", "behind"), number=False)
     columns = [opponent, column_of(ahead), Column("Next time", "forecast")]
     note = "With meetings ahead, level and behind. Choose one to compare."
-    return Panel("opponents", "Opponents", "ahead", columns, rows, note=note)
+    return Panel("opponents", "Opponents", "ahead", columns, rows, note=note, left_out=len(met) - len(rows))
 
 
 @filtered("Compare", Comparison)
@@ -142,7 +142,7 @@ def compare(links: Links, player: UUID | None, other: UUID | None) -> Dashboard:
     title = f"{stats.name(one)} v {stats.name(two)}"
     if not any(tally.games for tally in tallies.values()):
         return Dashboard(title)
-    ratings = ratings_at_end(scope)
+    ratings = scope.ratings
     met = meetings(totals.total(replace(scope, opponent=two), one, "rivals")).get(two, Meetings())
     ahead_in = links.ahead(met, one, two)
     note = f"ahead in {ahead_in.text}, {ahead_in.note}" if met.pairs else "they have not met"

@@ -1,6 +1,7 @@
 """Numbers as they are read."""
 
 import re
+from collections.abc import Iterable
 
 from analytics.reading.measures import Figure, Measure
 from analytics.reading.totals import Coverage
@@ -11,6 +12,11 @@ INTERVAL = re.compile(r"[−\d.]+(–| to )[−\d.]+%?")  # as `interval_of` wri
 
 def counted(count: int, noun: str, plural: str = "") -> str:
     return f"{count:,} {noun if abs(count) == 1 else plural or noun + 's'}"
+
+
+def listed(items: Iterable[str]) -> str:
+    *first, last = items
+    return f"{', '.join(first)} and {last}" if first else last
 
 
 def signed(value: float) -> str:

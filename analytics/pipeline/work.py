@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import Any
+from uuid import uuid4
 
 from django.db import transaction
 from django.db.models import F, Min, QuerySet
@@ -16,7 +17,7 @@ from analytics.pipeline.writes import Overtaken, Writes
 from games.common import outbox
 from games.common.models import Job
 from games.common.outbox import Priority
-from games.leagues.models import League
+from games.leagues.models import League, Player
 from games.store.log.models import Game
 
 AGAIN = 0  # what a job returns to be run again after the other work that is due
@@ -28,11 +29,22 @@ def queue_games(league: League, games: Sequence[int], **signal: Any) -> None:
 
 
 @transaction.atomic
-def start_afresh(league: League, repair: bool = False, **signal: Any) -> None:
+def start_afresh(league: League, repair: bool = False) -> None:
     """Has all of the league's statistics counted again and, with `repair`, its games' projections made again first."""
     state = StatsState.objects.filter(pk=state_of(league.pk).pk)
     state.update(wanted=F("wanted") + 1, revision=F("revision") + 1, repair=repair or F("repair"))
     queue_update(league.pk)
+
+
+def follow_league(league: League, names_only: bool = False, **signal: Any) -> None:
+    if not names_only:
+        start_afresh(league)
+
+
+def follow_player(instance: Player, created: bool = False, **signal: Any) -> None:
+    """The statistics hold no name, but the pages that were drawn from them do."""
+    if not created:
+        StatsState.objects.filter(pk=instance.league_id).update(edition=uuid4().hex)
 
 
 def queue_update(league: int) -> None:

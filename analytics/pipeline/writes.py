@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from typing import Any, TypeVar
+from uuid import uuid4
 
 from django.db import connection, transaction
 from django.db.models import Model
@@ -76,7 +77,7 @@ class Writes:
         """Also makes these changes to the state."""
         unchanged = StatsState.objects.filter(pk=self.state.pk, revision=self.state.revision)
         with transaction.atomic(savepoint=False), connection.cursor() as cursor:
-            if locked := unchanged.update(revision=self.state.revision + 1, **changes):
+            if locked := unchanged.update(revision=self.state.revision + 1, edition=uuid4().hex, **changes):
                 for sql, params in self._statements:
                     cursor.execute(sql, params)
         if not locked:

@@ -4,11 +4,11 @@ Each guess predicts every game before it is rated, and earns weight by how well 
 are the weighted means, so the luck factor is fitted to a league's own past games at a constant cost for each game.
 """
 
-from collections.abc import Sequence
-from functools import cache
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cache, cached_property
 from itertools import combinations
 from math import exp, fsum, hypot, log, log1p, sqrt
-from operator import mul
+from operator import add, mul
 from typing import NamedTuple
 
 from msgspec import Struct, field
@@ -126,6 +126,37 @@ class Ladder(Struct, array_like=True):
                     self.losses[index] += share * log1p(exp(-odds))
 
 
+class Ratings(Mapping[str, Rating]):
+    """Each is worked out when it is first asked for. Whoever has not played has a newcomer's."""
+
+    def __init__(self, ladder: Ladder) -> None:
+        self._ladder, self._weights, self._known = ladder, ladder.weights(), dict[str, Rating]()
+
+    def __getitem__(self, player: str) -> Rating:
+        if player not in self._known:
+            self._known[player] = _rating(self._ladder.skill(player), self._weights)
+        return self._known[player]
+
+    def __contains__(self, player: object) -> bool:
+        return player in self._ladder.skills
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._ladder.skills)
+
+    def __len__(self) -> int:
+        return len(self._ladder.skills)
+
+    @cached_property
+    def order(self) -> list[str]:
+        """The highest first, and the provisional ones last."""
+        return sorted(self, key=lambda player: (self[player].provisional, -self[player].value, player))
+
+    @cached_property
+    def settled(self) -> list[float]:
+        """The ratings that are not provisional, the lowest first."""
+        return sorted(rating.value for rating in self.values() if not rating.provisional)
+
+
 def _rate(index: int, skills: list[Skill], ranks: list[float]) -> None:
     model = _model(GUESSES[index], len(skills))
     rated = model.rate([[model.rating(skill.mu[index], skill.sigma[index])] for skill in skills], ranks=ranks)
@@ -136,7 +167,6 @@ def _rate(index: int, skills: list[Skill], ranks: list[float]) -> None:
 
 def _rating(skill: Skill, weights: list[float]) -> Rating:
     mean = fsum(map(mul, weights, skill.mu))
-    variance = fsum(
-        w * (sigma**2 + (mu - mean) ** 2) for w, mu, sigma in zip(weights, skill.mu, skill.sigma, strict=True)
-    )
+    squares = map(add, map(mul, skill.mu, skill.mu), map(mul, skill.sigma, skill.sigma))
+    variance = sum(map(mul, weights, squares)) - mean * mean
     return Rating(AVERAGE + POINTS * mean, POINTS * sqrt(variance), skill.games)

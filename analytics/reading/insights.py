@@ -66,10 +66,12 @@ def split(tally: Tally, measure: Measure, dimension: str) -> list[Slice]:
     return [Slice(SPLITS[dimension][part[1]], measure.of(tally, part), {"part": part_name(part)}) for part in parts]
 
 
-def insight(scope: Scope, player: str, measure: Measure, dimension: str) -> list[Slice]:
+def insight(
+    scope: Scope, player: str, measure: Measure, dimension: str, opponents: totals.Who = totals.EACH
+) -> list[Slice]:
     """Only the slices that have a sample."""
     if dimension == "opponent":
-        slices = _by_opponent(scope, player, measure)
+        slices = _by_opponent(scope, player, measure, opponents)
     elif dimension == "month":
         slices = _by_month(scope, player, measure)
     elif dimension == "size":
@@ -80,10 +82,10 @@ def insight(scope: Scope, player: str, measure: Measure, dimension: str) -> list
     return [each for each in slices if each.figure.sample]
 
 
-def _by_opponent(scope: Scope, player: str, measure: Measure) -> list[Slice]:
+def _by_opponent(scope: Scope, player: str, measure: Measure, opponents: totals.Who) -> list[Slice]:
     slices = [
         Slice(scope.stats.name(opponent), measure.of(tally), {"opponent": UUID(opponent)})
-        for opponent, tally in totals.by_opponent(scope, player).items()
+        for opponent, tally in totals.by_opponent(scope, player, opponents).items()
     ]
     return sorted(slices, key=lambda each: (-(each.figure.value or 0), each.label))
 

@@ -15,9 +15,9 @@ from analytics.pipeline import work
 from analytics.pipeline.counting import EARLIEST, LATEST
 from analytics.pipeline.method import METHOD
 from analytics.pipeline.rollups import ALL_TIME, EVERYONE
-from analytics.ratings.ladder import Ladder, Rating
-from analytics.ratings.progress import Progress, read_progress
+from analytics.ratings.ladder import Ladder, Ratings
 from analytics.reading import periods
+from analytics.reading.edition import edition_of, names_of
 from games.leagues.models import League
 from games.seasons.models import Season
 from games.store.log.models import Game
@@ -37,18 +37,11 @@ class LeagueStats:
 
     def __init__(self, league: League) -> None:
         self.league = league
-        self.state = StatsState.objects.filter(pk=league.pk).first()
+        self.state = StatsState.objects.defer("progress").filter(pk=league.pk).first()
         self.readable = bool(self.state and self.state.method == METHOD and self.state.shown != NOTHING)
-        stored = self.state.progress if self.state and self.readable else None
-        self.progress = read_progress(stored) if stored else Progress()
-
-    @cached_property
-    def _roster(self) -> list[tuple[UUID, str, UUID | None]]:
-        return list(self.league.players.values_list("id", "name", "merged_into"))
-
-    @cached_property
-    def names(self) -> dict[str, str]:
-        return {player.hex: name for player, name, _ in self._roster}
+        self.edition = edition_of(league.pk, self.state, self.readable)
+        self.progress, self.names = self.edition.progress, self.edition.names
+        self._people: dict[UUID, str] = {}
 
     @cached_property
     def seasons(self) -> dict[UUID, Season]:
@@ -58,10 +51,11 @@ class LeagueStats:
         """The player that this one is merged into, or else themselves. With no player, everyone."""
         if player is None:
             return EVERYONE
-        for known, _, merged_into in self._roster:
-            if known == player:
-                return (merged_into or player).hex
-        raise Http404("This league has no such player.")
+        if player not in self._people:
+            if not (found := self.league.players.filter(pk=player).values_list("merged_into")):
+                raise Http404("This league has no such player.")
+            self._people[player] = (found[0][0] or player).hex
+        return self._people[player]
 
     def scope(
         self,
@@ -80,11 +74,13 @@ class LeagueStats:
             until = min(filter(None, (until, chosen.ends_on)), default=None)
         return Scope(self, self.person(opponent), size, since, until, chosen)
 
-    @cached_property
-    def ratings(self) -> dict[str, Rating]:
-        return self.progress.ladder.ratings()
+    @property
+    def ratings(self) -> Ratings:
+        return self.edition.ratings
 
     def name(self, player: str) -> str:
+        if player not in self.names and self.names is self.edition.names:  # they have joined since
+            self.names = names_of(self.league.pk)
         return self.names.get(player, "A former player")
 
     @cached_property
@@ -119,6 +115,11 @@ class Scope:
             return progress.ladder
         days = RatedDay.objects.filter(league=self.stats.league, day__lte=self.until).order_by("-day")
         return next(map(read_ladder, days.values_list("ladder", flat=True)[:1]), Ladder())
+
+    @cached_property
+    def ratings(self) -> Ratings:
+        """By `ladder`."""
+        return self.stats.ratings if self.ladder is self.stats.progress.ladder else Ratings(self.ladder)
 
     def periods(self, coarsest: int | None = None) -> list[str]:
         first, last = self.stats.progress.first_day, self.stats.progress.last_day

@@ -103,6 +103,8 @@ class Measure(Term):
 
 
 FORM_GAMES = 10
+RECENT_NIGHTS = 4
+FEWEST_TO_IMPROVE = 3  # games
 FEWEST_MEETINGS = 3
 FEWEST_FOR_A_KAP = 10
 
@@ -181,6 +183,17 @@ _TERMS = [
          "other filter, shows its own table after each round."),
     Term("form", "Form", f"The last {FORM_GAMES} games within the filters, with the rating that each gained or lost."),
     Term("streak", "Streak", "Wins, or losses, in a row. A draw ends either. It ignores the filters."),
+    Term("skill", "Best skill", "Of slamming, attacking, defending and confrontations, the one in which they stand "
+         "best against the league's average, allowing for how much they have played. With no moves recorded, it is "
+         "the Kaps that they end with."),
+    Term("work_on", "One thing to work on", "The mistake that costs most in the reviews of their latest games, "
+         "whatever the filters. If none keeps coming back, it is the skill in which they are furthest behind the "
+         "league."),
+    Term("rival", "Rival", "The opponent whom they have traded the most wins with. Of equals, the one met most often."),
+    Term("improving", "Who is improving", f"Whose rating has risen most over the last {RECENT_NIGHTS} days of play, in "
+         f"at least {FEWEST_TO_IMPROVE} games. Luck moves ratings too."),
+    Term("best_game", "Best game of the night", "Of the latest day of play: the biggest comeback, or else the closest "
+         "win, or else the biggest upset by rating."),
     Term("nemesis", "Nemesis", "The opponent who has finished ahead of them most surely: by the low end of the "
          f"interval, over at least {FEWEST_MEETINGS} meetings, and more often than behind. The favourite foe is "
          "the reverse."),

@@ -1,18 +1,18 @@
 """How players stand: their totals, their ratings over time, and who finishes ahead of whom."""
 
-from collections import defaultdict
+from bisect import bisect_right
 from collections.abc import Sequence
 from datetime import date
 from typing import NamedTuple
 from uuid import UUID
 
-from msgspec import UNSET, Struct, UnsetType
+from msgspec import UNSET, Raw, Struct, UnsetType, msgpack
 
 from analytics.facts.tally import Tally, box_score
 from analytics.models import RatedDay
-from analytics.ratings.ladder import Rating
+from analytics.ratings.ladder import Ladder, Rating, Skill
 from analytics.reading import totals
-from analytics.reading.league import Scope, read_ladder
+from analytics.reading.league import Scope
 from analytics.reading.measures import FEWEST_MEETINGS, Figure, rate
 from games.engine.rules.table import Box
 
@@ -57,7 +57,7 @@ def player_totals(scope: Scope, player: str, tally: Tally, rating: Rating) -> Pl
 
 def league_totals(scope: Scope, with_chances: bool = False) -> LeagueTotals:
     """The players who have finished a game, the highest rated first."""
-    stats, ratings = scope.stats, ratings_at_end(scope)
+    stats, ratings = scope.stats, scope.ratings
     players = [
         player_totals(scope, player, tally, ratings[player]) for player, tally in totals.by_player(scope).items()
     ]
@@ -74,10 +74,29 @@ def league_totals(scope: Scope, with_chances: bool = False) -> LeagueTotals:
 MOST_POINTS = 60
 
 
-def ratings_at_end(scope: Scope) -> dict[str, Rating]:
-    """Whoever had not played by then has a newcomer's rating."""
-    newcomer = scope.ladder.ratings([""])[""]
-    return defaultdict(lambda: newcomer, scope.ladder.ratings())
+def place_of(scope: Scope, player: str) -> tuple[int, int] | None:
+    """Their place by rating, and of how many. Provisional ratings have none."""
+    rating = scope.ratings[player]
+    if rating.provisional:
+        return None
+    settled = scope.ratings.settled
+    return 1 + len(settled) - bisect_right(settled, rating.value), len(settled)
+
+
+class _PackedLadder(Struct, array_like=True):
+    """A `Ladder` whose players are unpacked only as needed."""
+
+    skills: dict[str, Raw]
+    losses: list[float]
+
+
+_read_packed, _read_skill = msgpack.Decoder(_PackedLadder).decode, msgpack.Decoder(Skill).decode
+
+
+def _ratings_in(stored: bytes, players: Sequence[str]) -> dict[str, Rating]:
+    packed = _read_packed(stored)
+    skills = {player: _read_skill(packed.skills[player]) for player in players if player in packed.skills}
+    return Ladder(skills, packed.losses).ratings()
 
 
 def rating_history(scope: Scope, players: Sequence[str]) -> list[tuple[date, dict[str, Rating]]]:
@@ -89,8 +108,7 @@ def rating_history(scope: Scope, players: Sequence[str]) -> list[tuple[date, dic
         return []
     picked = {first + (last - first) * step // (MOST_POINTS - 1) for step in range(MOST_POINTS)}
     rows = days.filter(number__in=picked).order_by("number").values_list("day", "ladder")
-    ladders = ((day, read_ladder(ladder)) for day, ladder in rows)
-    return [(day, each.ratings(rated)) for day, each in ladders if (rated := [*filter(each.skills.get, players)])]
+    return [(day, rated) for day, ladder in rows if (rated := _ratings_in(ladder, players))]
 
 
 class Meetings(NamedTuple):

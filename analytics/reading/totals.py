@@ -3,11 +3,13 @@
 from collections import defaultdict
 from collections.abc import Callable, Collection, Sequence
 from datetime import date
-from typing import Literal, NamedTuple
+from heapq import nlargest
+from operator import add, itemgetter
+from typing import Any, Literal, NamedTuple
 
 from msgspec import Raw, msgpack
 
-from analytics.facts.tally import K, Keyed, Tally, add_keyed
+from analytics.facts.tally import KINDS, K, Keyed, Tally, add_keyed, offset
 from analytics.models import RatedDay
 from analytics.pipeline.rollups import EVERYONE, Key, read_counts, read_keyed
 from analytics.pipeline.writes import marks
@@ -24,47 +26,81 @@ _read_packed = msgpack.Decoder(dict[str, Raw]).decode
 
 # The generation is read in the same statement, so that it cannot be dropped in between.
 _ROLLUPS = """
-SELECT period, opponent, player, size, {columns} FROM analytics_rollup
+SELECT {columns} FROM analytics_rollup
 WHERE league_id = %s AND generation = (SELECT shown FROM analytics_statsstate WHERE league_id = %s) AND {conditions}
 """
 
 
-def read(
-    scope: Scope,
-    group: Callable[[Key], K],
-    player: str,
-    columns: Sequence[Column] = ("counts",),
-    *,
-    opponent: str | None = None,
-    within: Sequence[str] | None = None,
-    only: Collection[str] | None = None,
-) -> dict[K, Tally]:
-    """`player` and `opponent` may be `EVERYONE` for the sum, or `EACH`. A group with no games is an empty tally.
+Who = str | Collection[str]  # one player, `EVERYONE` for the sum, `EACH`, or each of some
 
-    With `only`, just those keys of the Kaps are unpacked.
-    """
+
+def _rows(scope: Scope, columns: str, player: Who, opponent: Who | None, within: Sequence[str] | None) -> list[Any]:
     opponent = scope.opponent if opponent is None else opponent
     within = scope.periods() if within is None else within
     conditions: list[str] = [f"period IN {marks(len(within))}"]
     params: list[object] = [*within]
     for column, wanted in (("opponent", opponent), ("player", player), ("size", scope.size)):
-        if wanted is not None:
+        if isinstance(wanted, str | int):
             conditions.append(f"{column} <> %s" if wanted == EACH else f"{column} = %s")
             params.append(EVERYONE if wanted == EACH else wanted)
+        elif wanted is not None:
+            conditions.append(f"{column} IN {marks(len(wanted))}" if wanted else "1 = 0")
+            params += wanted
+    if not within or not scope.stats.readable:
+        return []
+    league = scope.stats.league.pk
+    return fetch(_ROLLUPS.format(columns=columns, conditions=" AND ".join(conditions)), [league, league, *params])
+
+
+def read(
+    scope: Scope,
+    group: Callable[[Key], K],
+    player: Who,
+    columns: Sequence[Column] = ("counts",),
+    *,
+    opponent: Who | None = None,
+    within: Sequence[str] | None = None,
+    only: Collection[str] | None = None,
+) -> dict[K, Tally]:
+    """A group with no games is an empty tally. With `only`, just those Kaps or rivals are unpacked."""
     groups: dict[K, list[Sequence[bytes]]] = defaultdict(list)
-    if within and scope.stats.readable:
-        sql = _ROLLUPS.format(columns=", ".join(columns), conditions=" AND ".join(conditions))
-        league = scope.stats.league.pk
-        for row in fetch(sql, [league, league, *params]):
-            groups[group(Key(*row[:4]))].append(row[4:])
+    for row in _rows(scope, ", ".join([*Key._fields, *columns]), player, opponent, within):
+        groups[group(Key(*row[:4]))].append(row[4:])
     return defaultdict(Tally, {name: _sum(columns, rows, only) for name, rows in groups.items()})
+
+
+def counters(scope: Scope, wanted: Sequence[tuple[str, str]]) -> dict[str, Sequence[int]]:
+    """Just some of each player's counters, each named by its kind and field. It is enough to rank them all by."""
+    pick = itemgetter(*(offset(kind) + KINDS[kind].fields.index(field) for kind, field in wanted))
+    sums: dict[str, Sequence[int]] = {}
+    for player, counts in _rows(scope, "player, counts", EACH, None, None):
+        picked = pick(read_counts(counts))
+        sums[player] = [*map(add, sums[player], picked)] if player in sums else picked
+    return sums
+
+
+def regulars(scope: Scope, most: int | None, against: str | None = None) -> tuple[Who, int]:
+    """The players within the filters, or the opponents of `against`: `most` of those with the most games in all.
+
+    With them comes how many more there are.
+    """
+    if most is None or len(scope.ladder.skills) <= most:
+        return EACH, 0
+    if against is None:
+        found = _rows(scope, "DISTINCT player", EACH, None, None)
+    else:
+        found = _rows(scope, "DISTINCT opponent", against, EACH, None)
+    skills = scope.ladder.skills
+    chosen = nlargest(most, ((skills[player].games if player in skills else 0, player) for (player,) in found))
+    return [player for _, player in chosen], len(found) - len(chosen)
 
 
 def _sum(columns: Sequence[Column], rows: list[Sequence[bytes]], only: Collection[str] | None) -> Tally:
     tally = Tally()
     for column, blobs in zip(columns, zip(*rows, strict=True), strict=True):
         if column == "counts":
-            tally.counts = list(map(sum, zip(*map(read_counts, blobs), strict=True)))
+            first, *rest = map(read_counts, blobs)
+            tally.counts = list(map(sum, zip(first, *rest, strict=True))) if rest else first
         else:
             for blob in blobs:
                 add_keyed(getattr(tally, column), read_keyed(blob) if only is None else _some(blob, only))
@@ -80,12 +116,14 @@ def total(scope: Scope, player: str = EVERYONE, *columns: Column) -> Tally:
     return read(scope, lambda key: None, player, ("counts", *columns))[None]
 
 
-def by_player(scope: Scope, *columns: Column, only: Collection[str] | None = None) -> dict[str, Tally]:
-    return read(scope, lambda key: key.player, EACH, ("counts", *columns), only=only)
+def by_player(
+    scope: Scope, *columns: Column, among: Who = EACH, only: Collection[str] | None = None
+) -> dict[str, Tally]:
+    return read(scope, lambda key: key.player, among, ("counts", *columns), only=only)
 
 
-def by_opponent(scope: Scope, player: str) -> dict[str, Tally]:
-    return read(scope, lambda key: key.opponent, player, opponent=scope.opponent or EACH)
+def by_opponent(scope: Scope, player: str, among: Who = EACH) -> dict[str, Tally]:
+    return read(scope, lambda key: key.opponent, player, opponent=scope.opponent or among)
 
 
 def timeline(scope: Scope) -> tuple[list[str], int]:

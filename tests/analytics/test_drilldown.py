@@ -124,13 +124,14 @@ def test_every_linked_figure_is_the_sum_of_its_list(club, league, monkeypatch, n
     entries = crawl(client, starts + [f"{PAGES}insights/?player={player}&{each}&{query}" for each in questions])
 
     # Drawing hundreds of lists would take most of the time, and another test reads the drawn ones.
-    def undrawn(request, template, context, status):
-        assert status == 200 and not context["more"]
+    def undrawn(request, page, context):
+        assert not page.extra["more"]
         response = HttpResponse()
-        response.rows = context["rows"]
+        response.rows = page.extra["rows"]
         return response
 
-    monkeypatch.setattr(dashboard, "render", undrawn)
+    monkeypatch.setattr(dashboard, "_draw", undrawn)
+    monkeypatch.setattr(dashboard, "around", lambda request, response: response)
     kinds = {
         check_list(entry, client.get(entry.link).rows) if entry.link.startswith(PAGES) else check_game(client, entry)
         for entry in entries

@@ -22,7 +22,7 @@ from analytics.reading.insights import dimensions_of, insight, split
 from analytics.reading.kaps import curves_of, kap_records
 from analytics.reading.league import LeagueStats, Scope
 from analytics.reading.measures import GLOSSARY, MEASURES, PLAYER_MEASURES, mean, rate
-from analytics.reading.players import Meetings, favourite, nemesis, rating_history, ratings_at_end
+from analytics.reading.players import Meetings, favourite, nemesis, rating_history
 from games.catalogue.naming import name_kaps
 from games.engine.rules.events import Confronted
 from games.engine.rules.moves import BuyBoard, Confront, Slam
@@ -243,7 +243,7 @@ def test_the_rating_graph_is_bounded_and_ends_at_the_rating_shown(league, monkey
     monkeypatch.setattr(players, "MOST_POINTS", 4)
     for scope in (Scope(LeagueStats(league)), Scope(LeagueStats(league), until=date(2026, 1, 22))):
         points = rating_history(scope, list(scope.stats.names))
-        assert (len(points), points[0][0], points[-1][1]) == (4, START.date(), ratings_at_end(scope))
+        assert (len(points), points[0][0], points[-1][1]) == (4, START.date(), scope.ratings)
 
 
 def test_each_measure_names_real_counters():

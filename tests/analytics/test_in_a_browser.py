@@ -19,7 +19,7 @@ def drawn(page):
 def test_a_player_browses_from_the_league_to_a_move(club, league, visit):
     page = drawn(visit("player", "/leagues/club/statistics/", phone=True, dark=True))
     assert not scrolls_sideways(page) and serious_findings(page) == []
-    interval = page.locator(".tiles small .extra").first
+    interval = page.locator(".more-panels .tiles small .extra").first
     expect(interval).to_be_hidden()
     page.get_by_label("Show ranges and downloads").check()
     expect(interval).to_be_visible()

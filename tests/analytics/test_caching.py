@@ -1,0 +1,137 @@
+"""A dashboard is drawn once, yet is never stale and never another reader's."""
+
+import re
+from uuid import uuid4
+
+import pytest
+from django.test import Client
+
+from analytics.models import StatsState
+from analytics.pipeline.work import catch_up
+from games.common import outbox
+from games.common.models import Job
+from games.leagues.models import League
+from games.people.players import change_player
+from games.seasons.counting import count_season
+from games.seasons.models import Season
+from slamopolis.erasure.erasing import erase
+from tests.analytics.support import PAGES, START, merge, result, void
+from tests.games.seasons.organiser import Organiser
+
+
+@pytest.fixture
+def league(club):
+    League.objects.filter(pk=club.league.pk).update(public=True)
+    for day in range(3):
+        result(club.league, {"Ada Lovelace": 1, "Bo Diddley": 2, "Cy": 3}, day)
+    catch_up(club.league)
+    return club.league
+
+
+def id_of(league, name):
+    return league.players.get(name=name).pk
+
+
+def read(client, address):
+    return re.sub(r'name="csrfmiddlewaretoken" value="\w+"', "", client.get(address).text)
+
+
+def fresh(client, address):
+    """The page as it is when nothing is kept."""
+    edition = StatsState.objects.get().edition
+    StatsState.objects.update(edition="")
+    page = read(client, address)
+    StatsState.objects.update(edition=edition)
+    return page
+
+
+def test_an_unchanged_dashboard_is_not_drawn_again(club, league, django_assert_max_num_queries):
+    for address in PAGES, f"{PAGES}players/{id_of(league, 'Cy')}/", f"{PAGES}kaps/?size=3":
+        first = Client().get(address)
+        with django_assert_max_num_queries(3):
+            again = Client().get(address)
+        assert first.templates and not again.templates and again.content == first.content
+        assert again["Content-Security-Policy"] == first["Content-Security-Policy"]
+
+
+def test_each_reader_gets_their_own_page(club, league):
+    clients = {who: club.client(who) for who in ("organiser", "visitor", "player", "outsider", "scorekeeper")}
+    for _ in range(3):
+        for who, client in clients.items():
+            page = read(client, PAGES)
+            assert page == fresh(client, PAGES)
+            assert ("Lovelace" in page, "Manage" in page) == (who not in ("visitor", "outsider"), who == "organiser")
+
+    league.memberships.filter(account=club.accounts["player"]).delete()
+    assert "Lovelace" not in read(clients["player"], PAGES)
+    League.objects.update(public=False)
+    assert [clients[who].get(PAGES).status_code for who in ("visitor", "player")] == [302, 404]
+
+
+def test_a_kept_page_can_sign_its_reader_out_on_each_device(club, league):
+    devices = [club.client("player") for _ in range(2)]
+    pages = [[client.get(PAGES) for _ in range(3)][-1] for client in devices]
+    for client, page in zip(devices, pages, strict=True):
+        action, token = re.search(r'action="([^"]+)"><input [^>]*value="(\w+)"><button>Sign out', page.text).groups()
+        client.handler.enforce_csrf_checks = True
+        assert not page.templates and client.post(action, {"csrfmiddlewaretoken": token}).status_code == 302
+
+
+def test_every_change_shows_at_once(club, league):
+    ada, bo, cy = (id_of(league, name) for name in ("Ada Lovelace", "Bo Diddley", "Cy"))
+    season = Season.objects.create(league=league, name="Winter", starts_on=START.date())
+    seasons = Season.objects.filter(pk=season.pk)
+    changes = [
+        lambda: result(league, {"Bo Diddley": 1, "Di": 2}, 4),
+        lambda: catch_up(league),
+        lambda: Job.objects.all().delete() and seasons.update(win_points=5),
+        lambda: seasons.update(name="Spring"),
+        lambda: change_player(league, ada, "Ada King"),
+        lambda: League.objects.update(full_names=True),
+        lambda: void(club, league.games.earliest("pk")),
+        lambda: catch_up(league),
+        lambda: merge(league, league.players.get(pk=cy), league.players.get(pk=bo)),
+        lambda: catch_up(league),
+        lambda: erase(league, ada),
+        lambda: catch_up(league),
+    ]
+    views = [
+        (club.client(who), address)
+        for who in ("visitor", "player")
+        for address in (PAGES, f"{PAGES}?season={season.pk}")
+    ]
+    before = [read(*view) for view in views]
+    for change in changes:
+        change()
+        after = [read(*view) for view in views]
+        assert after == [fresh(*view) for view in views] != before
+        before = after
+
+
+def test_a_seasons_own_table_follows_a_change_that_no_game_made(club):
+    organiser, client = Organiser(club), club.client("player")
+    season = organiser.schedule("round_robin", 4)
+    organiser.play_round(1)
+    catch_up(club.league)
+    address = f"{PAGES}?season={season.pk}"
+    for points in (3, 7):
+        Season.objects.update(win_points=points)
+        count_season.enqueue([season.pk])
+        assert f">{points} points<" in read(client, address)
+        assert outbox.run_next(count_season.jobs)
+        assert f">{points} points<" in read(client, address)
+
+
+def test_renaming_a_player_counts_nothing_again(club, league):
+    Season.objects.create(league=league, name="Winter", starts_on=START.date())
+    Job.objects.all().delete()
+    before = StatsState.objects.values("revision", "wanted").get()
+    change_player(league, id_of(league, "Cy"), "Cyril")
+    assert StatsState.objects.values("revision", "wanted").get() == before and not Job.objects.exists()
+    assert "Cyril" in read(Client(), PAGES)
+
+
+def test_a_player_who_joined_since_the_last_game_has_their_name(club, league):
+    Client().get(PAGES)
+    assert "Newcomer" in read(Client(), f"{PAGES}players/{league.players.create(name='Newcomer').pk}/")
+    assert Client().get(f"{PAGES}players/{uuid4()}/").status_code == 404
