@@ -6,7 +6,6 @@ from typing import Any, NamedTuple
 
 from msgspec import UNSET, Raw, Struct, msgpack
 
-from analytics.facts.chances import CERTAIN as CERTAIN
 from analytics.facts.chances import thousandths
 from analytics.facts.tally import ATTACKER, DEFENDER, LARGE_STACK, UNKNOWN, WHOLE_WIN, Observation
 from games.engine.display.narrator import narrate
