@@ -83,7 +83,7 @@ def change_player(
             person.aliases.update(email="")
     _store(person, old_name if name is None else name)
     if (person.name, person.short_name) != (old_name, old_short):
-        league_changed.send(League, league=league)
+        league_changed.send(League, league=league, names_only=True)
     return person
 
 

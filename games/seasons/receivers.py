@@ -35,8 +35,12 @@ def _bearing_on(game: int) -> Q:
 
 
 @receiver(league_changed)
-def follow_players(league: League, **_: Any) -> None:
+def follow_players(league: League, names_only: bool = False, **_: Any) -> None:
     for season in league.seasons.all():
+        if names_only:  # no count holds a name, but the night's pages show it
+            if season.scheduled and season.lock():
+                season_changed.send(Season, season=season)
+            continue
         if season.scheduled and not season.ended and season.lock():
             entries.withdraw_erased(season)
             if _drawn_for_others(season):

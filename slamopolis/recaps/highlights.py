@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from django.db.models import Exists, F, OuterRef, Subquery
 
-from analytics.facts.game import CERTAIN, Observed, read_observed
+from analytics.facts.chances import CERTAIN
+from analytics.facts.game import Observed, read_observed
 from analytics.models import NOTHING, Appearance, Counted, RatedGame, StatsState
 from analytics.pipeline import work
 from analytics.pipeline.method import METHOD
