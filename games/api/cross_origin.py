@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from corsheaders.middleware import CorsMiddleware
 from corsheaders.signals import check_request_enabled
 from django.dispatch import receiver
 from django.http import HttpRequest
@@ -9,6 +10,13 @@ from django.http import HttpRequest
 from games.leagues.readers import league_is_public
 
 READS = ("GET", "HEAD")
+
+
+class CrossOriginReads(CorsMiddleware):
+    """A write passes by, which spares a move the cost of being told no."""
+
+    def __call__(self, request: HttpRequest) -> Any:
+        return super().__call__(request) if request.method in (*READS, "OPTIONS") else self.get_response(request)
 
 
 @receiver(check_request_enabled)
