@@ -108,7 +108,7 @@ MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "games.leagues.readers.Visitors",
-    "corsheaders.middleware.CorsMiddleware",
+    "games.api.cross_origin.CrossOriginReads",
     "csp.middleware.CSPMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "slamopolis.limits.Limits",
