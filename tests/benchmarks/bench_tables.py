@@ -22,6 +22,7 @@ def download(league, table):
 
 @pytest.mark.django_db
 def test_tables(report):
+    Client().get("/healthz")  # a first request loads every view
     records = list(season(min(GAMES, 200), 0))
     for games in (GAMES, 10 * GAMES):
         league = League.objects.create(slug=f"of-{games}", name="Simulated", public=True, simulated=True)
