@@ -20,7 +20,7 @@ from analytics.pipeline.work import catch_up
 from games.catalogue.models import BroughtTube, Tube
 from games.engine.bots.simulate import simulate
 from games.engine.rules.moves import Penalty
-from games.leagues.models import Account, League
+from games.leagues.models import Account, League, Player
 from games.people import merging, players
 from games.store.service import rulings
 from games.venue import links
@@ -63,7 +63,7 @@ def fill(world):
 
 def add_surnames(league):
     """To whatever a rule has made."""
-    for player in league.players.filter(erased=False).exclude(name__contains=SURNAME):
+    for player in Player.objects.filter(erased=False).exclude(name__contains=SURNAME):
         player.name = f"{player.name} {player.pk.hex[:6]} {SURNAME}"
         player.save()
     for rows, field in ((Tube.objects, "name"), (league.grants, "label")):
@@ -98,13 +98,12 @@ class Crawler:
 
     def read(self, client, url):
         """The status, all the text of the answer, and the addresses in it."""
-        self.drawn.clear()
         response = client.get(url)
         text = html.unescape(unpacked(response.getvalue()))
         assert response.status_code < 500, url
         found = [urljoin(url, link) for link in [*LINK.findall(text), response.get("Location", url)]]
         decoded = [each for link in found for each in cursors(link)]
-        return response.status_code, "\n".join([str(response.headers), text, *decoded, *self.drawn]), found
+        return response.status_code, "\n".join([str(response.headers), text, *decoded]), found
 
     def is_new(self, who, url):
         """Whether it is an address, a download or a parameter that has not been followed yet."""
@@ -158,6 +157,9 @@ def test_nobody_outside_the_league_is_told_a_surname(world, monkeypatch):
             transaction.set_rollback(True)
 
     assert crawler.leaks == {}
+    # A picture is made to be posted, so a member's has none either. It may cut a name short.
+    assert [words for words in crawler.drawn if SURNAME[:3] in words] == []
+    assert any("Ada Q." in words for words in crawler.drawn)
     # The crawl got in, and it is a surname that it would have found.
     public = {name for name, rule in rules.items() if rule.get == "player" and not rule.members_only}
     assert len({name for name in public if ("visitor", name) in crawler.opened}) > 0.9 * len(public)
