@@ -3,6 +3,7 @@
 from django.urls import reverse
 from playwright.sync_api import expect
 
+from games.leagues.models import League
 from games.leagues.names import MAX_NAME
 from games.nights.models import Attendance
 from games.seasons.models import MAX_ENTRANTS
@@ -32,6 +33,7 @@ def test_the_big_screen_turns_until_it_has_shown_128_names_in_large_type(club, l
         Attendance(night=on, player=each, here=True, by_pass=False) for each in club.league.players.all()
     )
     night.next()
+    League.objects.update(full_names=True)  # the longer names are the harder to fit
     screen = new_page(live_server.url, **WALL)
     screen.clock.install()
     screen.goto(links.issue(club.league, None, night.caller)[1])
