@@ -70,7 +70,7 @@ def _stamp(request: LeagueRequest, more: Callable[[], object]) -> str | None:
     return _digest(rows, season, more()) if rows else None
 
 
-def around(request: LeagueRequest, drawn: Drawn) -> HttpResponse:
+def _around(request: LeagueRequest, drawn: Drawn) -> HttpResponse:
     return render(request, "analytics/page.html", {"drawn": drawn}, status=drawn.status)
 
 
@@ -78,7 +78,7 @@ def cached(request: LeagueRequest, draw: Callable[[], Drawn], depends_on: Callab
     """`depends_on` gives whatever else the page shows, or something that changes with it."""
     league, caller = request.league, request.caller
     if not (stamp := _stamp(request, depends_on)):
-        return around(request, draw())
+        return _around(request, draw())
     settings = [getattr(league, field.attname) for field in league._meta.concrete_fields]
     shared = _digest(settings, request.get_full_path(), short_names(), caller.role)
     token = request.META.get("CSRF_COOKIE") if request.user.is_authenticated else None
@@ -94,9 +94,9 @@ def cached(request: LeagueRequest, draw: Callable[[], Drawn], depends_on: Callab
     if kept_at != stamp:
         drawn = draw()
         if drawn.status != 200 or len(drawn.content) > LARGEST or _stamp(request, depends_on) != stamp:
-            return around(request, drawn)
+            return _around(request, drawn)
         _figures.set(shared, (stamp, drawn))
-    page = around(request, drawn)
+    page = _around(request, drawn)
     other_token = request.META.get("CSRF_COOKIE_NEEDS_UPDATE") and request.META["CSRF_COOKIE"] != token
     if not has_news and not other_token:
         _pages.set(own, (stamp, page.content))

@@ -13,7 +13,7 @@ from django.template.loader import render_to_string
 from django.utils.html import escape, format_html
 from django.utils.safestring import SafeString, mark_safe
 
-from analytics.pages.caching import Drawn, around, cached
+from analytics.pages.caching import Drawn, cached
 from analytics.pages.panels import Answer, Links, Panel, Tile
 from analytics.pages.wording import covered
 from analytics.reading import totals
@@ -171,12 +171,11 @@ def filtered(
     title: str,
     form_class: type[Filters] = Filters,
     *,
-    kept: bool = True,
     depends_on: Callable[..., object] = lambda **path: None,
 ) -> Callable[[Callable[..., Dashboard]], Callable[..., HttpResponseBase]]:
     """The function takes its `Links`, then the address's parts and the form's own choices by name.
 
-    A page that is `kept` is drawn again only when the statistics change, or what `depends_on` gives for its address.
+    The page is drawn again only when the statistics change, or what `depends_on` gives for its address.
     """
 
     def decorate(build: Callable[..., Dashboard]) -> Callable[..., HttpResponseBase]:
@@ -204,8 +203,6 @@ def filtered(
                 stats = LeagueStats(request.league)
                 if (form := form_class(request.GET, stats)).is_valid():
                     return send_table(request, built(stats, form, path, all_rows=True)[0])
-            if not kept:
-                return around(request, draw(request, path))
             return cached(request, lambda: draw(request, path), lambda: depends_on(**path))
 
         return view

@@ -57,7 +57,7 @@ class Row(NamedTuple):
     moves: Sequence[Entry] = ()
 
 
-@filtered("Games", Drilldown, kept=False)  # it lists games as they stand, whether counted or not
+@filtered("Games", Drilldown)
 def games(
     links: Links, player: UUID | None, measure: str, part: str, kap: str, streak: str, before: UUID | None
 ) -> Dashboard:

@@ -1,9 +1,11 @@
 from collections.abc import Sequence
+from html import escape
 
 from django import template
 from django.template.context import Context
 from django.urls import reverse
 from django.utils.html import format_html, format_html_join
+from django.utils.safestring import SafeString
 
 from analytics.pages.panels import Entry, Panel
 from analytics.pages.plotly_js import VERSION, map_styles_id
@@ -27,17 +29,15 @@ def define(context: Context, key: str) -> str:
 
 @register.simple_tag(takes_context=True)
 def rows(context: Context, panel: Panel) -> str:
-    """A table's body. A template's loop would take several times as long over its cells."""
+    """A table's body. A template's loop, or `format_html`, would take several times as long over its cells."""
     cells = ['<td class="number">{}</td>' if column.number else "<td>{}</td>" for column in panel.columns[1:]]
     row = f'<tr><th scope="row">{{}}</th>{"".join(cells)}</tr>'
-    return format_html_join("\n", row, ([_entry(context, entry) for entry in entries] for entries in panel.rows))
+    return SafeString("\n".join(row.format(*[_entry(context, entry) for entry in entries]) for entries in panel.rows))
 
 
 def _entry(context: Context, entry: Entry) -> str:
-    text = format_html('<a href="{}">{}</a>', entry.link, entry.text) if entry.link else entry.text
-    if not entry.term and not entry.note:
-        return text
-    return format_html("{}{}{}", text, define(context, entry.term), note(entry.note))
+    text = f'<a href="{escape(entry.link)}">{escape(entry.text)}</a>' if entry.link else escape(entry.text)
+    return text + define(context, entry.term) + note(entry.note)
 
 
 @register.simple_tag
@@ -51,11 +51,11 @@ def moves(entries: Sequence[Entry]) -> str:
 @register.simple_tag
 def note(text: str) -> str:
     """An interval and a sample each get a line of their own where room is short."""
-    first, dot, second = text.partition(" · ")
+    first, dot, second = escape(text).partition(" · ")
     if dot:
-        parts = '<small><span class="{0}">{1}</span><span class="dot {0}"> · </span><span>{2}</span></small>'
-        return format_html(parts, "extra" if INTERVAL.fullmatch(first) else "", first, second)
-    return format_html("<small>{}</small>", text) if text else ""
+        kind = "extra" if INTERVAL.fullmatch(first) else ""
+        first = f'<span class="{kind}">{first}</span><span class="dot {kind}"> · </span><span>{second}</span>'
+    return SafeString(f"<small>{first}</small>" if text else "")
 
 
 @register.simple_tag

@@ -108,6 +108,23 @@ def test_every_change_shows_at_once(club, league):
         before = after
 
 
+def test_the_games_behind_a_figure_follow_a_void_at_once(club, league):
+    address, game = f"{PAGES}games/?measure=win_rate", league.games.earliest("pk")
+    assert str(game.uuid) in read(Client(), address)
+    void(club, game)
+    assert str(game.uuid) not in read(Client(), address)
+
+
+def test_a_name_stays_text_in_the_answers_the_tables_and_the_filters(club):
+    for day in range(2):
+        result(club.league, {'<i id="x">': 1, "Bo": 2}, day)
+    catch_up(club.league)
+    bo, client = id_of(club.league, "Bo"), club.client("player")
+    for address in f"{PAGES}?opponent={bo}", f"{PAGES}players/{bo}/":
+        assert "&lt;i id=&quot;x&quot;&gt;</option>" in (page := read(client, address)) and "<i id" not in page
+    assert f'<option value="{bo}" selected>' in read(client, f"{PAGES}?opponent={bo}")
+
+
 def test_a_seasons_own_table_follows_a_change_that_no_game_made(club):
     organiser, client = Organiser(club), club.client("player")
     season = organiser.schedule("round_robin", 4)

@@ -131,7 +131,7 @@ def test_every_linked_figure_is_the_sum_of_its_list(club, league, monkeypatch, n
         return response
 
     monkeypatch.setattr(dashboard, "_draw", undrawn)
-    monkeypatch.setattr(dashboard, "around", lambda request, response: response)
+    monkeypatch.setattr(dashboard, "cached", lambda request, draw, depends_on: draw())
     kinds = {
         check_list(entry, client.get(entry.link).rows) if entry.link.startswith(PAGES) else check_game(client, entry)
         for entry in entries

@@ -187,7 +187,7 @@ def test_the_games_behind_take_as_many_queries_however_far_they_are_searched(clu
     for most in (1, 2, 50):
         monkeypatch.setattr(finding, "GAMES_A_PAGE", most)
         with CaptureQueriesContext(connection) as made:
-            assert len(client.get(f"{PAGES}games/?measure=attack_success").context["rows"]) >= min(most, 3)
+            assert len(client.get(f"{PAGES}games/?measure=attack_success&new={most}").context["rows"]) >= min(most, 3)
         counts.add(len(made))
     assert len(counts) == 1
 

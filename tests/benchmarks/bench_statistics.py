@@ -95,20 +95,24 @@ def addresses(league):
     filtered = {
         f"{page}, {name}": f"{root}{path}&{query}" for page, path in pages.items() for name, query in filters.items()
     }
-    return filtered | {"game": f"/games/{game.uuid}/statistics/"}
+    return filtered | {"game": f"/games/{game.uuid}/statistics/?"}
 
 
 def dashboards(report, leagues):
     client, pages = Client(), {name: addresses(league) for name, league in leagues.items()}
 
+    def drawn(address):
+        """An address that is new each time, since a page that has been drawn is kept."""
+        return client.get(f"{address}&new={uuid4().hex}")
+
     def queries(address):
         with CaptureQueriesContext(connection) as made:
-            assert client.get(address).status_code == 200
+            assert drawn(address).status_code == 200
         return len(made)
 
     for page in pages["small"]:
         counts = "/".join(str(queries(pages[name][page])) for name in leagues)
-        times = interleaved({name: partial(client.get, pages[name][page]) for name in leagues}, ROUNDS)
+        times = interleaved({name: partial(drawn, pages[name][page]) for name in leagues}, ROUNDS)
         report(f"{page}: {compared(times)}; {counts} queries")
 
 
