@@ -5,6 +5,7 @@ from django.db import transaction
 from django.db.models import F
 from django.test import Client
 
+from analytics.pipeline.work import catch_up
 from games.engine.bots.simulate import simulate
 from games.engine.log.logfile import verify_log
 from games.engine.log.receipt import check_extends, read_receipt
@@ -57,6 +58,19 @@ def test_the_big_screen_has_short_names_whoever_drives_it(club, game):
     assert "Ada Q." in page
     assert SURNAME not in page
     assert SURNAME in club.api().get("/api/v1/leagues/club/scoreboard/").text
+
+
+def test_no_cache_outlasts_a_change_of_mind(club, game):
+    def pages():
+        return [Client().get(path).text for path in ("/leagues/club/statistics/", "/api/v1/leagues/club/statistics/")]
+
+    change_league(club.league, full_names=True)
+    catch_up(club.league)
+    assert all(SURNAME in page for page in pages())
+    change_league(club.league, full_names=False)
+    assert all("Ada Q." in page and SURNAME not in page for page in pages())
+    players.change_player(club.league, game.seats.first().player_id, short_name="Ace")
+    assert all("Ace" in page and "Ada Q." not in page for page in pages())
 
 
 def test_a_search_confirms_no_surname(club, game):

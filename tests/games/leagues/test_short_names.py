@@ -1,3 +1,4 @@
+from concurrent.futures import ThreadPoolExecutor
 from importlib import import_module
 
 import pytest
@@ -132,3 +133,16 @@ def test_the_upgrade_shortens_the_names_that_were_there(club):
         ("Ada L. (2)", "ada l. (2)"),
     }
     assert short(alias) == short(Player.objects.get(name="Ada Lamb"))
+
+
+@pytest.mark.django_db(transaction=True)
+def test_players_who_are_made_at_once_differ(club):
+    def start(letter):
+        try:
+            club.start([f"Ada L{letter}", f"Bo L{letter}"])
+        finally:
+            connection.close()
+
+    with ThreadPoolExecutor(4) as threads:
+        list(threads.map(start, "abcdefgh"))
+    assert len(set(Player.objects.values_list("short_name"))) == 16
