@@ -1,6 +1,6 @@
 """All of it is disposable, and none of it holds a player's name: `slamopolis rebuild` makes it again from the log."""
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from django.db import models
 
@@ -10,7 +10,25 @@ from games.store.log.models import Game
 # No constraint in the database, which would make the worker wait for the locks of whoever is recording.
 _LOOSE: dict[str, Any] = {"on_delete": models.CASCADE, "db_constraint": False, "db_index": False, "related_name": "+"}
 
+if TYPE_CHECKING:
+    _Field = models.Field[str, str]
+else:
+    _Field = models.Field
+
 NOTHING = -1  # the generation that is shown when the earlier one cannot be read
+
+
+class PlayerKey(_Field):
+    """The hex of a player's id, stored in half the bytes. These tables and their indexes repeat it many times."""
+
+    def get_internal_type(self) -> str:
+        return "BinaryField"
+
+    def get_prep_value(self, value: Any) -> bytes | None:
+        return None if value is None else bytes.fromhex(value)
+
+    def from_db_value(self, value: bytes | None, *_: object) -> str | None:
+        return None if value is None else value.hex()
 
 
 class StatsState(models.Model):
@@ -36,24 +54,30 @@ class Rollup(models.Model):
     """The sum of one player's games in one period at one table size, perhaps only those with one opponent.
 
     An empty `player`, `opponent` or `period` means all. A period is `2026`, `2026-01` or `2026-01-31`.
+
+    Most pairs of players meet only once in a period, so results take no row for each pair. A player's `rivals` has each
+    opponent's results in the games between them. A row with an `opponent` sums only games with moves, and is read for
+    the counters that follow the results. `counts` stops at the results if all that follow are zero.
     """
 
     pk = models.CompositePrimaryKey("league", "generation", "period", "opponent", "player", "size")
     league = models.ForeignKey(League, **_LOOSE)
     generation = models.IntegerField()
     period = models.CharField(max_length=10)
-    opponent = models.CharField(max_length=32)
-    player = models.CharField(max_length=32)
+    opponent = PlayerKey()
+    player = PlayerKey()
     size = models.SmallIntegerField()
     counts = models.BinaryField()
     rivals = models.BinaryField()
     kaps = models.BinaryField()
 
-    class Meta:
-        indexes = [models.Index(fields=["league", "generation", "period", "player"], name="cells_by_player")]
-
 
 RECORDS = ("circle", "margin", "comeback", "haul", "moves")
+
+
+def _best(name: str, record: str, *fields: str) -> models.Index:
+    """Most records are zero for most players. A query must say `> 0` too."""
+    return models.Index(fields=list(fields), condition=models.Q(**{f"{record}__gt": 0}), name=name)
 
 
 class Counted(models.Model):
@@ -81,7 +105,7 @@ class Appearance(models.Model):
     pk = models.CompositePrimaryKey("game", "player")
     game = models.ForeignKey(Game, **_LOOSE)
     league = models.ForeignKey(League, **_LOOSE)
-    player = models.CharField(max_length=32)
+    player = PlayerKey()
     played_at = models.DateTimeField()
     day = models.DateField()
     size = models.SmallIntegerField()
@@ -97,15 +121,9 @@ class Appearance(models.Model):
     class Meta:
         indexes = [
             models.Index(fields=["player", "played_at", "game"], name="appearances_in_order"),
-            models.Index(fields=["player", "-comeback", "played_at", "game"], name="comebacks_by_player"),
-            *(
-                models.Index(fields=["player", f"-{name}"], name=f"own_best_{name}")
-                for name in ("circle", "margin", "haul")
-            ),
-            *(
-                models.Index(fields=["league", f"-{name}", "played_at", "game"], name=f"best_{name}")
-                for name in RECORDS
-            ),
+            _best("comebacks_by_player", "comeback", "player", "-comeback", "played_at", "game"),
+            *(_best(f"own_best_{name}", name, "player", f"-{name}") for name in ("circle", "margin", "haul")),
+            *(_best(f"best_{name}", name, "league", f"-{name}", "played_at", "game") for name in RECORDS),
         ]
 
 
@@ -121,7 +139,7 @@ class Checkpoint(models.Model):
 
 
 class RatedDay(models.Model):
-    """The ratings' model at the end of the league's `number`th day of play."""
+    """The ratings' model, without its players, at the end of the league's `number`th day of play."""
 
     pk = models.CompositePrimaryKey("league", "number")
     league = models.ForeignKey(League, **_LOOSE)
@@ -131,6 +149,19 @@ class RatedDay(models.Model):
 
     class Meta:
         indexes = [models.Index(fields=["league", "day"], name="ratings_by_day")]
+
+
+class RatedSkill(models.Model):
+    """A player's part of that model, for each day on which they played."""
+
+    pk = models.CompositePrimaryKey("league", "player", "number")
+    league = models.ForeignKey(League, **_LOOSE)
+    player = PlayerKey()
+    number = models.IntegerField()
+    skill = models.BinaryField()
+
+    class Meta:
+        indexes = [models.Index(fields=["league", "number"], name="skills_by_day")]
 
 
 class RatedGame(models.Model):

@@ -1,10 +1,9 @@
 """What is counted, and its sums. Every counter is a whole number, so taking a game away again is exact."""
 
-from collections import defaultdict
 from collections.abc import Hashable, Iterable, Sequence
 from functools import cache
 from itertools import accumulate
-from operator import add, sub
+from operator import add
 from typing import TypeVar
 
 from msgspec import Struct, field
@@ -56,6 +55,7 @@ KINDS = {
 }
 *_starts, WIDTH = accumulate((kind.size for kind in KINDS.values()), initial=0)
 STARTS = dict(zip(KINDS, _starts, strict=True))
+RESULTS = STARTS["played"]  # the first counters, which are all that a game without moves has
 
 KAP_FIELDS = ("flipped", "games", "attacks", "attacks_won", "defenses", "defenses_won")
 
@@ -111,10 +111,6 @@ class Tally(Struct):
         add_keyed(self.kaps, other.kaps)
         add_keyed(self.rivals, other.rivals)
 
-    def negated(self) -> "Tally":
-        kaps, rivals = ({key: _minus(row) for key, row in keyed.items()} for keyed in (self.kaps, self.rivals))
-        return Tally(_minus(self.counts), kaps, rivals)
-
     def of(self, kind: str, part: Part | None = None) -> dict[str, int]:
         start, fields = offset(kind, part), KINDS[kind].fields
         return dict(zip(fields, self.counts[start : start + len(fields)], strict=True))
@@ -130,11 +126,7 @@ def _offsets(kind: str, parts: tuple[int, ...]) -> list[int]:
     return [offset(kind), *(offset(kind, part) for part in known)]
 
 
-def _minus(row: Sequence[int]) -> list[int]:
-    return list(map(sub, [0] * len(row), row))
-
-
-def add_keyed(into: Keyed, more: Keyed) -> None:
+def add_keyed(into: dict[K, list[int]], more: dict[K, list[int]]) -> None:
     """Rows are replaced and never changed, so two tallies may share one."""
     for key, row in more.items():
         had = into.get(key)
@@ -154,13 +146,6 @@ def summed(tallies: Iterable[Tally]) -> Tally:
     for tally in rest:
         total.add(tally)
     return total
-
-
-def summed_by(pairs: Iterable[tuple[K, Tally]]) -> dict[K, Tally]:
-    groups: dict[K, list[Tally]] = defaultdict(list)
-    for key, tally in pairs:
-        groups[key].append(tally)
-    return {key: summed(tallies) for key, tallies in groups.items()}
 
 
 def box_score(tally: Tally) -> Box:

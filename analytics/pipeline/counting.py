@@ -8,6 +8,7 @@ from analytics.facts.chances import CERTAIN
 from analytics.facts.game import GameFacts, facts_of
 from analytics.models import Appearance, Counted
 from games.catalogue.naming import later_names
+from games.engine.log.line import Line
 from games.leagues.models import League
 from games.store.log.models import Game, Status
 from games.store.projector import tables
@@ -27,11 +28,12 @@ class Counter:
         self.league = League.objects.get(pk=league)
         self.merged = dict(self.league.players.exclude(merged_into=None).values_list("id", "merged_into"))
 
-    def count(self, game: Game) -> Counted | None:
+    def count(self, game: Game, line: Line | None = None) -> Counted | None:
+        """`line` is the game's, if it has been read already."""
         if game.status != Status.FINISHED:
             return None
-        line = tables.line(game)
-        facts = facts_of(line, later_names(game))
+        line = line or tables.line(game)
+        facts = facts_of(line, later_names(game) if line.steps else {})
         if line.void or not facts.result:
             return None
         players = [self.merged.get(seated.player, seated.player).hex for seated in line.setup.players]

@@ -4,20 +4,23 @@ from datetime import date, datetime
 from typing import NamedTuple
 
 from django.db.models import Q, QuerySet
-from msgspec import msgpack
+from msgspec import json, msgpack
 
-from analytics.models import Checkpoint, Counted, RatedDay, RatedGame, StatsState
+from analytics.models import Checkpoint, Counted, RatedDay, RatedGame, RatedSkill, StatsState
 from analytics.pipeline.writes import Writes
-from analytics.ratings.ladder import Places
+from analytics.ratings.ladder import Ladder, Places
 from analytics.ratings.progress import Progress, read_progress
 
 GAMES_AT_ONCE = 512
-# Tables finish out of order all evening, so checkpoints are close together near the end and far apart before it.
-NEAR, RECENT, FAR = 16, 128, 512
+# Tables finish out of order all evening, so checkpoints are close together near the end, and ever further apart before
+# it. One is kept while it is fewer than `REACH` times its number's largest power of two from the end.
+NEAR, REACH = 16, 4
 
-_THIN = (
-    "DELETE FROM analytics_checkpoint WHERE league_id = %s AND games %% %s <> 0 AND (games < %s OR games %% %s <> 0)"
-)
+_THIN = """
+DELETE FROM analytics_checkpoint WHERE league_id = %s AND (games %% %s <> 0 OR %s - games >= %s * (games & -games))
+"""
+_DAYS = "DELETE FROM {} WHERE league_id = %s AND number BETWEEN %s AND %s"
+_LAST_DAY = 2**31 - 1
 
 
 class Result(NamedTuple):
@@ -42,31 +45,43 @@ def rate_some(state: StatsState) -> None:
     _rate(writes, progress, games)
     if len(games) == GAMES_AT_ONCE:
         return writes.commit()
-    writes.run("DELETE FROM analytics_ratedday WHERE league_id = %s AND number > %s", [state.pk, progress.days])
+    for model in RatedDay, RatedSkill:
+        writes.run(_DAYS.format(model._meta.db_table), [state.pk, progress.days + 1, _LAST_DAY])
     return writes.commit(rated=True, progress=msgpack.encode(progress))
 
 
+def _is_kept(games: int, end: int, last: bool) -> bool:
+    """A league that is rated in many steps needs no checkpoint near the end of each."""
+    return games % (NEAR if last else GAMES_AT_ONCE) == 0 and end - games < REACH * (games & -games)
+
+
 def _rate(writes: Writes, progress: Progress, games: list[Result]) -> None:
-    league, end = writes.state.pk, progress.games + len(games)
-    days, rated, checkpoints = [], [], []
+    league, end, first_day = writes.state.pk, progress.games + len(games), progress.days
+    days, skills, rated, checkpoints = [], [], [], []
+    playing = {player for player, streaks in progress.streaks.items() if streaks.current.day == progress.last_day}
+
+    def close_day() -> None:
+        if day := progress.last_day:
+            ladder = progress.ladder
+            fit = msgpack.encode(Ladder({}, ladder.losses, ladder.games))
+            days.append(RatedDay(league_id=league, number=progress.days, day=day, ladder=fit))
+            for player in playing:
+                skills.append((league, bytes.fromhex(player), progress.days, msgpack.encode(ladder.skills[player])))
+            playing.clear()
+
     for game, played_at, day, places in games:
-        if progress.last_day not in (None, day):
-            days.append(_close_day(league, progress))
-        rated.append(RatedGame(game_id=game, ratings=progress.play(game, places, day)))
-        done = progress.games
-        if done == end or done % FAR == 0 or (done % NEAR == 0 and done >= end - RECENT):
+        if day != progress.last_day:
+            close_day()
+        playing.update(player for player, _ in places)
+        rated.append((game, json.encode(progress.play(game, places, day)).decode()))
+        if (done := progress.games) == end or _is_kept(done, end, len(games) < GAMES_AT_ONCE):
             saved = msgpack.encode(progress)
             checkpoints.append(Checkpoint(league_id=league, games=done, played_at=played_at, game=game, progress=saved))
-    if progress.last_day:
-        days.append(_close_day(league, progress))
+    close_day()
     if games:
-        writes.run(_THIN, [league, FAR, end - RECENT, NEAR])
+        writes.run(_THIN, [league, NEAR, end, REACH])
+    writes.run(_DAYS.format(RatedSkill._meta.db_table), [league, first_day, progress.days])
     writes.put_objects(Checkpoint, checkpoints)
     writes.put_objects(RatedDay, days)
-    writes.put_objects(RatedGame, rated)
-
-
-def _close_day(league: int, progress: Progress) -> RatedDay:
-    assert progress.last_day
-    ladder = msgpack.encode(progress.ladder)
-    return RatedDay(league_id=league, number=progress.days, day=progress.last_day, ladder=ladder)
+    writes.put(RatedSkill, skills)
+    writes.put(RatedGame, rated)

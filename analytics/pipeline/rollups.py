@@ -1,14 +1,16 @@
 """Adds games to the rollups that they belong in, and takes them out again."""
 
-from collections.abc import Iterable, Iterator
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
 from datetime import date
 from itertools import chain
-from typing import NamedTuple
+from operator import add, neg
+from typing import Any, NamedTuple
 
-from msgspec import msgpack
+from msgspec import Raw, Struct, msgpack
 
 from analytics.facts.game import read_observed
-from analytics.facts.tally import Keyed, Tally, add_keyed, summed, summed_by
+from analytics.facts.tally import RESULTS, WIDTH, K, Keyed, Tally, add_keyed, summed
 from analytics.models import Counted, Rollup, StatsState
 from analytics.pipeline.writes import Writes, halving, marks
 from games.store.log.sql import fetch
@@ -16,14 +18,23 @@ from games.store.log.sql import fetch
 EVERYONE = ALL_TIME = ""
 KEYS_AT_ONCE = 256
 
+Rivals = dict[bytes, list[int]]
+
 read_counts = msgpack.Decoder(list[int]).decode
 read_keyed = msgpack.Decoder(Keyed).decode
+read_rivals = msgpack.Decoder(Rivals).decode
+read_packed = msgpack.Decoder(dict[Any, Raw]).decode
 
+_KEY = "generation, period, opponent, player, size"
 # A join, so that each rollup is looked up by its whole key.
 _STORED = """
-SELECT period, opponent, player, size, counts, kaps, rivals FROM (VALUES {}) AS wanted CROSS JOIN analytics_rollup
+SELECT column5, counts, kaps, rivals FROM (VALUES {}) AS wanted CROSS JOIN analytics_rollup
 WHERE league_id = %s AND generation = %s AND period = column1 AND opponent = column2 AND player = column3
     AND size = column4
+"""
+_PAGE = f"""
+SELECT {_KEY}, counts, kaps, rivals FROM analytics_rollup
+WHERE league_id = %s AND ({_KEY}) > {marks(5)} ORDER BY {_KEY} LIMIT {2 * KEYS_AT_ONCE}
 """
 
 
@@ -33,85 +44,148 @@ class Key(NamedTuple):
     player: str
     size: int
 
+    def as_stored(self) -> tuple[str, bytes, bytes, int]:
+        return self.period, bytes.fromhex(self.opponent), bytes.fromhex(self.player), self.size
+
+
+class Cell(Struct, frozen=True, gc=False):
+    """What a `Rollup` holds, or what is added to one. Cells share their parts, which are never changed."""
+
+    counts: list[int]
+    kaps: Keyed
+    rivals: Rivals = {}
+
 
 def periods_of(day: date) -> tuple[str, ...]:
     text = day.isoformat()
     return text, text[:7], text[:4], ALL_TIME
 
 
-def _tallies(game: Counted) -> Iterator[tuple[str, str, Tally]]:
+def _cells(game: Counted) -> Iterator[tuple[str, str, Cell]]:
     """By opponent and player. Against an opponent, a player has what they did alone and the fights between the two."""
-    players = [player for player, _ in game.places]
-    against = [[Tally() for _ in players] for _ in players]
-    rivals: list[Keyed] = [{} for _ in players]
-    for seen in read_observed(game.facts).observations:
+    players, facts = [player for player, _ in game.places], read_observed(game.facts)
+    against = [[Tally([0] * (WIDTH if facts.move_ids else RESULTS)) for _ in players] for _ in players]
+    for seen in facts.observations:
         against[seen.seat][seen.foe].note(seen)
-        if seen.kind == "pair" and players[seen.foe] != players[seen.seat]:
-            add_keyed(rivals[seen.seat], {players[seen.foe]: list(seen.values)})
     for seat, player in enumerate(players):
-        whole = summed(against[seat])
-        yield EVERYONE, EVERYONE, whole
-        yield EVERYONE, player, Tally(whole.counts, whole.kaps, rivals[seat])
+        whole, rivals = summed(against[seat]), Rivals()
         for foe, opponent in enumerate(players):
-            if opponent != player:
+            if opponent == player:
+                continue
+            theirs = map(add, against[foe][foe].counts[:RESULTS], against[foe][seat].counts)
+            add_keyed(rivals, {bytes.fromhex(opponent): list(theirs)})
+            if facts.move_ids:
                 both = whole if len(players) == 2 else summed((against[seat][seat], against[seat][foe]))
-                yield opponent, EVERYONE, both
-                yield opponent, player, Tally(both.counts, both.kaps, {opponent: list(both.of("pair").values())})
+                yield opponent, EVERYONE, (cell := Cell(both.counts, both.kaps))
+                yield opponent, player, cell
+        yield EVERYONE, EVERYONE, Cell(whole.counts, whole.kaps)
+        yield EVERYONE, player, Cell(whole.counts, whole.kaps, rivals)
 
 
-Share = tuple[tuple[date, str, str, int], Tally]
+Share = tuple[Key, Cell]
 
 
 def shares(game: Counted) -> list[Share]:
     """What the game adds to the rollups of its day."""
-    return [((game.day, opponent, player, game.size), tally) for opponent, player, tally in _tallies(game)]
+    day = game.day.isoformat()
+    return [(Key(day, opponent, player, game.size), cell) for opponent, player, cell in _cells(game)]
 
 
-def changes(added: Iterable[Share]) -> dict[Key, Tally]:
-    days = summed_by(added).items()
-    return summed_by(
-        (Key(period, opponent, player, size), tally)
-        for (day, opponent, player, size), tally in days
-        for period in periods_of(day)
-    )
+def _plus(one: list[int], other: list[int]) -> list[int]:
+    return [*map(add, one, other), *one[len(other) :], *other[len(one) :]]
 
 
-def stored(league: int, generation: int, keys: Iterable[Key]) -> Iterator[tuple[Key, Tally]]:
-    for some in halving(list(keys), KEYS_AT_ONCE):
-        sql = _STORED.format(", ".join(["(%s, %s, %s, CAST(%s AS smallint))"] * len(some)))
-        for *key, counts, kaps, rivals in fetch(sql, [*chain.from_iterable(some), league, generation]):
-            yield Key(*key), Tally(read_counts(counts), read_keyed(kaps), read_keyed(rivals))
+def _sum(cells: list[Cell]) -> Cell:
+    if len(cells) == 1:
+        return cells[0]
+    counts, kaps, rivals = cells[0].counts, cells[0].kaps.copy(), cells[0].rivals.copy()
+    for cell in cells[1:]:
+        counts = _plus(counts, cell.counts)
+        add_keyed(kaps, cell.kaps)
+        add_keyed(rivals, cell.rivals)
+    return Cell(counts, kaps, rivals)
 
 
-def _packed(keyed: Keyed) -> bytes:
-    return msgpack.encode({key: row for key, row in sorted(keyed.items()) if any(row)})
+def _negated(cell: Cell) -> Cell:
+    def minus(keyed: dict[K, list[int]]) -> dict[K, list[int]]:
+        return {key: list(map(neg, row)) for key, row in keyed.items()}
+
+    return Cell(list(map(neg, cell.counts)), minus(cell.kaps), minus(cell.rivals))
 
 
-def plan(writes: Writes, generation: int, added: Iterable[Share], removed: Iterable[Counted]) -> None:
-    """The stored bytes depend only on which games are in a rollup, not on how they came to be there."""
-    taken_out = [(key, tally.negated()) for game in removed for key, tally in shares(game)]
-    league, rollups = writes.state.pk, changes([*added, *taken_out])
-    for key, tally in stored(league, generation, rollups):
-        rollups[key].add(tally)
-    rows = []
-    for key, tally in rollups.items():
-        where = (league, generation, *key)
-        if tally.games > 0:
-            rows.append((*where, msgpack.encode(tally.counts), _packed(tally.rivals), _packed(tally.kaps)))
+def changes(added: Iterable[Share]) -> dict[Key, Cell]:
+    """Days are summed into months, those into years, and those into all time."""
+    found: dict[Key, Cell] = {}
+    for length in len("2026-01-31"), len("2026-01"), len("2026"), len(ALL_TIME):
+        groups: dict[tuple[Any, ...], list[Cell]] = defaultdict(list)
+        for (period, opponent, player, size), cell in added:
+            groups[period[:length], opponent, player, size].append(cell)
+        added = [(Key._make(key), _sum(cells)) for key, cells in groups.items()]
+        found.update(added)
+    return found
+
+
+def _stored(league: int, generation: int, keys: list[Key]) -> dict[Key, tuple[bytes, ...]]:
+    found = {}
+    for some in halving(keys, KEYS_AT_ONCE):
+        sql = _STORED.format(", ".join(f"(%s, %s, %s, CAST(%s AS smallint), {at})" for at in range(len(some))))
+        for row in fetch(sql, [*chain.from_iterable(map(Key.as_stored, some)), league, generation]):
+            found[some[row[0]]] = row[1:]
+    return found
+
+
+def every_stored(league: int, generation: int) -> Iterator[tuple[Key, Cell]]:
+    """In short queries, as one long read would pin SQLite's write-ahead log."""
+    last = generation, "", b"", b"", -1
+    while rows := [row for row in fetch(_PAGE, [league, *last]) if row[0] == generation]:
+        for _, period, opponent, player, size, counts, kaps, rivals in rows:
+            cell = Cell(read_counts(counts), read_keyed(kaps), read_rivals(rivals))
+            yield Key(period, opponent.hex(), player.hex(), size), cell
+        last = rows[-1][:5]
+
+
+def _merged(stored: bytes | None, more: Mapping[K, list[int]]) -> bytes:
+    """Only the rows that change are unpacked, as a player may have thousands of rivals."""
+    if stored and not more:
+        return stored
+    rows: dict[Any, Any] = read_packed(stored) if stored else {}
+    in_order = True
+    for key, row in more.items():
+        if had := rows.get(key):
+            row = list(map(add, read_counts(had), row))
         else:
-            columns = "league_id, generation, period, opponent, player, size"
-            writes.run(f"DELETE FROM analytics_rollup WHERE ({columns}) = {marks(len(where))}", where)
+            in_order = False
+        if any(row):
+            rows[key] = row
+        elif had:
+            del rows[key]
+    return msgpack.encode(rows if in_order else {key: rows[key] for key in sorted(rows)})
+
+
+def plan(writes: Writes, generation: int, added: Mapping[Key, Cell], removed: Iterable[Counted]) -> None:
+    """The stored bytes depend only on which games are in a rollup, not on how they came to be there."""
+    league, cells, rows = writes.state.pk, dict(added), []
+    for key, cell in changes((key, _negated(cell)) for game in removed for key, cell in shares(game)).items():
+        cells[key] = _sum([cells[key], cell]) if key in cells else cell
+    stored = _stored(league, generation, list(cells))
+    for key, cell in cells.items():
+        had, kaps, rivals = stored.get(key, (None, None, None))
+        where = (league, generation, *key.as_stored())
+        counts = _plus(read_counts(had), cell.counts) if had else cell.counts
+        if counts[0] > 0:
+            packed = msgpack.encode(counts if any(counts[RESULTS:]) else counts[:RESULTS])
+            rows.append((*where, packed, _merged(rivals, cell.rivals), _merged(kaps, cell.kaps)))
+        else:
+            writes.run(f"DELETE FROM analytics_rollup WHERE (league_id, {_KEY}) = {marks(len(where))}", where)
     writes.put(Rollup, rows)
 
 
 def drop_old_generation(state: StatsState) -> bool:
     """Drops a few rollups that are no longer shown, and says whether there were any."""
-    old = Rollup.objects.filter(league=state.pk, generation__lt=state.shown)
-    order = ("generation", "period", "opponent", "player", "size")
-    if not (some := list(old.order_by(*order).values_list(*order)[: 2 * KEYS_AT_ONCE])):
+    old = f"SELECT {_KEY} FROM analytics_rollup WHERE league_id = %s AND generation < %s ORDER BY {_KEY} LIMIT %s"
+    if not (some := fetch(old, [state.pk, state.shown, 2 * KEYS_AT_ONCE])):
         return False
     writes = Writes(state)
-    sql = f"DELETE FROM analytics_rollup WHERE league_id = %s AND ({', '.join(order)}) <= {marks(len(order))}"
-    writes.run(sql, [state.pk, *some[-1]])
+    writes.run(f"DELETE FROM analytics_rollup WHERE league_id = %s AND ({_KEY}) <= {marks(5)}", [state.pk, *some[-1]])
     writes.commit()
     return True

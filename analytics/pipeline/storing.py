@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from functools import cache
 from typing import NamedTuple
 
 from django.db import connection, transaction
@@ -11,7 +12,7 @@ from analytics.models import NOTHING, Appearance, Counted, RatedGame, StatsState
 from analytics.pipeline import rollups
 from analytics.pipeline.counting import Counter
 from analytics.pipeline.method import METHOD
-from analytics.pipeline.writes import Overtaken, Writes
+from analytics.pipeline.writes import Overtaken, Writes, in_turn
 from games.common import outbox
 from games.common.models import Job
 from games.store.log.models import Game
@@ -22,6 +23,9 @@ log = logging.getLogger(__name__)
 UNREADABLE = (ValueError, LookupError)  # what reading a damaged row raises
 
 _UNRATE = "DELETE FROM analytics_checkpoint WHERE league_id = %s AND (played_at, game) >= (%s, %s)"
+
+
+Sums = dict[rollups.Key, rollups.Cell]
 
 
 class Outcome(NamedTuple):
@@ -35,21 +39,28 @@ class Outcome(NamedTuple):
 def store_games(state: StatsState, batch: Sequence[Job], after_storing: Callable[[], None]) -> None:
     """Finishes or fails the job of each game that it stores, and calls `after_storing`, all in one transaction."""
     counter = Counter(state.pk)
-    games = Game.objects.in_bulk([job.key for job in batch])
+    games = Game.objects.prefetch_related("league").in_bulk([job.key for job in batch])
     outcomes = [_count(counter, job, games.get(int(job.key)), state.repair or bool(job.error)) for job in batch]
-    while True:  # an attempt fails only because another writer got something done
-        with suppress(Overtaken):
-            return _store(state.pk, outcomes, after_storing)
+
+    @cache
+    def sums(games: frozenset[int]) -> Sums:
+        return rollups.changes([share for each in outcomes if each.game in games for share in each.shares])
+
+    sums(frozenset(each.game for each in outcomes))  # before its turn, for which others wait
+    with in_turn(state.pk):
+        while True:  # an attempt fails only because another writer got something done
+            with suppress(Overtaken):
+                return _store(state.pk, outcomes, sums, after_storing)
 
 
 def _count(counter: Counter, job: Job, game: Game | None, repair: bool) -> Outcome:
     if not game:
         return Outcome(int(job.key), job)
     try:
-        if repair and (wrong := rebuild_game(game.pk)):
+        line, wrong = rebuild_game(game) if repair else (None, [])
+        if wrong:
             log.warning("Game %s differed from its log, and was put right: %s", game.uuid, ", ".join(wrong))
-            game.refresh_from_db()
-        counted = counter.count(game)
+        counted = counter.count(game, line)
         return Outcome(game.pk, job, counted, rollups.shares(counted) if counted else ())
     except outbox.DATABASE_AWAY:
         raise  # the database's fault, not the game's
@@ -58,7 +69,9 @@ def _count(counter: Counter, job: Job, game: Game | None, repair: bool) -> Outco
         return Outcome(game.pk, job, error=error)
 
 
-def _store(league: int, outcomes: list[Outcome], after_storing: Callable[[], None]) -> None:
+def _store(
+    league: int, outcomes: list[Outcome], sums: Callable[[frozenset[int]], Sums], after_storing: Callable[[], None]
+) -> None:
     # Read first: if all that follows is not of one moment, the commit fails.
     state = StatsState.objects.defer("progress").get(pk=league)
     jobs = Job.objects.filter(kind=outcomes[0].job.kind, key__in=[each.job.key for each in outcomes])
@@ -75,7 +88,7 @@ def _store(league: int, outcomes: list[Outcome], after_storing: Callable[[], Non
 
     writes = Writes(state)
     try:
-        rollups.plan(writes, state.building, [share for each in outcomes for share in each.shares], removed)
+        rollups.plan(writes, state.building, sums(frozenset(games)), removed)
     except UNREADABLE as error:
         log.error("League %s has stored statistics that cannot be read, and starts afresh: %r", league, error)
         return Writes(state).commit(wanted=state.building + 1)
@@ -105,7 +118,7 @@ def _keep_shown(writes: Writes, outcomes: list[Outcome], before: list[Counted]) 
     )
     changed = {game for game in now | then if now.get(game) != then.get(game)}
     shares = [share for each in outcomes if each.game in changed for share in each.shares]
-    rollups.plan(writes, writes.state.shown, shares, [game for game in before if game.pk in changed])
+    rollups.plan(writes, writes.state.shown, rollups.changes(shares), [game for game in before if game.pk in changed])
 
 
 def _unrate(writes: Writes, added: list[Counted], removed: list[Counted]) -> bool:

@@ -115,6 +115,12 @@ def update_statistics(job: Job) -> float | None:
     return AGAIN
 
 
+def begin_counting(league: int) -> None:
+    """Queues the games of a league that is to start afresh now, and not when a worker comes to it."""
+    with suppress(Overtaken):
+        _begin_generation(state_of(league))
+
+
 def _begin_generation(state: StatsState) -> bool:
     """Says whether one was wanted."""
     if state.wanted <= state.building and state.method == METHOD:

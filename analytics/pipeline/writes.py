@@ -1,10 +1,13 @@
 """Writes that are planned in full before their transaction begins, so that it holds nobody up."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any, TypeVar
 from uuid import uuid4
 
-from django.db import connection, transaction
+from django.conf import settings
+from django.core.files import locks
+from django.db import DEFAULT_DB_ALIAS, connection, connections, transaction
 from django.db.models import Model
 
 from analytics.models import StatsState
@@ -12,10 +15,20 @@ from analytics.models import StatsState
 T = TypeVar("T")
 
 PARAMETERS_AT_ONCE = 4000
+LOCKS = 16
 
 
 class Overtaken(Exception):
     """The state that a write was planned from has changed. Nothing was written."""
+
+
+@contextmanager
+def in_turn(league: int) -> Iterator[None]:
+    """One machine's processes plan and write a league's batches in turn, so that they seldom overtake one another."""
+    (folder := settings.DATA_DIR / "locks").mkdir(exist_ok=True)
+    with (folder / f"statistics-{league % LOCKS}").open("wb") as lock:
+        locks.lock(lock, locks.LOCK_EX)
+        yield
 
 
 def chunks(items: Sequence[T], size: int) -> Iterator[Sequence[T]]:
@@ -64,8 +77,9 @@ class Writes:
 
     def put_objects(self, model: type[Model], objects: Sequence[Model]) -> None:
         fields = [field for field in model._meta.concrete_fields if field.column]
+        database = connections[DEFAULT_DB_ALIAS]  # `connection` would look it up again for each value
         rows = [
-            [field.get_db_prep_save(getattr(each, field.attname), connection) for field in fields] for each in objects
+            [field.get_db_prep_save(getattr(each, field.attname), database) for field in fields] for each in objects
         ]
         self.put(model, rows)
 

@@ -5,19 +5,19 @@ are the weighted means, so the luck factor is fitted to a league's own past game
 """
 
 from collections.abc import Iterator, Mapping, Sequence
-from functools import cache, cached_property
+from functools import cached_property
 from itertools import combinations
 from math import exp, fsum, hypot, log, log1p, sqrt
 from operator import add, mul
 from typing import NamedTuple
 
 from msgspec import Struct, field
-from openskill.models import BradleyTerryFull
 
 AVERAGE = 1500
 POINTS = 400 / log(10)  # Elo's scale: a lead of 400 points is odds of ten to one
 SETTLED_GAMES = 10
 SETTLED_DEVIATION = 75
+KAPPA = 0.0001  # the least share of a player's variance that a game leaves
 
 Places = Sequence[tuple[str, int]]  # players and their ranks
 
@@ -33,6 +33,9 @@ GUESSES = (
     *(Guess(spread, 0.01) for spread in (0.05, 0.15, 0.3, 0.5, 0.75, 1.1, 1.6, 2.4)),
     *(Guess(spread, 0.1) for spread in (0.15, 0.4, 1.0)),
 )
+
+
+_DRIFTS = [(guess.spread * guess.drift) ** 2 for guess in GUESSES]
 
 
 class Rating(NamedTuple):
@@ -62,14 +65,8 @@ def _evidence(players: int) -> float:
     return 3 / (players + 1)
 
 
-@cache
-def _model(guess: Guess, players: int) -> BradleyTerryFull:
-    # With this beta, the model's own scale is log odds.
-    return BradleyTerryFull(beta=sqrt(0.5), tau=guess.spread * guess.drift, gamma=lambda *_: _evidence(players))
-
-
 def _log_odds(one: Skill, other: Skill) -> list[float]:
-    """That `one` finishes ahead, under each guess. It is the formula by which the library rates."""
+    """That `one` finishes ahead, under each guess."""
     return [
         (mu - other_mu) / hypot(1, sigma, other_sigma)
         for mu, other_mu, sigma, other_sigma in zip(one.mu, other.mu, one.sigma, other.sigma, strict=True)
@@ -100,6 +97,11 @@ class Ladder(Struct, array_like=True):
         weights = self.weights()
         return {player: _rating(self.skill(player), weights) for player in players or sorted(self.skills)}
 
+    def values(self, players: Sequence[str]) -> list[float]:
+        """Their ratings alone."""
+        weights = self.weights()
+        return [AVERAGE + POINTS * fsum(map(mul, weights, self.skill(player).mu)) for player in players]
+
     @property
     def spread(self) -> float:
         """The fitted standard deviation of skill, in rating points. The smaller, the more the league is luck."""
@@ -108,12 +110,11 @@ class Ladder(Struct, array_like=True):
     def play(self, places: Places) -> None:
         # Sorted, so that not even rounding depends on the seats.
         ordered = sorted(places, key=lambda place: (place[1], self.skill(place[0]).mu, self.skill(place[0]).sigma))
-        skills = [self.skills.setdefault(player, Skill()) for player, _ in ordered]
+        skills = [self.skills.setdefault(player, self.skill(player)) for player, _ in ordered]
         ranks: list[float] = [rank for _, rank in ordered]
         if len(skills) > 1:
             self._score(skills, ranks)
-            for index in range(len(GUESSES)):
-                _rate(index, skills, ranks)
+            _rate(skills, ranks)
         for skill in skills:
             skill.games += 1
         self.games += 1
@@ -157,12 +158,25 @@ class Ratings(Mapping[str, Rating]):
         return sorted(rating.value for rating in self.values() if not rating.provisional)
 
 
-def _rate(index: int, skills: list[Skill], ranks: list[float]) -> None:
-    model = _model(GUESSES[index], len(skills))
-    rated = model.rate([[model.rating(skill.mu[index], skill.sigma[index])] for skill in skills], ranks=ranks)
-    for skill, [new] in zip(skills, rated, strict=True):
-        skill.mu[index] += (new.mu - skill.mu[index]) * _evidence(len(skills))
-        skill.sigma[index] = new.sigma
+def _rate(skills: list[Skill], ranks: list[float]) -> None:
+    """`BradleyTerryFull.rate` under every guess, in log odds. The library would be half of rebuilding bare results."""
+    share, seats = _evidence(len(skills)), range(len(skills))
+    pairs = [(one, other, 1.0 if ranks[one] < ranks[other] else 0.5) for one, other in combinations(seats, 2)]
+    for guess, drift in enumerate(_DRIFTS):
+        variances = [skill.sigma[guess] ** 2 + drift for skill in skills]
+        surprises, information = [0.0] * len(skills), [0.0] * len(skills)
+        for one, other, score in pairs:
+            scale = sqrt(1 + variances[one] + variances[other])
+            chance = 1 / (1 + exp((skills[other].mu[guess] - skills[one].mu[guess]) / scale))
+            surprise, learnt = (score - chance) / scale, chance * (1 - chance) / (scale * scale)
+            surprises[one] += surprise
+            surprises[other] -= surprise
+            information[one] += learnt
+            information[other] += learnt
+        for seat, skill in enumerate(skills):
+            variance = variances[seat]
+            skill.mu[guess] += share * variance * surprises[seat]
+            skill.sigma[guess] = sqrt(variance * max(1 - share * variance * information[seat], KAPPA))
 
 
 def _rating(skill: Skill, weights: list[float]) -> Rating:

@@ -48,17 +48,19 @@ class Progress(Struct, array_like=True):
 
     def play(self, game: int, places: Places, day: date) -> list[tuple[float, float]]:
         """Returns each seat's rating before the game and after it."""
-        players, ranks = [player for player, _ in places], [rank for _, rank in places]
-        ranked = distinct(places)
-        before = self.ladder.ratings(players)
+        players = [player for player, _ in places]
+        before = self.ladder.values(players)
+        self.advance(game, places, day)
+        return list(zip(before, self.ladder.values(players), strict=True))
+
+    def advance(self, game: int, places: Places, day: date) -> None:
+        ranked, ranks = distinct(places), [rank for _, rank in places]
         self.ladder.play(ranked)
-        after = self.ladder.ratings(players)
         for player, rank in ranked:
             won, _, lost = outcome(ranks, ranks.index(rank))
             self.streaks.setdefault(player, Streaks()).extend(won, lost, game, day)
         self.days += day != self.last_day
         self.first_day, self.last_day = self.first_day or day, day
-        return [(before[player].value, after[player].value) for player in players]
 
 
 read_progress = msgpack.Decoder(Progress).decode

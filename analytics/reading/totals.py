@@ -1,17 +1,16 @@
 """Sums rollups. What a query costs depends on the players and periods that it spans, never on the number of games."""
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from datetime import date
 from heapq import nlargest
+from itertools import zip_longest
 from operator import add, itemgetter
 from typing import Any, Literal, NamedTuple
 
-from msgspec import Raw, msgpack
-
-from analytics.facts.tally import KINDS, K, Keyed, Tally, add_keyed, offset
+from analytics.facts.tally import KINDS, RESULTS, WIDTH, K, Tally, add_keyed, offset
 from analytics.models import RatedDay
-from analytics.pipeline.rollups import EVERYONE, Key, read_counts, read_keyed
+from analytics.pipeline.rollups import EVERYONE, Key, read_counts, read_keyed, read_packed, read_rivals
 from analytics.pipeline.writes import marks
 from analytics.reading import periods
 from analytics.reading.league import Scope
@@ -22,7 +21,7 @@ Column = Literal["counts", "kaps", "rivals"]
 EACH = "*"
 MOST_DAYS, MOST_MONTHS = 20, 24
 
-_read_packed = msgpack.Decoder(dict[str, Raw]).decode
+_PAIR, _ZEROS = offset("pair"), [0] * (WIDTH - RESULTS)
 
 # The generation is read in the same statement, so that it cannot be dropped in between.
 _ROLLUPS = """
@@ -34,22 +33,44 @@ WHERE league_id = %s AND generation = (SELECT shown FROM analytics_statsstate WH
 Who = str | Collection[str]  # one player, `EVERYONE` for the sum, `EACH`, or each of some
 
 
-def _rows(scope: Scope, columns: str, player: Who, opponent: Who | None, within: Sequence[str] | None) -> list[Any]:
-    opponent = scope.opponent if opponent is None else opponent
+def _rows(scope: Scope, columns: str, player: Who, opponent: Who, within: Sequence[str] | None) -> list[Any]:
     within = scope.periods() if within is None else within
     conditions: list[str] = [f"period IN {marks(len(within))}"]
     params: list[object] = [*within]
-    for column, wanted in (("opponent", opponent), ("player", player), ("size", scope.size)):
-        if isinstance(wanted, str | int):
-            conditions.append(f"{column} <> %s" if wanted == EACH else f"{column} = %s")
-            params.append(EVERYONE if wanted == EACH else wanted)
-        elif wanted is not None:
+    for column, wanted in (("opponent", opponent), ("player", player)):
+        if isinstance(wanted, str):
+            conditions.append(f"{column} > %s" if wanted == EACH else f"{column} = %s")
+            params.append(bytes.fromhex(EVERYONE if wanted == EACH else wanted))
+        else:
             conditions.append(f"{column} IN {marks(len(wanted))}" if wanted else "1 = 0")
-            params += wanted
+            params += map(bytes.fromhex, wanted)
+    if scope.size is not None:
+        conditions.append("size = %s")
+        params.append(scope.size)
     if not within or not scope.stats.readable:
         return []
     league = scope.stats.league.pk
     return fetch(_ROLLUPS.format(columns=columns, conditions=" AND ".join(conditions)), [league, league, *params])
+
+
+def _players(scope: Scope, against: str) -> set[str]:
+    """Those who have a game within the periods and table size, against that player if one is given."""
+    if against == EVERYONE:
+        return {player.hex() for (player,) in _rows(scope, "DISTINCT player", EACH, EVERYONE, None)}
+    return {rival.hex() for (blob,) in _rows(scope, "rivals", against, EVERYONE, None) for rival in read_packed(blob)}
+
+
+def _results(scope: Scope, player: Who, opponent: Who, within: Sequence[str] | None) -> Iterator[tuple[Key, list[int]]]:
+    """Results against an opponent are among that opponent's rivals."""
+    some = (
+        None if player in (EACH, EVERYONE) else [*map(bytes.fromhex, [player] if isinstance(player, str) else player)]
+    )
+    for period, other, size, blob in _rows(scope, "period, player, size, rivals", opponent, EVERYONE, within):
+        rivals = read_rivals(blob) if some is None else _some(blob, some)
+        if player != EVERYONE:
+            yield from ((Key(period, other.hex(), each.hex(), size), row) for each, row in rivals.items())
+        elif rivals:
+            yield Key(period, other.hex(), EVERYONE, size), list(map(sum, zip(*rivals.values(), strict=True)))
 
 
 def read(
@@ -63,20 +84,33 @@ def read(
     only: Collection[str] | None = None,
 ) -> dict[K, Tally]:
     """A group with no games is an empty tally. With `only`, just those Kaps or rivals are unpacked."""
+    opponent = scope.opponent if opponent is None else opponent
     groups: dict[K, list[Sequence[bytes]]] = defaultdict(list)
-    for row in _rows(scope, ", ".join([*Key._fields, *columns]), player, opponent, within):
-        groups[group(Key(*row[:4]))].append(row[4:])
-    return defaultdict(Tally, {name: _sum(columns, rows, only) for name, rows in groups.items()})
+    for period, other, own, size, *row in _rows(scope, ", ".join([*Key._fields, *columns]), player, opponent, within):
+        groups[group(Key(period, other.hex(), own.hex(), size))].append(row)
+    tallies = defaultdict(Tally, {name: _sum(columns, rows, only) for name, rows in groups.items()})
+    if opponent != EVERYONE:
+        for tally in tallies.values():
+            tally.counts[:RESULTS] = [0] * RESULTS
+        for key, counts in _results(scope, player, opponent, within):
+            tally = tallies[group(key)]
+            tally.counts[:RESULTS] = map(add, tally.counts, counts)
+            if "rivals" in columns and key.player and (only is None or key.opponent in only):
+                add_keyed(tally.rivals, {key.opponent: counts[_PAIR:]})
+    return tallies
 
 
 def counters(scope: Scope, wanted: Sequence[tuple[str, str]]) -> dict[str, Sequence[int]]:
     """Just some of each player's counters, each named by its kind and field. It is enough to rank them all by."""
     pick = itemgetter(*(offset(kind) + KINDS[kind].fields.index(field) for kind, field in wanted))
-    sums: dict[str, Sequence[int]] = {}
-    for player, counts in _rows(scope, "player, counts", EACH, None, None):
-        picked = pick(read_counts(counts))
+    if scope.opponent:
+        return {player: pick(tally.counts) for player, tally in by_player(scope).items()}
+    sums: dict[bytes, list[int]] = {}
+    for player, blob in _rows(scope, "player, counts", EACH, EVERYONE, None):
+        counts = read_counts(blob)
+        picked = pick(counts if len(counts) == WIDTH else counts + _ZEROS)
         sums[player] = [*map(add, sums[player], picked)] if player in sums else picked
-    return sums
+    return {player.hex(): counts for player, counts in sums.items()}
 
 
 def regulars(scope: Scope, most: int | None, against: str | None = None) -> tuple[Who, int]:
@@ -86,12 +120,8 @@ def regulars(scope: Scope, most: int | None, against: str | None = None) -> tupl
     """
     if most is None or len(scope.ladder.skills) <= most:
         return EACH, 0
-    if against is None:
-        found = _rows(scope, "DISTINCT player", EACH, None, None)
-    else:
-        found = _rows(scope, "DISTINCT opponent", against, EACH, None)
-    skills = scope.ladder.skills
-    chosen = nlargest(most, ((skills[player].games if player in skills else 0, player) for (player,) in found))
+    found, skills = _players(scope, scope.opponent if against is None else against), scope.ladder.skills
+    chosen = nlargest(most, ((skills[player].games if player in skills else 0, player) for player in found))
     return [player for _, player in chosen], len(found) - len(chosen)
 
 
@@ -100,15 +130,24 @@ def _sum(columns: Sequence[Column], rows: list[Sequence[bytes]], only: Collectio
     for column, blobs in zip(columns, zip(*rows, strict=True), strict=True):
         if column == "counts":
             first, *rest = map(read_counts, blobs)
-            tally.counts = list(map(sum, zip(first, *rest, strict=True))) if rest else first
+            counts = list(map(sum, zip_longest(first, *rest, fillvalue=0))) if rest else first
+            tally.counts[: len(counts)] = counts
+        elif column == "kaps":
+            for blob in blobs:
+                add_keyed(tally.kaps, read_keyed(blob) if only is None else _some(blob, only))
         else:
             for blob in blobs:
-                add_keyed(getattr(tally, column), read_keyed(blob) if only is None else _some(blob, only))
+                theirs = read_rivals(blob) if only is None else _some(blob, list(map(bytes.fromhex, only)))
+                add_keyed(tally.rivals, {rival.hex(): _turned(*row[_PAIR:]) for rival, row in theirs.items()})
     return tally
 
 
-def _some(blob: bytes, keys: Collection[str]) -> Keyed:
-    packed = _read_packed(blob)
+def _turned(pairs: int, ahead: int, level: int, behind: int) -> list[int]:
+    return [pairs, behind, level, ahead]
+
+
+def _some(blob: bytes, keys: Collection[K]) -> dict[K, list[int]]:
+    packed = read_packed(blob)
     return {key: read_counts(packed[key]) for key in keys if key in packed}
 
 
@@ -123,7 +162,8 @@ def by_player(
 
 
 def by_opponent(scope: Scope, player: str, among: Who = EACH) -> dict[str, Tally]:
-    return read(scope, lambda key: key.opponent, player, opponent=scope.opponent or among)
+    opponents = scope.opponent or (_players(scope, player) if among == EACH else among)
+    return read(scope, lambda key: key.opponent, player, opponent=opponents)
 
 
 def timeline(scope: Scope) -> tuple[list[str], int]:

@@ -24,9 +24,10 @@ class Verification:
     faults: list[VerificationFailed] = field(default_factory=list)
 
 
-def verify_game(game: Game, watch: Watcher | None = None) -> Verification:
-    # Sign-offs first, so that none is newer than the rows.
-    sign_offs = list(game.sign_offs.select_related("player__merged_into").order_by("entries", "seat"))
+def verify_game(game: Game, watch: Watcher | None = None, sign_offs: list[SignOff] | None = None) -> Verification:
+    """`sign_offs` are the game's, if they have been read already."""
+    if sign_offs is None:  # before the rows, so that none is newer than they are
+        sign_offs = list(game.sign_offs.select_related("player__merged_into").order_by("entries", "seat"))
     found = Verification(repository.rows(game), texts_of(game), sign_offs, History(watch))
     try:
         _check_log(game, found)
@@ -34,7 +35,7 @@ def verify_game(game: Game, watch: Watcher | None = None) -> Verification:
         found.faults.append(fault)
         return found
     found.faults += filter(None, (_receipt_fault(each, found.history) for each in sign_offs))
-    if wrong := rebuild.differences(game.pk, (found.history.entries, found.history.hashes[-1])):
+    if wrong := rebuild.differences_from(game, (found.history.entries, found.history.hashes[-1])):
         found.faults.append(VerificationFailed(f"what is stored of it is not what its log gives ({', '.join(wrong)})"))
     return found
 

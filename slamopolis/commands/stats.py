@@ -13,6 +13,7 @@ from analytics.pipeline import work
 from analytics.reading.league import LeagueStats, Scope
 from analytics.reading.players import LeagueTotals, league_totals
 from games.leagues.models import League
+from slamopolis.commands.cores import on_all_cores
 from slamopolis.commands.support import Fault
 from slamopolis.database import league_named
 
@@ -24,7 +25,8 @@ from slamopolis.database import league_named
 def command(slug: str, as_json: bool, chances: bool) -> None:
     """Bring LEAGUE's statistics up to date, and print them."""
     league = league_named(slug)
-    bring_up_to_date(league)
+    with on_all_cores([work.count_games], work.waiting(league.pk).count()):
+        bring_up_to_date(league)
     totals = league_totals(Scope(LeagueStats(league)), chances)
     if as_json:
         click.echo(msgspec.json.encode(totals))
@@ -51,12 +53,12 @@ REPORT_EVERY = 2.0  # seconds
 
 def bring_up_to_date(league: League) -> None:
     """Progress is in whole lines, which a log file keeps as well as a terminal shows them."""
-    most, reported = 0, time.monotonic()
+    most, reported = work.waiting(league.pk).count(), time.monotonic()
 
     def report() -> None:
         nonlocal most, reported
-        most = max(most, waiting := work.waiting(league.pk).count())
         if time.monotonic() - reported > REPORT_EVERY:
+            most = max(most, waiting := work.waiting(league.pk).count())
             doing = f"{waiting:,} games to go ({1 - waiting / most:.0%} done)" if waiting else "rating and tidying up"
             click.echo(f"{league.slug}: {doing}", err=True)
             reported = time.monotonic()

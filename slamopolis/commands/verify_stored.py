@@ -1,35 +1,42 @@
 """`slamopolis verify --all`."""
 
-from collections.abc import Iterator
-
 import click
+from django.db.models import Count, QuerySet, Sum
 
-from analytics.pipeline.checking import differences, league_differences
+from analytics.pipeline.checking import league_differences
+from games.common import outbox
+from games.common.models import Job
 from games.engine.log.errors import VerificationFailed
 from games.leagues.models import League
 from games.seasons.counting import is_wrong
 from games.store.log.keys import fingerprint
 from games.store.log.models import Game
-from replays.audit.verification import verify_game
+from replays.receipts.models import SignOff
 from slamopolis import database
-from slamopolis.commands.progress import progress
-
-GAMES_AT_ONCE = 200
+from slamopolis.commands.cores import on_all_cores
+from slamopolis.commands.progress import progress_bar
+from slamopolis.verifying import faulty_games, queue_every_game, stale, verify_games
 
 
 def verify_stored() -> int:
     """The exit status."""
     database.prepare()
-    games = entries = receipts = 0
-    faulty: set[int] = set()
-    for game in progress(_every_game(), "Verifying", Game.objects.count()):
-        found = verify_game(game)
-        if _report(f"Game {game.uuid} of {game.league.slug}", found.faults or _stale(differences(game.pk))):
-            faulty.add(game.league_id)
-        games, entries, receipts = games + 1, entries + len(found.rows), receipts + len(found.sign_offs)
-    # Totals are checked against each game's figures, so only where those are sound.
-    for league in League.objects.order_by("slug"):
-        if league.pk not in faulty and _report(f"League {league.slug}", _stale(_totals(league))):
+    games, entries = Game.objects.aggregate(Count("pk"), Sum("version", default=0)).values()
+    receipts = SignOff.objects.filter(game__staged=False, game__withdrawn=False).count()
+    jobs, faulty = queue_every_game(), set[int]()
+    try:
+        with on_all_cores([verify_games], games):
+            totals = _take_part(jobs)
+        for job in jobs.order_by("pk"):
+            for game, faults in faulty_games(job):
+                _report(f"Game {game.uuid} of {game.league.slug}", faults)
+                faulty.add(game.league_id)
+    finally:
+        jobs.delete()
+    # Totals are checked against each game's figures, so they count only where those are sound.
+    for league in [league for league in totals if league.pk not in faulty]:
+        if wrong := totals[league] + [f"standings of {each}" for each in league.seasons.all() if is_wrong(each)]:
+            _report(f"League {league.slug}", stale(wrong))
             faulty.add(league.pk)
     if faulty:
         click.echo("`slamopolis rebuild` mends what disagrees with a sound log. Only a backup mends a log.", err=True)
@@ -38,24 +45,17 @@ def verify_stored() -> int:
     return int(bool(faulty))
 
 
-def _totals(league: League) -> list[str]:
-    seasons = [f"standings of {season}" for season in league.seasons.all() if is_wrong(season)]
-    return league_differences(league.pk) + seasons
+def _take_part(jobs: QuerySet[Job]) -> dict[League, list[str]]:
+    """Checks the leagues' totals while the others start on the games, and then joins them until no job is left."""
+    waiting, queued = jobs.filter(error=""), jobs.count()
+    with progress_bar("Verifying") as done:
+        totals = {league: league_differences(league.pk) for league in League.objects.order_by("slug")}
+        while waiting.exists():
+            outbox.run_next(waiting, steal=True)
+            done(1 - waiting.count() / max(queued, 1))
+    return totals
 
 
-def _stale(projections: list[str]) -> list[VerificationFailed]:
-    return [VerificationFailed(f"its stored {name} are not what the log gives") for name in projections]
-
-
-def _report(subject: str, faults: list[VerificationFailed]) -> bool:
+def _report(subject: str, faults: list[VerificationFailed]) -> None:
     for fault in faults:
         click.echo(f"{subject} {fault}", err=True)
-    return bool(faults)
-
-
-def _every_game() -> Iterator[Game]:
-    """In short queries, as one long read would pin SQLite's write-ahead log and give each game a stale view."""
-    last = 0
-    while games := list(Game.objects.filter(pk__gt=last).select_related("league").order_by("pk")[:GAMES_AT_ONCE]):
-        yield from games
-        last = games[-1].pk

@@ -6,7 +6,7 @@ from datetime import UTC, datetime, timedelta
 
 from django.db import transaction
 
-from analytics.models import Appearance, Counted, RatedDay, RatedGame, Rollup, StatsState
+from analytics.models import Appearance, Counted, RatedDay, RatedGame, RatedSkill, Rollup, StatsState
 from analytics.pipeline.work import catch_up, start_afresh
 from analytics.reading.league import LeagueStats, Scope
 from analytics.reading.players import league_totals
@@ -72,5 +72,5 @@ def everything_stored():
         names = [field.attname for field in model._meta.concrete_fields if field.name != "generation"]
         return sorted(model.objects.values_list(*names))
 
-    stored = {model.__name__: rows(model) for model in (Rollup, Counted, Appearance, RatedDay, RatedGame)}
+    stored = {model.__name__: rows(model) for model in (Rollup, Counted, Appearance, RatedDay, RatedSkill, RatedGame)}
     return stored | {"progress": list(StatsState.objects.order_by("pk").values_list("progress", flat=True))}

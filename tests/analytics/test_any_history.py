@@ -91,7 +91,7 @@ def sums_of_check(league):
 @pytest.mark.parametrize("seed", range(5))
 def test_figures_equal_a_rebuild_and_the_sums_of_check(club, seed, monkeypatch):
     monkeypatch.setattr(work.count_games, "batch", 4)
-    for name, value in {"GAMES_AT_ONCE": 7, "NEAR": 2, "RECENT": 6, "FAR": 8}.items():
+    for name, value in {"GAMES_AT_ONCE": 7, "NEAR": 2, "REACH": 2}.items():
         monkeypatch.setattr(rating, name, value)
     rng, league = Random(seed), club.league
     changes = [add_game] * 5 + [add_result] * 4 + [undo, undo, redo, forfeit, toggle_void, toggle_void] * 2

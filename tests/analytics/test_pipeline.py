@@ -38,8 +38,8 @@ def test_a_batch_stored_twice_counts_once(club, records):
 def test_a_game_that_changes_while_it_is_counted_stays_pending(club, records, monkeypatch):
     game, count = club.store(records[0]), counting.Counter.count
 
-    def count_then_void(self, loaded):
-        counted = count(self, loaded)
+    def count_then_void(*arguments):
+        counted = count(*arguments)
         void(club, game)
         return counted
 

@@ -1,3 +1,4 @@
+from copy import deepcopy
 from datetime import date
 from itertools import permutations
 from math import log
@@ -5,8 +6,9 @@ from math import log
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from openskill.models import BradleyTerryFull
 
-from analytics.ratings.ladder import AVERAGE, Ladder
+from analytics.ratings.ladder import AVERAGE, GUESSES, Ladder
 from analytics.ratings.log_loss import OURS, log_losses, simulated_results
 from analytics.ratings.progress import Progress, Streak
 from tests.analytics.support import result, totals
@@ -23,6 +25,23 @@ def ladder_after(games):
 def test_seat_order_changes_no_rating(seed, rng):
     games = list(simulated_results(seed, 12, 5, 0.1))
     assert ladder_after(rng.sample(places, len(places)) for places in games) == ladder_after(games)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_each_guess_rates_as_openskill_does(seed):
+    ladder = Ladder()
+    for places in simulated_results(seed, 40, 5, 0.3):
+        before, share = [deepcopy(ladder.skill(player)) for player, _ in places], 3 / (len(places) + 1)
+        ladder.play(places)
+        for at, guess in enumerate(GUESSES):
+            model = BradleyTerryFull(beta=0.5**0.5, tau=guess.spread * guess.drift, gamma=lambda *_, it=share: it)
+            teams = [[model.rating(skill.mu[at], skill.sigma[at])] for skill in before]
+            rated = model.rate(teams, ranks=[rank for _, rank in places])
+            for (player, _), was, [new] in zip(places, before, rated, strict=True):
+                expected = was.mu[at] + (new.mu - was.mu[at]) * share, new.sigma
+                assert (ladder.skill(player).mu[at], ladder.skill(player).sigma[at]) == pytest.approx(
+                    expected, abs=1e-12
+                )
 
 
 def test_joint_winners_are_equal_and_above_third():

@@ -50,6 +50,8 @@ def is_referees(entry: Entry) -> bool:
 
 
 def cited_seals(entry: Entry) -> list[str]:
+    if not (entry.setup or entry.correction):
+        return []
     seated = entry.setup.players if entry.setup else []
     cited = [digest for each in seated for digest in (each.name, each.id)]
     cited.append(entry.correction.reason if entry.correction else None)
@@ -88,8 +90,8 @@ class History:
 
     def _check_place(self, entry: Entry) -> None:
         number = len(self.entries) + 1
-        _require(number <= MAX_ENTRIES, f"a log holds {MAX_ENTRIES:,} entries at most")
-        _require(entry.number == number, f"entry {entry.number} stands in its place")
+        _require(number <= MAX_ENTRIES, "a log holds {:,} entries at most", MAX_ENTRIES)
+        _require(entry.number == number, "entry {} stands in its place", entry.number)
         _require(entry.game == (self.entries[0] if self.entries else entry).game, "it belongs to another game")
         _require(entry.previous == (self.hashes[-1] if self.hashes else None), "it does not follow the entry before it")
         _check_time(entry.at)
@@ -102,7 +104,7 @@ class History:
             _require(not entry.correction and entry.void is None, "a log cannot start with a correction")
             return
         moves, correction = len(self.line.steps), entry.correction
-        _require(0 <= entry.after <= moves, f"it keeps {entry.after} moves of {moves}")
+        _require(0 <= entry.after <= moves, "it keeps {} moves of {}", entry.after, moves)
         if entry.aside:
             others = (entry.after, entry.steps, entry.setup, entry.result, entry.void, correction)
             _require(others == (moves, [], None, None, None, None), "it sets a line aside, and changes the game too")
@@ -165,7 +167,7 @@ class History:
         self._go_back(entry, dropped)
         self.line.extend(entry)
         self._check_result()
-        _require(len(self.line.steps) <= MAX_MOVES, f"a game holds {MAX_MOVES:,} moves at most")
+        _require(len(self.line.steps) <= MAX_MOVES, "a game holds {:,} moves at most", MAX_MOVES)
         for number, step in enumerate(entry.steps, entry.after + 1):
             self._check_id(step, entry)
             self._replay(entry, number, step)
@@ -203,7 +205,7 @@ class History:
         first, dot, index = step.id.partition(".")
         new = first == str(entry.number) and (not dot or (index.isascii() and index.isdigit() and len(index) < 7))
         _require(new or step.id in self._stands, "one of its moves has an id that no entry gave")
-        _require(not self._stands.get(step.id), f"two moves have the id {step.id}")
+        _require(not self._stands.get(step.id), "two moves have the id {}", step.id)
         self._stands[step.id] = True
 
     def _replay(self, entry: Entry, number: int, step: Step) -> None:
@@ -212,12 +214,13 @@ class History:
             move = _decode_move(msgspec.json.encode(move_of(step.events, self._table.ids)))
         except (IndexError, ValueError):
             raise ValueError(f"move {number} is not a well-formed move") from None
-        _require(is_referees(entry) or not isinstance(move, Override), f"move {number} can be made only by a ruling")
+        if isinstance(move, Override):
+            _require(is_referees(entry), "move {} can be made only by a ruling", number)
         try:
             events = decide(self._table, move)
         except Refusal as refusal:
             raise ValueError(f"move {number} is illegal: {refusal.message(_SEATS)}") from None
-        _require(events == step.events, f"the outcome recorded for move {number} is not what the rules give")
+        _require(events == step.events, "the outcome recorded for move {} is not what the rules give", number)
         if self._watch:
             self._watch(entry, number, step, self.line.setup, self._table)
         fold(self._table, events)
@@ -245,9 +248,9 @@ def _mismatch(body: bytes, claimed_hash: str) -> str:
     return f"its content does not match its hash{reformatted if usual != body else ''}"
 
 
-def _require(holds: object, reason: str) -> None:
+def _require(holds: object, reason: str, *values: object) -> None:
     if not holds:
-        raise ValueError(reason)
+        raise ValueError(reason.format(*values) if values else reason)
 
 
 def _check_time(time: datetime) -> None:

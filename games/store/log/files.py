@@ -4,7 +4,8 @@ from typing import NamedTuple
 
 from games.engine.log.logfile import Head, SealedText, VerifiedLog, verify_log, write_log
 from games.engine.log.signing import sign
-from games.store.log import repository
+from games.leagues.readers import short_names
+from games.store.log import repository, sql
 from games.store.log.keys import signing_key
 from games.store.log.models import Game, Seal
 
@@ -18,7 +19,9 @@ class ReadLog(NamedTuple):
 
 
 def texts_of(game: Game) -> dict[str, SealedText]:
-    return {seal.digest: SealedText(seal.salt, seal.text) for seal in game.seals.all()}
+    """A visitor finds none, as with `Seal.objects`."""
+    rows = [] if short_names() else sql.fetch("SELECT digest, salt, text FROM log_seal WHERE game_id = %s", [game.pk])
+    return {digest: SealedText(salt, text) for digest, salt, text in rows}
 
 
 def body_of(row: repository.Row) -> bytes:

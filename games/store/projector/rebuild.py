@@ -1,10 +1,15 @@
 """Makes a game's projections again from its log, or says where they differ from it."""
 
+from copy import copy
+from uuid import UUID
+
 from django.db import connection, transaction
 
 from games.engine.log.entries import Entry, decode_entries, decode_entry
+from games.engine.log.line import Line, line_of
 from games.leagues.models import League
-from games.store.log import repository
+from games.store.log import repository, sql
+from games.store.log.files import texts_of
 from games.store.log.models import Game, StoredEntry
 from games.store.projector.models import Seat, Snapshot
 from games.store.projector.projection import PROJECTED, Projection, of_game, on_local_clock, project
@@ -12,58 +17,62 @@ from games.store.projector.tables import SHAPE
 
 Read = tuple[list[Entry], str]  # a whole log, and its last hash
 
+# Through the ORM, these two would be a third of rebuilding a game that has only a result.
+_SEATS = "SELECT position, player_id, rank, circle FROM projector_seat WHERE game_id = %s ORDER BY position"
+_SNAPSHOTS = "SELECT moves, entry, state FROM projector_snapshot WHERE game_id = %s ORDER BY moves"
+
 
 def sealed_texts(game: Game) -> dict[str, str]:
-    return dict(game.seals.values_list("digest", "text"))
+    return {digest: sealed.text for digest, sealed in texts_of(game).items()}
 
 
 def _read(game: Game) -> Read:
     rows = repository.rows(game)
-    return decode_entries(row.body for row in rows), rows[-1].hash
+    return decode_entries([row.body for row in rows]), rows[-1].hash
 
 
-def _seat_facts(seats: list[Seat]) -> list[tuple[object, ...]]:
-    return [(seat.position, seat.player_id, seat.rank, seat.circle) for seat in seats]
-
-
-def _same_snapshot(stored: Snapshot, fresh: Snapshot) -> bool:
+def _same_snapshot(stored: tuple[int, int, bytes], fresh: Snapshot) -> bool:
     """The state of one of another shape is never used, so it cannot be wrong."""
-    state = bytes(stored.state)
-    usable = state.startswith(SHAPE)
-    return (stored.moves, stored.entry) == (fresh.moves, fresh.entry) and (state == fresh.state or not usable)
+    moves, entry, state = stored
+    return (moves, entry) == (fresh.moves, fresh.entry) and (state == fresh.state or not state.startswith(SHAPE))
 
 
-def _compare(game: Game, read: Read | None = None) -> tuple[Projection, list[str]]:
+def _compare(game: Game, read: Read) -> tuple[Projection, list[str]]:
+    """Leaves `game` as the log has it."""
     stored = {name: getattr(game, name) for name in PROJECTED}
-    fresh = project(game, *(read or _read(game)), sealed_texts(game))
+    fresh = project(game, *read, sealed_texts(game))
     wrong = [name for name, value in stored.items() if value != getattr(game, name)]
-    if _seat_facts(list(game.seats.all())) != _seat_facts(fresh.seats):
+    seats = [(position, UUID(str(player)), *placed) for position, player, *placed in sql.fetch(_SEATS, [game.pk])]
+    if seats != [(seat.position, seat.player_id, seat.rank, seat.circle) for seat in fresh.seats]:
         wrong.append("seats")
-    snapshots = list(game.snapshots.order_by("moves"))
+    snapshots = sql.fetch(_SNAPSHOTS, [game.pk])
     if len(snapshots) != len(fresh.snapshots) or not all(map(_same_snapshot, snapshots, fresh.snapshots)):
         wrong.append("snapshots")
     return fresh, wrong
 
 
-def differences(pk: int, read: Read | None = None) -> list[str]:
-    """The names of the projections that a fresh fold of the log does not give. `read` saves reading it again."""
-    if not _compare(Game.objects.get(pk=pk), read)[1]:
-        return []
-    # A move recorded between the reads looks like a difference, so look again with writers held off.
-    with transaction.atomic():
-        return _compare(Game.objects.select_for_update().get(pk=pk))[1]
-
-
-def rebuild_game(pk: int) -> list[str]:
-    """Returns what was wrong. A game that is already right takes no lock, so a rebuild does not hold up play."""
-    if not _compare(Game.objects.get(pk=pk))[1]:
-        return []
+def differences(pk: int) -> list[str]:
+    """The names of the projections that a fresh fold of the log does not give. Writers are held off meanwhile."""
     with transaction.atomic():
         game = Game.objects.select_for_update().get(pk=pk)
-        fresh, wrong = _compare(game)
+        return _compare(game, _read(game))[1]
+
+
+def differences_from(game: Game, read: Read) -> list[str]:
+    """Takes no lock if there are none. A move recorded between the reads looks like one, so it then looks again."""
+    return _compare(copy(game), read)[1] and differences(game.pk)
+
+
+def rebuild_game(game: Game) -> tuple[Line, list[str]]:
+    """Puts `game` right, and gives its line and what was wrong. One that is right takes no lock, so play goes on."""
+    if not _compare(game, read := _read(game))[1]:
+        return line_of(read[0]), []
+    with transaction.atomic():
+        game.refresh_from_db(from_queryset=Game.objects.select_for_update())
+        fresh, wrong = _compare(game, read := _read(game))
         game.save(update_fields=PROJECTED)
         replace(game, fresh.seats, fresh.snapshots, kept_moves=0)
-    return wrong
+    return line_of(read[0]), wrong
 
 
 def follow_zone(league: League) -> None:

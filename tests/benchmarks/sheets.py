@@ -1,0 +1,16 @@
+"""Simulated results sheets."""
+
+from datetime import date, timedelta
+from random import Random
+
+NIGHTS = 260
+
+
+def results_sheet(games, players, seed):
+    """Five years of weekly nights. Dates have no time, and the first twentieth of the games share one."""
+    rng, rows = Random(seed), ["game,date,player,score"]
+    for game in range(games):
+        day = date(2021, 1, 4) + timedelta(weeks=game * NIGHTS // games if game >= games // 20 else 0)
+        for player in rng.sample(range(players), rng.choice([2, 2, 2, 3, 4])):
+            rows.append(f"{game},{day},Simulated {player} Player,{rng.randrange(40)}")
+    return "\n".join(rows)
