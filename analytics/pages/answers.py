@@ -31,18 +31,17 @@ SKILL_WORDS = {
 }
 
 # An alias's address shows the person.
+_PERSON = "SELECT CAST(coalesce(merged_into_id, id) AS text) FROM leagues_player WHERE id = %s"
 _REVIEWS = """
 SELECT method, count(*), sum(version) FROM review_storedreview WHERE game_id IN (
-    SELECT game_id FROM analytics_appearance WHERE player = (
-        SELECT replace(CAST(coalesce(merged_into_id, id) AS text), '-', '') FROM leagues_player WHERE id = %s
-    ) ORDER BY played_at DESC, game_id DESC LIMIT %s
+    SELECT game_id FROM analytics_appearance WHERE player = %s ORDER BY played_at DESC, game_id DESC LIMIT %s
 ) GROUP BY method ORDER BY method
 """
 
 
 def reviews_of(player: UUID) -> object:
     """It changes when one of their latest games is reviewed, and with it perhaps their thing to work on."""
-    return fetch(_REVIEWS, [player.hex, LOOK_BACK])
+    return [fetch(_REVIEWS, [UUID(person).bytes, LOOK_BACK]) for (person,) in fetch(_PERSON, [player.hex])]
 
 
 def of_player(

@@ -13,7 +13,7 @@ from analytics.facts.tally import Tally
 from analytics.models import Appearance, Counted, RatedDay, RatedGame
 from analytics.ratings.ladder import POINTS
 from analytics.reading.games import at_tables, latest
-from analytics.reading.league import Scope, read_ladder
+from analytics.reading.league import Scope
 from analytics.reading.measures import FEWEST_TO_IMPROVE, MEASURES, RECENT_NIGHTS, Figure, Measure
 from analytics.reading.players import Meetings
 from games.store.log.models import Game, Status
@@ -63,9 +63,9 @@ def climbers(scope: Scope, among: Collection[str]) -> list[Climb]:
     """Those who gained a point or more, the most first. Both ends are weighted as now, so a new fit moves nobody."""
     days = RatedDay.objects.filter(scope.on_days(), league=scope.stats.league).order_by("-day")
     numbers = list(days.values_list("number", flat=True)[: RECENT_NIGHTS + 1])
-    if len(numbers) < 2 or not (start := days.filter(number=numbers[-1]).values_list("day", "ladder").first()):
+    if len(numbers) < 2 or not (start := days.filter(number=numbers[-1]).values_list("day").first()):
         return []
-    then, weights, found = read_ladder(start[1]).skills, scope.ladder.weights(), []
+    then, weights, found = scope.stats.ladder_on(numbers[-1]).skills, scope.ladder.weights(), []
     for player, now in scope.ladder.skills.items():
         if (was := then.get(player)) and now.games - was.games >= FEWEST_TO_IMPROVE and player in among:
             gain = POINTS * (sum(map(mul, weights, now.mu)) - sum(map(mul, weights, was.mu)))

@@ -8,7 +8,6 @@ from uuid import UUID
 
 from django.db.models import Count, Q
 from django.http import Http404
-from msgspec import msgpack
 
 from analytics.models import NOTHING, RatedDay, StatsState
 from analytics.pipeline import work
@@ -16,13 +15,11 @@ from analytics.pipeline.counting import EARLIEST, LATEST
 from analytics.pipeline.method import METHOD
 from analytics.pipeline.rollups import ALL_TIME, EVERYONE
 from analytics.ratings.ladder import Ladder, Ratings
-from analytics.reading import periods
+from analytics.reading import ladders, periods
 from analytics.reading.edition import edition_of, names_of
 from games.leagues.models import League
 from games.seasons.models import Season
 from games.store.log.models import Game
-
-read_ladder = msgpack.Decoder(Ladder).decode
 
 
 class Backlog(NamedTuple):
@@ -78,6 +75,10 @@ class LeagueStats:
     def ratings(self) -> Ratings:
         return self.edition.ratings
 
+    def ladder_on(self, day: int) -> Ladder:
+        """At the end of the day of play with that number. Nobody may change it."""
+        return ladders.whole(self.league.pk, self.edition, day)
+
     def name(self, player: str) -> str:
         if player not in self.names and self.names is self.edition.names:  # they have joined since
             self.names = names_of(self.league.pk)
@@ -114,7 +115,7 @@ class Scope:
         if not self.until or self.until >= (progress.last_day or date.min):
             return progress.ladder
         days = RatedDay.objects.filter(league=self.stats.league, day__lte=self.until).order_by("-day")
-        return next(map(read_ladder, days.values_list("ladder", flat=True)[:1]), Ladder())
+        return next(map(self.stats.ladder_on, days.values_list("number", flat=True)[:1]), Ladder())
 
     @cached_property
     def ratings(self) -> Ratings:

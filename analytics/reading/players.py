@@ -6,12 +6,12 @@ from datetime import date
 from typing import NamedTuple
 from uuid import UUID
 
-from msgspec import UNSET, Raw, Struct, UnsetType, msgpack
+from msgspec import UNSET, Struct, UnsetType
 
 from analytics.facts.tally import Tally, box_score
 from analytics.models import RatedDay
-from analytics.ratings.ladder import Ladder, Rating, Skill
-from analytics.reading import totals
+from analytics.ratings.ladder import Rating
+from analytics.reading import ladders, totals
 from analytics.reading.league import Scope
 from analytics.reading.measures import FEWEST_MEETINGS, Figure, rate
 from games.engine.rules.table import Box
@@ -83,22 +83,6 @@ def place_of(scope: Scope, player: str) -> tuple[int, int] | None:
     return 1 + len(settled) - bisect_right(settled, rating.value), len(settled)
 
 
-class _PackedLadder(Struct, array_like=True):
-    """A `Ladder` whose players are unpacked only as needed."""
-
-    skills: dict[str, Raw]
-    losses: list[float]
-
-
-_read_packed, _read_skill = msgpack.Decoder(_PackedLadder).decode, msgpack.Decoder(Skill).decode
-
-
-def _ratings_in(stored: bytes, players: Sequence[str]) -> dict[str, Rating]:
-    packed = _read_packed(stored)
-    skills = {player: _read_skill(packed.skills[player]) for player in players if player in packed.skills}
-    return Ladder(skills, packed.losses).ratings()
-
-
 def rating_history(scope: Scope, players: Sequence[str]) -> list[tuple[date, dict[str, Rating]]]:
     """Their ratings on evenly spaced days of play up to the last, from when any of them has one."""
     days = RatedDay.objects.filter(league=scope.stats.league)
@@ -107,8 +91,8 @@ def rating_history(scope: Scope, players: Sequence[str]) -> list[tuple[date, dic
     if first is None or last is None or not scope.stats.progress.games:
         return []
     picked = {first + (last - first) * step // (MOST_POINTS - 1) for step in range(MOST_POINTS)}
-    rows = days.filter(number__in=picked).order_by("number").values_list("day", "ladder")
-    return [(day, rated) for day, ladder in rows if (rated := _ratings_in(ladder, players))]
+    found = ladders.of_some(scope.stats.league.pk, picked, players)
+    return [(day, ladder.ratings()) for day, ladder in found if ladder.skills]
 
 
 class Meetings(NamedTuple):

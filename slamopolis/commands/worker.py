@@ -23,6 +23,7 @@ def command(child_of: int | None) -> None:
     else:
         database.prepare()
     import_module(settings.ROOT_URLCONF)  # it loads all that can add a job, and so every kind of job
+    import_module("slamopolis.verifying")  # but for this kind, which only a command adds
     for league in League.objects.values_list("pk", flat=True):  # this version may count statistics differently
         queue_update(league)
     queue_backlog()  # or review games differently

@@ -67,7 +67,10 @@ def _counted_games(results: dict[int, RecapResult], day_began: datetime) -> list
     # By `day`, which has no index, so that the database walks down from a player's best game and stops at a match.
     own = Appearance.objects.filter(player=OuterRef("player"))
     earlier = own.filter(day__lt=day_began.date())
-    bests = {f"earlier_{name}": Subquery(earlier.order_by(f"-{name}").values(name)[:1]) for name in _BESTS}
+    bests = {
+        f"earlier_{name}": Subquery(earlier.filter(**{f"{name}__gt": 0}).order_by(f"-{name}").values(name)[:1])
+        for name in _BESTS
+    }
     regular = Exists(own.filter(played_at__lt=day_began)[EARLIER_GAMES - 1 :])
     for row in Appearance.objects.filter(game__in=stored).annotate(regular=regular, **bests):
         games[row.game_id].appearances[row.player] = row

@@ -48,7 +48,7 @@ def fresh(client, address):
 def test_an_unchanged_dashboard_is_not_drawn_again(club, league, django_assert_max_num_queries):
     for address in PAGES, f"{PAGES}players/{id_of(league, 'Cy')}/", f"{PAGES}kaps/?size=3":
         first = Client().get(address)
-        with django_assert_max_num_queries(3):
+        with django_assert_max_num_queries(4):
             again = Client().get(address)
         assert first.templates and not again.templates and again.content == first.content
         assert again["Content-Security-Policy"] == first["Content-Security-Policy"]
