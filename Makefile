@@ -5,9 +5,10 @@ else
 PYTHON ?= python3
 BIN := .venv/bin
 endif
+UV ?= $(BIN)/uv
 PYTEST := $(BIN)/pytest -n auto --maxprocesses 4 --dist worksteal
 
-.PHONY: run quick test lint bench faults
+.PHONY: run quick test lowest lint platforms bench faults
 
 run: .venv/.run
 	$(BIN)/slamopolis serve --demo
@@ -17,6 +18,20 @@ quick: .venv/.dev
 
 test: .venv/.dev
 	$(PYTEST) $(ARGS)
+
+# The quick tests, on the lowest version of each dependency that pyproject.toml allows.
+LOWEST ?= .venv/lowest
+TEST_TOOLS := axe-playwright-python hypothesis pandas playwright pytest pytest-django pytest-xdist selenium websocket-client
+lowest: .venv/.dev
+	$(UV) venv --quiet --clear --python $(BIN)/python $(LOWEST)
+	$(UV) pip compile --quiet --python $(LOWEST) --resolution lowest-direct --only-binary :all: pyproject.toml -o $(LOWEST)/pins.txt
+	$(UV) pip install --quiet --python $(LOWEST) -r $(LOWEST)/pins.txt $(TEST_TOOLS)
+	$(UV) pip install --quiet --python $(LOWEST) --no-deps -e .
+	$(LOWEST)/bin/pytest -n auto --maxprocesses 4 -m "not slow" --ignore-glob '*/test_schemathesis.py' $(ARGS)
+
+platforms: .venv/.dev
+	$(BIN)/mypy --platform win32 --cache-dir .mypy_cache/win32
+	$(BIN)/mypy --platform darwin --cache-dir .mypy_cache/darwin
 
 bench: .venv/.dev
 	$(BIN)/python -m tests.benchmarks $(ARGS)

@@ -146,6 +146,7 @@ class Gateway:
         read = reply.stream.read if reply.stream else partial(BytesIO(reply.content).read, BLOCK)
         run, block = asyncio.get_running_loop().run_in_executor, b"begun"
         while block:
+            await self.lanes.give_way()
             if paced:
                 block = await run(self.lanes.file_thread, _after_a_pause, read)
             else:

@@ -3,7 +3,7 @@
 | lane | takes | runs in |
 | --- | --- | --- |
 | write | whatever may change something | this process |
-| quick | files, and the reads in `QUICK` | this process, on threads of their own |
+| quick | files, and the reads in `QUICK` | this process, after a write that has just begun |
 | page | every other read | the reader, where features take turns |
 
 Writes stay out of the reader, where they would wait for the GIL with the database locked.
@@ -25,6 +25,7 @@ from slamopolis.serving.replies import Environ, Reply
 WRITE_THREADS, QUICK_THREADS, PAGE_THREADS = 4, 2, 4
 READER_CALLERS = PAGE_THREADS + 2  # and the threads for exports and for files
 EACH_FEATURE = 2  # pages drawn at once, so that a crowd at the statistics leaves threads for My night
+HEAD_START = 0.015  # seconds
 MOST_WAITING = 1000  # pages of one feature
 
 # What a table or its spectators wait for. The cost of each has a small bound, whatever the size of the league.
@@ -70,19 +71,21 @@ class Lanes:
         self.export_thread = ThreadPoolExecutor(1)  # so that pages never queue behind exports
         self.file_thread = ThreadPoolExecutor(1)  # nor behind a hall of phones that fetch the engine
         self.turns: dict[str, asyncio.Semaphore] = defaultdict(lambda: asyncio.Semaphore(EACH_FEATURE))
+        self.quick_turns = asyncio.Semaphore(QUICK_THREADS)
+        self.latest_write: tuple[asyncio.Future[Reply], float] | None = None
         self.waiting: dict[str, int] = defaultdict(int)
 
     async def answer(self, environ: Environ, left: Callable[[], Awaitable[None]] = asyncio.Future) -> Reply:
         """`left` returns once the client has gone."""
-        run, path = asyncio.get_running_loop().run_in_executor, environ["PATH_INFO"]
+        path = environ["PATH_INFO"]
         if path.startswith(settings.STATIC_URL):
-            return await run(self.quick_threads, self.here, environ)
+            return await self._quick(environ)
         name, feature, _ = route(path)
         reads = environ["REQUEST_METHOD"] in ("GET", "HEAD") or name in READ_BY_POST
         if not reads or not isinstance(environ["wsgi.input"], BytesIO):  # a large body is in a file
-            return await run(self.write_threads, self.here, environ)
+            return await self._write(environ)
         if name in QUICK:
-            return await run(self.quick_threads, self.here, environ)
+            return await self._quick(environ)
         if self.waiting[feature] >= MOST_WAITING:
             raise Overloaded
         turn = self.turns[feature]
@@ -92,11 +95,29 @@ class Lanes:
             async with turn:
                 if gone and gone.done():
                     raise Abandoned
-                return await run(self.page_threads, self.reader, environ)
+                return await asyncio.get_running_loop().run_in_executor(self.page_threads, self.reader, environ)
         finally:
             self.waiting[feature] -= 1
             if gone:
                 gone.cancel()
+
+    async def _write(self, environ: Environ) -> Reply:
+        loop = asyncio.get_running_loop()
+        write = loop.run_in_executor(self.write_threads, self.here, environ)
+        self.latest_write = write, loop.time() + HEAD_START
+        return await write
+
+    async def _quick(self, environ: Environ) -> Reply:
+        async with self.quick_turns:
+            await self.give_way()
+            return await asyncio.get_running_loop().run_in_executor(self.quick_threads, self.here, environ)
+
+    async def give_way(self) -> None:
+        """To a write that has just begun. Sharing the GIL with a hall's styles and scripts would slow it tenfold."""
+        if self.latest_write:
+            write, until = self.latest_write
+            if not write.done() and (left := until - asyncio.get_running_loop().time()) > 0:
+                await asyncio.wait([write], timeout=left)
 
     def thread_for(self, reply: Reply) -> ThreadPoolExecutor:
         """The one that reads and closes its stream."""

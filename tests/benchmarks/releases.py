@@ -1,4 +1,7 @@
-"""Release 0.1.0 and this version side by side, each serving its own copy of one simulated league."""
+"""Release 0.1.0 and this version side by side, each serving its own copy of one simulated league.
+
+This version makes no backup and reviews no old games meanwhile, which would otherwise count as its idle state.
+"""
 
 import json
 import os
@@ -34,11 +37,22 @@ print(json.dumps({role: [cookie(f"{role}{n}", role) for n in range(count)] for r
 """
 
 
+_NO_BACKLOG = """
+import time, django
+django.setup()
+from games.common.models import Job
+from games.common.outbox import Priority
+while not Job.objects.filter(kind="find_unreviewed").delete()[0]:
+    time.sleep(0.1)
+print(Job.objects.filter(priority=Priority.IDLE).delete()[0])
+"""
+
+
 def python(installation, script, *arguments):
     """Runs the script on that installation's own code, and gives the JSON that it prints."""
     environment = installation.env | {"DJANGO_SETTINGS_MODULE": "slamopolis.settings"}
     command = [sys.executable, "-c", script, *arguments]
-    return json.loads(subprocess.check_output(command, env=environment, cwd=installation.folder))
+    return json.loads(subprocess.check_output(command, env=environment, cwd=installation.folder, timeout=300))
 
 
 def side_by_side(folder, games, **accounts):
@@ -46,8 +60,8 @@ def side_by_side(folder, games, **accounts):
     (source := folder / "source").mkdir()
     archive = subprocess.check_output(["git", "archive", RELEASE], cwd=ROOT)
     subprocess.run(["tar", "-x", "-C", source], input=archive, check=True)
-    old = Installation(folder / "old", PYTHONPATH=str(source))
-    new = Installation(folder / "new", PYTHONPATH=str(ROOT))
+    old = Installation(folder / "old", migrated=False, PYTHONPATH=str(source))
+    new = Installation(folder / "new", PYTHONPATH=str(ROOT), SLAMOPOLIS_BACKUP_SHARE="0")
     old.run("simulate", "--games", games, "--seed", SEED, "--out", "games")
     old.run("import", "club", "--create", *sorted((old.folder / "games").iterdir()))
     token = old.run("token", "club", "--role", "organiser").stdout.strip()
@@ -71,6 +85,8 @@ def serving(installation):
         return total
 
     try:
+        if installation.env["PYTHONPATH"] == str(ROOT):
+            python(installation, _NO_BACKLOG)
         yield urlsplit(installation.url).port, spent
     finally:
         installation.stop()
