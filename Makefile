@@ -21,7 +21,8 @@ test: .venv/.dev
 
 # The quick tests, on the lowest version of each dependency that pyproject.toml allows.
 LOWEST ?= .venv/lowest
-TEST_TOOLS := axe-playwright-python hypothesis pandas playwright pytest pytest-django pytest-xdist selenium websocket-client
+TEST_TOOLS := axe-playwright-python hatchling hypothesis pandas pip playwright pytest pytest-django pytest-xdist \
+	selenium websocket-client
 lowest: .venv/.dev
 	$(UV) venv --quiet --clear --python $(BIN)/python $(LOWEST)
 	$(UV) pip compile --quiet --python $(LOWEST) --resolution lowest-direct --only-binary :all: pyproject.toml -o $(LOWEST)/pins.txt
