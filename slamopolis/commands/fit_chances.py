@@ -23,7 +23,7 @@ def command(games: int, seed: str) -> None:
 
     training, unseen = simulated(games, "fit"), simulated(games // 4, "score")
     weights = fitting.fit_model(fitting.samples(training))
-    models = {
+    models: dict[str, fitting.Model] = {
         "model": partial(chances, weights=weights),
         "lead and progress only": fitting.fit_rival(fitting.samples(training)),
     }

@@ -39,7 +39,7 @@ def samples(games: Iterable[Game]) -> Iterator[Sample]:
     """A few tables from each stage of each game, since those of one game all share its outcome."""
     rng = Random(0)
     for start, moves, won in games:
-        chosen, first, table = {}, 0, start.copy()
+        chosen, first, table = dict[int, str](), 0, start.copy()
         for stage, end in STAGES.items():
             numbers = range(first, first := round(end * len(moves)))
             chosen |= dict.fromkeys(rng.sample(numbers, min(TABLES_A_STAGE, len(numbers))), stage)
