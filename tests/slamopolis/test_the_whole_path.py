@@ -41,5 +41,5 @@ def test_sign_up_record_replay_and_find_it_on_the_dashboard(installation, new_pa
 
     # No command has asked for the statistics, so only the worker can have computed them.
     eventually(lambda: "1–0–0" in page.goto("/leagues/milk-cap-club/statistics/").text())
-    expect(page.get_by_role("row").filter(has_text="1–0–0").first).to_contain_text("Ada")
+    expect(page.get_by_role("region", name="Who leads").locator("strong")).to_have_text("Ada")
     expect(page.locator(".js-plotly-plot").first).to_be_attached()
