@@ -38,6 +38,8 @@ def saved(page, link, path):
 def top_rated(page):
     """Their name, then their wins, draws and losses."""
     page.goto(reverse("dashboard", args=["club"]))
+    for folded in page.get_by_text("More statistics").all():
+        folded.click()
     first = page.get_by_role("region", name="Ratings, as a table").get_by_role("rowheader").all_inner_texts()[:1]
     return "".join("".join(first).split())
 
