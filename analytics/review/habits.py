@@ -16,7 +16,7 @@ from analytics.models import Appearance
 from analytics.review import work
 from analytics.review.reading import replay_url, try_again_url
 from analytics.review.reviewer import Findings, unpack
-from analytics.review.wording import percent
+from analytics.review.wording import wins
 from games.engine.analyst import findings
 from games.engine.analyst.findings import HABITS, Grade, Mistake, worded
 from games.leagues.models import League
@@ -49,7 +49,7 @@ class Example(Struct):
 
 
 class Habit(Struct):
-    """`cost` is the chance of winning lost in an average game. `times` counts it in each game, the latest last.
+    """`cost` is the sum of its losses in an average game. `times` counts it in each game, the latest last.
 
     `trend` compares the later half of those games with the earlier, and is null where they are too few.
     """
@@ -131,14 +131,14 @@ def _latest_games(player: UUID) -> tuple[list[_Played], list[int]]:
 
 def _habit(habit: findings.Habit, made: list[_Made], played: Sequence[_Played], examples: bool) -> Habit:
     times = [sum(each.at == at for each in made) for at in range(len(played))]
-    cost, text = sum(each.mistake.loss for each in made) / len(played), HABITS[habit]
+    loss, text = sum(each.mistake.loss for each in made), HABITS[habit]
     sentence = (
         f"It happened in {sum(map(bool, times))} of the last {len(played)} games, "
-        f"and lowers the chance of winning by {percent(cost)} a game."
+        f"and cost about {wins(loss / len(made))} each time."
     )
     worst = sorted(made, key=lambda each: -each.mistake.loss)[: MOST_EXAMPLES if examples else 0]
     shown = [_example(each, played[each.at]) for each in worst]
-    return Habit(habit, text.title, sentence, text.tip, cost, times, trend_of(times), shown)
+    return Habit(habit, text.title, sentence, text.tip, loss / len(played), times, trend_of(times), shown)
 
 
 def trend_of(times: Sequence[int]) -> Trend | None:

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from analytics.review.reading import GameReview, ReviewedMistake, ReviewedPlayer, replay_url
 from analytics.review.skill import FEWEST_SLAMS
-from analytics.review.wording import signed
+from analytics.review.wording import effect
 from games.engine.analyst.findings import GRADES
 from games.store.log.models import Game
 
@@ -16,7 +16,7 @@ class Bar(NamedTuple):
     """`start` and `width` are in hundredths of a track whose middle is 0."""
 
     label: str
-    figure: str
+    effect: str
     start: int
     width: int
 
@@ -41,6 +41,7 @@ class Summary(NamedTuple):
 def summaries(game: Game, review: GameReview) -> list[Summary]:
     parts = [_parts(player, review.players) for player in review.players]
     scale = max(0.25, *(abs(chance) for each in parts for chance in each.values()))
+    winners = list(game.seats.filter(rank=1).values_list("position", flat=True))
     found = []
     for seat, player in enumerate(review.players):
         own = [Shown(each, replay_url(game, each.step, seat)) for each in review.mistakes if each.seat == seat]
@@ -50,7 +51,7 @@ def summaries(game: Game, review: GameReview) -> list[Summary]:
             Summary(
                 seat,
                 player.name,
-                _headline(player),
+                _headline(player, won=winners == [seat]),
                 [_bar(label, chance, scale) for label, chance in parts[seat].items()],
                 _skill(player),
                 [each for each in grades if each[1]],
@@ -78,10 +79,10 @@ def _parts(player: ReviewedPlayer, players: list[ReviewedPlayer]) -> dict[str, f
 
 def _bar(label: str, chance: float, scale: float) -> Bar:
     width = round(50 * abs(chance) / scale)
-    return Bar(label, signed(chance), 50 - width if chance < 0 else 50, width)
+    return Bar(label, effect(chance), 50 - width if chance < 0 else 50, width)
 
 
-def _headline(player: ReviewedPlayer) -> str:
+def _headline(player: ReviewedPlayer, won: bool) -> str:
     if not any(player.decisions.values()):
         return "There were no choices to weigh."
     slams = player.luck + player.others_luck
@@ -89,13 +90,13 @@ def _headline(player: ReviewedPlayer) -> str:
         choices = "no mistake was found"
     elif player.loss < NOTABLE:
         choices = "the choices cost little"
-    elif slams <= -NOTABLE:
+    elif slams <= -NOTABLE and not won:
         choices = "the choices cost " + ("even more" if player.loss > -slams else "something too")
     else:
         choices = "there were better choices"
     luck = "helped" if slams >= NOTABLE else "went badly" if slams <= -NOTABLE else "were about even"
     agree = (slams <= -NOTABLE) == (player.loss >= NOTABLE)
-    return f"The slams {luck}, {'and' if agree else 'but'} {choices}."
+    return f"{'A win! ' * won}The slams {luck}, {'and' if agree else 'but'} {choices}."
 
 
 def _skill(player: ReviewedPlayer) -> str:

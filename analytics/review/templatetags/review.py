@@ -5,7 +5,7 @@ from django import template
 from analytics.review import wording
 
 register = template.Library()
-register.filter(wording.percent)
+register.filter(wording.wins)
 
 
 @register.filter

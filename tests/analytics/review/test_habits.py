@@ -45,7 +45,8 @@ def test_the_costliest_repeated_habits_come_first_with_their_moves_and_trend(clu
         ("placing", "steady"),
         ("boards", "steady"),
     ]
-    assert found.worst.cost == pytest.approx(0.06) and "in 5 of the last 10 games" in found.worst.sentence
+    assert found.worst.cost == pytest.approx(0.06)
+    assert found.worst.sentence == "It happened in 5 of the last 10 games, and cost about 12 wins in 100 each time."
     assert [each.game for each in found.worst.examples] == [games[at].uuid for at in (4, 3, 2)]
     page = club.client("player").get(found.url).text
     assert "Less often lately" in page and found.worst.examples[0].try_again in page and "against Bo" in page

@@ -20,7 +20,8 @@ def test_from_waiting_for_the_review_through_each_mistake_to_trying_again(club, 
         mistake(FIGHT, 11, seat=1),
     )
     page.get_by_role("link", name="Go through Ada’s mistakes").click()
-    expect(page.locator("#verdict")).to_have_text("?! SlipAdalost 4%")
+    expect(page.locator("#verdict")).to_have_text("?! SlipAda")
+    expect(page.locator("#better-words")).to_contain_text("Better by 4 wins in 100")
     expect(page.locator("#better-table .armorystack", has_text="Stack 2").locator(".pointed")).to_have_count(2)
     expect(page.locator(".better-arrows path")).to_have_count(1)
     expect(page.locator("#marks span")).to_have_text(["?!", "??"])
@@ -37,4 +38,4 @@ def test_from_waiting_for_the_review_through_each_mistake_to_trying_again(club, 
     page.keyboard.press("Shift+M")
     page.get_by_role("link", name="Try again").click()
     page.locator("a[href*='better=1']:visible").first.click()
-    expect(page.locator("#verdict")).to_contain_text("lost 10%")
+    expect(page.locator("#better-words")).to_contain_text("Better by 10 wins in 100")

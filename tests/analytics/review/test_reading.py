@@ -1,7 +1,9 @@
+import re
 from itertools import product
 from uuid import uuid4
 
 import pytest
+from django.db.models import F
 from django.urls import reverse
 from msgspec import convert, json, structs
 
@@ -77,6 +79,10 @@ def test_nothing_is_served_once_the_game_is_reopened_or_void(club, change):
         assert 'id="review"' not in get(club, "game", game, who=who).text
 
 
+def effects(page):
+    return re.findall(r"</svg><b>(.*?)</b>", page)
+
+
 def test_a_result_alone_has_no_review(club):
     assert get(club, "api-game-review", result(club.league, {"Ada": 1, "Bo": 2})).json()["code"] == "result_only"
 
@@ -89,7 +95,16 @@ def test_the_page_puts_ones_own_review_first_and_follows_a_new_name(club):
     assert page.index('id="seat-1"') < page.index('id="seat-0"')
     assert "Send them all against &lt;b&gt;Bo {0}." in page
     assert "The slams helped, but there were better choices." in page
-    assert all(figure in page for figure in ("+31%", "−5%", "−10%"))
+    assert effects(page)[4:] == ["helped a lot", "hurt", "hurt a little", "no difference"]
+    assert "Better by 10 wins in 100" in page
+
+
+def test_a_winner_is_told_so_and_no_sum_is_shown_as_a_chance(club):
+    game = made_up(club.store(short_game()), *[mistake(FIGHT, 11, loss=0.6)] * 4, luck=-0.25)
+    game.seats.update(rank=F("position") + 1)
+    page = get(club, "game-review", game).text
+    assert "A win! The slams went badly, and there were better choices." in page and page.count("A win!") == 1
+    assert effects(page)[:2] == ["hurt", "hurt a lot"] and "%" not in page.partition("<main")[2]
 
 
 def test_skill_is_told_from_luck_only_after_enough_slams(club, monkeypatch):
@@ -103,7 +118,8 @@ def test_skill_is_told_from_luck_only_after_enough_slams(club, monkeypatch):
     assert told() is None and "Slamming skill" not in get(club, "game-review", game).text
     fill(club.league, [short_game()] * 5)
     assert told() == pytest.approx({"slams": 12, "flip_rate": 18 / 22, "usual": 0.25, "gain": 0.4 * (18 / 22 - 0.25)})
-    assert all(figure in get(club, "game-review", game).text for figure in ("Slamming skill", "+23%", "+7%"))
+    page = get(club, "game-review", game).text
+    assert "Slamming skill" in page and effects(page)[:2] == ["helped", "helped a little"]
     made_up(game, slams=Slams(2, 22, 18, 17.0, 9.0, 0.4))
     assert told()["gain"] == 0
 
@@ -111,7 +127,7 @@ def test_skill_is_told_from_luck_only_after_enough_slams(club, monkeypatch):
 def test_every_headline_differs_where_the_figures_do():
     players = product((-0.3, 0, 0.3), (0, 0.05, 0.2))
     lines = {
-        summary._headline(ReviewedPlayer("p1", luck, loss, decisions={"turn": 1}, name="", skill=None))
+        summary._headline(ReviewedPlayer("p1", luck, loss, decisions={"turn": 1}, name="", skill=None), won=False)
         for luck, loss in players
     }
     assert len(lines) == 9 and "The slams went badly, but no mistake was found." in lines

@@ -104,12 +104,12 @@ export class Mistakes {
     part("better-table").hidden = !before;
     if (before && this.#drawn !== open) this.table.draw(before.scene, (this.#drawn = open));
     if (!this.#all) return;
-    const cost = here && el("span", "cost", el("span", "player-name", this.names[here.seat]), `lost ${Math.round(100 * here.loss)}%`);
-    part("verdict").replaceChildren(...(here ? [badge(here.grade), cost] : [this.#inShort()]));
+    part("verdict").replaceChildren(...(here ? [badge(here.grade), el("span", "player-name", this.names[here.seat])] : [this.#inShort()]));
     Object.assign(part("show-better"), { hidden: !here, textContent: open ? "As played" : "Better move" });
     Object.assign(part("try-again"), { hidden: !open, href: open?.try_again ?? "" });
     part("which-mistake").textContent = open ? `${this.#chosen.indexOf(open) + 1} of ${this.#chosen.length}` : "";
-    if (this.#worded !== open) part("better-words").replaceChildren(...(open ? ["Better: ", el("strong", "", open.advice), ` ${open.why}`] : []));
+    const words = open ? [`Better by ${Math.round(100 * open.loss)} wins in 100: `, el("strong", "", open.advice), ` ${open.why}`] : [];
+    if (this.#worded !== open) part("better-words").replaceChildren(...words);
     this.#worded = open;
   }
 
