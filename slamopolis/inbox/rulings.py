@@ -24,6 +24,17 @@ from slamopolis.inbox.models import UnreadRuling
 from slamopolis.inbox.readers import Reader
 
 KEPT_FOR = timedelta(days=30)
+# By the kind of ruling. Any other corrects the game.
+_TITLES = {
+    "stand": "The referee says the game stands",
+    "go_back": "The referee took the game back to an earlier move",
+    "penalty": "The referee gave a penalty",
+    "forfeit": "The referee ruled a forfeit",
+    "award_score": "The referee decided the score",
+    "void": "The referee says the game does not count",
+    "agreed": "Your game was put right",
+    "overturn": "The referee took back a ruling",
+}
 
 
 def tell(game: Game, entry: Entry) -> None:
@@ -69,14 +80,13 @@ class RulingMade(Item[UnreadRuling]):
         game, entry = self.subject.game, self.subject.entry
         ruling = rulings_of(game)[entry]
         before, after = self._outcome(tables.line(game, entry - 1)), self._outcome(tables.line(game, entry))
-        title = (
-            "Your game was put right" if ruling.kind == "agreed" else f"The referee has ruled: {ruling.title.lower()}"
-        )
-        parts = [_change(before, after)]
+        now = after if game.version == entry else self._outcome(tables.line(game))
+        title, parts = _TITLES.get(ruling.kind, "The referee corrected the game"), [_change(before, after, now)]
         if ruling.overturned_by:
             parts.append("A later ruling overturned this one.")
         address = f"{reverse('disputes', args=[game.uuid])}#ruling-{entry}"
-        return Words(title, " ".join(parts).strip(), "See the ruling", address, ruling.reason, self.game_in_words(game))
+        action = "See the change" if ruling.kind == "agreed" else "See the ruling"
+        return Words(title, " ".join(parts).strip(), action, address, ruling.reason, self.game_in_words(game))
 
     def _outcome(self, line: Line) -> str:
         """Where the game leaves the reader, or nothing if they are not in it."""
@@ -98,8 +108,9 @@ def _kaps(count: int) -> str:
     return f"{count} Kap{'' if count == 1 else 's'}"
 
 
-def _change(before: str, after: str) -> str:
-    if before == after:
-        return f"Your result is the same: {after}." if after else ""
-    absent = "you are not in this game"
-    return f"Before: {before or absent}. Now: {after or absent}."
+def _change(before: str, after: str, now: str) -> str:
+    """Play or another ruling may have followed this one."""
+    if before == after == now:
+        return f"Your result is the same: {now}." if now else ""
+    stages = {"Before": before, "Now": now} if after == now else {"Before": before, "Then": after, "Now": now}
+    return " ".join(f"{stage}: {outcome or 'you are not in this game'}." for stage, outcome in stages.items())

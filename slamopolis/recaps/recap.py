@@ -61,7 +61,8 @@ def result_of(game: Game, round: str = "") -> RecapResult:
         for seat in game.seats.all()
     ]
     seats.sort(key=lambda seat: seat.rank)
-    return RecapResult(game.uuid, round, seats, game.result_only, game.disputed, game.ruled_through is not None)
+    ruled_on = game.ruled_through is not None
+    return RecapResult(game.uuid, round, seats, game.result_only, game.disputed, ruled_on, game.agreed)
 
 
 def _rounds_of(games: list[Game]) -> tuple[dict[int | None, str], set[UUID]]:

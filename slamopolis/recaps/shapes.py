@@ -29,7 +29,10 @@ class RecapSeat(Struct):
 
 
 class RecapResult(Struct):
-    """`seats` are in order of finish. `round` names the season and round, and is empty for a game with no fixture."""
+    """`seats` are in order of finish. `round` names the season and round, and is empty for a game with no fixture.
+
+    With `agreed`, what `ruled_on` stands for is a correction that the players agreed.
+    """
 
     game: UUID
     round: str
@@ -37,6 +40,7 @@ class RecapResult(Struct):
     result_only: bool
     disputed: bool
     ruled_on: bool
+    agreed: bool = False
 
 
 class RecapHighlight(Struct):

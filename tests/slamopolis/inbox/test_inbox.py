@@ -129,6 +129,10 @@ def test_a_ruling_gives_its_reason_and_what_it_changed_for_each(club, organiser,
     assert ["ruling" in kinds(each) for each in (ada.browser, bo.browser, scorekeeper)] == [False, True, False]
     organiser.void(game)
     assert items(ada.api)[0]["detail"].endswith("Now: the game does not count.")
+    assert [each["detail"] for each in items(bo.api) if each["kind"] == "ruling"] == [
+        "Before: you won with 9 Kaps. Now: the game does not count.",
+        "Before: you lost with 5 Kaps. Then: you won with 9 Kaps. Now: the game does not count.",
+    ]
 
 
 def test_a_ruling_in_play_says_where_it_leaves_me(club):
@@ -141,7 +145,7 @@ def test_a_ruling_in_play_says_where_it_leaves_me(club):
     Membership.objects.filter(account=club.accounts["scorekeeper"]).update(role=1)
     assert kinds(demoted) == [], "games in play are hidden from a player who is not in them"
     item, _ = items(Phone(club, "Ada").api)
-    assert item["title"] == "The referee has ruled: went back to a move" and "the game is in play" in item["detail"]
+    assert item["title"].startswith("The referee took the game back") and "the game is in play" in item["detail"]
 
 
 @pytest.mark.parametrize(("agree", "then"), [(True, ["ruling", "result_to_confirm"]), (False, ["result_to_confirm"])])
@@ -150,6 +154,8 @@ def test_a_proposed_correction_waits_for_the_other_player(game, ada, bo, agree, 
     assert (kinds(ada.browser), kinds(bo.browser)) == ([], ["correction_proposed"])
     bo.call("patch", "api-my-correction", game.uuid, proposal=made["proposal"]["id"], agree=agree)
     assert (kinds(ada.browser), kinds(bo.browser)) == (then, ["result_to_confirm"])
+    recap = ada.browser.get("/leagues/club/recaps/latest/", follow=True).text
+    assert ("Players agreed a change" in recap, "Ruled on" in recap) == (agree, False)
 
 
 def test_a_claim_and_an_import_need_the_organiser(club, game, organiser):
