@@ -3,6 +3,7 @@
 from datetime import timedelta
 
 import pytest
+from django.urls import reverse
 from django.utils import timezone
 from msgspec import structs
 
@@ -56,6 +57,13 @@ def agree_a_score(club, game):
     first, *others = phones_at(club, game)
     proposed = propose(first, game, Ada=9, Bo=12, Cy=3)
     return [answer(each, game, proposed) for each in others]
+
+
+def test_the_comparison_does_not_call_it_a_ruling(club, game):
+    agree_a_score(club, game)
+    for query in ({}, {"ruling": "all"}):
+        page = club.client("player").get(reverse("compare", args=[game.uuid]), query).text.lower()
+        assert "as agreed" in page and "as ruled" not in page
 
 
 def test_it_applies_when_the_last_player_agrees_and_is_logged_as_theirs(club, game):

@@ -85,6 +85,7 @@ def compare(request: GameRequest) -> HttpResponse:
     context: dict[str, object] = {
         "rulings": rulings,
         "ruling": ruling,
+        "agreed": ruling.kind == "agreed" if ruling else game.agreed,
         "before": result_in(recorded),
         "after": result_in(ruled),
     }
