@@ -11,7 +11,7 @@ from msgspec import msgpack
 from analytics.facts.tally import KAP_FIELDS, RESULTS, WIDTH, K
 from analytics.models import Appearance, Counted, StatsState
 from analytics.pipeline import rollups
-from analytics.pipeline.counting import Counter
+from analytics.pipeline.counting import APPEARANCE, Counter, values_of
 from analytics.pipeline.method import METHOD
 from analytics.pipeline.rating import Result, results
 from analytics.pipeline.storing import UNREADABLE
@@ -24,8 +24,6 @@ from games.store.log.models import Game
 GAMES_AT_ONCE = 200
 
 _of_counted = attrgetter(*(field.attname for field in Counted._meta.concrete_fields if field.name != "generation"))
-_APPEARANCE = [field.attname for field in Appearance._meta.concrete_fields]
-_of_appearance = attrgetter(*_APPEARANCE)
 
 
 def _revision_at_rest(league: int) -> int | None:
@@ -44,14 +42,14 @@ class Checker:
         self._waiting = set(map(int, count_games.jobs.filter(key__in=keys).values_list("key", flat=True)))
         self._counted = {row.pk: _of_counted(row) for row in Counted.objects.filter(pk__in=keys)}
         self._appearances = defaultdict(set)
-        for row in Appearance.objects.filter(game__in=keys).values_list(*_APPEARANCE):
-            self._appearances[row[_APPEARANCE.index("game_id")]].add(row)
+        for row in Appearance.objects.filter(game__in=keys).values_list(*APPEARANCE):
+            self._appearances[row[0]].add(row)
 
     def agrees(self, game: Game, line: Line | None = None) -> bool:
         if game.league_id not in self._counters or game.pk in self._waiting:
             return True
         fresh = self._counters[game.league_id].count(game, line)
-        expected = (_of_counted(fresh), set(map(_of_appearance, fresh.appearances))) if fresh else (None, set())
+        expected = (_of_counted(fresh), set(map(values_of, fresh.appearances))) if fresh else (None, set())
         return (self._counted.get(game.pk), self._appearances[game.pk]) == expected
 
     def differences(self, game: Game, line: Line) -> list[str]:

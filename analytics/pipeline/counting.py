@@ -1,6 +1,7 @@
 """Works out one game's row from its log."""
 
 from datetime import UTC, date, datetime
+from operator import attrgetter
 
 from msgspec import msgpack
 
@@ -15,6 +16,9 @@ from games.store.projector import tables
 
 # The ends of the calendar overflow when they are moved to another zone.
 EARLIEST, LATEST = datetime(1, 1, 3, tzinfo=UTC), datetime(9999, 12, 29, tzinfo=UTC)
+
+APPEARANCE = [field.attname for field in Appearance._meta.concrete_fields]  # the first is the game
+values_of = attrgetter(*APPEARANCE)
 
 
 def day_of(moment: datetime, league: League) -> date:

@@ -10,7 +10,7 @@ from django.db import connection, transaction
 
 from analytics.models import NOTHING, Appearance, Counted, RatedGame, StatsState
 from analytics.pipeline import rollups
-from analytics.pipeline.counting import Counter
+from analytics.pipeline.counting import APPEARANCE, Counter, values_of
 from analytics.pipeline.method import METHOD
 from analytics.pipeline.writes import Overtaken, Writes, in_turn
 from games.common import outbox
@@ -98,9 +98,8 @@ def _store(
     uncounted = [each.game for each in outcomes if not each.counted]
     writes.drop_games(Counted, uncounted)
     writes.drop_games(RatedGame, uncounted)
-    writes.drop_games(Appearance, games)
     writes.put_objects(Counted, added)
-    writes.put_objects(Appearance, [row for game in added for row in game.appearances])
+    _put_appearances(writes, games, [row for game in added for row in game.appearances])
     unrated = _unrate(writes, added, before)
     with transaction.atomic():
         writes.commit(rated=state.rated and not unrated)
@@ -108,6 +107,14 @@ def _store(
         if done and all(outbox.fail([each.job], each.error) for each in outcomes if each.error):
             return after_storing()
         return transaction.set_rollback(True)
+
+
+def _put_appearances(writes: Writes, games: list[int], fresh: list[Appearance]) -> None:
+    """A rebuild seldom changes any, and writing them to all their indexes again would be a fifth of its work."""
+    stored = Appearance.objects.filter(game__in=games).values_list(*APPEARANCE)
+    if changed := {row[0] for row in set(stored) ^ set(map(values_of, fresh))}:
+        writes.drop_games(Appearance, list(changed))
+        writes.put_objects(Appearance, [row for row in fresh if row.game_id in changed])
 
 
 def _keep_shown(writes: Writes, outcomes: list[Outcome], before: list[Counted]) -> None:

@@ -8,7 +8,7 @@ from django.db import OperationalError, connection
 from django.test.utils import CaptureQueriesContext
 from msgspec import structs
 
-from analytics.models import Counted, Rollup, StatsState
+from analytics.models import Appearance, Counted, Rollup, StatsState
 from analytics.pipeline import checking, counting, rating, work
 from analytics.pipeline.work import catch_up, step
 from analytics.pipeline.writes import halving
@@ -135,6 +135,7 @@ def test_a_rebuild_mends_whatever_was_damaged(league):
     Counted.objects.filter(pk=game.pk).update(facts=b"rubbish")
     assert checking.differences(game.pk) == ["statistics"] and checking.league_differences(league.pk) == ["totals"]
     Seat.objects.update(rank=9)
+    Appearance.objects.filter(game=league.games.last()).update(circle=999)
     Game.objects.filter(pk=game.pk).update(status="void")
     rebuild(league)
     assert everything_stored() == sound and not Seat.objects.filter(rank=9).exists()
