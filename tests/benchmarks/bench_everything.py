@@ -37,7 +37,7 @@ def test_everything(club, installation, report):
     worlds["huge game"] = World(small, small.store(huge))
     for each in small, large:
         installation.run("stats", each.league.slug)
-    report_addresses(report, time_addresses(club.client("owner"), worlds))
+    report_addresses(report, time_addresses(club, worlds))
 
 
 def by_command(installation, club, report, games):
@@ -59,8 +59,8 @@ def by_command(installation, club, report, games):
     return Club(league, club.accounts)
 
 
-def time_addresses(client, worlds):
-    def read(url):
+def time_addresses(club, worlds):
+    def read(client, url):
         response = client.get(url)
         assert response.status_code < 500, url
         return b"".join(response.streaming_content) if response.streaming else response.content
@@ -68,11 +68,12 @@ def time_addresses(client, worlds):
     def once(rule, name, world):
         # Rolled back, since a rule makes what its address needs and cannot make it twice in one league.
         with transaction.atomic():
-            url = address(name, rule, world)
+            client, url = club.client("owner"), address(name, rule, world)  # afresh, as a pass signs the owner out
             start = time.process_time()
-            read(url)
+            read(client, url)
             first = time.process_time() - start
-            seconds = first if first > 2 else interleaved({name: partial(read, url)}, 3, time.process_time)[name]
+            again = partial(read, client, url)
+            seconds = first if first > 2 else interleaved({name: again}, 3, time.process_time)[name]
             transaction.set_rollback(True)
         return seconds
 

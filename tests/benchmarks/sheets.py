@@ -1,9 +1,11 @@
 """Simulated results sheets."""
 
 from datetime import date, timedelta
+from itertools import groupby
 from random import Random
 
 NIGHTS = 260
+GAMES_A_SHEET = 50_000
 
 
 def results_sheet(games, players, seed):
@@ -14,3 +16,10 @@ def results_sheet(games, players, seed):
         for player in rng.sample(range(players), rng.choice([2, 2, 2, 3, 4])):
             rows.append(f"{game},{day},Simulated {player} Player,{rng.randrange(40)}")
     return "\n".join(rows)
+
+
+def import_results(installation, games, players, seed):
+    heading, *rows = results_sheet(games, players, seed).splitlines()
+    for part, some in groupby(rows, lambda row: int(row.partition(",")[0]) // GAMES_A_SHEET):
+        (installation.folder / f"{part}.csv").write_text("\n".join([heading, *some]), encoding="utf-8")
+        installation.run("import", "club", f"{part}.csv", "--create")
