@@ -190,6 +190,8 @@ class Follower:
     async def _ask(self, etag: str, more: Environ | None = None) -> Answer:
         environ = self.environ | {"HTTP_IF_NONE_MATCH": etag, "wsgi.input": BytesIO()} | (more or {})
         reply = await asyncio.shield(self._reply(environ))
+        if reply.status == 304 and reply.audience is None and etag != "*":  # a view may say so without `tagged`
+            return self.sent
         if reply.status not in (200, 304) or reply.audience is None:
             raise Ended
         value = json.decode(reply.content) if reply.status == 200 else None

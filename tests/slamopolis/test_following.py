@@ -28,6 +28,7 @@ from games.venue import clocks, links
 from slamopolis.serving.patches import differences
 from tests.support.club_server import serve_club
 from tests.support.installation import eventually
+from tests.support.passes import Phone
 from tests.support.streams import Device, put
 
 FLIP = Slam("p1", [Kap("k1", "Brick", 3, 2)])
@@ -109,6 +110,10 @@ def test_each_spectator_is_pushed_what_they_may_see_until_they_lose_access(url, 
     all_are_up_to_date()
     assert wall.next()["games"][0]["clock"]["minutes"] == 5
 
+    ada = Phone(club, NAMES[0])
+    my_night = Spectator(url, ada.browser, ada.url("my-night-version"))
+    assert my_night.next() == ada.browser.get(ada.url("my-night-version")).json()
+
     time.sleep(8)  # so that every admission is a long one
     grants.revoke_one(links.links_to(club.league, None), link.pk)
     Membership.objects.filter(account=club.accounts["referee"]).delete()
@@ -117,6 +122,8 @@ def test_each_spectator_is_pushed_what_they_may_see_until_they_lose_access(url, 
     scoring.undo(game, club.request(game))
     assert room.pop("player").next() == ENDED
     all_are_up_to_date()
+    club.play(game, Concede("p1"))
+    assert my_night.next() == ada.browser.get(ada.url("my-night-version")).json()
 
 
 def test_seven_windows_of_one_browser_all_keep_up_and_only_the_last_three_keep_asking(url, club, new_page):
