@@ -19,7 +19,7 @@ from games.engine.rules.options import Options
 from tests.games.engine.analyst import trials
 
 TENTHS = int(os.environ.get("ANALYST_TENTHS", "1"))
-SEED = "measured"  # never used in tuning
+SEED = "measured"  # keep it out of any tuning of play or advice
 EVERY_OTHER = Options(True, False, "until_miss", "single", "defender", "enemy", "confrontation", 2)
 
 
