@@ -153,7 +153,8 @@ def explain(places: Sequence[Place], names: Mapping[UUID, str], knockout_rounds:
         ahead = _against(below, names[places[after].player], ahead=True) if below and not told_below else ""
         for place in group:
             own = _progress(place.reached, knockout_rounds) + _points_and_results(place)
-            sentences.append("; ".join(filter(None, [own, behind, _level(place, group, names), ahead])) + ".")
+            sentence = "; ".join(filter(None, [own, behind, _level(place, group, names), ahead]))
+            sentences.append(sentence.removesuffix(".") + ".")  # a short name ends in one
     return sentences
 
 

@@ -42,6 +42,7 @@ def test_each_place_is_explained():
         "3 points from 1 win; behind B on Kap difference (+1 to +29).",
         "0 points from 1 loss; 3 points behind A.",
     ]
+    assert explain(table(NARROW), dict.fromkeys(NAMES, "Bo Q."))[-1].endswith("3 points behind Bo Q.")
     assert explain(table(NARROW), NAMES)[0] == (
         "3 points from 1 win; level with B on points and every tie-break; 3 points ahead of C."
     )

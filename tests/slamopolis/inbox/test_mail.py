@@ -102,7 +102,7 @@ def test_later_news_waits_four_hours_and_repeats_nothing(organiser, wait, smtp):
     assert len(smtp.inbox) == 1
     wait(60)
     text = smtp.inbox[1].get_content()
-    assert "game voided" in text and str(first.uuid) not in text and "1 earlier thing is still open" in text
+    assert "does not count" in text and str(first.uuid) not in text and "1 earlier thing is still open" in text
 
 
 @pytest.mark.parametrize("loss", ["pass and role", "archived"])
