@@ -135,7 +135,8 @@ def _leader(links: Links, top_rated: str, points: dict[str, float]) -> Answer:
     first, *rest = islice(points, 3)
     level = [links.whose(who) for who in rest if points[who] == points[first]]
     behind = [f"{links.whose(who)} ({points[who]:g})" for who in rest]
-    words = f"Level with {listed(level)}. " if level else f"Ahead of {listed(behind)}. " if behind else ""
+    words = f"Level with {listed(level).removesuffix('.')}. " if level else ""
+    words = words or (f"Ahead of {listed(behind)}. " if behind else "")
     words += "Has the top rating too." if top_rated == first else f"{links.whose(top_rated)} has the top rating."
     score = f"{points[first]:g} point{'' if points[first] == 1 else 's'}"
     return Answer(*about, links.whose(first), words, ("See their page", links.player(first).link), score, "info")

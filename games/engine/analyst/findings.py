@@ -97,6 +97,9 @@ HABITS: dict[Habit, HabitText] = {
 
 def worded(template: str, names: Sequence[str]) -> str:
     """A template names players by seat, as `{0}`."""
+    for seat, name in enumerate(names):
+        if name.endswith("."):  # a short name's full stop ends the sentence too
+            template = template.replace(f"{{{seat}}}.", f"{{{seat}}}")
     return template.format(*names)
 
 

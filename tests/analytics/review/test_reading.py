@@ -12,7 +12,7 @@ from analytics.review import skill, summary
 from analytics.review.drawing import Pointer, Spot, pointers
 from analytics.review.reading import ReviewedPlayer, game_review
 from analytics.review.reviewer import findings_of
-from games.engine.analyst.findings import Slams
+from games.engine.analyst.findings import Slams, worded
 from games.engine.analyst.review import as_json
 from games.engine.corrections.edits import DropFrom
 from games.engine.log.entries import Actor
@@ -105,6 +105,10 @@ def test_a_winner_is_told_so_and_no_sum_is_shown_as_a_chance(club):
     page = get(club, "game-review", game).text
     assert "A win! The slams went badly, and there were better choices." in page and page.count("A win!") == 1
     assert effects(page)[:2] == ["hurt", "hurt a lot"] and "%" not in page.partition("<main")[2]
+
+
+def test_a_short_name_ends_a_sentence_with_one_full_stop():
+    assert worded("Attack {1}. Then {0}.", ["Ada", "Bo Q."]) == "Attack Bo Q. Then Ada."
 
 
 def test_skill_is_told_from_luck_only_after_enough_slams(club, monkeypatch):
