@@ -3,14 +3,18 @@
 from collections.abc import Sequence
 from typing import TypeVar
 
+from django.core.exceptions import PermissionDenied
 from django.http import Http404, HttpResponse
 from django.utils.http import content_disposition_header
 from rest_framework.request import Request
 from rest_framework.utils.urls import replace_query_param
 
 from games.api.endpoints import Paged, Paging
+from games.engine.log.entries import covers_names
+from games.leagues.readers import short_names
 from games.store.log.files import export_log
 from games.store.log.models import Game
+from games.store.projector import tables
 
 
 def download(game: Game, suffix: str, content: bytes | str, content_type: str = "application/json") -> HttpResponse:
@@ -20,6 +24,8 @@ def download(game: Game, suffix: str, content: bytes | str, content_type: str = 
 
 
 def log_download(game: Game) -> HttpResponse:
+    if short_names() and not game.simulated and covers_names(tables.setup_of(game, version=1).origin):
+        raise PermissionDenied("This log could give its players' names away, so it is for members only.")
     return download(game, "log.jsonl", export_log(game), "application/jsonl")
 
 

@@ -1,5 +1,6 @@
 """The shape of a log entry, and its hash."""
 
+import re
 from collections.abc import Iterable
 from datetime import datetime, timedelta
 from hashlib import sha256
@@ -47,6 +48,11 @@ class Seated(Struct, frozen=True, omit_defaults=True):
     id: str | None = None
 
 
+def covers_names(origin: str | None) -> bool:
+    """A record's origin, and that of a sheet's game with no number. A guess at the names could be checked by it."""
+    return bool(re.match("record:|result:n?t?c?:", origin or ""))
+
+
 class Setup(Struct, frozen=True, omit_defaults=True):
     format: int
     rules: int
@@ -58,6 +64,7 @@ class Setup(Struct, frozen=True, omit_defaults=True):
     origin: str | None = None  # a digest of what was imported, so that it is not imported twice
     # For a time that was written with no zone: the seconds by which the league's clocks were then ahead of UTC.
     local_offset: Annotated[int, Meta(ge=-86400, le=86400)] | None = None
+    sealed_origin: str | None = None  # in place of an origin that `covers_names`
 
     @property
     def rule_options(self) -> Options:

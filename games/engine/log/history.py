@@ -54,6 +54,7 @@ def cited_seals(entry: Entry) -> list[str]:
         return []
     seated = entry.setup.players if entry.setup else []
     cited = [digest for each in seated for digest in (each.name, each.id)]
+    cited.append(entry.setup.sealed_origin if entry.setup else None)
     cited.append(entry.correction.reason if entry.correction else None)
     return [digest for digest in cited if digest is not None]
 

@@ -66,5 +66,6 @@ def for_phone(entry: Entry, holder: Actor | None) -> Entry:
     if entry.correction:
         shown.correction = Correction(entry.correction.kind)
     if entry.setup:
-        shown.setup = replace(entry.setup, players=[Seated(UUID(int=0), "")] * len(entry.setup.players), origin=None)
+        nobody = [Seated(UUID(int=0), "")] * len(entry.setup.players)
+        shown.setup = replace(entry.setup, players=nobody, origin=None, sealed_origin=None)
     return shown

@@ -36,7 +36,7 @@ def of_game(game: Game, parts: list[Part]) -> list[Part]:
 
 def set_up(game: Game, setup: Setup, texts: Mapping[str, str]) -> None:
     game.played_at, game.tube_size, game.rule_options = _played_at(game, setup), setup.tube_size, setup.options
-    game.simulated, game.origin = setup.simulated, setup.origin or ""
+    game.simulated, game.origin = setup.simulated, setup.origin or texts.get(setup.sealed_origin or "", "")[:64]
     game.player_ids = player_ids(setup, texts)
 
 

@@ -7,7 +7,17 @@ from typing import Any
 
 from msgspec import UNSET, structs
 
-from games.engine.log.entries import LOG_FORMAT, Correction, Entry, Placed, Seated, Setup, Step, decode_entries
+from games.engine.log.entries import (
+    LOG_FORMAT,
+    Correction,
+    Entry,
+    Placed,
+    Seated,
+    Setup,
+    Step,
+    covers_names,
+    decode_entries,
+)
 from games.engine.rejections import Illegal
 from games.engine.rules.decide import play
 from games.engine.rules.moves import Override
@@ -42,6 +52,14 @@ def seated(players: Sequence[Player], ids: Sequence[str] = SEAT_IDS) -> tuple[li
     return seats, seals
 
 
+def _with_origin(setup: Setup, seals: list[Seal], origin: str | None) -> Setup:
+    """Adds to `seals` if it must."""
+    if not origin or not covers_names(origin):
+        return structs.replace(setup, origin=origin)
+    seals.append(Seal.over(origin))
+    return structs.replace(setup, sealed_origin=seals[-1].digest)
+
+
 def played_at_of(record: Record, league: League) -> datetime | None:
     """A time without a zone is the league's own."""
     if record.played_at is UNSET:
@@ -57,9 +75,8 @@ def from_record(
     options = record.options or (Options() if record.moves else league.options)
     seats, seals = seated(players, record.ids)
     played_at, simulated = played_at_of(record, league) or now, bool(record.simulated) or league.simulated
-    setup = Setup(
-        LOG_FORMAT, record.rules, played_at, seats, record.tube_size, structs.asdict(options), simulated, origin
-    )
+    setup = Setup(LOG_FORMAT, record.rules, played_at, seats, record.tube_size, structs.asdict(options), simulated)
+    setup = _with_origin(setup, seals, origin)
     game = Game(league=league)
     projection.set_up(game, setup, {seal.digest: seal.text for seal in seals})
     table = structs.replace(record, options=options).new_table()
@@ -111,7 +128,8 @@ def from_result(
     """A game that nobody scored live. A `local` time was written with no zone, and follows the league's."""
     seats, seals = seated(players)
     options = structs.asdict(league.options)
-    setup = Setup(LOG_FORMAT, LATEST.version, played_at.astimezone(UTC), seats, None, options, league.simulated, origin)
+    setup = Setup(LOG_FORMAT, LATEST.version, played_at.astimezone(UTC), seats, None, options, league.simulated)
+    setup = _with_origin(setup, seals, origin)
     if local:
         setup = structs.replace(setup, local_offset=int((played_at.utcoffset() or timedelta()).total_seconds()))
     game, actor = Game(league=league), caller.writing_to(league)
