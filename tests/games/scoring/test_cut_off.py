@@ -187,9 +187,8 @@ def test_a_phone_whose_link_is_revoked_saves_its_game_as_a_record(club, live_ser
     assert read_record(Path(saved.value.path()).read_bytes()).moves == ROUND
 
 
-def test_the_practice_table_needs_no_server(live_server, new_page, set_offline):
-    page = new_page(live_server.url, phone=True, **PLAIN_HTTP)
-    page.goto("/practice/table/?opponents=1&tube_size=12&seed=1")
+def test_the_practice_table_needs_no_server(visit, set_offline):
+    page = visit("visitor", "/practice/table/?opponents=1&tube_size=12&seed=1", phone=True, **PLAIN_HTTP)
     learner = Scorekeeper(page).on_the_phone()
     set_offline(page, True)
 
