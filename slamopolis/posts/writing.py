@@ -81,10 +81,11 @@ def _results(destination: Destination, until: int) -> Post:
 
 
 def _line(game: Game, kind: str) -> str:
+    label = " (simulated)" * (game.simulated and not game.league.simulated)  # a simulated league's title says so
     if game.status == Status.FINISHED:
-        return f"{'Result' if kind == ChangeKind.ENDED else 'Corrected'}: {result_in_words(result_of(game))}"
+        return f"{'Result' if kind == ChangeKind.ENDED else 'Corrected'}: {result_in_words(result_of(game))}{label}"
     if game.status == Status.VOID and kind != ChangeKind.ENDED:
-        return f"Voided: {' v '.join(plain_name(seat.name) for seat in game.seats.all())}"
+        return f"Voided: {' v '.join(plain_name(seat.name) for seat in game.seats.all())}{label}"
     return ""
 
 

@@ -164,6 +164,11 @@ def test_a_recap_is_posted_once_when_play_has_stopped(club, chat, settings):
     assert len(chat()) == 1 and chat(3600) == [] and not posting.post_news.jobs
 
 
+def test_a_simulated_game_is_posted_as_one(club, chat):
+    club.league.games.filter(pk=play(club).pk).update(simulated=True)
+    assert chat() == ["Result: Ada L. 9, Bo 5 (simulated)"]
+
+
 def test_names_stay_text(club, chat):
     League.objects.update(full_names=True)
     play(club, **{"@everyone <!here> <@123>": 2, "[a](http://evil.example) *b* :smile: /ban #c evil.com": 1})
