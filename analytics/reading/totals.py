@@ -105,12 +105,15 @@ def counters(scope: Scope, wanted: Sequence[tuple[str, str]]) -> dict[str, Seque
     pick = itemgetter(*(offset(kind) + KINDS[kind].fields.index(field) for kind, field in wanted))
     if scope.opponent:
         return {player: pick(tally.counts) for player, tally in by_player(scope).items()}
-    sums: dict[bytes, list[int]] = {}
+    found, sums = defaultdict(list), {}
     for player, blob in _rows(scope, "player, counts", EACH, EVERYONE, None):
-        counts = read_counts(blob)
-        picked = pick(counts if len(counts) == WIDTH else counts + _ZEROS)
-        sums[player] = [*map(add, sums[player], picked)] if player in sums else picked
-    return {player.hex(): counts for player, counts in sums.items()}
+        found[player].append(read_counts(blob))
+    for player, rows in found.items():
+        picked = [pick(row) for row in rows if len(row) == WIDTH]
+        if results := [row for row in rows if len(row) < WIDTH]:
+            picked.append(pick([*map(sum, zip(*results, strict=True)), *_ZEROS]))
+        sums[player.hex()] = [*map(sum, zip(*picked, strict=True))] if len(picked) > 1 else picked[0]
+    return sums
 
 
 def regulars(scope: Scope, most: int | None, against: str | None = None) -> tuple[Who, int]:

@@ -13,6 +13,7 @@ from games.engine.rejections import Rejected
 from games.engine.rules.table import SEAT_IDS
 from games.leagues.models import Player
 from games.leagues.names import MAX_NAME
+from games.people.choices import PlayerTicks
 from games.people.players import people_of
 from games.seasons.models import MAX_ENTRANTS, Format, OnTie, Season
 from games.seasons.playing import Result
@@ -75,7 +76,7 @@ class SeasonForm(forms.ModelForm):  # type: ignore[type-arg]
 
 class EntryForm(forms.Form):
     players = forms.ModelMultipleChoiceField(
-        Player.objects.none(), widget=forms.CheckboxSelectMultiple, required=False, label="From the league"
+        Player.objects.none(), widget=PlayerTicks, required=False, label="From the league"
     )
     names = forms.CharField(
         label="By name, one a line",

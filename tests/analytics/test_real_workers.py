@@ -2,9 +2,12 @@
 
 import json
 import sqlite3
+import subprocess
+import sys
 import urllib.request
 from contextlib import closing
 from math import log
+from pathlib import Path
 
 from games.engine.rules.record import write_record
 from slamopolis.datafolder import DATABASE
@@ -77,3 +80,24 @@ def test_celery_does_the_work_and_a_killed_worker_is_made_good(tmp_path, redis_s
         assert sum(player["games"] for player in shown()["players"]) == sum(len(each.players) for each in records)
     finally:
         installation.stop()
+
+
+SHARED = """
+import django
+django.setup()
+from analytics.pipeline.work import count_games
+from slamopolis.commands import cores
+from slamopolis.verifying import queue_every_game, verify_games
+from tests.support.installation import eventually
+cores.psutil.cpu_count = lambda: 2
+jobs = queue_every_game()
+with cores.on_all_cores([count_games, verify_games], cores.GAMES_A_PROCESS):
+    eventually(lambda: not jobs.exists() and not count_games.jobs.exists())
+"""
+
+
+def test_a_spawned_process_takes_a_commands_jobs(installation, records):
+    imported(installation, records[:2])
+    environment = installation.env | {"DJANGO_SETTINGS_MODULE": "slamopolis.settings"}
+    subprocess.run([sys.executable, "-c", SHARED], env=environment, cwd=Path(__file__).parents[2], check=True)
+    assert query(installation, "SELECT COUNT(*) FROM analytics_counted") == [(2,)]

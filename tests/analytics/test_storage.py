@@ -16,6 +16,7 @@ from analytics.pipeline.rollups import EVERYONE
 from analytics.pipeline.work import catch_up
 from analytics.ratings.progress import Progress
 from analytics.reading import totals
+from analytics.reading.games import best
 from analytics.reading.league import LeagueStats, Scope
 from tests.analytics.support import START, fill, merge, result, void
 
@@ -60,6 +61,16 @@ def test_figures_against_an_opponent_sum_bare_results_and_recorded_games(club, r
                 assert totals.total(scope, one, "rivals").rivals == pairs
                 for other in pairs:
                     assert totals.total(Scope(stats, other, **filters), one, "rivals").rivals == {other: pairs[other]}
+
+
+def test_records_against_a_rare_opponent_and_a_frequent_one(club):
+    result(club.league, {"Ada": 1, "Rare": 2}, 0, {"Ada": 7, "Rare": 1})
+    for day in range(1, 4):
+        result(club.league, {"Ada": 1, "Often": 2}, day, {"Ada": 10 + day, "Often": 1})
+    catch_up(club.league)
+    for name, circle in ("Rare", 7), ("Often", 13):
+        scope = LeagueStats(club.league).scope(opponent=club.league.players.get(name=name).pk)
+        assert best(scope, "circle").value == circle
 
 
 def test_bare_results_take_no_row_for_each_pair_and_few_bytes(club):

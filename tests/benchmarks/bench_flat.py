@@ -47,6 +47,7 @@ def test_ten_times_the_games_and_players(tmp_path, report):
     folder = Path(os.environ.get("BENCH_KEEP", tmp_path))
     names = [name for name, rule in all_rules().items() if rule.get and name in (ONLY or {name} - {*WHOLE})]
     wanted = [(name, query) for name in names for query in ("", *(FILTERS if name in FILTERED else ()))]
+    wanted += [("api-games", query) for query in ("player={rival}", "status=void") if "api-games" in names]
     with ExitStack() as stack:
         small, large = (stack.enter_context(timer(folder / str(games), games)) for games in (10 * GAMES, 100 * GAMES))
         times, refused = {}, []

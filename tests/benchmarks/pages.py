@@ -21,6 +21,7 @@ from analytics.pipeline.work import catch_up  # noqa: E402
 from games.engine.bots.simulate import simulate  # noqa: E402
 from games.leagues.models import Account, League, Membership  # noqa: E402
 from games.leagues.roles import MEMBER_ROLES, Role  # noqa: E402
+from games.store.log.models import Game  # noqa: E402
 from tests.addresses.walk import World, address, all_rules  # noqa: E402
 from tests.support.cast import Club  # noqa: E402
 
@@ -82,13 +83,18 @@ def timed(world, name, query):
 
 
 def first_and_last(world, name, start):
-    """Follows a list from the cursor `start` to its end."""
+    """Follows a list from the cursor `start` to its end, among games that share one time, as imported records may."""
     client, first = world.club.client("owner"), address(name, all_rules()[name], world)
     url, late = f"{first}?{start}", []
-    while url:
-        late.append(quickest(client, url))
-        found = NEXT.search(read(client, url)[1])
-        url = found and unescape("".join(found.groups("")))
+    with transaction.atomic():
+        earliest = world.league.games.order_by("played_at")
+        tied = earliest[: earliest.count() // 20].values("pk")
+        Game.objects.filter(pk__in=tied).update(played_at=earliest.first().played_at)
+        while url:
+            late.append(quickest(client, url))
+            found = NEXT.search(read(client, url)[1])
+            url = found and unescape("".join(found.groups("")))
+        transaction.set_rollback(True)
     return {"first": quickest(client, first), "last": max(late), "pages": len(late)}
 
 

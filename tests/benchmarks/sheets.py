@@ -9,7 +9,7 @@ GAMES_A_SHEET = 50_000
 
 
 def results_sheet(games, players, seed):
-    """Five years of weekly nights. Dates have no time, and the first twentieth of the games share one."""
+    """Five years of weekly nights. A twentieth of the games are on the first."""
     rng, rows = Random(seed), ["game,date,player,score"]
     for game in range(games):
         day = date(2021, 1, 4) + timedelta(weeks=game * NIGHTS // games if game >= games // 20 else 0)

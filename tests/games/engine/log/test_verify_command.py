@@ -7,6 +7,7 @@ from django.db import connection
 
 from analytics.models import Counted
 from analytics.pipeline.work import catch_up
+from games.common import outbox
 from games.engine.log.entries import Aside
 from games.engine.rules.moves import Forfeit, Slam
 from games.engine.session import EntrySession
@@ -16,6 +17,7 @@ from games.store.log.models import Game
 from games.store.projector.tables import SHAPE
 from games.store.service import rulings, scoring
 from replays.receipts import signing_off
+from slamopolis import verifying
 from slamopolis.cli import main
 from tests.support.forgery import entries_of, resigned
 
@@ -163,3 +165,15 @@ def test_the_key_command_replaces_the_key(settings, tmp_path):
     old = keys.fingerprint()
     listed = CliRunner().invoke(main, ["key", "--replace"]).stdout.split()
     assert listed[:5] == [keys.fingerprint(), "in", "use", old, "replaced"]
+
+
+def test_a_worker_that_takes_a_faulty_game_leaves_it_for_the_command_to_name(club, game, monkeypatch):
+    monkeypatch.setattr(verifying, "GAMES_A_JOB", 1)
+    club.start()
+    game.seats.update(rank=1)
+    jobs = verifying.queue_every_game()
+    while outbox.run_next(jobs):
+        pass
+    assert [each for job in jobs for each, _ in verifying.faulty_games(job)] == [game] and jobs.count() == 1
+    jobs.delete()
+    assert verify("--all").exit_code == 1 and not verifying.verify_games.jobs.exists()
