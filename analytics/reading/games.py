@@ -103,7 +103,10 @@ def best(scope: Scope, record: str, player: str = EVERYONE) -> Best | None:
     if not scope.stats.readable:
         return None
     # Narrowed by `day`, which has no index, so that the database walks down from the best game and stops at a match.
-    whose = Q(player=player) if player else Q(league=scope.stats.league)
+    whose, ladder = Q(player=player) if player else Q(league=scope.stats.league), scope.stats.progress.ladder
+    if scope.opponent and not player and ladder.skill(scope.opponent).games ** 2 < 2 * ladder.games:
+        # Their games are so small a share of the league's that reading them all is the shorter way.
+        whose = Q(game__in=Appearance.objects.filter(player=scope.opponent).values("game"))
     rows = at_tables(Appearance.objects.filter(whose, scope.on_days(), **{f"{record}__gt": 0}), scope)
     if scope.opponent and record != "moves":  # a game's length is not its winner's doing
         rows = rows.exclude(player=scope.opponent)

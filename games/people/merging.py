@@ -1,5 +1,7 @@
 """Merging duplicate players, and undoing it. No game changes: a merged row only points at the person it now is."""
 
+from functools import lru_cache
+from itertools import chain
 from uuid import UUID
 
 from django.db import IntegrityError, transaction
@@ -34,10 +36,16 @@ def why_merge_refused(one: Player, other: Player) -> Rejected | None:
     return None
 
 
+@lru_cache(4)
+def _alike(names: tuple[str, ...]) -> list[tuple[str, str]]:
+    return alike(names, [])
+
+
 def suggestions(league: League) -> list[tuple[Player, Player]]:
     """Those whose names are nearly the same, and whom nothing shows to be two people."""
-    people = {person.name: person for person in people_of(league).order_by("search_name")}
-    pairs = [(people[one], people[other]) for one, other in alike(people, [])]
+    similar = _alike(tuple(people_of(league).order_by("search_name").values_list("name", flat=True)))
+    people = {person.name: person for person in people_of(league).filter(name__in={*chain.from_iterable(similar)})}
+    pairs = [(people[one], people[other]) for one, other in similar if one in people and other in people]
     return [pair for pair in pairs if not why_merge_refused(*pair)]
 
 

@@ -115,7 +115,8 @@ def mark_absent(fixture: Fixture, caller: Caller, player: UUID, absent: bool = T
 
 def candidates(match: Match, most: int = 8) -> list[Game]:
     """The latest games between exactly this fixture's players that no fixture has."""
-    games = match.season.league.games.filter(fixture=None).exclude(status=Status.VOID)
+    # By their seats alone: given the league too, SQLite goes through all of its games.
+    games = Game.objects.filter(fixture=None).exclude(status=Status.VOID)
     for person in (entrant.person for entrant in match.present):
         games = games.filter(pk__in=Seat.objects.filter(player__in=[person, *person.aliases.all()]).values("game"))
     latest = with_seats(games).order_by("-played_at", "-id")[: 5 * most]

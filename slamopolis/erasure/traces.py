@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from functools import lru_cache, partial
 
+from django.db.models import Exists, OuterRef
 from django.urls import reverse
 from msgspec import Struct
 
@@ -50,7 +51,9 @@ def _things(person: Player, names_them: Names) -> Iterator[Mention]:
         for pk, name in things.order_by("name").values_list("pk", "name"):
             if names_them(name):
                 yield Mention(kind, name, reverse(page, args=[league.slug, pk]))
-    for game, name in LaterName.objects.filter(game__league=league).order_by("pk").values_list("game__uuid", "name"):
+    # As a join, it would go through all of the league's games.
+    later = LaterName.objects.filter(Exists(Game.with_staged.filter(pk=OuterRef("game"), league=league)))
+    for game, name in later.order_by("pk").values_list("game__uuid", "name"):
         if names_them(name):
             yield Mention("Kap named later", name, reverse("game-kaps", args=[game]))
 

@@ -18,6 +18,7 @@ from games.access.pages import LeagueRequest, league_page
 from games.access.refusals import refusal_as_message, refusal_on
 from games.leagues.names import MAX_NAME
 from games.leagues.roles import Role
+from games.people.choices import options_of
 from games.people.pages.support import ask_first
 from games.people.players import people_of
 from games.seasons.forms import DayInput
@@ -41,7 +42,7 @@ def share(request: LeagueRequest) -> HttpResponse:
         "seasons": league.seasons.filter(playoff_of=None).order_by("ended", "-starts_on")[:SEASONS_OFFERED],
         "day": days.day_before(league),
         "latest": games.first(),
-        "players": people_of(league).order_by("search_name").values_list("pk", "name"),
+        "players": options_of(people_of(league).order_by("search_name")),
         "usual": league.night_times.filter(day=None).first(),
         "shares": list(shares.listed(league)),
     }

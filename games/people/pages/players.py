@@ -19,6 +19,7 @@ from games.leagues.names import MAX_NAME
 from games.leagues.roles import Role
 from games.leagues.short_names import MAX_SHORT
 from games.people import merging
+from games.people.choices import PlayerSelect
 from games.people.claims import make_claim, unlink_account, withdraw_claim
 from games.people.pages.support import ask_first
 from games.people.players import (
@@ -147,7 +148,9 @@ class MergeForm(forms.Form):
         super().__init__(request.POST or None, initial={"duplicate": request.GET.get("duplicate")})
         people = people_of(request.league).order_by("search_name")
         for name, label in (("duplicate", "The duplicate"), ("into", "The name to keep")):
-            self.fields[name] = forms.ModelChoiceField(people, label=label, empty_label="Choose a player")
+            self.fields[name] = forms.ModelChoiceField(
+                people, label=label, empty_label="Choose a player", widget=PlayerSelect
+            )
 
 
 @league_page(Role.ORGANISER)

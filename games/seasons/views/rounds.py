@@ -22,6 +22,7 @@ from games.engine.rejections import Rejected
 from games.leagues.names import searchable
 from games.leagues.readers import as_member
 from games.leagues.roles import Role
+from games.people.choices import names_of
 from games.people.pages.support import ask_first
 from games.people.players import people_of
 from games.seasons import codes, drawing, playing, playoffs
@@ -250,5 +251,5 @@ def new_result(request: LeagueRequest) -> HttpResponse:
             game = enter_result(request.league, request.caller, form.result)
             messages.success(request, "The result is saved.")
             return redirect("new-result", request.league.slug) if "another" in request.POST else redirect(game)
-    names = people_of(request.league).order_by("search_name").values_list("name", flat=True)
+    names = names_of(people_of(request.league).order_by("search_name"))
     return render(request, "seasons/new_result.html", {"form": form, "names": names})

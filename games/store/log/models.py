@@ -90,6 +90,7 @@ class Game(models.Model):
             models.Index(fields=["league", "played_at", "id"], name="games_by_date"),
             models.Index(fields=["league", "status", "played_at", "id"], name="games_by_status"),
             models.Index(fields=["league"], condition=models.Q(disputed=True), name="disputed_games"),
+            models.Index(fields=["league"], condition=models.Q(ruled_through__isnull=False), name="ruled_games"),
             models.Index(fields=["stored_at"], condition=models.Q(staged=True), name="staged_games"),
             models.Index(fields=["origin", "league"], name="games_by_origin"),
         ]
