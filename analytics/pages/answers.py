@@ -90,7 +90,8 @@ def _best_skill(links: Links, who: str, ranked: Sequence[Skill]) -> Answer:
     if not ranked or (len(ranked) == 1 and ranked[0].edge <= WEAK):
         return Answer(*about, "Too early to tell", "It takes a few games scored move by move.", known=False)
     key = ranked[0].measure.key
-    return Answer(*about, SKILL_WORDS[key][0], _against_league(ranked[0]), ("See the games", links.games(key, who)))
+    words = "This one comes closest to the others'. " * (ranked[0].edge < 0) + _against_league(ranked[0])
+    return Answer(*about, SKILL_WORDS[key][0], words, ("See the games", links.games(key, who)))
 
 
 def _work_on(links: Links, who: str, ranked: Sequence[Skill]) -> Answer:

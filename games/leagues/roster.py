@@ -1,10 +1,13 @@
 """Finding a league's players by name, and making the ones that are new."""
 
+import re
 from collections.abc import Sequence
 
 from games.engine.rejections import Rejected
 from games.leagues.models import League, Player
 from games.leagues.names import MAX_NAME, name_key, tidy
+
+_ID = re.compile("[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}")
 
 
 class BadNames(Rejected):
@@ -46,5 +49,7 @@ class Roster:
         return players[0].person if players else None
 
     def _make(self, name: str, key: str) -> Player:
+        if _ID.fullmatch(key) and self.league.players.filter(pk=key).exists():
+            raise BadNames(f"{key} is a player's id. Give their name here.")
         self.new.append(Player(league=self.league, name=tidy(name), key=key))
         return self.new[-1]

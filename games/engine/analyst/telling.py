@@ -1,5 +1,7 @@
 """A choice as an order to its player. The result is a template for `findings.worded`."""
 
+from collections import Counter
+
 from msgspec import UNSET
 
 from games.engine.analyst.plays import claims_bonus
@@ -50,7 +52,8 @@ def _listed(words: list[str]) -> str:
 
 
 def _kaps(table: Table, kaps: list[str]) -> str:
-    labels = [table.label(kap).replace("{", "{{").replace("}", "}}") for kap in kaps[:MOST_NAMED]]
+    counts = Counter(table.label(kap).replace("{", "{{").replace("}", "}}") for kap in kaps[:MOST_NAMED])
+    labels = [label + f" ×{count}" * (count > 1) for label, count in counts.items()]
     return _listed(labels + [f"{len(kaps) - MOST_NAMED} more"] * (len(kaps) > MOST_NAMED))
 
 

@@ -30,6 +30,12 @@ def test_an_email_address_reaches_organisers_alone(club):
     assert Client().get(f"{API}players/?search=example").json()["results"] == []
 
 
+def test_a_players_id_is_not_taken_for_a_new_name(club):
+    ada = club.start().seats.first().player
+    with pytest.raises(Rejected, match="is a player's id"):
+        Roster(club.league).player(str(ada.pk))
+
+
 def test_the_list_is_sorted_searched_and_paged_whatever_the_case_or_accents(club, django_assert_max_num_queries):
     roster = Roster(club.league)
     roster.table(["zed", "Émile", "bo", *(f"Player {n:02}" for n in range(60))])

@@ -42,7 +42,7 @@ function send(page) {
 /** At the practice table the slam is thrown first, and then entered as a real one would be. */
 export function throwPanel(page, panel, fall) {
   const run = () => page.change({ thrown: true, picks: [...fall] });
-  return { ...panel, help: "", body: [], primary: primary("Throw the Slammer", { note: "simulated", run }) };
+  return { ...panel, help: "", body: [], primary: primary("Slam!", { note: "a simulated throw", run }) };
 }
 
 export const thrownHelp = (fall) =>
