@@ -103,6 +103,8 @@ def test_live_pages_catch_up_after_losing_the_network(club, game, visit):
 
 
 def test_a_full_scoreboard_fits_its_screen(club, visit):
+    club.league.full_names = True
+    club.league.save()
     for number in range(12):
         club.start([f"A rather long name {number} {seat}" for seat in range(4)])
     screen = visit("player", reverse("scoreboard", args=["club"]))
