@@ -49,7 +49,7 @@ class Roster:
         return players[0].person if players else None
 
     def _make(self, name: str, key: str) -> Player:
-        if _ID.fullmatch(key) and self.league.players.filter(pk=key).exists():
-            raise BadNames(f"{key} is a player's id. Give their name here.")
+        if _ID.fullmatch(name) and self.league.players.filter(pk=name).exists():
+            raise BadNames(f"{name} is a player's id. Give their name here.")
         self.new.append(Player(league=self.league, name=tidy(name), key=key))
         return self.new[-1]
