@@ -58,8 +58,8 @@ def test_publishing_a_league_whose_games_are_all_signed_off(club, tmp_path, repo
     with transaction.atomic():
         for record in season(GAMES, "signed"):
             game = club.store(record)
-            for signatory in signing_off.signatories(game):
-                signing_off._sign_off(game, signatory, game.version, Actor("account"), by_link=True)
+            for status in signing_off.seat_statuses(game):
+                signing_off._sign_off(game, status, game.version, Actor("account"), by_link=True)
         write_folder(Export(club.league), tmp_path / "out", lambda share: None)
         transaction.set_rollback(True)
     report(f"{GAMES:,} games with their receipts: {timed_import(club.league, tmp_path / 'out')}")
