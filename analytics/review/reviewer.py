@@ -1,6 +1,7 @@
 """Reviews one game, and packs what it finds. As a program it reads the game's line and writes that, without Django."""
 
 import os
+import signal
 import sys
 import zlib
 from hashlib import sha256
@@ -45,6 +46,7 @@ def _end_with(worker: psutil.Process) -> None:
 
 
 def main() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C reaches it too, but it ends with the worker
     Thread(target=_end_with, args=[psutil.Process(int(sys.argv[1]))], daemon=True).start()
     line = json.decode(sys.stdin.buffer.read(), type=Line)
     if sys.platform == "win32":
