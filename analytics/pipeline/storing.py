@@ -110,7 +110,7 @@ def _store(
 
 
 def _put_appearances(writes: Writes, games: list[int], fresh: list[Appearance]) -> None:
-    """A rebuild seldom changes any, and writing them to all their indexes again would be a fifth of its work."""
+    """A rebuild seldom changes any, and each has many indexes to write again."""
     stored = Appearance.objects.filter(game__in=games).values_list(*APPEARANCE)
     if changed := {row[0] for row in set(stored) ^ set(map(values_of, fresh))}:
         writes.drop_games(Appearance, list(changed))

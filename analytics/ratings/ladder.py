@@ -159,7 +159,7 @@ class Ratings(Mapping[str, Rating]):
 
 
 def _rate(skills: list[Skill], ranks: list[float]) -> None:
-    """`BradleyTerryFull.rate` under every guess, in log odds. The library would be half of rebuilding bare results."""
+    """`BradleyTerryFull.rate` under every guess, in log odds. The library copies each player for each guess."""
     share, seats = _evidence(len(skills)), range(len(skills))
     pairs = [(one, other, 1.0 if ranks[one] < ranks[other] else 0.5) for one, other in combinations(seats, 2)]
     for guess, drift in enumerate(_DRIFTS):

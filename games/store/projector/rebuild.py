@@ -17,7 +17,7 @@ from games.store.projector.tables import SHAPE
 
 Read = tuple[list[Entry], str]  # a whole log, and its last hash
 
-# Through the ORM, these two would be a third of rebuilding a game that has only a result.
+# Plain SQL, since building a query in the ORM costs more than folding a game that has only a result.
 _SEATS = "SELECT position, player_id, rank, circle FROM projector_seat WHERE game_id = %s ORDER BY position"
 _SNAPSHOTS = "SELECT moves, entry, state FROM projector_snapshot WHERE game_id = %s ORDER BY moves"
 
