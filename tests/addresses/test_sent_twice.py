@@ -28,7 +28,10 @@ from tests.addresses.walk import address, all_patterns, all_rules
 
 RULES = all_rules()
 # These give the browser a session, which an answer sent again would not. None can do its work a second time.
-SIGNS_IN = {"sign-in", "sign-out", "first-account", "reset-password", "change-password", "invitation", "table-code"}
+SIGNS_IN = {
+    *("sign-in", "sign-out", "first-account", "reset-password", "change-password"),
+    *("invitation", "table-code", "tonight-link"),
+}
 STORES_NOTHING = {"practice-session"}
 NEW_GAME = {"format": "slamopolis/1", "tube_size": 30, "moves": []}
 NEW_GAME["players"] = [{"id": "p1", "name": "Ada"}, {"id": "p2", "name": "Bo"}]

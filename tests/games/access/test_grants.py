@@ -34,7 +34,10 @@ def test_every_kind_ends_with_the_token_that_it_came_from(club, end):
     phone, other_phone = Client(), Client()
     sign_off = reverse("api-sign-off-links", args=[ended.uuid])
     other_phone.get(make(api, f"/api/v1/games/{ended.uuid}/links/")["url"])
+    make(api, reverse("api-night", args=["club"]))
     urls = [
+        make(api, reverse("api-night-phones", args=["club"]))["url"],
+        make(api, f"{API}shares/", kind="standings", key=str(season.pk))["url"],
         make(api, f"/api/v1/games/{game.uuid}/links/")["url"],
         make(api, f"{API}watch-links/")["url"],
         make(api, f"{API}invitations/", role="referee")["link"],
@@ -43,7 +46,7 @@ def test_every_kind_ends_with_the_token_that_it_came_from(club, end):
         make(api, f"{API}passes/")[0]["url"],
         make(api, f"{API}seasons/{season.pk}/rounds/1/codes/")[0]["url"],
     ]
-    assert [phone.get(url).status_code for url in urls] == [302, 302, 200, 200, 200, 302, 200]
+    assert [phone.get(url).status_code for url in urls] == [200, 200, 302, 302, 200, 200, 200, 302, 200]
     table = phone.post(urls[-1]).url
     assert phone.get(table).status_code == 200
 
@@ -53,7 +56,7 @@ def test_every_kind_ends_with_the_token_that_it_came_from(club, end):
         organiser.patch(issuer, {"role": "referee"}, JSON)
     else:
         organiser.delete(issuer if end == "issuer removed" else f"{API}tokens/{token.pk}/")
-    assert [Client().get(url).status_code for url in urls] == [404] * 7
+    assert [Client().get(url).status_code for url in urls] == [404] * 9
     assert (record(phone, game).status_code, phone.get(table).status_code, api.get(API).status_code) == (401, 302, 401)
     assert set(Grant.objects.values_list("scope", flat=True)) == set(Scope) and not Grant.objects.working()
 

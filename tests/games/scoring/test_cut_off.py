@@ -166,7 +166,7 @@ def test_the_clock_runs_on_the_phone_and_an_upgrade_loses_nothing(club, keeper, 
 def test_a_phone_whose_link_is_revoked_saves_its_game_as_a_record(club, live_server, new_page):
     game = club.start()
     link, path = links.issue(game.league, game, club.caller("organiser"))
-    page = new_page(live_server.url, phone=True, **PLAIN_HTTP)
+    page = new_page(live_server.url, phone=True, service_workers="block")
     broken_off = []
     page.context.route("**/*.wasm", lambda route: broken_off.append(route.abort()), times=1)
     page.goto(path)
