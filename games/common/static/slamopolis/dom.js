@@ -26,17 +26,16 @@ export const count = (number, noun) => `${number} ${noun}${number === 1 ? "" : "
 const HANDLERS = ["onclick", "oninput", "onchange", "onkeydown"];
 const ENTERED = { INPUT: ["value", "checked"], SELECT: ["selectedIndex"] };
 
-const identity = (node) =>
-  node.nodeType === Node.TEXT_NODE
-    ? ""
-    : `${node.nodeName} ${node.getAttribute("data-key") ?? node.getAttribute("data-id") ?? node.className.split(" ", 1)}`;
+const isElement = (node) => node.nodeType === Node.ELEMENT_NODE;
+const nameOf = (element) => element.getAttribute("data-key") ?? element.getAttribute("data-id") ?? element.getAttribute("class")?.split(" ", 1);
+const identity = (node) => (isElement(node) ? `${node.nodeName} ${nameOf(node)}` : node.nodeName);
 
 /**
  * Makes `old` like `fresh`, keeping each descendant that has the same tag and `data-key`, `data-id` or first class.
  * Styling and laying out new elements costs far more than making them. Handlers must be set as `onclick` and its like.
  */
 export function patch(old, fresh) {
-  if (old.nodeType === Node.TEXT_NODE) {
+  if (!isElement(old)) {
     if (old.data !== fresh.data) old.data = fresh.data;
     return old;
   }
