@@ -22,6 +22,8 @@ SLOW_FILES = re.compile(
     r"|/test_(any_\w+|behind_a_proxy|changing_the_rules|demo|drilldown|formats|migration|schema|schemathesis)\.py"
     r"|/test_(links|live|plain_http|watch_links)\.py"
     r"|/test_(drop_outs|misreads|moving_in_parts|my_night|nights|ruling_forms|sheet_forms|whole_league)\.py"
+    r"|/test_(append_only|caching|habits|inbox|layouts|pairing|phones|pipeline|player|playoffs|reports|review)\.py"
+    r"|/test_(shares|syncing|two_organisers)\.py|/review/test_reading\.py"
 )
 
 settings.register_profile(

@@ -4,6 +4,7 @@ import sqlite3
 from contextlib import closing
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
+from zipfile import ZipFile
 
 import pytest
 from django.db import connection
@@ -81,7 +82,9 @@ def test_one_that_does_not_open_is_not_kept_and_costs_no_older_one(owner, monkey
 
     def write_badly(*arguments):
         content = bytearray((file := write(*arguments)).read_bytes())
-        content[len(content) // 2] ^= 1
+        with ZipFile(file) as written:
+            start = written.getinfo(archive.DATABASE).header_offset + 200
+        content[start : start + 200] = bytes(200)  # one flipped bit may unpack to the same bytes
         file.write_bytes(content)
         return file
 
