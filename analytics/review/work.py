@@ -34,10 +34,6 @@ LEASE = 30
 REVIEWABLE = Q(status=Status.FINISHED, moves__gt=0)
 
 
-def is_reviewable(game: Game) -> bool:
-    return game.status == Status.FINISHED and game.moves > 0
-
-
 def current_reviews() -> QuerySet[StoredReview]:
     return StoredReview.objects.filter(method=METHOD, version=F("game__version"), game__status=Status.FINISHED)
 
