@@ -5,7 +5,7 @@ COPY . /src
 RUN pip wheel --no-cache-dir --no-deps --wheel-dir /dist /src
 
 FROM python:3.11-slim-bookworm
-# pg_dump saves the database before an upgrade. Its version must not be older than the server's in compose.yaml.
+# pg_dump makes the backups. Its version must not be older than the server's in compose.yaml.
 RUN apt-get update && apt-get install -y --no-install-recommends postgresql-client-15 \
     libfribidi0 fonts-noto-cjk fonts-noto-core && rm -rf /var/lib/apt/lists/*
 COPY requirements.txt /src/

@@ -34,7 +34,7 @@ SUBCOMMANDS = {
     "simulate": Subcommand("simulate", "Write simulated game records.", django=False),
     "fit-chances": Subcommand("fit_chances", "Fit the model of winning chances again.", django=False),
     "fetch-engine": Subcommand("fetch_engine", "Fetch what phones need to score with no connection.", django=False),
-    "backup": Subcommand("backup", "Save the embedded installation to one file."),
+    "backup": Subcommand("backup", "Save the installation to one file."),
     "restore": Subcommand("restore", "Unpack a backup into an empty data folder.", django=False),
     "copy-sqlite": Subcommand("copy_sqlite", "Move the embedded installation to PostgreSQL."),
 }

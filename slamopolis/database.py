@@ -1,7 +1,5 @@
 """Gets the database ready for a command."""
 
-import os
-import subprocess
 from datetime import UTC, datetime
 from pathlib import Path
 
@@ -15,7 +13,8 @@ from django.db.migrations.executor import MigrationExecutor
 
 from games.leagues.models import League
 from games.store.log import triggers
-from slamopolis.backups import archive, rolling
+from slamopolis.backups import rolling
+from slamopolis.backups.postgresql import ProgramFailed
 from slamopolis.commands.support import BadInput
 
 
@@ -54,23 +53,11 @@ def league_named(slug: str) -> League:
 
 
 def _back_up() -> Path:
-    folder = rolling.folder()
-    folder.mkdir(mode=0o700, exist_ok=True)
-    stem = folder / f"{rolling.BEFORE_UPGRADE}{datetime.now(UTC):{rolling.STAMP}}"
-    if connection.vendor == "sqlite":
-        return archive.write(settings.DATA_DIR, Path(connection.settings_dict["NAME"]), stem.with_suffix(".zip"))
-    return _dump(stem.with_suffix(".dump"))
-
-
-def _dump(file: Path) -> Path:
-    # Django's arguments for psql, which pg_dump shares.
-    (_, *target), secrets = connection.client.settings_to_cmd_args_env(connection.settings_dict, [])
-    command = ["pg_dump", "--format=custom", f"--file={file}", *target]
+    rolling.folder().mkdir(mode=0o700, exist_ok=True)
     try:
-        subprocess.run(command, env=os.environ | (secrets or {}), check=True)
-    except (OSError, subprocess.CalledProcessError) as error:
+        return rolling.write(rolling.folder() / f"{rolling.BEFORE_UPGRADE}{datetime.now(UTC):{rolling.STAMP}}.zip")
+    except ProgramFailed as error:
         raise BadInput(
-            f"The database needs upgrading, but pg_dump could not back it up first ({error}). Install it, or make "
+            f"The database needs upgrading, but could not be backed up first: {error}. Put that right, or make "
             "your own backup and run: django-admin migrate --settings slamopolis.settings"
         ) from None
-    return file

@@ -12,7 +12,7 @@ from django.template.loader import render_to_string
 from django.urls import reverse
 from django.utils import timezone
 
-from games.common import outbox, steady
+from games.common import outbox, restored, steady
 from games.common.models import Job
 from games.engine.rejections import Rejected
 from games.leagues.models import Account
@@ -52,9 +52,10 @@ def ask_by_mail(email: str, source: str | None) -> None:
 
 @outbox.kind("Mailing password links", outbox.Priority.HIGH, lease=120)
 def send_reset_mail(job: Job) -> None:
-    """After an hour nobody is waiting for it any more."""
-    waiting = ResetRequest.objects.filter(pk=job.key).exclude(email="")
-    if (request := waiting.first()) and steady.now() - job.since < WINDOW.total_seconds():
+    """After an hour nobody is waiting for it any more. One that came in a backup was the other site's to send."""
+    waiting, restored_at = ResetRequest.objects.filter(pk=job.key).exclude(email=""), restored.at()
+    ours = waiting.filter(asked_at__gt=restored_at) if restored_at else waiting
+    if (request := ours.first()) and steady.now() - job.since < WINDOW.total_seconds():
         if not settings.SENDS_MAIL:
             raise ImproperlyConfigured("The worker has no EMAIL_URL.")
         try:

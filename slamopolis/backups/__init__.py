@@ -1,1 +1,1 @@
-"""Backups of the embedded installation: the file, the rolling set that `serve` keeps, and the owner's page."""
+"""Backups of an installation: the file, the rolling set that `serve` keeps, and the owner's page."""

@@ -17,6 +17,7 @@ from django.utils import timezone
 from games.common import outbox
 from games.common.models import Job
 from slamopolis.backups import archive
+from slamopolis.backups.postgresql import PostgreSQL
 from slamopolis.datafolder import BACKUPS
 
 EVERY = timedelta(minutes=15)
@@ -27,6 +28,11 @@ LATEST, PERIODS = 3, {"%Y-%j %H": 6, "%Y-%j": 7, "%G-%V": 8}
 LEAVE_FREE = 200 * 2**20  # for the games that are being recorded
 AUTOMATIC, BEFORE_UPGRADE, STAMP = "automatic-", "before-upgrade-", "%Y%m%d-%H%M%S"
 ROLLING, NOW = "rolling", "now"  # the job's keys
+
+_DATABASE_SIZE = {
+    "sqlite": "SELECT page_count * page_size FROM pragma_page_count(), pragma_page_size()",
+    "postgresql": "SELECT pg_database_size(current_database())",
+}
 
 
 class NoRoom(Exception):
@@ -48,7 +54,14 @@ def folder() -> Path:
 
 
 def is_on() -> bool:
-    return connection.vendor == "sqlite" and settings.BACKUP_SHARE > 0
+    return bool(settings.BACKUP_SHARE > 0)
+
+
+def write(target: Path) -> Path:
+    """A backup of this installation as it stands."""
+    database = connection.settings_dict
+    source = Path(database["NAME"]) if connection.vendor == "sqlite" else PostgreSQL(database)
+    return archive.write(settings.DATA_DIR, source, target)
 
 
 def allowance() -> int:
@@ -80,24 +93,25 @@ def start() -> None:
 def keep_backups(job: Job) -> float | None:
     if not is_on():
         return None
-    if job.key == ROLLING and (last := latest()) and (wait := last.made_at + EVERY - timezone.now()) > timedelta():
+    last = latest()
+    if job.key == ROLLING and last and (wait := last.made_at + EVERY - timezone.now()) > timedelta():
         return wait.total_seconds()
     began = time.monotonic()
-    make()
+    with _only_maker():
+        if job.key == NOW or latest() == last:  # or another worker has made it while this one waited
+            _make()
     return max(EVERY.total_seconds(), REST * (time.monotonic() - began)) if job.key == ROLLING else None
 
 
-def make() -> None:
+def _make() -> None:
     """No backup is deleted until the new one has been unpacked and checked."""
-    with _only_maker():
-        database = Path(connection.settings_dict["NAME"])
-        _require_room(archive.unpacked_size(settings.DATA_DIR, database))
-        made_at, draft = timezone.now(), folder() / "tmp-unchecked"
-        draft.mkdir(mode=0o700)
-        archive.check(written := archive.write(settings.DATA_DIR, database, draft / "backup.zip"))
-        written.replace(folder() / f"{AUTOMATIC}{made_at:{STAMP}}.zip")
-        automatic = [backup for backup in listed() if backup.is_automatic]
-        _delete(set(automatic) - set(worth_keeping(automatic, allowance())))
+    _require_room()
+    made_at, draft = timezone.now(), folder() / "tmp-unchecked"
+    draft.mkdir(mode=0o700)
+    archive.check(written := write(draft / "backup.zip"))
+    written.replace(folder() / f"{AUTOMATIC}{made_at:{STAMP}}.zip")
+    automatic = [backup for backup in listed() if backup.is_automatic]
+    _delete(set(automatic) - set(worth_keeping(automatic, allowance())))
 
 
 def worth_keeping(backups: list[Backup], room: int) -> list[Backup]:
@@ -141,7 +155,10 @@ def _only_maker() -> Iterator[None]:
             shutil.rmtree(folder() / "tmp-unchecked", ignore_errors=True)
 
 
-def _require_room(size: int) -> None:
+def _require_room() -> None:
+    with connection.cursor() as cursor:
+        cursor.execute(_DATABASE_SIZE[connection.vendor])
+        size = cursor.fetchone()[0] + archive.size_of_files(settings.DATA_DIR)
     if size > allowance():
         share = f"{settings.BACKUP_SHARE:g}% of the disk"
         raise NoRoom(f"The site's {filesizeformat(size)} is more than backups may use, which is {share}.")

@@ -20,7 +20,7 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
 
-from games.common import outbox, steady
+from games.common import outbox, restored, steady
 from games.common.models import Job
 from games.leagues.models import League, is_email
 from games.people import passes
@@ -92,7 +92,8 @@ def _recipients(league: League) -> dict[str, tuple[str, list[Reader]]]:
 
 
 def _open_league(pk: str) -> League | None:
-    return League.objects.filter(pk=pk, archived=False).first() if settings.SENDS_MAIL else None
+    may_send = settings.SENDS_MAIL and not restored.at()
+    return League.objects.filter(pk=pk, archived=False).first() if may_send else None
 
 
 def _must_wait(league: League, job: Job) -> bool:

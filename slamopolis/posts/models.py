@@ -5,6 +5,7 @@ from cryptography.fernet import Fernet, InvalidToken
 from django.db import models
 from django.utils.crypto import salted_hmac
 
+from games.common import restored
 from games.leagues.models import League
 
 MAX_LABEL = 60
@@ -38,6 +39,10 @@ class Destination(models.Model):
 
     class Meta:
         ordering = ["label"]
+
+    @property
+    def paused(self) -> bool:
+        return bool(restored.at())
 
     def seal(self, url: str) -> None:
         self.sealed_url = _cipher().encrypt(url.encode()).decode()

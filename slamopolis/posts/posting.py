@@ -55,6 +55,14 @@ def send_test(destination: Destination) -> None:
     post_news.enqueue([destination.pk])
 
 
+def start_from_now() -> None:
+    """After a restore. The site that the backup came from has most likely posted what was waiting."""
+    for destination in Destination.objects.select_related("league"):
+        last = reading.latest(destination.league)
+        Destination.objects.filter(pk=destination.pk).update(place=last.place if last else 0, recap_due=None)
+        post_news.enqueue([destination.pk], delay=GATHER_FOR)
+
+
 @receiver(feed_grew)
 def follow_feed(league: League, **_: Any) -> None:
     if destinations := list(league.destinations.values_list("pk", flat=True)):
@@ -65,7 +73,7 @@ def follow_feed(league: League, **_: Any) -> None:
 def post_news(job: Job) -> float | None:
     """It stays until there is nothing left to post, so a post that a killed worker had started is sent again."""
     destination = Destination.objects.select_related("league").filter(pk=job.key, league__archived=False).first()
-    if not destination:
+    if not destination or destination.paused:
         return None
     if (wait := destination.next_post - steady.now()) > 0:
         return wait

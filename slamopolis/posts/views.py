@@ -14,6 +14,7 @@ from django.views.decorators.http import require_POST, require_safe
 from games.access.network import asks_for_password
 from games.access.pages import LeagueRequest, league_page
 from games.access.refusals import refusal_on
+from games.common import restored
 from games.common.idempotency.requests import once_per_form
 from games.leagues.models import League
 from games.leagues.roles import Role
@@ -50,7 +51,7 @@ class DestinationForm(forms.Form):
 def destinations(request: HttpRequest) -> HttpResponse:
     require_owner(request)
     found = Destination.objects.select_related("league").order_by("league__name", "label")
-    return render(request, "posts/destinations.html", {"destinations": found})
+    return render(request, "posts/destinations.html", {"destinations": found, "restored": restored.at()})
 
 
 @never_cache
@@ -62,8 +63,8 @@ def new_destination(request: HttpRequest) -> HttpResponse:
     form = DestinationForm(request.POST if request.method == "POST" else None)
     if form.is_valid():
         with refusal_on(form):
-            posting.add(**form.cleaned_data)
-            messages.success(request, "It is added, and a test post is on its way.")
+            paused = posting.add(**form.cleaned_data).paused
+            messages.success(request, "It is added." if paused else "It is added, and a test post is on its way.")
             return redirect("destinations")
     return render(request, "posts/new_destination.html", {"form": form})
 

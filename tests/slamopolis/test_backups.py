@@ -1,9 +1,11 @@
 """The backups that `serve` keeps by itself."""
 
 import sqlite3
-from contextlib import closing
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, closing
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
+from threading import Barrier
 from zipfile import ZipFile
 
 import pytest
@@ -13,9 +15,10 @@ from django.utils import timezone
 from hypothesis import given
 from hypothesis import strategies as st
 
-from games.common import outbox
+from games.common import outbox, steady
+from games.common.models import Job
 from games.leagues.models import Account
-from slamopolis.backups import archive, rolling
+from slamopolis.backups import archive, postgresql, rolling
 from slamopolis.backups.rolling import Backup, keep_backups
 from slamopolis.datafolder import DATABASE
 from slamopolis.erasure.erasing import erase
@@ -23,8 +26,6 @@ from slamopolis.erasure.erasing import erase
 
 @pytest.fixture
 def owner(transactional_db, club, settings, tmp_path):
-    if connection.vendor != "sqlite":
-        pytest.skip("PostgreSQL is backed up by its own tools")
     settings.DATA_DIR = tmp_path
     club.accounts["owner"] = Account.objects.create_superuser("owner")
     return club.client("owner")
@@ -42,6 +43,16 @@ def age(hours):
 
 
 def names_in(backup, folder):
+    """Restores it, on PostgreSQL into a database of its own."""
+    if connection.vendor == "postgresql":
+        copy = connection.copy()
+        copy.settings_dict["NAME"] += "_restored"
+        with connection.cursor() as cursor, ExitStack() as later:
+            cursor.execute(f"CREATE DATABASE {copy.settings_dict['NAME']}")
+            later.callback(cursor.execute, f"DROP DATABASE {copy.settings_dict['NAME']}")
+            later.callback(copy.close)
+            archive.restore(backup, folder, postgresql.PostgreSQL(copy.settings_dict))
+            return {name for (name,) in copy.cursor().execute("SELECT name FROM leagues_player")}
     archive.restore(backup, folder)
     with closing(sqlite3.connect(folder / DATABASE)) as database:
         return {name for (name,) in database.execute("SELECT name FROM leagues_player")}
@@ -74,6 +85,49 @@ def test_one_job_goes_on_making_them_however_often_the_site_starts(owner):
     assert {path.name[:10] for path in rolling.folder().iterdir()} == {"automatic-"}
 
 
+def test_workers_that_start_together_make_one_between_them(owner, monkeypatch):
+    together, only_maker, write, written = Barrier(3), rolling._only_maker, archive.write, []
+    monkeypatch.setattr(rolling, "_only_maker", lambda: (together.wait(30), only_maker())[1])
+    monkeypatch.setattr(archive, "write", lambda *arguments: written.append(1) or write(*arguments))
+
+    def worker(_):
+        with closing(connection):
+            return keep_backups.run([Job(key=rolling.ROLLING)])
+
+    with ThreadPoolExecutor(3) as workers:
+        assert min(workers.map(worker, range(3))) >= rolling.EVERY.total_seconds()
+    assert (len(written), len(rolling.listed())) == (1, 1)
+
+
+def test_the_owner_is_told_when_no_worker_makes_them(owner):
+    rolling.start()
+    assert "failing" not in owner.get("/").text
+    keep_backups.jobs.update(since=steady.now() - 700, due=steady.now() - 700)
+    assert "Backups are failing" in owner.get("/").text and "No worker" in owner.get(reverse("backups")).text
+    keep_backups.jobs.update(leased_until=steady.now() + 100)
+    assert "failing" not in owner.get("/").text
+
+
+@pytest.mark.skipif(connection.vendor != "postgresql", reason="only PostgreSQL needs other programs")
+def test_the_owner_is_told_when_postgresql_cannot_be_saved(owner, monkeypatch, tmp_path):
+    def fails_with(words):
+        with pytest.raises(postgresql.ProgramFailed):
+            work()
+        return words in owner.get(reverse("backups")).text and not list(rolling.folder().iterdir())
+
+    rolling.start()
+    with monkeypatch.context() as broken:
+        broken.setenv("PATH", str(tmp_path))
+        assert fails_with("pg_dump is missing. Install")
+    dump = postgresql.PostgreSQL.dump
+    with monkeypatch.context() as broken:
+        cut_short = lambda self, file: (dump(self, file), file.write_bytes(file.read_bytes()[:-200]))  # noqa: E731
+        broken.setattr(postgresql.PostgreSQL, "dump", cut_short)
+        assert fails_with("pg_restore: error")
+    work()
+    assert rolling.latest() and "failing" not in owner.get("/").text
+
+
 def test_one_that_does_not_open_is_not_kept_and_costs_no_older_one(owner, monkeypatch):
     rolling.start()
     work()
@@ -83,7 +137,7 @@ def test_one_that_does_not_open_is_not_kept_and_costs_no_older_one(owner, monkey
     def write_badly(*arguments):
         content = bytearray((file := write(*arguments)).read_bytes())
         with ZipFile(file) as written:
-            start = written.getinfo(archive.DATABASE).header_offset + 200
+            start = written.infolist()[0].header_offset + 200
         content[start : start + 200] = bytes(200)  # one flipped bit may unpack to the same bytes
         file.write_bytes(content)
         return file
@@ -109,7 +163,7 @@ def test_they_never_take_more_than_their_share_or_fill_the_disk(owner, settings,
 
 def test_an_erased_name_leaves_with_the_older_backups(owner, club, tmp_path):
     club.start()
-    rolling.make()
+    keep_backups.run([Job(key=rolling.NOW)])
     age(1)
     (rolling.folder() / "before-upgrade-20200101-120000.zip").write_bytes(b"PK")
     erase(club.league, club.league.players.get(name="Ada").pk)

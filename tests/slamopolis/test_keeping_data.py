@@ -6,8 +6,10 @@ import subprocess
 import sys
 from zipfile import ZipFile
 
+import psycopg
 import pytest
 
+from games.common import restored
 from tests.faults.scorekeepers import Scorekeepers
 from tests.support.installation import Installation, eventually
 from tests.support.programs import free_port
@@ -49,6 +51,7 @@ def test_a_backup_made_during_play_restores_elsewhere_and_signs_with_the_same_ke
     elsewhere.run("restore", backup)
     elsewhere.run("verify", "--all")
     assert signer(elsewhere, "after") == fingerprint
+    assert (elsewhere.data / restored.FILE).exists() and not (league.data / restored.FILE).exists()
     assert (elsewhere.data / "uploads" / "photo.jpg").read_bytes() == b"a photo"
     logs = {path.name: path.read_text() for path in (elsewhere.folder / "after" / "logs").iterdir()}
     for game, version, _ in before:
@@ -83,7 +86,7 @@ def test_serve_backs_up_before_it_migrates(league):
     league.run("verify", "--all")
 
 
-def test_an_installation_moves_to_postgresql(league, postgresql):
+def test_an_installation_moves_to_postgresql_where_what_serve_keeps_restores(league, postgresql, tmp_path):
     before, fingerprint = figures(league), signer(league, "before")
     league.env["DATABASE_URL"] = postgresql.url
     league.run("copy-sqlite")
@@ -95,5 +98,21 @@ def test_an_installation_moves_to_postgresql(league, postgresql):
     league.run("simulate", "--games", 1, "--seed", 2, "--out", "more")
     league.run("import", "club", *(league.folder / "more").iterdir())
     assert figures(league) != before
-    [dump] = (league.data / "backups").iterdir()
-    assert dump.read_bytes().startswith(b"PGDMP")
+    [before_upgrade] = (league.data / "backups").iterdir()
+    with ZipFile(before_upgrade) as archive:
+        assert archive.read("postgresql.dump").startswith(b"PGDMP")
+
+    league.serve()
+    [kept] = eventually(lambda: list((league.data / "backups").glob("automatic-*.zip")))
+    league.stop()
+    elsewhere = Installation(tmp_path / "elsewhere")
+    assert "Set DATABASE_URL" in elsewhere.run("restore", kept, status=2).stderr
+    elsewhere.env["DATABASE_URL"] = postgresql.url
+    assert "holds an installation" in elsewhere.run("restore", kept, status=2).stderr
+    with psycopg.connect(postgresql.url, autocommit=True) as server:
+        server.execute("CREATE ROLE club LOGIN")
+        server.execute("CREATE DATABASE again OWNER club")
+    elsewhere.env["DATABASE_URL"] = f"postgres://club@127.0.0.1:{postgresql.port}/again?prepare_threshold=9"
+    assert "paused" in elsewhere.run("restore", kept).stderr
+    elsewhere.run("verify", "--all")
+    assert (figures(elsewhere), signer(elsewhere, "again")) == (figures(league), fingerprint)

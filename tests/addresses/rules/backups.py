@@ -13,5 +13,6 @@ RULES = {
     "backups": Rule(get="owner", post="owner"),
     "backup": Rule(get="owner", arguments=a_backup, page=False),
     "delete-older-backups": Rule(get="owner", post="owner", arguments=a_backup),
+    "resume-sending": Rule(get="owner", post="owner"),
     "lan-address": Rule(get="visitor", page=False),
 }

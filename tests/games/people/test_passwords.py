@@ -5,10 +5,12 @@ from urllib.parse import urlsplit
 
 import pytest
 from axes.models import AccessAttempt
+from django.db.models import F
 from django.test import Client
 from django.utils import timezone
 from playwright.sync_api import expect
 
+from games.common import restored
 from games.leagues.models import Account
 from games.people import resets, throttling
 from games.people.invitations import invite
@@ -158,6 +160,15 @@ def test_mail_waits_an_hour_for_a_server_that_is_away(mailing, smtp, monkeypatch
     skip_ahead(monkeypatch, minutes * 60)
     run_jobs(resets.send_reset_mail)
     assert (len(smtp.inbox), ResetRequest.objects.get().email) == (mails, "")
+
+
+def test_a_restored_backup_mails_only_the_links_that_are_asked_of_it(mailing, smtp, settings, tmp_path):
+    resets.ask_by_mail("p@example.org", None)
+    ResetRequest.objects.update(asked_at=F("asked_at") - timedelta(seconds=5))
+    settings.DATA_DIR = tmp_path
+    (tmp_path / restored.FILE).touch()
+    ask("p@example.org")
+    assert len(smtp.inbox) == 1 and not ResetRequest.objects.exclude(email="")
 
 
 def test_a_locked_out_owner_gets_in_by_mail_and_by_command(installation, smtp, new_page):

@@ -8,7 +8,7 @@ import pytest
 from django.test import Client
 from django.utils import timezone
 
-from games.common import outbox, steady
+from games.common import outbox, restored, steady
 from games.common.models import Job
 from games.leagues.models import Account, League, Membership
 from games.nights import running
@@ -82,6 +82,20 @@ def test_a_night_without_the_tonight_page_waits_for_its_games_too(club, organise
     wait(100)
     assert smtp.inbox == []
     wait(30)
+    assert subjects(smtp) == [("ada", "1 thing needs you")]
+
+
+def test_a_restored_backup_mails_nobody_until_its_owner_says_so(club, organiser, wait, smtp, settings, tmp_path):
+    play(organiser)
+    wait(40, [mail.gather_mail])
+    assert mail.mail_inbox.jobs
+    settings.DATA_DIR = tmp_path
+    (tmp_path / restored.FILE).touch()
+    wait(600)
+    assert smtp.inbox == []
+    club.accounts["owner"] = Account.objects.create_superuser("owner")
+    club.client("owner").post("/restored/")
+    wait(40)
     assert subjects(smtp) == [("ada", "1 thing needs you")]
 
 

@@ -8,7 +8,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 from django.utils import timezone
 
-from games.common import outbox, steady
+from games.common import outbox, restored, steady
 from games.common.models import Job
 from games.engine.rules.moves import Concede
 from games.leagues.models import Account, League
@@ -126,6 +126,25 @@ def test_the_owner_adds_one_and_its_address_is_never_shown_again(wait, club, own
     owner.post(f"/destinations/{Destination.objects.get().pk}/remove/")
     play(club), wait(), wait()
     assert len(hook.posts) == 1 and not posting.post_news.jobs
+
+
+def test_a_restored_backup_posts_nothing_until_its_owner_says_that_it_is_the_real_site(
+    club, chat, owner, settings, tmp_path
+):
+    play(club)
+    settings.DATA_DIR = tmp_path
+    (tmp_path / restored.FILE).touch()
+    assert chat() == [] and "are paused" in owner.get("/").text
+    assert "Paused" in club.client("organiser").get("/leagues/club/manage/posts/").text
+    assert club.client("organiser").post("/restored/").status_code == 403
+    play(club, Cy=3, Di=4)
+    assert chat() == []
+    assert "are paused" not in owner.post("/restored/", follow=True).text
+    assert chat() == []
+    play(club, Ed=2, Flo=1)
+    assert chat(0) == []
+    owner.post("/restored/")
+    assert chat() == ["Result: Ed 2, Flo 1"]
 
 
 def test_results_are_gathered_with_a_visitors_names_and_follow_rulings(club, chat):
