@@ -10,6 +10,7 @@ from itertools import count
 from typing import Any
 from uuid import uuid4
 
+from django.db.models import Q
 from django.dispatch import receiver
 from django.http import Http404
 
@@ -17,9 +18,10 @@ from games.engine.rejections import Rejected
 from games.leagues.models import League, Player
 from games.leagues.roles import Role
 from games.nights.models import Night, TableTime
+from games.people.players import rows_of
 from games.seasons import calling
 from games.seasons.changing import changing, season_changed
-from games.seasons.models import Fixture, Season
+from games.seasons.models import Fixture, FixtureSeat, Season
 from games.seasons.schedule import Match, State
 from games.store.service.callers import Caller
 from games.venue import clocks
@@ -70,8 +72,9 @@ def to_finish(match: Match) -> bool:
     return match.state in (State.READY, State.PLAYING)
 
 
-def tables(night: Night) -> list[Table]:
-    called, places = calling.called(night.season), count(1)
+def tables(night: Night, *only: Q) -> list[Table]:
+    """Places in the queue are counted among those that are read."""
+    called, places = calling.called(night.season, *only), count(1)
     times = night.times.in_bulk()
     own_clocks = Clock.objects.in_bulk([match.game.pk for match in called if match.game and to_finish(match)])
     found, elapsed = [Table(match) for match in called], night.elapsed
@@ -88,8 +91,14 @@ def tables(night: Night) -> list[Table]:
 
 
 def table_of(night: Night, player: Player) -> Table | None:
-    """Their latest fixture tonight, in any state."""
-    return next((each for each in reversed(tables(night)) if player.person.pk in each.match.people), None)
+    """Their latest fixture tonight, in any state. Every phone asks at a new round, so the whole hall is not read."""
+
+    def among(fixtures: Q) -> Table | None:
+        return next((each for each in reversed(tables(night, fixtures)) if player.person.pk in each.match.people), None)
+
+    own = Q(pk__in=FixtureSeat.objects.filter(entrant__player__in=rows_of(player.person)).values("fixture"))
+    table = among(own)
+    return among(own | Q(called_to=None)) if table and table.place_in_queue else table
 
 
 def round_clock(night: Night) -> ClockFace | None:

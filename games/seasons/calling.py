@@ -8,6 +8,8 @@ from collections.abc import Collection, Sequence
 from itertools import count, filterfalse
 from uuid import UUID
 
+from django.db.models import Q
+
 from games.engine.rejections import Rejected
 from games.seasons import drawing
 from games.seasons.changing import changing
@@ -20,9 +22,9 @@ _AWAY = (Presence.AWAY, Presence.LEFT_LAST)
 _LATE = (Presence.LATE, Presence.JOINED)
 
 
-def called(season: Season) -> list[Match]:
+def called(season: Season, *only: Q) -> list[Match]:
     """The called round's fixtures or, on a casual night, all of them."""
-    return matches(season, Fixture.objects.filter(round__season=season, round__called=True))
+    return matches(season, Fixture.objects.filter(*only, round__season=season, round__called=True))
 
 
 def call(season: Season, caller: Caller, number: int, here: Collection[UUID], reported: Collection[UUID] = ()) -> None:

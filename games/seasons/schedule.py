@@ -303,7 +303,8 @@ def find_fixture(league: League, fixture: UUID) -> Fixture:
 def _read(season: Season, fixtures: QuerySet[Fixture]) -> list[Match]:
     rows = list(fixtures.select_related("game").order_by("round__number", "table"))
     seated, finishes = list(FixtureSeat.objects.filter(fixture__in=fixtures, vacated=False)), _finishes(fixtures)
-    entrants = {entrant.pk: entrant for entrant in entrants_of(season)}
+    named = {seat.entrant_id for seat in seated} | {fixture.displaced_id for fixture in rows if fixture.displaced_id}
+    entrants = season.entrants.select_related("player__merged_into").in_bulk(named)
     seats = defaultdict(list)
     for seat in seated:
         # Another request may have removed an entrant between these queries.

@@ -10,7 +10,7 @@ from games.seasons.counting import Count, count_of, games_of, results_of
 from games.seasons.models import Season
 from games.seasons.pairing.knockout import stage_name
 from games.seasons.ranking import MEASURES, Gap, Place, Tally
-from games.seasons.schedule import PERSON, entrants_of, still_in
+from games.seasons.schedule import PERSON
 from games.store.log.models import Game, Status
 from games.store.projector.models import Seat
 
@@ -90,7 +90,8 @@ def standings(season: Season) -> Standings:
     reasons = explain(count.places, names, len(count.rounds) if season.is_knockout else 0)
     disputed = _disputed(season)
     doubtful = _doubtful(season, count, disputed) if disputed else set()
-    gone = {each.person.pk for each in entrants_of(season)} - {each.person.pk for each in still_in(season)}
+    entered = set(season.entrants.values_list(PERSON, "withdrawn"))
+    gone = {person for person, _ in entered if (person, False) not in entered}
     playoff = standings(found) if (found := season.playoff) else None
     far = _in_playoff(playoff) if playoff else {}
     rows = [
