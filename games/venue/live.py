@@ -54,9 +54,9 @@ class Live(Struct):
 
 
 def tag(game: Game) -> str:
-    """Differs whenever `state` would, but for names."""
+    """Differs whenever `state` would, but for a change of name."""
     stamps = [stamp[:8] for (stamp,) in sql.fetch(_STAMP, [game.pk])]
-    return "-".join([str(game.version), *stamps])
+    return "-".join([f"{game.version}{'s' * readers.short_names()}", *stamps])
 
 
 def state(game: Game, version: str) -> Live:

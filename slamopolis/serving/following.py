@@ -147,9 +147,10 @@ class Follower:
                 with suppress(TimeoutError):
                     async with asyncio.timeout(random.uniform(2, 3)):
                         await topic.changed.wait()
+            audience = self.audience
             while not self._is_admitted(topic.stamp):
                 await self._check_access(topic.stamp)
-            if topic.stamp != seen or is_behind:
+            if topic.stamp != seen or is_behind or self.audience != audience:
                 seen, is_behind = topic.stamp, False
                 await self._share(topic)
 

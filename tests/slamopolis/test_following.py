@@ -145,6 +145,28 @@ def test_seven_windows_of_one_browser_all_keep_up_and_only_the_last_three_keep_a
     grants.revoke_one(links.links_to(club.league, None), link.pk)
     for window in windows:
         expect(window.locator("#connection")).to_have_text("This can no longer be watched from here")
+        expect(window.get_by_text("Ada").locator("visible=true")).to_have_count(0)
+
+
+def test_an_open_page_gives_up_full_names_with_no_move_made(url, club, new_page):
+    game = club.start(NAMES)
+    League.objects.update(public=True, full_names=True)
+    visitor, member = new_page(url), new_page(url)
+    member.context.add_cookies(
+        [{"name": c.key, "value": c.value, "url": url} for c in club.client("player").cookies.values()]
+    )
+    for page in visitor, member:
+        page.goto(reverse("live", args=[game.uuid]))
+        page.wait_for_function("() => localStorage.length")
+        expect(page.locator("h1")).to_contain_text("Lovelace")
+    for page, change in [
+        (visitor, lambda: League.objects.update(full_names=False)),
+        (member, Membership.objects.filter(account=club.accounts["player"]).delete),
+    ]:
+        expect(member.locator("h1")).to_contain_text("Lovelace")
+        change()
+        expect(page.locator("h1")).to_contain_text("Ada L.", timeout=15_000)
+        expect(page.locator("body")).not_to_contain_text("Lovelace")
 
 
 def test_pages_come_from_a_reader_that_moves_do_not_need_and_that_is_replaced(url, club, installation):

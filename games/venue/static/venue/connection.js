@@ -8,9 +8,12 @@ const LOOKS = {
   gone: ["bad", "This can no longer be watched from here"],
 };
 
-/** Says whether the page is keeping up. `status` is one of `follow`'s. */
-export function showConnection(status) {
+/** Says whether the page is keeping up. `status` is one of `follow`'s. A `quiet` page says only that access is gone. */
+export function showConnection(status, quiet = false) {
   const element = document.getElementById("connection");
+  // Players are hidden and not reloaded away, so that a screen which is let in again carries on by itself.
+  if (status !== "offline") document.body.classList.toggle("shut-out", status === "gone");
+  element.hidden = quiet && !document.body.classList.contains("shut-out");
   element.className = `badge ${LOOKS[status][0]}`;
   element.textContent = LOOKS[status][1];
 }

@@ -7,10 +7,11 @@ import { follow } from "../slamopolis/follow.js";
 
 const part = (id) => document.getElementById(id);
 const first = JSON.parse(part("state").textContent);
+const namesIn = ({ scene }) => JSON.stringify(scene.seats.map(({ name }) => name));
 
 function draw({ status, moves, clock, play }) {
-  // The page's heading, with its result and badges, is the server's to draw.
-  if (status !== first.status) return location.reload();
+  // The page's heading, with its names, result and badges, is the server's to draw.
+  if (status !== first.status || namesIn(play) !== namesIn(first.play)) return location.reload();
   drawTable(part("table"), play.scene, { changed: play.changed });
   drawClock(part("time"), clock);
   const [news, ...earlier] = [...play.latest].reverse();
@@ -27,4 +28,5 @@ const playing = first.status === "playing";
 if (playing) showConnection("live");
 const { silent, game } = part("live").dataset;
 followSilentTables(playing && silent, (badgeOf) => part("silent").replaceChildren(badgeOf(game) ?? ""));
-follow(part("live").dataset.url, first.version, draw, playing ? { timed: true, onStatus: showConnection } : { every: 5000 });
+const onStatus = (status) => showConnection(status, !playing);
+follow(part("live").dataset.url, first.version, draw, playing ? { timed: true, onStatus } : { every: 5000, onStatus });
