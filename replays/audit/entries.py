@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from datetime import datetime
+from typing import ClassVar
 
 from msgspec import Struct, structs
 
@@ -21,7 +22,7 @@ from games.store.log.files import body_of
 from games.store.log.models import Game
 from games.store.service.callers import Caller
 from replays.audit import asides
-from replays.audit.verification import verify_game
+from replays.audit.verification import Verification, verify_game
 from replays.rulings.history import TITLES
 from replays.shared.actors import agreed_by, labels
 
@@ -60,22 +61,38 @@ class AuditedEntry(Struct):
 
 
 class AuditedLog:
-    """Made in the one pass that verifies the log, which has the table before each move in hand."""
+    """Made in the one pass that verifies the log, which has the table before each move in hand.
+
+    The last sound one is kept, so that turning the pages of a long game does not decide every move again.
+    """
+
+    _last: ClassVar["AuditedLog | None"] = None
 
     def __init__(self, game: Game) -> None:
         self.game = game
         self._decided: dict[int, list[DecidedMove]] = defaultdict(list)
-        self._seated: tuple[Setup, list[str]] | None = None
+        self._seated: dict[int, tuple[Setup, list[str]]] = {}  # by the set-up's identity, which is quick to look up
         self._names_by_step = later_names_by_step(game, _stored_entries(game))
         self._kap_names: dict[str, str] = {}
-        self.found = verify_game(game, self._note_move)
+        last = AuditedLog._last
+        sound = last.found if last and self._names_as(last) else None
+        self.found: Verification = verify_game(game, self._note_move, sound=sound)
+        if last and self.found.history is last.found.history:
+            self._decided = last._decided
+        elif not self.found.faults:
+            AuditedLog._last = self
+
+    def _names_as(self, other: "AuditedLog") -> bool:
+        """Whether it is of the same game, with the same names for its players and Kaps."""
+        same = (self.game.uuid, self._names_by_step) == (other.game.uuid, other._names_by_step)
+        return same and all(self._names(setup) == names for setup, names in list(other._seated.values()))
 
     def _names(self, setup: Setup) -> list[str]:
-        if not self._seated or self._seated[0] is not setup:
+        if id(setup) not in self._seated:
             ids = [each.player for each in setup.players]
             players = self.game.league.players.select_related("merged_into").in_bulk(ids)
-            self._seated = setup, [players[id].person.name if id in players else "Someone" for id in ids]
-        return self._seated[1]
+            self._seated[id(setup)] = setup, [players[key].person.name if key in players else "Someone" for key in ids]
+        return self._seated[id(setup)][1]
 
     def _note_move(self, entry: Entry, number: int, step: Step, setup: Setup, table: Table) -> None:
         for kap in kaps_of(step):  # after an undo, its id may have been another Kap's

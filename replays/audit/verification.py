@@ -24,13 +24,22 @@ class Verification:
     faults: list[VerificationFailed] = field(default_factory=list)
 
 
-def verify_game(game: Game, watch: Watcher | None = None, sign_offs: list[SignOff] | None = None) -> Verification:
-    """`sign_offs` are the game's, if they have been read already."""
+def verify_game(
+    game: Game, watch: Watcher | None = None, sign_offs: list[SignOff] | None = None, sound: Verification | None = None
+) -> Verification:
+    """`sign_offs` are the game's, if they have been read already.
+
+    `sound` is an earlier one of this game that found no fault. Its history serves again, unwatched, if every stored
+    byte of the log is still the same.
+    """
     if sign_offs is None:  # before the rows, so that none is newer than they are
         sign_offs = list(game.sign_offs.select_related("player__merged_into").order_by("entries", "seat"))
     found = Verification(repository.rows(game), texts_of(game), sign_offs, History(watch))
     try:
-        _check_log(game, found)
+        if sound and (sound.rows, sound.texts) == (found.rows, found.texts) and game.version <= len(found.rows):
+            found.history = sound.history
+        else:
+            _check_log(game, found)
     except VerificationFailed as fault:
         found.faults.append(fault)
         return found

@@ -1,7 +1,9 @@
 """Opening a move of a 5,000-move game beside one of a 100-move game, and the time that a step takes to draw."""
 
+import gc
 import random
 import statistics
+import time
 from functools import partial
 
 import pytest
@@ -10,6 +12,7 @@ from msgspec import structs
 
 from games.engine.bots.simulate import simulate
 from games.engine.rules.moves import EndTurn, Slam
+from replays.audit.entries import AuditedLog
 from replays.rulings.edits import InsertMove
 from tests.replays.disputing import rule
 from tests.support.timing import interleaved, percentile
@@ -82,6 +85,28 @@ def test_the_referee_s_pages_and_a_link_to_a_move_that_a_ruling_shifted(club, ga
 
         times = interleaved({size: partial(ask, game) for size, game in games.items()}, rounds)
         report(f"after a ruling, the {name} page: {compared(times)}")
+
+
+def test_the_first_and_last_page_of_entries(club, report):
+    """A full page at each end of a game of 6,000 moves, each an entry of its own."""
+    record = simulate("reading", tube_size=500, players=4)
+    game, client = club.store(structs.replace(record, moves=record.moves[:6000])), club.client("player")
+    assert game.moves == 6000 < game.version
+    for name, end in ("audit", {"entry": 6000}), ("api-entries", {"cursor": 5800}):
+
+        def ask(query, name=name):
+            assert client.get(reverse(name, args=[game.uuid]), query).status_code == 200
+
+        def ask_afresh(query):
+            AuditedLog._last = None
+            ask(query)
+
+        for how, asking in ("opened afresh", ask_afresh), ("turned to", ask):
+            # Or a full collection would fall on the same one of the two in every round.
+            turns = {"": gc.collect, "first": partial(asking, {}), " ": gc.collect, "last": partial(asking, end)}
+            times = interleaved(turns, 5, time.process_time)
+            first, last = times["first"] * 1000, times["last"] * 1000
+            report(f"{name}, {how}, CPU: the first page {first:.0f} ms, the last {last:.0f} ms: {last / first:.2f}×")
 
 
 def test_the_browser(live_server, games, visit, report):

@@ -14,9 +14,10 @@ from games.engine.rules import moves as m
 from games.engine.rules.kaps import Kap
 from games.engine.rules.moves import Concede, Confront, EndTurn, Forfeit, Slam
 from games.engine.rules.record import read_record
-from games.leagues.models import Player
+from games.leagues.models import League, Player
 from games.leagues.roles import Role
 from games.leagues.roster import Roster
+from games.people.players import change_player
 from games.store.log.files import export_log, read_log
 from games.store.service import drafts, rulings, scoring
 from games.store.service.append import Request
@@ -63,6 +64,21 @@ def test_every_entry_is_listed_with_who_wrote_it_undone_ones_too(club, game):
         "<del>Move 1. Ada slams the Basestack and flips 1 of 10: &lt;Brick&gt;.</del>" in get(club, "audit", game).text
     )
     assert flags(club, game) == {}
+
+
+def test_a_log_that_was_just_verified_still_shows_every_change(club, game, unguarded_log):
+    def read(who="player"):
+        return get(club, "api-entries", game, who).json()["results"]
+
+    assert read() == read() and "Ada slams" in str(read())
+    change_player(club.league, club.league.players.get(name="Ada").pk, "Ada Lovelace")
+    assert "Ada Lovelace slams" in str(read())
+    League.objects.update(public=True)
+    assert "Lovelace" not in str(read("visitor")) and "Lovelace" in str(read())
+    game.seats.update(circle=7)
+    assert "fails verification" in get(club, "audit", game).text
+    game.entries.filter(number=2).update(body=bytes(game.entries.get(number=2).body).replace(b"Brick", b"Trick"))
+    assert [each["verified"] for each in read()] == [True, False, False, False]
 
 
 def test_visitors_to_a_public_league_are_told_no_account_names(club, game):
