@@ -3,11 +3,13 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from threading import Lock
 
 from games.leagues.names import searchable
 
 MOST_PAIRS = 100
 _LONGEST = 40
+_MOST_COMPARED = 5  # of the names that share a key
 
 
 def alike(new: Iterable[str], known: Iterable[str]) -> list[tuple[str, str]]:
@@ -19,13 +21,50 @@ def alike(new: Iterable[str], known: Iterable[str]) -> list[tuple[str, str]]:
             index[key].append(name)
     for name in new:
         keys = _keys(name)
-        others = dict.fromkeys(other for key in keys for other in index[key][:5])
+        others = dict.fromkeys(other for key in keys for other in index[key][:_MOST_COMPARED])
         pairs += [(name, other) for other in others if _are_alike(_words(name), _words(other))]
         if len(pairs) >= MOST_PAIRS:
             break
         for key in keys:
             index[key].append(name)
     return pairs[:MOST_PAIRS]
+
+
+class AlikeNames:
+    """The pairs in a roster that changes a little at a time. Only the names that have come or gone are looked at."""
+
+    def __init__(self) -> None:
+        self._lock, self._names = Lock(), set[str]()
+        self._index: dict[str, list[str]] = {}
+        self._pairs: dict[str, list[tuple[str, str]]] = {}  # by the key that they share
+
+    def among(self, names: set[str]) -> list[tuple[str, str]]:
+        with self._lock:
+            changed = defaultdict(list)
+            for name in names ^ self._names:
+                for key in _keys(name):
+                    changed[key].append(name)
+            for key, some in changed.items():
+                self._toggle(key, some)
+            self._names = names
+            pairs = {pair for some in self._pairs.values() for pair in some}
+        return sorted(pairs, key=lambda pair: [*map(_in_order, pair)])[:MOST_PAIRS]
+
+    def _toggle(self, key: str, names: list[str]) -> None:
+        self._pairs.pop(key, None)
+        if key in self._index:
+            names = list({*names} ^ {*self._index.pop(key)})
+        if names:
+            self._index[key] = names
+        if len(names) > 1:
+            words = [(name, _words(name)) for name in sorted(names, key=_in_order)]
+            compared = ((one, other) for at, one in enumerate(words) for other in words[: min(at, _MOST_COMPARED)])
+            if pairs := [(one[0], other[0]) for one, other in compared if _are_alike(one[1], other[1])]:
+                self._pairs[key] = pairs
+
+
+def _in_order(name: str) -> tuple[str, str]:
+    return searchable(name), name
 
 
 def _words(name: str) -> list[str]:

@@ -1,17 +1,29 @@
 """Form widgets that list a league's players. Django's own draw a template for each, in a tenth of a millisecond."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from html import escape
 from typing import Any
+from uuid import UUID
 
 from django import forms
 from django.db.models import QuerySet, TextField
 from django.db.models.functions import Cast
 from django.forms.utils import flatatt
+from django.templatetags.static import static
+from django.urls import reverse
 from django.utils.html import format_html
 from django.utils.safestring import SafeString, mark_safe
 
-from games.leagues.models import Player
+from games.leagues.models import League, Player
+from games.leagues.names import MAX_NAME, folded, searchable
+
+LONGEST_LIST = 60
+
+_BOX = (
+    '<input type="text" name="{}" placeholder="Type a name" autocomplete="off"{}>'
+    '<datalist id="{}"></datalist><script type="module" src="{}"></script>'
+)
 
 
 def _choices(players: QuerySet[Player]) -> Iterator[tuple[str, str]]:
@@ -30,15 +42,42 @@ def names_of(players: QuerySet[Player]) -> SafeString:
     return mark_safe("".join(f'<option value="{escape(name)}">' for name in players.values_list("name", flat=True)))
 
 
-class PlayerSelect(forms.Select):
-    """For a `ModelChoiceField`."""
+class PlayerChoice(forms.Field):
+    """A list to choose from or, where that would be long, a box to search in. It takes an id or a whole name."""
 
-    choices: Any
+    def __init__(self, league: League, players: QuerySet[Player], nobody: str, **kwargs: Any) -> None:
+        self.players = players.order_by("search_name")
+        super().__init__(widget=_PlayerBox(league, self.players, nobody), **kwargs)
+
+    def to_python(self, value: Any) -> Player | None:
+        if value in self.empty_values:
+            return None
+        if found := _find(self.players, str(value)):
+            return found
+        raise forms.ValidationError("No player who can be chosen here has that name.")
+
+
+def _find(players: QuerySet[Player], text: str) -> Player | None:
+    with suppress(ValueError, Player.DoesNotExist):
+        return players.get(pk=UUID(text))
+    alike = players.filter(search_name=searchable(text)[:MAX_NAME])  # a visitor's queries cannot reach the key
+    return next((each for each in alike if folded(each.name) == folded(text)), None)
+
+
+class _PlayerBox(forms.Widget):
+    def __init__(self, league: League, players: QuerySet[Player], nobody: str) -> None:
+        super().__init__()
+        self.league, self.players, self.nobody = league, players, nobody
 
     def render(self, name: str, value: Any, attrs: Any = None, renderer: Any = None) -> SafeString:
-        select = '<select name="{}"{}><option value="">{}</option>{}</select>'
-        options = options_of(self.choices.queryset, str(value))
-        return format_html(select, name, flatatt(attrs or {}), self.choices.field.empty_label, options)
+        chosen = _find(self.players, str(value)) if value else None
+        if not self.players[LONGEST_LIST:].exists():
+            select = '<select name="{}"{}><option value="">{}</option>{}</select>'
+            options = options_of(self.players, str(chosen and chosen.pk))
+            return format_html(select, name, flatatt(attrs or {}), self.nobody, options)
+        search = {"data-players": reverse("api-players", args=[self.league.slug]), "list": f"{name}-names"}
+        box = flatatt({"value": chosen or value or "", **search, **(attrs or {})})
+        return format_html(_BOX, name, box, search["list"], static("people/player_search.js"))
 
 
 class PlayerTicks(forms.CheckboxSelectMultiple):

@@ -4,13 +4,14 @@ from functools import lru_cache
 from itertools import chain
 from uuid import UUID
 
-from django.db import IntegrityError, transaction
-from django.db.models import QuerySet
+from django.db import IntegrityError, connection, transaction
+from django.db.models import Aggregate, QuerySet, TextField, Value
 from django.shortcuts import get_object_or_404
 
 from games.engine.rejections import Rejected
-from games.leagues.likeness import alike
+from games.leagues.likeness import AlikeNames
 from games.leagues.models import League, Player
+from games.leagues.names import name_key
 from games.people.leagues import locked_open
 from games.people.players import people_of, person_in, remember_account, rows_of
 from games.store.projector.models import Seat
@@ -37,14 +38,21 @@ def why_merge_refused(one: Player, other: Player) -> Rejected | None:
 
 
 @lru_cache(4)
-def _alike(names: tuple[str, ...]) -> list[tuple[str, str]]:
-    return alike(names, [])
+def _alike_in(league: int) -> AlikeNames:
+    return AlikeNames()
+
+
+def _names(league: League) -> set[str]:
+    """As one text, since a row for each would be most of the request. A name has no line break."""
+    function = "group_concat" if connection.vendor == "sqlite" else "string_agg"
+    joined = Aggregate("name", Value("\n"), function=function, output_field=TextField())
+    return set((people_of(league).aggregate(names=joined)["names"] or "").split("\n"))
 
 
 def suggestions(league: League) -> list[tuple[Player, Player]]:
     """Those whose names are nearly the same, and whom nothing shows to be two people."""
-    similar = _alike(tuple(people_of(league).order_by("search_name").values_list("name", flat=True)))
-    people = {person.name: person for person in people_of(league).filter(name__in={*chain.from_iterable(similar)})}
+    similar = _alike_in(league.pk).among(_names(league))
+    people = {person.name: person for person in people_of(league).filter(key__in=[*map(name_key, chain(*similar))])}
     pairs = [(people[one], people[other]) for one, other in similar if one in people and other in people]
     return [pair for pair in pairs if not why_merge_refused(*pair)]
 

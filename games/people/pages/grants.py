@@ -22,7 +22,7 @@ from games.leagues.models import League, Membership
 from games.leagues.names import MAX_NAME
 from games.leagues.readers import as_member
 from games.leagues.roles import MEMBER_CHOICES, Role
-from games.people.choices import PlayerSelect
+from games.people.choices import PlayerChoice
 from games.people.invitations import CLOSED_TO_YOU, MAX_DAYS, MAX_USES, USUAL_DAYS, accept, invitations_of, invite
 from games.people.pages.signing_in import SignUpForm, sign_in_as, spent_link
 from games.people.pages.support import account_of, ask_first, link_to_show, role_field
@@ -38,12 +38,12 @@ class InvitationForm(forms.Form):
 
     def __init__(self, league: League, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        self.fields["player"] = forms.ModelChoiceField(
-            people_of(league).filter(account=None).order_by("search_name"),
+        self.fields["player"] = PlayerChoice(
+            league,
+            people_of(league).filter(account=None),
             label="Player record (optional)",
             required=False,
-            empty_label="None",
-            widget=PlayerSelect,
+            nobody="None",
             help_text="Whoever accepts becomes this player, with no claim to approve.",
         )
 

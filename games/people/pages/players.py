@@ -19,7 +19,7 @@ from games.leagues.names import MAX_NAME
 from games.leagues.roles import Role
 from games.leagues.short_names import MAX_SHORT
 from games.people import merging
-from games.people.choices import PlayerSelect
+from games.people.choices import PlayerChoice
 from games.people.claims import make_claim, unlink_account, withdraw_claim
 from games.people.pages.support import ask_first
 from games.people.players import (
@@ -146,11 +146,9 @@ def withdraw(request: LeagueRequest, claim: UUID) -> HttpResponse:
 class MergeForm(forms.Form):
     def __init__(self, request: LeagueRequest) -> None:
         super().__init__(request.POST or None, initial={"duplicate": request.GET.get("duplicate")})
-        people = people_of(request.league).order_by("search_name")
+        people = people_of(request.league)
         for name, label in (("duplicate", "The duplicate"), ("into", "The name to keep")):
-            self.fields[name] = forms.ModelChoiceField(
-                people, label=label, empty_label="Choose a player", widget=PlayerSelect
-            )
+            self.fields[name] = PlayerChoice(request.league, people, "Choose a player", label=label)
 
 
 @league_page(Role.ORGANISER)
