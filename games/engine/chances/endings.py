@@ -4,12 +4,13 @@ Everything that the rules allow has some weight, so a chance is exactly 0 or 1 o
 """
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from functools import cache
 from itertools import combinations, product
 from math import comb
 from random import Random
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from games.engine.bots.slams import AVERAGE, flips
 from games.engine.chances.bounds import Bounds, battles_among
@@ -26,17 +27,16 @@ UPSET = 0.03  # the weight of a result that needs a statement, or extras used ot
 ANY = 10_000  # what a statement may add or take away
 
 Kaps = tuple[int, ...]  # their points, in order
+Send = tuple[int, int, Kaps]  # how many Kaps go into a confrontation, their points, and those left waiting
 Shares = tuple[float, float, float]  # of the win: the attacker's, the defender's and the other players'
+Weighted = Iterable[tuple[float, Shares]]
 
 
-class Hand(NamedTuple):
+class Hand(Struct, frozen=True, cache_hash=True, gc=False):
     unflipped: Kaps
     waiting: Kaps
     extras: int  # points from a board, the defender's point and the Line, taken to be spent at once when needed
     score: int  # with the Kaps conquered, and those tied if this side takes the leftovers
-
-
-Hands = tuple[Hand, Hand]  # the attacker's, then the defender's
 
 
 def is_short(table: Table, limits: Bounds) -> bool:
@@ -56,7 +56,7 @@ def worked_out(table: Table, limits: Bounds) -> list[float]:
     rival = max((limits.least[seat] for seat in others), default=-1)
     ending = Ending(table, (attack, defense), int(limits.taker == seats[1]), rival, len(others))
     slammed, slams = int(battle.last_slam == seats[1]), int(battle.next_slam == seats[1])
-    *own, rest = ending.value((attacker, defender), slammed, slams, battle.small_slams)
+    *own, rest = ending.value(attacker, defender, slammed, slams, battle.small_slams)
     shares = dict(zip(seats, own, strict=True)) | {seat: rest / len(others) for seat in others}
     return [shares.get(seat, 0.0) for seat in range(len(table.seats))]
 
@@ -96,7 +96,18 @@ def _splits(kaps: Kaps) -> list[tuple[Kaps, Kaps]]:
     return [(tuple(kaps[at] for at in pick), tuple(kaps[at] for at in places if at not in pick)) for pick in picks]
 
 
-def _mean(weighted: Iterable[tuple[float, Shares]]) -> Shares:
+@cache
+def _sends(waiting: Kaps, single: bool) -> list[Send]:
+    return [(len(sent), sum(sent), rest) for sent, rest in _splits(waiting)[1:] if not single or len(sent) == 1]
+
+
+def _flipped(hand: Hand) -> list[tuple[int, Hand]]:
+    """Each way that a slam can leave the hand, with how many of its Kaps flipped."""
+    ways = _splits(hand.unflipped)
+    return [(len(up), Hand(down, tuple(sorted(hand.waiting + up)), hand.extras, hand.score)) for up, down in ways]
+
+
+def _mean(weighted: Weighted) -> Shares:
     """Dividing by the weights' own sum keeps a share that is 1 in every case exactly 1."""
     total = first = second = third = 0.0
     for weight, shares in weighted:
@@ -115,92 +126,85 @@ def _chosen(side: int, choices: list[Shares]) -> Shares:
 
 
 class Ending:
-    """Sides are 0 for the attacker and 1 for the defender. `rivals` other players have the score `rival`."""
+    """Side 0, `one`, attacks and side 1, `two`, defends. `rivals` other players have the score `rival`."""
 
     def __init__(self, table: Table, utmost: tuple[int, int], taker: int, rival: int, rivals: int) -> None:
         self.options, self.taker, self.rival, self.rivals = table.options, taker, rival, rivals
         self.utmost = (ANY, ANY) if ANY in utmost else utmost  # a statement may help either side
         self.own = int(table.options.spoils == "all")  # what a side's own Kap is worth to it
-        self._known: dict[tuple[Hands, int, int, int], Shares] = {}
+        self._known: dict[tuple[Hand, Hand, int, int, int], Shares] = {}
+        self._result, self._winners, self._flipped = cache(self._shares), cache(self._who_wins), cache(_flipped)
 
-    def value(self, hands: Hands, slammed: int, slams: int, small: int) -> Shares:
-        due = bool(hands[0].waiting and hands[1].waiting)
-        key = hands, slammed if due else 0, slams, small
+    def value(self, one: Hand, two: Hand, slammed: int, slams: int, small: int) -> Shares:
+        key = one, two, slammed if one.waiting and two.waiting else 0, slams, small
         if (known := self._known.get(key)) is None:
-            known = self._known[key] = self._work_out(hands, slammed, slams, small, due)
+            known = self._known[key] = self._work_out(one, two, slammed, slams, small)
         return known
 
-    def _work_out(self, hands: Hands, slammed: int, slams: int, small: int, due: bool) -> Shares:
-        one, two = hands
-        live = len(one.unflipped) + len(one.waiting), len(two.unflipped) + len(two.waiting)
-        gains = self._gain(0, *live), self._gain(1, *live)
-        if not due and (not all(live) or not (one.unflipped or two.unflipped) or small >= SMALL_SLAMS):
-            return self._result(one.score + gains[0] * (1 - self.taker), two.score + gains[1] * self.taker)
-        extremes = self._result(one.score + gains[0], two.score), self._result(one.score, two.score + gains[1])
-        if extremes[0] == extremes[1]:
-            return extremes[0]
-        return self._confronting(hands, slammed, slams, small) if due else self._slamming(hands, slams, small)
+    def _work_out(self, one: Hand, two: Hand, slammed: int, slams: int, small: int) -> Shares:
+        attackers, defenders = len(one.unflipped) + len(one.waiting), len(two.unflipped) + len(two.waiting)
+        best = self._result(one.score + defenders + attackers * self.own, two.score)
+        worst = self._result(one.score, two.score + attackers + defenders * self.own)
+        if best == worst:
+            return best
+        if one.waiting and two.waiting:
+            return self._confronting(one, two, slammed, slams, small)
+        if attackers and defenders and small < SMALL_SLAMS:
+            return self._slamming(one, two, slams, small)
+        return worst if self.taker else best
 
-    def _gain(self, side: int, attackers: int, defenders: int) -> int:
-        return attackers + defenders * self.own if side else defenders + attackers * self.own
-
-    def _result(self, attacker: int, defender: int) -> Shares:
+    def _shares(self, attacker: int, defender: int) -> Shares:
         top = max(attacker, defender, self.rival)
         first, second, others = attacker == top, defender == top, self.rivals * (self.rival == top)
         winners = first + second + others
         return first / winners, second / winners, others / winners
 
-    def _slamming(self, hands: Hands, slams: int, small: int) -> Shares:
-        size = len(hands[0].unflipped) + len(hands[1].unflipped)
+    def _slamming(self, one: Hand, two: Hand, slams: int, small: int) -> Shares:
+        size = len(one.unflipped) + len(two.unflipped)
         if size <= SMALL_STACK:
-            return _mean(self._slams(hands, slams, small + 1, with_misses=True))
+            return _mean(self._slams(one, two, slams, small + 1, with_misses=True))
         # A miss hands the same stack to the other side, so sooner or later one of the two flips something.
         miss = _flip_weights(size)[0]
-        theirs = ((miss * weight, shares) for weight, shares in self._slams(hands, 1 - slams, small))
-        return _mean([*self._slams(hands, slams, small), *theirs])
+        theirs = ((miss * weight, shares) for weight, shares in self._slams(one, two, 1 - slams, small))
+        return _mean([*self._slams(one, two, slams, small), *theirs])
 
-    def _slams(self, hands: Hands, side: int, small: int, with_misses: bool = False) -> Iterator[tuple[float, Shares]]:
-        size = len(hands[0].unflipped) + len(hands[1].unflipped)
+    def _slams(self, one: Hand, two: Hand, side: int, small: int, with_misses: bool = False) -> Weighted:
+        size = len(one.unflipped) + len(two.unflipped)
         weights, until_miss = _flip_weights(size), self.options.battle_slams == "until_miss"
-        ways = (
-            [(len(up), Hand(down, tuple(sorted(waiting + up)), extras, score)) for up, down in _splits(unflipped)]
-            for unflipped, waiting, extras, score in hands
-        )
-        for (attackers, one), (defenders, two) in product(*ways):
+        for (attackers, attacker), (defenders, defender) in product(self._flipped(one), self._flipped(two)):
             if (count := attackers + defenders) or with_misses:
                 again = until_miss and count > 0 and size - count > SMALL_STACK
-                yield weights[count], self.value((one, two), side, side if again else 1 - side, small)
+                yield weights[count], self.value(attacker, defender, side, side if again else 1 - side, small)
 
-    def _confronting(self, hands: Hands, slammed: int, slams: int, small: int) -> Shares:
+    def _confronting(self, one: Hand, two: Hand, slammed: int, slams: int, small: int) -> Shares:
         """The side that slammed last commits first, and the other answers."""
         single = self.options.confrontations == "single"
-        sends = [[each for each in _splits(hand.waiting)[1:] if not single or len(each[0]) == 1] for hand in hands]
-        grid = [[self._sent(hands, one, two, slammed, slams, small) for two in sends[1]] for one in sends[0]]
+        attacks, defenses = _sends(one.waiting, single), _sends(two.waiting, single)
+        if len(attacks) == len(defenses) == 1:
+            return self._sent(one, two, attacks[0], defenses[0], slammed, slams, small)
+        grid = [[self._sent(one, two, sent, met, slammed, slams, small) for met in defenses] for sent in attacks]
         answers = [list(column) for column in zip(*grid, strict=True)] if slammed else grid
         return _chosen(slammed, [_chosen(1 - slammed, each) for each in answers])
 
-    def _sent(
-        self, hands: Hands, attack: tuple[Kaps, Kaps], defense: tuple[Kaps, Kaps], slammed: int, slams: int, small: int
-    ) -> Shares:
-        one, two = hands
-        margin = sum(attack[0]) - sum(defense[0]) + (-1 if slammed else 1)
-        likely = self._winner(margin + one.extras - two.extras)
-        kept = likely == self._winner(margin)
-        lowest, highest = margin - self.utmost[1], margin + self.utmost[0]
+    def _sent(self, one: Hand, two: Hand, attack: Send, defense: Send, slammed: int, slams: int, small: int) -> Shares:
+        (attackers, points, waiting), (defenders, other_points, other_waiting) = attack, defense
+        kept, winners = self._winners(points - other_points + (-1 if slammed else 1), one.extras - two.extras)
+        extras, other_extras, outcomes = one.extras * kept, two.extras * kept, []
+        for weight, gainer in winners:
+            gains = (0, attackers + defenders * self.own) if gainer else (defenders + attackers * self.own, 0)
+            attacker = Hand(one.unflipped, waiting, extras, one.score + gains[0])
+            defender = Hand(two.unflipped, other_waiting, other_extras, two.score + gains[1])
+            outcomes.append((weight, self.value(attacker, defender, slammed, slams, small)))
+        return _mean(outcomes) if len(outcomes) > 1 else outcomes[0][1]
+
+    def _who_wins(self, margin: int, extras: int) -> tuple[bool, list[tuple[float, int]]]:
+        """Whether the extras are kept, and each outcome's weight with the side that gains the Kaps."""
+        likely, lowest, highest = self._winner(margin + extras), margin - self.utmost[1], margin + self.utmost[0]
         possible = dict.fromkeys(map(self._winner, (lowest, max(lowest, min(highest, 0)), highest)))
-
-        def after(winner: int | None) -> Shares:
-            gainer = self.taker if winner is None else winner
-            gain = self._gain(gainer, len(attack[0]), len(defense[0]))
-            left = (
-                Hand(one.unflipped, attack[1], one.extras * kept, one.score + gain * (1 - gainer)),
-                Hand(two.unflipped, defense[1], two.extras * kept, two.score + gain * gainer),
-            )
-            return self.value(left, slammed, slams, small)
-
         if len(possible) == 1:
-            return after(likely)
-        return _mean((1.0 if winner == likely else UPSET, after(winner)) for winner in possible)
+            possible = {likely: None}
+        winners = [(1.0 if each == likely else UPSET, self.taker if each is None else each) for each in possible]
+        return likely == self._winner(margin), winners
 
     def _winner(self, margin: int) -> int | None:
         if margin > 0:
