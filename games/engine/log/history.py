@@ -22,7 +22,7 @@ from games.engine.log.errors import VerificationFailed
 from games.engine.log.line import Line, folded, new_table
 from games.engine.rules.decide import decide
 from games.engine.rules.evolve import fold
-from games.engine.rules.moves import Move, Override
+from games.engine.rules.moves import EndTurn, Move, Override, Slam
 from games.engine.rules.options import FIRST_OPTIONS, VERSIONS, Options, TubeSize
 from games.engine.rules.readback import move_of
 from games.engine.rules.record import MAX_MOVES
@@ -35,7 +35,8 @@ CHECKPOINT_EVERY = 32
 # Called for each sound move, undone ones too, with its entry, its number, the set-up and the table before it.
 Watcher = Callable[[Entry, int, Step, Setup, Table], None]
 
-_decode_move = msgspec.json.Decoder(Move).decode
+_encode_move, _decode_move = msgspec.json.Encoder().encode, msgspec.json.Decoder(Move).decode
+_HELD_BY_THE_ENTRY = (Slam, EndTurn)  # they have only a seat and whole Kaps, whose limits an entry has too
 _DIGEST = re.compile("[0-9a-f]{64}")
 _SEATS = ["the first player", "the second player", "the third player", "the fourth player"]
 
@@ -60,7 +61,7 @@ def cited_seals(entry: Entry) -> list[str]:
 
 
 class History:
-    """Going back costs a checkpoint and a short fold, however long the game has grown."""
+    """Going back costs a checkpoint and a short fold, however long the game has grown. They are made on demand."""
 
     line: Line
     _table: Table
@@ -81,8 +82,11 @@ class History:
                 raise ValueError(_mismatch(body, claimed_hash))
             entry = _decoded(body)
             self._check_place(entry)
-            self._check_kind(entry)
-            self._apply(entry)
+            if self._is_play(entry):
+                self._play(entry, entry.steps[0])
+            else:
+                self._check_kind(entry)
+                self._apply(entry)
         except ValueError as error:
             raise VerificationFailed(str(error), len(self.entries) + 1) from None
         self.entries.append(entry)
@@ -90,16 +94,37 @@ class History:
         return entry
 
     def _check_place(self, entry: Entry) -> None:
-        number = len(self.entries) + 1
-        _require(number <= MAX_ENTRIES, "a log holds {:,} entries at most", MAX_ENTRIES)
-        _require(entry.number == number, "entry {} stands in its place", entry.number)
-        _require(entry.game == (self.entries[0] if self.entries else entry).game, "it belongs to another game")
-        _require(entry.previous == (self.hashes[-1] if self.hashes else None), "it does not follow the entry before it")
+        entries = self.entries
+        if len(entries) >= MAX_ENTRIES:
+            raise ValueError(f"a log holds {MAX_ENTRIES:,} entries at most")
+        if entry.number != len(entries) + 1:
+            raise ValueError(f"entry {entry.number} stands in its place")
+        if entries and entry.game != entries[0].game:
+            raise ValueError("it belongs to another game")
+        if entry.previous != (self.hashes[-1] if entries else None):
+            raise ValueError("it does not follow the entry before it")
         _check_time(entry.at)
-        for digest in cited_seals(entry):
-            _require(_DIGEST.fullmatch(digest), "it cites a sealed text by something other than its hash")
+
+    def _is_play(self, entry: Entry) -> bool:
+        """One more move, and nothing else. Nearly every entry is, and it has only that move to be checked."""
+        return (
+            entry.number > 1
+            and (entry.setup, entry.result, entry.void, entry.correction, entry.aside) == (None, None, None, None, None)
+            and entry.after == len(self.line.steps) < MAX_MOVES
+            and len(entry.steps) == 1
+            and entry.steps[0].id == str(entry.number)
+            and not (self.line.void or self.line.result)
+        )
+
+    def _play(self, entry: Entry, step: Step) -> None:
+        self.line.steps.append(step)
+        self._undone.clear()
+        self._stands[step.id] = True
+        self._replay(entry, entry.after + 1, step)
 
     def _check_kind(self, entry: Entry) -> None:
+        for digest in cited_seals(entry):
+            _require(_DIGEST.fullmatch(digest), "it cites a sealed text by something other than its hash")
         if not self.entries:
             _require(entry.setup and not entry.steps, "a log starts with its set-up")
             _require(not entry.correction and entry.void is None, "a log cannot start with a correction")
@@ -165,7 +190,8 @@ class History:
         _require(not entry.setup or entry.setup.rules == self.line.setup.rules, "it changes the game's rules version")
         ruling = is_ruling(entry)
         dropped = self.line.steps[entry.after :]
-        self._go_back(entry, dropped)
+        if dropped or entry.setup:
+            self._go_back(entry, dropped)
         self.line.extend(entry)
         self._check_result()
         _require(len(self.line.steps) <= MAX_MOVES, "a game holds {:,} moves at most", MAX_MOVES)
@@ -188,11 +214,12 @@ class History:
         if entry.setup:
             self._table = new_table(entry.setup)
             self._checkpoints = [self._table.copy()]
-        elif dropped:
-            latest = entry.after // CHECKPOINT_EVERY
-            del self._checkpoints[latest + 1 :]
-            since = self.line.steps[latest * CHECKPOINT_EVERY : entry.after]
-            self._table = folded(self._checkpoints[latest].copy(), since)
+            return
+        latest, steps, checkpoints = entry.after // CHECKPOINT_EVERY, self.line.steps, self._checkpoints
+        del checkpoints[latest + 1 :]
+        for moves in range(len(checkpoints) * CHECKPOINT_EVERY, entry.after + 1, CHECKPOINT_EVERY):
+            checkpoints.append(folded(checkpoints[-1].copy(), steps[moves - CHECKPOINT_EVERY : moves]))
+        self._table = folded(checkpoints[latest].copy(), steps[latest * CHECKPOINT_EVERY : entry.after])
 
     def _check_result(self) -> None:
         line = self.line
@@ -211,8 +238,9 @@ class History:
 
     def _replay(self, entry: Entry, number: int, step: Step) -> None:
         try:
-            # Through JSON, so that the move is held to the limits of a record.
-            move = _decode_move(msgspec.json.encode(move_of(step.events, self._table.ids)))
+            move = move_of(step.events, self._table.ids)
+            if type(move) not in _HELD_BY_THE_ENTRY:
+                move = _decode_move(_encode_move(move))  # so that it is held to the limits of a record
         except (IndexError, ValueError):
             raise ValueError(f"move {number} is not a well-formed move") from None
         if isinstance(move, Override):
@@ -221,12 +249,11 @@ class History:
             events = decide(self._table, move)
         except Refusal as refusal:
             raise ValueError(f"move {number} is illegal: {refusal.message(_SEATS)}") from None
-        _require(events == step.events, "the outcome recorded for move {} is not what the rules give", number)
+        if events != step.events:
+            raise ValueError(f"the outcome recorded for move {number} is not what the rules give")
         if self._watch:
             self._watch(entry, number, step, self.line.setup, self._table)
         fold(self._table, events)
-        if number % CHECKPOINT_EVERY == 0:
-            self._checkpoints.append(self._table.copy())
 
 
 def _decoded(body: bytes) -> Entry:

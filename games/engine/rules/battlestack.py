@@ -1,6 +1,6 @@
 """Rule 5: slamming a Battlestack, and when it ends."""
 
-from typing import NamedTuple
+from msgspec import Struct
 
 from games.engine.rules.events import BattleEnded, BattlestackSlammed, Event
 from games.engine.rules.guards import playing_seat, require_among
@@ -12,7 +12,7 @@ SMALL_STACK = 2
 SMALL_SLAMS = 4
 
 
-class Strength(NamedTuple):
+class Strength(Struct, frozen=True, gc=False):
     """A side's Kaps, counted as they will be once the move being decided is made."""
 
     unflipped: int

@@ -19,10 +19,12 @@ def game_ended(ending: Ending, circles: list[int], out: list[int]) -> GameEnded:
 
 
 def pass_play(table: Table, circles: list[int], out: list[int]) -> Event:
-    playing = [seat for seat in range(len(circles)) if seat not in out]
-    if later := [seat for seat in playing if seat > table.turn.seat]:
-        return TurnPassed(later[0])
-    return game_ended("time", circles, out) if table.time_called else TurnPassed(playing[0])
+    for seat in range(table.turn.seat + 1, len(circles)):
+        if seat not in out:
+            return TurnPassed(seat)
+    if table.time_called:
+        return game_ended("time", circles, out)
+    return TurnPassed(next(seat for seat in range(len(circles)) if seat not in out) if out else 0)
 
 
 def call_time(table: Table, move: CallTime) -> list[Event]:
