@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING, Any
 
 from django.db import models
 
+from analytics.facts.tally import Observation
 from games.leagues.models import League
 from games.store.log.models import Game
 
@@ -93,7 +94,9 @@ class Counted(models.Model):
     places = models.JSONField()  # each seat's player, after merges, and rank
     facts = models.BinaryField()
 
-    appearances: list["Appearance"]  # only on a row that has just been worked out
+    # Only on a row that has just been worked out.
+    appearances: list[tuple[Any, ...]]
+    observations: list[Observation] | None = None
 
     class Meta:
         indexes = [models.Index(fields=["league", "played_at", "game"], name="counted_in_order")]

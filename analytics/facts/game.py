@@ -8,10 +8,10 @@ from msgspec import UNSET, Raw, Struct, msgpack
 
 from analytics.facts.chances import thousandths
 from analytics.facts.tally import ATTACKER, DEFENDER, LARGE_STACK, UNKNOWN, WHOLE_WIN, Observation
-from games.engine.display.narrator import narrate
 from games.engine.log.entries import Placed
-from games.engine.log.line import Line, new_table
+from games.engine.log.line import Line, Walk
 from games.engine.rules import events as e
+from games.engine.rules.evolve import evolve
 from games.engine.rules.kaps import BASESTACK, Kap
 from games.engine.rules.moves import Play
 from games.engine.rules.table import Table
@@ -22,7 +22,7 @@ from games.store.projector.projection import result_of
 
 @lru_cache(4096)
 def _keys(attack: int, defense: int, name: str) -> tuple[str, str]:
-    return f"{attack}/{defense}/{tidy(name)}", kap_identity(attack, defense, name)
+    return kap_identity(attack, defense, name), f"{attack}/{defense}/{tidy(name)}"
 
 
 @lru_cache(4096)
@@ -36,27 +36,61 @@ def read_kap_key(key: str) -> tuple[int, int, str]:
     return int(attack), int(defense), name
 
 
-class Collector:
-    """Takes each event before the table evolves by it.
+class Collector(Walk):
+    """Takes each event before the table evolves by it. `later_names` are by id, for Kaps recorded without a name.
 
     A `partial` game's length is unknown, so its moves have no phase. Nor does it say which Kaps were never flipped.
     """
 
-    def __init__(self, table: Table, moves: int, partial: bool = False) -> None:
-        self.table, self.moves, self.partial, self.move = table, moves, partial, 0
-        self.observations: list[Observation] = []
+    def __init__(self, line: Line, later_names: Mapping[str, str] | None = None) -> None:
+        super().__init__(line)
+        self._later_names = later_names or {}
+        self._played, ending = _end_of(line)
+        self._partial, self._phase = ending == "score", UNKNOWN
+        self._seen: list[Observation] = []
+        self._keys: dict[str, tuple[str, str]] = {}
         self._flipped: set[tuple[int, str]] = set()
+        self._curve = {} if line.result else {0: thousandths(self.table)}
+
+    def to(self, moves: int) -> Table:
+        table, steps = self.table, self.line.steps
+        for move, step in enumerate(steps[self.moves : moves], self.moves + 1):
+            for event in step.events:
+                if collect := _COLLECTED.get(type(event)):
+                    self.moves, self._phase = move, UNKNOWN if self._partial else 3 * (move - 1) // len(steps)
+                    collect(self, event)
+                evolve(table, event)
+            if move == self._played or (type(step.events[0]) is e.Confronted and move < self._played):
+                self._curve[move] = thousandths(table)
+        self.moves = moves
+        return table
+
+    def facts(self) -> "GameFacts":
+        """Walks whatever is left."""
+        line, moves = self.line, len(self.line.steps)
+        if line.result:
+            return GameFacts(line.result, result_observations(line.result, 0))
+        result, seen = result_of(self.to(moves)), self._seen.copy()
+        if result:
+            seen += result_observations(result, moves)
+            if self._partial:
+                seen += [Observation("partial", moves, seat, seat, (1,)) for seat in range(len(result))]
+            else:
+                seen += ending_observations(self.table, moves)
+        ids = [step.id for step in line.steps]
+        return GameFacts(result, seen, ids, comeback(self._curve), self._played, self._partial)
 
     def _note(self, kind: str, seat: int, foe: int, values: tuple[int, ...], *parts: int) -> None:
-        phase = UNKNOWN if self.partial else 3 * (self.move - 1) // self.moves
-        self.observations.append(Observation(kind, self.move, seat, foe, tuple(map(int, values)), (phase, *parts)))
+        self._seen.append(Observation(kind, self.moves, seat, foe, _whole(values), (self._phase, *parts)))
 
     def _found(self, seat: int, kaps: Sequence[Kap]) -> None:
         for kap in kaps:
-            key, identity = _keys(kap.attack, kap.defense, kap.name)
-            first = int(not self.partial and (seat, identity) not in self._flipped)
+            name = kap.name or self._later_names.get(kap.id, "")
+            identity, key = self._keys[kap.id] = _keys(kap.attack, kap.defense, name)
+            again = self._partial or (seat, identity) in self._flipped
             self._flipped.add((seat, identity))
-            self.observations.append(Observation("kap", self.move, seat, seat, (1, first, 0, 0, 0, 0), (), key))
+            values = (1, 0, 0, 0, 0, 0) if again else (1, 1, 0, 0, 0, 0)
+            self._seen.append(Observation("kap", self.moves, seat, seat, values, (), key))
 
     def _sides(self) -> tuple[int, int]:
         assert self.table.battle
@@ -98,10 +132,9 @@ class Collector:
 
     def _fought(self, event: e.Confronted, role: int, seat: int, foe: int, play: Play, won: bool) -> None:
         self._note("confront", seat, foe, (1, won, event.winner is None), role)
-        values = (0, 0, 1, int(won), 0, 0) if role == ATTACKER else (0, 0, 0, 0, 1, int(won))
-        shown = map(self.table.kaps.__getitem__, play.shown)
-        keys = dict(_keys(kap.attack, kap.defense, kap.name)[::-1] for kap in shown)  # each Kap's name counts once
-        self.observations += [Observation("kap", self.move, seat, foe, values, (), key) for key in keys.values()]
+        values = _whole((0, 0, 1, won, 0, 0) if role == ATTACKER else (0, 0, 0, 0, 1, won))
+        for key in dict(map(self._keys.__getitem__, play.shown)).values():  # each Kap's name counts once
+            self._seen.append(Observation("kap", self.moves, seat, foe, values, (), key))
         for term in event.attack if role == ATTACKER else event.defense:
             if term.kind in ("board", "slammer"):
                 decisive = won and self._needed(event, role, term.points)
@@ -127,6 +160,20 @@ _COLLECTED: dict[type, Callable[[Collector, Any], None]] = {
     e.Confronted: Collector.confronted,
     e.TableSet: Collector.table_set,
 }
+
+
+def _end_of(line: Line) -> tuple[int, e.Ending | None]:
+    """How many moves were play, as in `GameFacts`, and how the game first ended."""
+    for move, step in enumerate(line.steps, 1):
+        if type(last := step.events[-1]) is e.GameEnded:
+            return move - (last.ending in ("concession", "ruling", "score")), last.ending
+    return 0, None
+
+
+@lru_cache(4096)
+def _whole(values: tuple[int, ...]) -> tuple[int, ...]:
+    """With no booleans, which would be stored as such."""
+    return tuple(map(int, values))
 
 
 def _with_square(count: int) -> tuple[int, int]:
@@ -204,28 +251,7 @@ read_observed = msgpack.Decoder(Observed).decode
 
 
 def facts_of(line: Line, later_names: Mapping[str, str]) -> GameFacts:
-    if line.result:
-        return GameFacts(line.result, result_observations(line.result, 0))
-    table, moves = new_table(line.setup), len(line.steps)
-    ends = ((at, last) for at, step in enumerate(line.steps, 1) if isinstance(last := step.events[-1], e.GameEnded))
-    played, end = next(ends, (0, None))
-    played -= bool(end and end.ending in ("concession", "ruling", "score"))
-    partial = bool(end and end.ending == "score")
-    collector, curve = Collector(table, moves, partial), {0: thousandths(table)}
-    for move in narrate(table, line.steps, kap_names=later_names):
-        collector.move = move.number
-        for event in move.event_by_event():
-            if collect := _COLLECTED.get(type(event)):
-                collect(collector, event)
-        if move.number == played or (move.number < played and isinstance(move.events[0], e.Confronted)):
-            curve[move.number] = thousandths(table)
-    if result := result_of(table):
-        collector.observations += result_observations(result, moves)
-        if partial:
-            collector.observations += [Observation("partial", moves, seat, seat, (1,)) for seat in range(len(result))]
-        else:
-            collector.observations += ending_observations(table, moves)
-    return GameFacts(result, collector.observations, [step.id for step in line.steps], comeback(curve), played, partial)
+    return Collector(line, later_names).facts()
 
 
 def comeback(curve: Mapping[int, Sequence[int]]) -> Comeback | None:

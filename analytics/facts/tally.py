@@ -1,7 +1,7 @@
 """What is counted, and its sums. Every counter is a whole number, so taking a game away again is exact."""
 
 from collections.abc import Hashable, Iterable, Sequence
-from functools import cache
+from functools import lru_cache
 from itertools import accumulate
 from operator import add
 from typing import TypeVar
@@ -56,6 +56,7 @@ KINDS = {
 *_starts, WIDTH = accumulate((kind.size for kind in KINDS.values()), initial=0)
 STARTS = dict(zip(KINDS, _starts, strict=True))
 RESULTS = STARTS["played"]  # the first counters, which are all that a game without moves has
+RESULT_KINDS = {kind for kind, start in STARTS.items() if start < RESULTS}
 
 KAP_FIELDS = ("flipped", "games", "attacks", "attacks_won", "defenses", "defenses_won")
 
@@ -96,15 +97,16 @@ class Tally(Struct):
     kaps: Keyed = {}
     rivals: Keyed = {}
 
-    def note(self, seen: Observation) -> None:
-        if seen.kind == "kap":
-            had = self.kaps.get(seen.kap)
-            self.kaps[seen.kap] = list(map(add, had, seen.values) if had else seen.values)
-            return
-        counts = self.counts
-        for start in _offsets(seen.kind, seen.parts):
-            for index, value in enumerate(seen.values, start):
-                counts[index] += value
+    def note(self, *observations: Observation) -> None:
+        counts, kaps = self.counts, self.kaps
+        for seen in observations:
+            if seen.kind != "kap":
+                for index, value in _increments(seen.kind, seen.values, seen.parts):
+                    counts[index] += value
+            elif had := kaps.get(seen.kap):
+                kaps[seen.kap] = [*map(add, had, seen.values)]
+            else:
+                kaps[seen.kap] = [*seen.values]
 
     def add(self, other: "Tally") -> None:
         self.counts = list(map(add, self.counts, other.counts))
@@ -120,23 +122,23 @@ class Tally(Struct):
         return self.counts[0]
 
 
-@cache
-def _offsets(kind: str, parts: tuple[int, ...]) -> list[int]:
+@lru_cache(8192)
+def _increments(kind: str, values: tuple[int, ...], parts: tuple[int, ...]) -> list[tuple[int, int]]:
     known = (part for part in zip(KINDS[kind].splits, parts, strict=True) if part[1] != UNKNOWN)
-    return [offset(kind), *(offset(kind, part) for part in known)]
+    starts = [offset(kind), *(offset(kind, part) for part in known)]
+    return [(index, value) for start in starts for index, value in enumerate(values, start) if value]
 
 
 def add_keyed(into: dict[K, list[int]], more: dict[K, list[int]]) -> None:
     """Rows are replaced and never changed, so two tallies may share one."""
     for key, row in more.items():
         had = into.get(key)
-        into[key] = list(map(add, had, row)) if had else row
+        into[key] = [*map(add, had, row)] if had else row
 
 
-def tally_of(observations: Iterable[Observation]) -> Tally:
-    tally = Tally()
-    for seen in observations:
-        tally.note(seen)
+def tally_of(observations: Iterable[Observation], width: int = WIDTH) -> Tally:
+    tally = Tally([0] * width)
+    tally.note(*observations)
     return tally
 
 

@@ -1,17 +1,18 @@
 """Says where the stored statistics differ from a fresh computation, for `slamopolis verify --all`."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
-from itertools import chain, repeat
+from itertools import chain, compress, repeat
 from operator import attrgetter, mul
 
 from msgspec import msgpack
 
-from analytics.facts.tally import KAP_FIELDS, RESULTS, WIDTH, K
+from analytics.facts.game import Collector
+from analytics.facts.tally import KAP_FIELDS, RESULT_KINDS, RESULTS, WIDTH, K, Keyed, Observation, Tally, tally_of
 from analytics.models import Appearance, Counted, StatsState
 from analytics.pipeline import rollups
-from analytics.pipeline.counting import APPEARANCE, Counter, values_of
+from analytics.pipeline.counting import APPEARANCE, Counter
 from analytics.pipeline.method import METHOD
 from analytics.pipeline.rating import Result, results
 from analytics.pipeline.storing import UNREADABLE
@@ -48,8 +49,8 @@ class Checker:
     def agrees(self, game: Game, line: Line | None = None) -> bool:
         if game.league_id not in self._counters or game.pk in self._waiting:
             return True
-        fresh = self._counters[game.league_id].count(game, line)
-        expected = (_of_counted(fresh), set(map(values_of, fresh.appearances))) if fresh else (None, set())
+        fresh = self._counters[game.league_id].count(game, Collector(line) if line else None)
+        expected = (_of_counted(fresh), set(fresh.appearances)) if fresh else (None, set())
         return (self._counted.get(game.pk), self._appearances[game.pk]) == expected
 
     def differences(self, game: Game, line: Line) -> list[str]:
@@ -86,17 +87,41 @@ def totals_hold(state: StatsState) -> bool:
     difference = 0
     for some in chunks(list(Counted.objects.filter(league=state.pk).values_list("pk", flat=True)), GAMES_AT_ONCE):
         for game in Counted.objects.filter(pk__in=some).only("day", "size", "places", "facts"):
-            periods, shared = rollups.periods_of(game.day), {}
-            for (_, *whose), cell in rollups.shares(game):
-                if id(cell.counts) not in shared:
-                    shared[id(cell.counts)] = _own_checksum(cell)
+            periods = rollups.periods_of(game.day)
+            for (_, *whose), cell in rollups.shares(game, _condensed):
+                own = _weighted(_weights(None, WIDTH), cell.counts[:RESULTS]) + sum(cell.counts[RESULTS:])
                 weight = sum([hash((period, *whose)) for period in periods])
-                difference += weight * (shared[id(cell.counts)] + _keyed_checksum(cell.rivals, RESULTS))
-    for key, cell in rollups.every_stored(state.pk, state.shown):
-        if cell.counts[0] <= 0:
+                difference += weight * (own + _keyed_checksum(cell.rivals, RESULTS))
+    for key, counts, kaps, rivals in rollups.every_stored(state.pk, state.shown):
+        games, own = _stored_checksum(counts, kaps)
+        if games <= 0:
             return False
-        difference -= hash(key) * (_own_checksum(cell) + _keyed_checksum(cell.rivals, RESULTS))
+        difference -= hash(key) * (own + _keyed_checksum(rollups.read_rivals(rivals), RESULTS))
     return not difference
+
+
+def _condensed(observations: list[Observation]) -> Tally:
+    """The results, and then one counter: the checksum of all the rest."""
+    tally = Tally([0] * (RESULTS + 1))
+    for seen in observations:
+        if seen.kind in RESULT_KINDS:
+            tally.note(seen)
+        else:
+            tally.counts[RESULTS] += _checksum_of(seen.kind, seen.values, seen.parts, seen.kap)
+    return tally
+
+
+@lru_cache(2**14)
+def _checksum_of(kind: str, values: tuple[int, ...], parts: tuple[int, ...], kap: str) -> int:
+    tally = tally_of([Observation(kind, 0, 0, 0, values, parts, kap)])
+    return _own_checksum(tally.counts, tally.kaps)
+
+
+@lru_cache(1024)
+def _stored_checksum(counts: bytes, kaps: bytes) -> tuple[int, int]:
+    """After the games. Many rollups are alike: a player's on a day is often also theirs against one opponent."""
+    read = rollups.read_counts(counts)
+    return read[0], _own_checksum(read, rollups.read_keyed(kaps))
 
 
 @lru_cache(2**14)
@@ -104,13 +129,17 @@ def _weights(key: object, count: int) -> list[int]:
     return [1 + hash(f"{key!r} {index}") % 2**28 for index in range(count)]
 
 
-def _own_checksum(cell: rollups.Cell) -> int:
-    return sum(map(mul, _weights(None, WIDTH), cell.counts)) + _keyed_checksum(cell.kaps, len(KAP_FIELDS))
+def _own_checksum(counts: list[int], kaps: Keyed) -> int:
+    return _weighted(_weights(None, WIDTH), counts) + _keyed_checksum(kaps, len(KAP_FIELDS))
 
 
 def _keyed_checksum(rows: dict[K, list[int]], width: int) -> int:
     weights = chain.from_iterable(map(_weights, rows, repeat(width)))
-    return sum(map(mul, weights, chain.from_iterable(rows.values()))) if rows else 0
+    return _weighted(weights, [*chain.from_iterable(rows.values())]) if rows else 0
+
+
+def _weighted(weights: Iterable[int], counts: list[int]) -> int:
+    return sum(map(mul, compress(weights, counts), filter(None, counts)))  # most are zero
 
 
 def _ratings_hold(state: StatsState) -> bool:

@@ -1,15 +1,13 @@
 """Works out one game's row from its log."""
 
 from datetime import UTC, date, datetime
-from operator import attrgetter
 
 from msgspec import msgpack
 
 from analytics.facts.chances import CERTAIN
-from analytics.facts.game import GameFacts, facts_of
+from analytics.facts.game import Collector, GameFacts
 from analytics.models import Appearance, Counted
 from games.catalogue.naming import later_names
-from games.engine.log.line import Line
 from games.leagues.models import League
 from games.store.log.models import Game, Status
 from games.store.projector import tables
@@ -18,7 +16,6 @@ from games.store.projector import tables
 EARLIEST, LATEST = datetime(1, 1, 3, tzinfo=UTC), datetime(9999, 12, 29, tzinfo=UTC)
 
 APPEARANCE = [field.attname for field in Appearance._meta.concrete_fields]  # the first is the game
-values_of = attrgetter(*APPEARANCE)
 
 
 def day_of(moment: datetime, league: League) -> date:
@@ -32,12 +29,13 @@ class Counter:
         self.league = League.objects.get(pk=league)
         self.merged = dict(self.league.players.exclude(merged_into=None).values_list("id", "merged_into"))
 
-    def count(self, game: Game, line: Line | None = None) -> Counted | None:
-        """`line` is the game's, if it has been read already."""
+    def count(self, game: Game, walk: Collector | None = None) -> Counted | None:
+        """`walk` is of the game's line, if that has been read already."""
         if game.status != Status.FINISHED:
             return None
-        line = line or tables.line(game)
-        facts = facts_of(line, later_names(game) if line.steps else {})
+        line = walk.line if walk else tables.line(game)
+        names = later_names(game) if line.steps else {}
+        facts = (walk if walk and not names else Collector(line, names)).facts()
         if line.void or not facts.result:
             return None
         players = [self.merged.get(seated.player, seated.player).hex for seated in line.setup.players]
@@ -53,12 +51,14 @@ class Counter:
         )
         # Two seats that were merged into one player appear once, with the better rank.
         seats = {players[seat]: seat for seat in sorted(range(len(players)), key=lambda at: -counted.places[at][1])}
-        same = {name: getattr(counted, name) for name in ("game_id", "league_id", "played_at", "day", "size")}
-        counted.appearances = [Appearance(player=who, **same, **_records(facts, seat)) for who, seat in seats.items()]
+        when = counted.played_at, counted.day, counted.size
+        counted.appearances = [(game.pk, game.league_id, who, *when, *_records(facts, at)) for who, at in seats.items()]
+        counted.observations = facts.observations
         return counted
 
 
-def _records(facts: GameFacts, seat: int) -> dict[str, int]:
+def _records(facts: GameFacts, seat: int) -> tuple[int, ...]:
+    """In the order of `Appearance`'s fields."""
     assert facts.result
     own = facts.result[seat]
     rival = min((placed for at, placed in enumerate(facts.result) if at != seat), key=lambda placed: placed.rank)
@@ -68,12 +68,6 @@ def _records(facts: GameFacts, seat: int) -> dict[str, int]:
     )
     fought = (each for each in facts.observations if each.kind in ("attack", "defense") and each.seat == seat)
     haul, earliest = max(((each.values[3], -each.move) for each in fought), default=(0, 0))
-    return {
-        "circle": own.circle or 0,
-        "margin": (own.circle or 0) - rival.circle if won and rival.circle is not None else 0,
-        "comeback": CERTAIN - lowest,
-        "comeback_move": comeback_move,
-        "haul": haul,
-        "haul_move": -earliest,
-        "moves": len(facts.move_ids) if own.rank == 1 and not facts.partial else 0,
-    }
+    margin = (own.circle or 0) - rival.circle if won and rival.circle is not None else 0
+    moves = len(facts.move_ids) if own.rank == 1 and not facts.partial else 0
+    return own.circle or 0, margin, CERTAIN - lowest, comeback_move, haul, -earliest, moves

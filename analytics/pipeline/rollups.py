@@ -1,7 +1,7 @@
 """Adds games to the rollups that they belong in, and takes them out again."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from datetime import date
 from itertools import chain
 from operator import add, neg
@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from msgspec import Raw, Struct, msgpack
 
 from analytics.facts.game import read_observed
-from analytics.facts.tally import RESULTS, WIDTH, K, Keyed, Tally, add_keyed, summed
+from analytics.facts.tally import RESULTS, K, Keyed, Observation, Tally, add_keyed, summed, tally_of
 from analytics.models import Counted, Rollup, StatsState
 from analytics.pipeline.writes import Writes, halving, marks
 from games.store.log.sql import fetch
@@ -19,11 +19,13 @@ EVERYONE = ALL_TIME = ""
 KEYS_AT_ONCE = 256
 
 Rivals = dict[bytes, list[int]]
+Summing = Callable[[list[Observation]], Tally]
 
 read_counts = msgpack.Decoder(list[int]).decode
 read_keyed = msgpack.Decoder(Keyed).decode
 read_rivals = msgpack.Decoder(Rivals).decode
 read_packed = msgpack.Decoder(dict[Any, Raw]).decode
+_encode_sorted = msgpack.Encoder(order="deterministic").encode
 
 _KEY = "generation, period, opponent, player, size"
 # A join, so that each rollup is looked up by its whole key.
@@ -61,12 +63,15 @@ def periods_of(day: date) -> tuple[str, ...]:
     return text, text[:7], text[:4], ALL_TIME
 
 
-def _cells(game: Counted) -> Iterator[tuple[str, str, Cell]]:
+def _cells(game: Counted, tally: Summing) -> Iterator[tuple[str, str, Cell]]:
     """By opponent and player. Against an opponent, a player has what they did alone and the fights between the two."""
-    players, facts = [player for player, _ in game.places], read_observed(game.facts)
-    against = [[Tally([0] * (WIDTH if facts.move_ids else RESULTS)) for _ in players] for _ in players]
-    for seen in facts.observations:
-        against[seen.seat][seen.foe].note(seen)
+    players, observations = [player for player, _ in game.places], game.observations
+    observations = observations or read_observed(game.facts).observations
+    by_foe: list[list[list[Observation]]] = [[[] for _ in players] for _ in players]
+    for seen in observations:
+        by_foe[seen.seat][seen.foe].append(seen)
+    recorded = observations[-1].move > 0
+    against = [[tally(some) if recorded else tally_of(some, RESULTS) for some in seat] for seat in by_foe]
     for seat, player in enumerate(players):
         whole, rivals = summed(against[seat]), Rivals()
         for foe, opponent in enumerate(players):
@@ -74,7 +79,7 @@ def _cells(game: Counted) -> Iterator[tuple[str, str, Cell]]:
                 continue
             theirs = map(add, against[foe][foe].counts[:RESULTS], against[foe][seat].counts)
             add_keyed(rivals, {bytes.fromhex(opponent): list(theirs)})
-            if facts.move_ids:
+            if recorded:
                 both = whole if len(players) == 2 else summed((against[seat][seat], against[seat][foe]))
                 yield opponent, EVERYONE, (cell := Cell(both.counts, both.kaps))
                 yield opponent, player, cell
@@ -85,10 +90,10 @@ def _cells(game: Counted) -> Iterator[tuple[str, str, Cell]]:
 Share = tuple[Key, Cell]
 
 
-def shares(game: Counted) -> list[Share]:
-    """What the game adds to the rollups of its day."""
+def shares(game: Counted, tally: Summing = tally_of) -> list[Share]:
+    """What the game adds to the rollups of its day. `tally` sums a game with moves, and must start with its results."""
     day = game.day.isoformat()
-    return [(Key(day, opponent, player, game.size), cell) for opponent, player, cell in _cells(game)]
+    return [(Key(day, opponent, player, game.size), cell) for opponent, player, cell in _cells(game, tally)]
 
 
 def _plus(one: list[int], other: list[int]) -> list[int]:
@@ -134,17 +139,25 @@ def _stored(league: int, generation: int, keys: list[Key]) -> dict[Key, tuple[by
     return found
 
 
-def every_stored(league: int, generation: int) -> Iterator[tuple[Key, Cell]]:
-    """In short queries, as one long read would pin SQLite's write-ahead log."""
+def every_stored(league: int, generation: int) -> Iterator[tuple[Key, bytes, bytes, bytes]]:
+    """With its counts, Kaps and rivals. In short queries, as one long read would pin SQLite's write-ahead log."""
     last = generation, "", b"", b"", -1
     while rows := [row for row in fetch(_PAGE, [league, *last]) if row[0] == generation]:
         for _, period, opponent, player, size, counts, kaps, rivals in rows:
-            cell = Cell(read_counts(counts), read_keyed(kaps), read_rivals(rivals))
-            yield Key(period, opponent.hex(), player.hex(), size), cell
+            yield Key(period, opponent.hex(), player.hex(), size), counts, kaps, rivals
         last = rows[-1][:5]
 
 
-def _merged(stored: bytes | None, more: Mapping[K, list[int]]) -> bytes:
+def _merged_kaps(stored: bytes | None, more: Keyed) -> bytes:
+    if stored and not more:
+        return stored
+    if stored:
+        add_keyed(rows := read_keyed(stored), more)
+        more = rows
+    return _encode_sorted(more if all(map(any, more.values())) else {key: row for key, row in more.items() if any(row)})
+
+
+def _merged(stored: bytes | None, more: Rivals) -> bytes:
     """Only the rows that change are unpacked, as a player may have thousands of rivals."""
     if stored and not more:
         return stored
@@ -174,7 +187,7 @@ def plan(writes: Writes, generation: int, added: Mapping[Key, Cell], removed: It
         counts = _plus(read_counts(had), cell.counts) if had else cell.counts
         if counts[0] > 0:
             packed = msgpack.encode(counts if any(counts[RESULTS:]) else counts[:RESULTS])
-            rows.append((*where, packed, _merged(rivals, cell.rivals), _merged(kaps, cell.kaps)))
+            rows.append((*where, packed, _merged(rivals, cell.rivals), _merged_kaps(kaps, cell.kaps)))
         else:
             writes.run(f"DELETE FROM analytics_rollup WHERE (league_id, {_KEY}) = {marks(len(where))}", where)
     writes.put(Rollup, rows)

@@ -4,13 +4,14 @@ import logging
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from django.db import connection, transaction
 
+from analytics.facts.game import Collector
 from analytics.models import NOTHING, Appearance, Counted, RatedGame, StatsState
 from analytics.pipeline import rollups
-from analytics.pipeline.counting import APPEARANCE, Counter, values_of
+from analytics.pipeline.counting import APPEARANCE, Counter
 from analytics.pipeline.method import METHOD
 from analytics.pipeline.writes import Overtaken, Writes, in_turn
 from games.common import outbox
@@ -57,10 +58,10 @@ def _count(counter: Counter, job: Job, game: Game | None, repair: bool) -> Outco
     if not game:
         return Outcome(int(job.key), job)
     try:
-        line, wrong = rebuild_game(game) if repair else (None, [])
+        walk, wrong = rebuild_game(game, Collector) if repair else (None, [])
         if wrong:
             log.warning("Game %s differed from its log, and was put right: %s", game.uuid, ", ".join(wrong))
-        counted = counter.count(game, line)
+        counted = counter.count(game, walk)
         return Outcome(game.pk, job, counted, rollups.shares(counted) if counted else ())
     except outbox.DATABASE_AWAY:
         raise  # the database's fault, not the game's
@@ -109,12 +110,12 @@ def _store(
         return transaction.set_rollback(True)
 
 
-def _put_appearances(writes: Writes, games: list[int], fresh: list[Appearance]) -> None:
+def _put_appearances(writes: Writes, games: list[int], fresh: list[tuple[Any, ...]]) -> None:
     """A rebuild seldom changes any, and each has many indexes to write again."""
     stored = Appearance.objects.filter(game__in=games).values_list(*APPEARANCE)
-    if changed := {row[0] for row in set(stored) ^ set(map(values_of, fresh))}:
+    if changed := {row[0] for row in set(stored) ^ set(fresh)}:
         writes.drop_games(Appearance, list(changed))
-        writes.put_objects(Appearance, [row for row in fresh if row.game_id in changed])
+        writes.put_values(Appearance, [row for row in fresh if row[0] in changed])
 
 
 def _keep_shown(writes: Writes, outcomes: list[Outcome], before: list[Counted]) -> None:

@@ -1,7 +1,8 @@
 """Writes that are planned in full before their transaction begins, so that it holds nobody up."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from operator import attrgetter
 from typing import Any, TypeVar
 from uuid import uuid4
 
@@ -75,13 +76,15 @@ class Writes:
                 [value for row in some for value in row],
             )
 
-    def put_objects(self, model: type[Model], objects: Sequence[Model]) -> None:
-        fields = [field for field in model._meta.concrete_fields if field.column]
+    def put_values(self, model: type[Model], rows: Iterable[Sequence[Any]]) -> None:
+        """Likewise, but given as the model's attributes would hold them."""
+        fields = model._meta.concrete_fields
         database = connections[DEFAULT_DB_ALIAS]  # `connection` would look it up again for each value
-        rows = [
-            [field.get_db_prep_save(getattr(each, field.attname), database) for field in fields] for each in objects
-        ]
-        self.put(model, rows)
+        pairs = (zip(fields, row, strict=True) for row in rows)
+        self.put(model, [[field.get_db_prep_save(value, database) for field, value in row] for row in pairs])
+
+    def put_objects(self, model: type[Model], objects: Sequence[Model]) -> None:
+        self.put_values(model, map(attrgetter(*(field.attname for field in model._meta.concrete_fields)), objects))
 
     def drop_games(self, model: type[Model], games: Sequence[int]) -> None:
         if games:

@@ -19,6 +19,7 @@ if TYPE_CHECKING:  # a new process imports this module before Django is set up
     from games.common.outbox import Kind
 
 GAMES_A_PROCESS = 2000  # fewer are not worth the half second that a process takes to start
+OBJECTS_A_COLLECTION = 50_000  # more than a game is decoded into, which is freed without the collector
 
 
 @contextmanager
@@ -30,6 +31,7 @@ def on_all_cores(kinds: Sequence["Kind"], games: int) -> Iterator[None]:
     processes = [spawning.Process(target=_take_jobs, args=arguments, daemon=True) for _ in range(more)]
     for process in processes:
         process.start()
+    gc.set_threshold(OBJECTS_A_COLLECTION)
     try:
         yield
     finally:
@@ -45,5 +47,6 @@ def _take_jobs(command: int, kinds: list[str]) -> None:
     import_module("slamopolis.verifying")  # and with it the jobs of the statistics
     outbox = import_module("games.common.outbox")
     gc.freeze()
+    gc.set_threshold(OBJECTS_A_COLLECTION)
     while outbox.run_next(outbox.Job.objects.filter(kind__in=kinds, error="")):
         pass

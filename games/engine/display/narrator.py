@@ -1,4 +1,4 @@
-"""The one walk through a game's moves: for the entry page, spectators, the replay, disputes and statistics."""
+"""The one walk through a game's moves: for the entry page, spectators, the replay and disputes."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from games.engine.display.scene import changed_kaps
 from games.engine.log.entries import Step
 from games.engine.rules import events as e
-from games.engine.rules.evolve import evolve, fold
+from games.engine.rules.evolve import fold
 from games.engine.rules.kaps import Kap
 from games.engine.rules.narration import Arithmetic, arithmetic, sentence
 from games.engine.rules.table import Table
@@ -48,13 +48,6 @@ class NarratedMove:
             self._applied = True
             fold(self._table, self.events)
         return self._table
-
-    def event_by_event(self) -> Iterator[e.Event]:
-        """Applies the move, yielding each event while the table is as it was before that event."""
-        table, self._applied = self.before, True
-        for event in self.events:
-            yield event
-            evolve(table, event)
 
 
 def narrate(

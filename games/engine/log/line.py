@@ -41,6 +41,17 @@ class Line(Struct):
         return [move_of(step.events, ids) for step in self.steps]
 
 
+class Walk:
+    """Folds a line from its start, a stretch at a time. A subclass may take notes on the way."""
+
+    def __init__(self, line: Line) -> None:
+        self.line, self.table, self.moves = line, new_table(line.setup), 0
+
+    def to(self, moves: int) -> Table:
+        stretch, self.moves = self.line.steps[self.moves : moves], moves
+        return folded(self.table, stretch)
+
+
 def line_of(changes: Sequence[Change]) -> Line:
     assert changes[0].setup, "a log starts with its set-up"
     line = Line(changes[0].setup)

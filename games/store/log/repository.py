@@ -1,6 +1,7 @@
 """Reads and writes entries. The SQL is written out, since the ORM would add a fifth to a move's request."""
 
 from collections.abc import Iterable
+from itertools import starmap
 from operator import itemgetter
 from typing import NamedTuple
 from uuid import UUID
@@ -17,6 +18,7 @@ EVERY_MOVE = 2**31 - 1
 _COLUMNS = 'log_entry (game_id, number, "after", body, hash, "key", request)'
 _INSERT = f"INSERT INTO {_COLUMNS} VALUES (%s, %s, %s, %s, %s, %s, %s)"
 _BODIES = 'SELECT body FROM log_entry WHERE game_id = %s AND number BETWEEN %s AND %s AND "after" < %s ORDER BY number'
+_LAST = "SELECT number, hash FROM log_entry WHERE game_id = %s ORDER BY number DESC LIMIT 1"
 # `protected` is compared too, since a dispute or a sign-off changes what may be undone without adding an entry.
 _CLAIM_VERSION = """
 UPDATE log_game SET version = %s, head = %s, moves = %s, undone = %s WHERE id = %s AND version = %s AND protected = %s
@@ -99,7 +101,13 @@ def entries_numbered(game: Game, numbers: Iterable[int]) -> list[Entry]:
 def rows(game: Game) -> list[Row]:
     """The whole log as stored, whatever version the game's row claims."""
     query = 'SELECT number, "after", body, hash FROM log_entry WHERE game_id = %s ORDER BY number'
-    return [Row(*row) for row in sql.fetch(query, [game.pk])]
+    return list(starmap(Row, sql.fetch(query, [game.pk])))
+
+
+def whole(game: Game) -> tuple[list[Entry], str]:
+    """Likewise, decoded, and with its last hash."""
+    [(number, head)] = sql.fetch(_LAST, [game.pk])
+    return entries(game, last=number), head
 
 
 def keyed(game: Game, key: str) -> tuple[int, str] | None:

@@ -1,13 +1,13 @@
 """What a log's entries make of its game's row, seats and snapshots."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
+from itertools import zip_longest
 from typing import TypeVar
 
 from games.engine.log.entries import Entry, Placed, Setup
-from games.engine.log.line import line_of, new_table
-from games.engine.rules.evolve import fold
+from games.engine.log.line import Line, Walk, line_of
 from games.engine.rules.table import SEAT_IDS, Table
 from games.leagues.models import League
 from games.store.log.models import Game, Seal, Status
@@ -15,6 +15,7 @@ from games.store.projector.models import Seat, Snapshot
 from games.store.projector.tables import SNAPSHOT_EVERY, pack
 
 Part = TypeVar("Part", Seal, Seat, Snapshot)
+W = TypeVar("W", bound=Walk)
 
 PROJECTED = (
     *("version", "head", "moves", "undone", "ruled_through", "status", "played_at", "ended_at"),
@@ -85,20 +86,26 @@ def seats_of(game: Game, setup: Setup, result: list[Placed] | None) -> list[Seat
     return seats
 
 
-def project(game: Game, entries: Sequence[Entry], head: str, texts: Mapping[str, str]) -> Projection:
-    """Projects a whole log afresh, setting the projected fields of `game` and saving nothing."""
+def project(
+    game: Game, entries: Sequence[Entry], head: str, texts: Mapping[str, str], walker: Callable[[Line], W]
+) -> tuple[Projection, W]:
+    """Projects a whole log afresh, setting the projected fields of `game` and saving nothing.
+
+    The caller chooses the walk, so that one fold can serve the statistics too.
+    """
     game.undone, game.ruled_through, game.status, game.ended_at = 0, None, Status.PLAYING, None
     line, game.agreed = line_of(entries[:1]), False
     written_in: list[int] = []
-    for entry in entries:
+    for entry, then in zip_longest(entries, entries[1:]):
         line.extend(entry)
         written_in[entry.after :] = [entry.number] * len(entry.steps)
-        advance(game, entry, line.finished)
+        if entry.correction or not then or then.correction or not then.steps:  # else the next move does it all again
+            advance(game, entry, line.finished)
     game.head = head
     set_up(game, line.setup, texts)
 
-    table, snapshots = new_table(line.setup), []
-    for moves, (step, number) in enumerate(zip(line.steps, written_in, strict=True), 1):
-        fold(table, step.events)
-        snapshots += snapshot_if_due(table, moves, number)
-    return Projection(seats_of(game, line.setup, line.result or result_of(table)), snapshots)
+    walk, snapshots = walker(line), []
+    for moves in range(SNAPSHOT_EVERY, len(line.steps) + 1, SNAPSHOT_EVERY):
+        snapshots += snapshot_if_due(walk.to(moves), moves, written_in[moves - 1])
+    result = line.result or result_of(walk.to(len(line.steps)))
+    return Projection(seats_of(game, line.setup, result), snapshots), walk

@@ -1,18 +1,19 @@
 """Makes a game's projections again from its log, or says where they differ from it."""
 
+from collections.abc import Callable
 from copy import copy
 from uuid import UUID
 
 from django.db import connection, transaction
 
-from games.engine.log.entries import Entry, decode_entries, decode_entry
-from games.engine.log.line import Line, line_of
+from games.engine.log.entries import Entry, decode_entry
+from games.engine.log.line import Line, Walk
 from games.leagues.models import League
 from games.store.log import repository, sql
 from games.store.log.files import texts_of
 from games.store.log.models import Game, StoredEntry
 from games.store.projector.models import Seat, Snapshot
-from games.store.projector.projection import PROJECTED, Projection, of_game, on_local_clock, project
+from games.store.projector.projection import PROJECTED, Projection, W, of_game, on_local_clock, project
 from games.store.projector.tables import SHAPE
 
 Read = tuple[list[Entry], str]  # a whole log, and its last hash
@@ -26,21 +27,16 @@ def sealed_texts(game: Game) -> dict[str, str]:
     return {digest: sealed.text for digest, sealed in texts_of(game).items()}
 
 
-def _read(game: Game) -> Read:
-    rows = repository.rows(game)
-    return decode_entries([row.body for row in rows]), rows[-1].hash
-
-
 def _same_snapshot(stored: tuple[int, int, bytes], fresh: Snapshot) -> bool:
     """The state of one of another shape is never used, so it cannot be wrong."""
     moves, entry, state = stored
     return (moves, entry) == (fresh.moves, fresh.entry) and (state == fresh.state or not state.startswith(SHAPE))
 
 
-def _compare(game: Game, read: Read) -> tuple[Projection, list[str]]:
+def _compare(game: Game, read: Read, walker: Callable[[Line], W]) -> tuple[Projection, W, list[str]]:
     """Leaves `game` as the log has it."""
     stored = {name: getattr(game, name) for name in PROJECTED}
-    fresh = project(game, *read, sealed_texts(game))
+    fresh, walk = project(game, *read, sealed_texts(game), walker)
     wrong = [name for name, value in stored.items() if value != getattr(game, name)]
     seats = [(position, UUID(str(player)), *placed) for position, player, *placed in sql.fetch(_SEATS, [game.pk])]
     if seats != [(seat.position, seat.player_id, seat.rank, seat.circle) for seat in fresh.seats]:
@@ -48,31 +44,32 @@ def _compare(game: Game, read: Read) -> tuple[Projection, list[str]]:
     snapshots = sql.fetch(_SNAPSHOTS, [game.pk])
     if len(snapshots) != len(fresh.snapshots) or not all(map(_same_snapshot, snapshots, fresh.snapshots)):
         wrong.append("snapshots")
-    return fresh, wrong
+    return fresh, walk, wrong
 
 
 def differences(pk: int) -> list[str]:
     """The names of the projections that a fresh fold of the log does not give. Writers are held off meanwhile."""
     with transaction.atomic():
         game = Game.objects.select_for_update().get(pk=pk)
-        return _compare(game, _read(game))[1]
+        return _compare(game, repository.whole(game), Walk)[2]
 
 
 def differences_from(game: Game, read: Read) -> list[str]:
     """Takes no lock if there are none. A move recorded between the reads looks like one, so it then looks again."""
-    return _compare(copy(game), read)[1] and differences(game.pk)
+    return _compare(copy(game), read, Walk)[2] and differences(game.pk)
 
 
-def rebuild_game(game: Game) -> tuple[Line, list[str]]:
-    """Puts `game` right, and gives its line and what was wrong. One that is right takes no lock, so play goes on."""
-    if not _compare(game, read := _read(game))[1]:
-        return line_of(read[0]), []
+def rebuild_game(game: Game, walker: Callable[[Line], W]) -> tuple[W, list[str]]:
+    """Puts `game` right, and gives its walk and what was wrong. One that is right takes no lock, so play goes on."""
+    _, walk, wrong = _compare(game, repository.whole(game), walker)
+    if not wrong:
+        return walk, []
     with transaction.atomic():
         game.refresh_from_db(from_queryset=Game.objects.select_for_update())
-        fresh, wrong = _compare(game, read := _read(game))
+        fresh, walk, wrong = _compare(game, repository.whole(game), walker)
         game.save(update_fields=PROJECTED)
         replace(game, fresh.seats, fresh.snapshots, kept_moves=0)
-    return line_of(read[0]), wrong
+    return walk, wrong
 
 
 def follow_zone(league: League) -> None:

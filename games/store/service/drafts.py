@@ -18,6 +18,7 @@ from games.engine.log.entries import (
     covers_names,
     decode_entries,
 )
+from games.engine.log.line import Walk
 from games.engine.rejections import Illegal
 from games.engine.rules.decide import play
 from games.engine.rules.moves import Override
@@ -144,4 +145,4 @@ def from_log(league: League, rows: list[repository.Row], seals: list[Seal], sign
         league=league, uuid=entries[0].game, imported_signer=signer, imported_entries=len(rows) if signer else 0
     )
     texts = {seal.digest: seal.text for seal in seals}
-    return Draft(game, rows, seals, projection.project(game, entries, rows[-1].hash, texts))
+    return Draft(game, rows, seals, projection.project(game, entries, rows[-1].hash, texts, Walk)[0])

@@ -28,8 +28,6 @@ def test_it_folds_the_same_table_however_each_move_is_applied():
             assert len(move.apply().kaps) == 2
             with pytest.raises(AssertionError):
                 _ = move.sentence
-        if move.number == 3:
-            assert [table.out[:] for _ in move.event_by_event()] == [[], [1]]
     assert seen == [(1, "id0", 0, ["k1", "k2"]), (2, "id1", 2, ["k1"]), (3, "id2", 2, [])]
     assert table == end
 
