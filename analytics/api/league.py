@@ -1,10 +1,11 @@
 """The calls for a league's statistics, and their shapes."""
 
 from datetime import date
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Any, Literal, cast
 from uuid import UUID
 
-from msgspec import Meta, Struct
+from django.core.cache.backends.locmem import LocMemCache
+from msgspec import Meta, Raw, Struct, json
 
 from analytics.facts.tally import ATTACKER, DEFENDER
 from analytics.pipeline.rollups import EVERYONE
@@ -16,6 +17,7 @@ from analytics.reading.kaps import curves_of, kap_records
 from analytics.reading.league import LeagueStats, Scope
 from analytics.reading.measures import GLOSSARY, MEASURES, PLAYER_MEASURES, Figure
 from analytics.reading.players import (
+    MOST_AT_ONCE,
     LeagueTotals,
     PlayerTotals,
     league_totals,
@@ -26,6 +28,7 @@ from analytics.reading.players import (
 )
 from games.api.endpoints import Endpoint, operation
 from games.engine.rejections import Rejected
+from games.leagues.readers import short_names
 
 if TYPE_CHECKING:
     AnyMeasure = str
@@ -33,6 +36,8 @@ if TYPE_CHECKING:
     Dimension = str
 else:
     AnyMeasure, PlayerMeasure, Dimension = (Literal[tuple(keys)] for keys in (MEASURES, PLAYER_MEASURES, DIMENSIONS))
+
+_players = LocMemCache("league-totals", {"TIMEOUT": None, "OPTIONS": {"MAX_ENTRIES": 16}})
 
 
 class StatisticsFilters(Struct, kw_only=True):
@@ -44,7 +49,11 @@ class StatisticsFilters(Struct, kw_only=True):
 
 
 class TotalsQuery(StatisticsFilters, kw_only=True):
+    """Without `limit`, the answer has every player from `offset` on."""
+
     chances: bool = False
+    offset: Annotated[int, Meta(ge=0, le=1_000_000)] = 0
+    limit: Annotated[int, Meta(ge=1, le=MOST_AT_ONCE)] | None = None
 
 
 class KapsQuery(StatisticsFilters, kw_only=True):
@@ -187,7 +196,15 @@ class Totals(Filtered):
     @operation(query=TotalsQuery, answer=LeagueTotals, name="statistics_totals")
     def get(self, query: TotalsQuery) -> LeagueTotals:
         """Each player's results, rating and box score, as `slamopolis stats --json` prints them."""
-        return league_totals(self.scope(query), query.chances)
+        scope = self.scope(query)
+        stats, page = scope.stats, slice(query.offset, query.limit and query.offset + query.limit)
+        if query.chances or not (stats.state and stats.state.edition):
+            return league_totals(scope, query.chances, page)
+        # The answer may have every player, so it is kept encoded until the statistics or a name change.
+        filters = scope.opponent, scope.size, scope.since, scope.until, query.offset, query.limit
+        key = f"{self.league.pk}:{stats.state.edition}:{stats.readable}:{short_names()}:{':'.join(map(str, filters))}"
+        players = _players.get_or_set(key, lambda: json.encode(league_totals(scope, page=page).players))
+        return LeagueTotals(cast(Any, Raw(players)), stats.backlog.stale, stats.backlog.failed)
 
 
 class Definitions(Endpoint):

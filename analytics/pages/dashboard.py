@@ -1,17 +1,20 @@
 """What every dashboard does: read the filters, then show its panels or send one as a file."""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import wraps
 from typing import Any
+from uuid import UUID
 
 from django import forms
+from django.db.models import F
 from django.forms.utils import flatatt
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import render
 from django.template.loader import render_to_string
-from django.utils.html import escape, format_html
-from django.utils.safestring import SafeString, mark_safe
+from django.utils.html import format_html, format_html_join
+from django.utils.safestring import SafeString
 
 from analytics.pages.caching import Drawn, cached
 from analytics.pages.panels import Answer, Links, Panel, Tile
@@ -22,25 +25,41 @@ from analytics.reading.league import LeagueStats
 from analytics.reading.measures import GLOSSARY, MEASURES, PLAYER_MEASURES
 from games.access.pages import LeagueRequest, league_page
 from games.common.downloads import download, wants_download
+from games.people.choices import LONGEST_LIST, SELECT, find_among, search_box
 
 FILTERS = ("season", "opponent", "size", "since", "until")
 SIZES = [("", "Any"), *((size, f"{size} players") for size in (2, 3, 4))]
 
 
 class _Players(forms.Widget):
-    """A <select> whose options come ready drawn."""
+    """A list of those who have a rating or, where that would be long, a box to search in."""
 
-    nobody = options = ""
+    nobody = ""
+    stats: LeagueStats
 
     def render(self, name: str, value: Any, attrs: Any = None, renderer: Any = None) -> SafeString:
-        option = f'<option value="{escape(value)}"'
-        options = mark_safe(self.options.replace(option, f"{option} selected", 1))
-        select = '<select name="{}"{}><option value="">{}</option>{}</select>'
-        return format_html(select, name, flatatt(attrs or {}), self.nobody, options)
+        stats, chosen = self.stats, str(value).replace("-", "")
+        if len(stats.ratings) > LONGEST_LIST:
+            return search_box(stats.league, name, stats.names.get(chosen, value), attrs)
+        named = sorted(stats.ratings, key=lambda player: stats.name(player).casefold())
+        rows = ((UUID(player), " selected" * (player == chosen), stats.name(player)) for player in named)
+        options = format_html_join("", '<option value="{}"{}>{}</option>', rows)
+        return format_html(SELECT, name, flatatt(attrs or {}), self.nobody, options)
 
 
-def _player(label: str) -> forms.UUIDField:
-    return forms.UUIDField(label=label, required=False, widget=_Players)
+class _Player(forms.UUIDField):
+    """It takes a whole name too."""
+
+    def __init__(self, label: str) -> None:
+        super().__init__(label=label, required=False, widget=_Players)
+
+    def to_python(self, value: Any) -> UUID | None:
+        with suppress(forms.ValidationError):
+            return super().to_python(value)
+        aliases_last = self.widget.stats.league.players.order_by(F("merged_into").asc(nulls_first=True))
+        if found := find_among(aliases_last, value):
+            return found.pk
+        raise forms.ValidationError("No player has that name.")
 
 
 def _day(label: str) -> forms.DateField:
@@ -54,7 +73,7 @@ class Filters(forms.Form):
     notice = ""
 
     season = forms.UUIDField(required=False, widget=forms.Select)
-    opponent = _player("Opponent")
+    opponent = _Player("Opponent")
     size = forms.TypedChoiceField(label="Table size", required=False, coerce=int, empty_value=None, choices=SIZES)
     since = _day("From")
     until = _day("To")
@@ -63,7 +82,7 @@ class Filters(forms.Form):
         super().__init__(data, label_suffix="")
         for name, empty in {"opponent": "Anyone", **self.nobody}.items():
             widget = self.fields[name].widget
-            widget.nobody, widget.options = empty, stats.edition.options
+            widget.nobody, widget.stats = empty, stats
         seasons = [(pk, each.name) for pk, each in stats.seasons.items()]
         self.fields["season"].widget.choices = [("", "All time"), *seasons]
 
@@ -88,8 +107,8 @@ class Filters(forms.Form):
 class Comparison(Filters):
     nobody = {"player": "Choose…", "other": "Choose…"}
 
-    player = _player("Player")
-    other = _player("Other player")
+    player = _Player("Player")
+    other = _Player("Other player")
 
 
 class KapOrder(Filters):
@@ -100,7 +119,7 @@ class KapOrder(Filters):
 class Insight(Filters):
     nobody = {"player": "Whole league"}
 
-    player = _player("Player")
+    player = _Player("Player")
     measure = forms.ChoiceField(required=False, choices=[(key, each.name) for key, each in PLAYER_MEASURES.items()])
     by = forms.ChoiceField(required=False, choices=list(DIMENSIONS.items()))
 
@@ -117,7 +136,7 @@ class Insight(Filters):
 class Drilldown(Filters):
     nobody = {"player": "Whole league"}
 
-    player = _player("Player")
+    player = _Player("Player")
     measure = forms.ChoiceField(required=False, choices=[(key, key) for key in MEASURES], widget=forms.HiddenInput)
     part = forms.CharField(required=False, max_length=20, widget=forms.HiddenInput)
     kap = forms.SlugField(required=False, max_length=32, widget=forms.HiddenInput)

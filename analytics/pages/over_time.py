@@ -3,8 +3,8 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from datetime import date
+from heapq import nlargest
 from itertools import accumulate
-from operator import mul
 from typing import Any
 
 from analytics.pages import charts
@@ -38,8 +38,9 @@ class Timeline:
 
 
 def _points(places: Sequence[int], worth: Points) -> int:
-    games, wins, draws, seconds, thirds, *_ = places
-    return sum(map(mul, (wins, draws, seconds, thirds, games - wins - draws - seconds - thirds), worth))
+    games, wins, draws, seconds, thirds = places[: len(PLACES)]
+    placed = wins * worth.win + draws * worth.draw + seconds * worth.second + thirds * worth.third
+    return placed + (games - wins - draws - seconds - thirds) * worth.loss
 
 
 def standings(links: Links, timeline: Timeline, players: dict[str, Sequence[int]]) -> tuple[Panel, dict[str, float]]:
@@ -48,7 +49,10 @@ def standings(links: Links, timeline: Timeline, players: dict[str, Sequence[int]
     if season and season.scheduled and len(links.filters) == 1:
         return _season_table(links, season)
     worth = season.points if season else Points()
-    leaders = sorted(players, key=lambda player: (-_points(players[player], worth), links.whose(player)))[: links.most]
+    earned = {player: _points(places, worth) for player, places in players.items()}
+    least = min(nlargest(links.most or len(earned), earned.values()))
+    near = [player for player in earned if earned[player] >= least]
+    leaders = sorted(near, key=lambda player: (-earned[player], links.whose(player)))[: links.most]
     gained = {player: dict.fromkeys(timeline.periods, 0) for player in leaders}
     among = leaders if len(leaders) < len(players) else totals.EACH
     for (period, player), tally in totals.read(

@@ -4,7 +4,6 @@ They grow with the players, so a process unpacks them once for each edition of t
 """
 
 from functools import cached_property, lru_cache
-from html import escape
 
 from django.db.models import TextField
 from django.db.models.functions import Cast
@@ -13,42 +12,43 @@ from analytics.models import StatsState
 from analytics.ratings.ladder import Ratings
 from analytics.ratings.progress import Progress, read_progress
 from games.leagues.models import Player
-from games.leagues.readers import short_names
+from games.leagues.readers import as_member, short_names
 
 
 class Edition:
-    """Players are known by the hex of their id. Nobody may change what it holds."""
+    """Players are known by the hex of their id. Each part is read when it is first wanted, and nobody may change it."""
 
-    def __init__(self, league: int, readable: bool) -> None:
-        stored = StatsState.objects.filter(pk=league).values_list("progress", flat=True).first() if readable else None
-        self.progress = read_progress(stored) if stored else Progress()
-        self.names, self.ratings = names_of(league), Ratings(self.progress.ladder)
+    def __init__(self, league: int, readable: bool, short: bool) -> None:
+        self._league, self._readable, self._short = league, readable, short
 
     @cached_property
-    def options(self) -> str:
-        """Those who have a rating, for a <select>. A template would take a tenth of a millisecond over each."""
-        named = sorted(
-            ((self.names.get(player, ""), player) for player in self.ratings), key=lambda each: each[0].casefold()
-        )
-        return "".join(f'<option value="{_dashed(player)}">{escape(name)}</option>' for name, player in named)
+    def progress(self) -> Progress:
+        stored = StatsState.objects.filter(pk=self._league).values_list("progress", flat=True)
+        return read_progress(found) if self._readable and (found := stored.first()) else Progress()
 
+    @cached_property
+    def ratings(self) -> Ratings:
+        return Ratings(self.progress.ladder)
 
-def _dashed(id: str) -> str:
-    return f"{id[:8]}-{id[8:12]}-{id[12:16]}-{id[16:20]}-{id[20:]}"
+    @cached_property
+    def names(self) -> dict[str, str]:
+        return self.names_now()
 
-
-def names_of(league: int) -> dict[str, str]:
-    # As text, since parsing each id would be most of the cost.
-    players = Player.objects.filter(league=league).values_list(Cast("id", TextField()), "name")
-    return {player.replace("-", ""): name for player, name in players}
+    def names_now(self) -> dict[str, str]:
+        """For the reader that it was made for, whoever is reading by now."""
+        # Ids are read as text, since parsing each would be most of the cost.
+        columns = Cast("id", TextField()), "short_name" if self._short else "name"
+        with as_member():
+            players = Player.objects.filter(league=self._league).values_list(*columns)
+            return {player.replace("-", ""): name for player, name in players}
 
 
 def edition_of(league: int, state: StatsState | None, readable: bool) -> Edition:
     if state and state.edition:
         return _kept(league, readable, state.edition, short_names())
-    return Edition(league, readable)
+    return Edition(league, readable, short_names())
 
 
 @lru_cache(8)
 def _kept(league: int, readable: bool, edition: str, short: bool) -> Edition:
-    return Edition(league, readable)
+    return Edition(league, readable, short)

@@ -12,6 +12,7 @@ from analytics.facts.game import Observed, kap_identity, outcome, read_kap_key, 
 from analytics.facts.tally import KINDS, Part
 from analytics.models import RECORDS, Appearance, Counted, RatedGame
 from analytics.pipeline.rollups import EVERYONE
+from analytics.ratings.ladder import Ladder
 from analytics.ratings.progress import Streak, Streaks
 from analytics.reading.kaps import kap_counts
 from analytics.reading.league import Scope
@@ -99,15 +100,21 @@ class Best(NamedTuple):
         return next((id for facts in stored for id in read_observed(facts).move_ids[self.move - 1 :]), None)
 
 
+def _plays_little(player: str, ladder: Ladder) -> bool:
+    """Whether their games are so small a share of the league's that reading them all is the shorter way to a record."""
+    return ladder.skill(player).games ** 2 < 2 * ladder.games
+
+
 def best(scope: Scope, record: str, player: str = EVERYONE) -> Best | None:
     if not scope.stats.readable:
         return None
-    # Narrowed by `day`, which has no index, so that the database walks down from the best game and stops at a match.
-    whose, ladder = Q(player=player) if player else Q(league=scope.stats.league), scope.stats.progress.ladder
-    if scope.opponent and not player and ladder.skill(scope.opponent).games ** 2 < 2 * ladder.games:
-        # Their games are so small a share of the league's that reading them all is the shorter way.
+    # The database walks down an index from the best game, and stops at a match. The league's index has the time. A
+    # player's games are narrowed by `day`, or it would read them in order of time instead.
+    when = scope.on_days() if player else scope.at_times()
+    whose = Q(player=player) if player else Q(league=scope.stats.league)
+    if scope.opponent and not player and _plays_little(scope.opponent, scope.stats.progress.ladder):
         whose = Q(game__in=Appearance.objects.filter(player=scope.opponent).values("game"))
-    rows = at_tables(Appearance.objects.filter(whose, scope.on_days(), **{f"{record}__gt": 0}), scope)
+    rows = at_tables(Appearance.objects.filter(whose, when, **{f"{record}__gt": 0}), scope)
     if scope.opponent and record != "moves":  # a game's length is not its winner's doing
         rows = rows.exclude(player=scope.opponent)
     top = list(rows.select_related("game").order_by(f"-{record}", "played_at", "game_id")[:LARGEST_TABLE])

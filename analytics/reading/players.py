@@ -55,18 +55,21 @@ def player_totals(scope: Scope, player: str, tally: Tally, rating: Rating) -> Pl
     return PlayerTotals(UUID(player), scope.stats.name(player), games, wins, draws, losses, circle, *rated, *box)
 
 
-def league_totals(scope: Scope, with_chances: bool = False) -> LeagueTotals:
-    """The players who have finished a game, the highest rated first."""
+MOST_AT_ONCE = 200
+
+
+def league_totals(scope: Scope, with_chances: bool = False, page: slice = slice(None)) -> LeagueTotals:
+    """The players who have finished a game, the highest rated first. Chances are against those on every page."""
     stats, ratings = scope.stats, scope.ratings
-    players = [
-        player_totals(scope, player, tally, ratings[player]) for player, tally in totals.by_player(scope).items()
-    ]
-    players.sort(key=lambda player: (-player.rating, player.name))
-    for player in players if with_chances else ():
+    order = sorted(
+        totals.players_in(scope, scope.opponent), key=lambda who: (-round(ratings[who].value, 4), stats.name(who))
+    )
+    shown = order[page]
+    tallies = totals.by_player(scope, among=shown if len(shown) <= MOST_AT_ONCE else totals.EACH)
+    players = [player_totals(scope, who, tallies[who], ratings[who]) for who in shown]
+    for who, player in zip(shown, players, strict=True) if with_chances else ():
         player.chances = {
-            other.name: round(scope.ladder.chance(player.id.hex, other.id.hex), 9)
-            for other in players
-            if other is not player
+            stats.name(other): round(scope.ladder.chance(who, other), 9) for other in order if other != who
         }
     return LeagueTotals(players, stats.backlog.stale, stats.backlog.failed)
 

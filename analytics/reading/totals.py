@@ -8,9 +8,9 @@ from itertools import zip_longest
 from operator import add, itemgetter
 from typing import Any, Literal, NamedTuple
 
-from analytics.facts.tally import KINDS, RESULTS, WIDTH, K, Tally, add_keyed, offset
+from analytics.facts.tally import KINDS, RESULTS, K, Tally, add_keyed, offset
 from analytics.models import RatedDay
-from analytics.pipeline.rollups import EVERYONE, Key, read_counts, read_keyed, read_packed, read_rivals
+from analytics.pipeline.rollups import ALL_TIME, EVERYONE, Key, read_counts, read_keyed, read_packed, read_rivals
 from analytics.pipeline.writes import marks
 from analytics.reading import periods
 from analytics.reading.league import Scope
@@ -21,7 +21,7 @@ Column = Literal["counts", "kaps", "rivals"]
 EACH = "*"
 MOST_DAYS, MOST_MONTHS = 20, 24
 
-_PAIR, _ZEROS = offset("pair"), [0] * (WIDTH - RESULTS)
+_PAIR = offset("pair")
 
 # The generation is read in the same statement, so that it cannot be dropped in between.
 _ROLLUPS = """
@@ -37,6 +37,8 @@ def _rows(scope: Scope, columns: str, player: Who, opponent: Who, within: Sequen
     within = scope.periods() if within is None else within
     conditions: list[str] = [f"period IN {marks(len(within))}"]
     params: list[object] = [*within]
+    if params == [ALL_TIME]:  # spelt out, so that SQLite may use the index `all_time_counts`
+        conditions, params = ["period = ''"], []
     for column, wanted in (("opponent", opponent), ("player", player)):
         if isinstance(wanted, str):
             conditions.append(f"{column} > %s" if wanted == EACH else f"{column} = %s")
@@ -53,7 +55,7 @@ def _rows(scope: Scope, columns: str, player: Who, opponent: Who, within: Sequen
     return fetch(_ROLLUPS.format(columns=columns, conditions=" AND ".join(conditions)), [league, league, *params])
 
 
-def _players(scope: Scope, against: str) -> set[str]:
+def players_in(scope: Scope, against: str) -> set[str]:
     """Those who have a game within the periods and table size, against that player if one is given."""
     if against == EVERYONE:
         return {player.hex() for (player,) in _rows(scope, "DISTINCT player", EACH, EVERYONE, None)}
@@ -102,17 +104,20 @@ def read(
 
 def counters(scope: Scope, wanted: Sequence[tuple[str, str]]) -> dict[str, Sequence[int]]:
     """Just some of each player's counters, each named by its kind and field. It is enough to rank them all by."""
-    pick = itemgetter(*(offset(kind) + KINDS[kind].fields.index(field) for kind, field in wanted))
+    places = [offset(kind) + KINDS[kind].fields.index(field) for kind, field in wanted]
+    pick, pick_results = itemgetter(*places), itemgetter(*(min(place, RESULTS) for place in places))
     if scope.opponent:
         return {player: pick(tally.counts) for player, tally in by_player(scope).items()}
     found, sums = defaultdict(list), {}
     for player, blob in _rows(scope, "player, counts", EACH, EVERYONE, None):
-        found[player].append(read_counts(blob))
-    for player, rows in found.items():
-        picked = [pick(row) for row in rows if len(row) == WIDTH]
-        if results := [row for row in rows if len(row) < WIDTH]:
-            picked.append(pick([*map(sum, zip(*results, strict=True)), *_ZEROS]))
-        sums[player.hex()] = [*map(sum, zip(*picked, strict=True))] if len(picked) > 1 else picked[0]
+        found[player].append(blob)
+    for player, blobs in found.items():
+        rows = [*map(read_counts, blobs)]
+        if max(map(len, rows)) == RESULTS:  # all that follows them is zero
+            sums[player.hex()] = pick_results([*map(sum, zip(*rows, strict=True)), 0])
+        else:
+            picked = (pick(row) if len(row) > RESULTS else pick_results([*row, 0]) for row in rows)
+            sums[player.hex()] = [*map(sum, zip(*picked, strict=True))]
     return sums
 
 
@@ -123,7 +128,7 @@ def regulars(scope: Scope, most: int | None, against: str | None = None) -> tupl
     """
     if most is None or len(scope.ladder.skills) <= most:
         return EACH, 0
-    found, skills = _players(scope, scope.opponent if against is None else against), scope.ladder.skills
+    found, skills = players_in(scope, scope.opponent if against is None else against), scope.ladder.skills
     chosen = nlargest(most, ((skills[player].games if player in skills else 0, player) for player in found))
     return [player for _, player in chosen], len(found) - len(chosen)
 
@@ -165,7 +170,7 @@ def by_player(
 
 
 def by_opponent(scope: Scope, player: str, among: Who = EACH) -> dict[str, Tally]:
-    opponents = scope.opponent or (_players(scope, player) if among == EACH else among)
+    opponents = scope.opponent or (players_in(scope, player) if among == EACH else among)
     return read(scope, lambda key: key.opponent, player, opponent=opponents)
 
 

@@ -20,6 +20,7 @@ from games.leagues.names import MAX_NAME, folded, searchable
 
 LONGEST_LIST = 60
 
+SELECT = '<select name="{}"{}><option value="">{}</option>{}</select>'
 _BOX = (
     '<input type="text" name="{}" placeholder="Type a name" autocomplete="off"{}>'
     '<datalist id="{}"></datalist><script type="module" src="{}"></script>'
@@ -52,12 +53,13 @@ class PlayerChoice(forms.Field):
     def to_python(self, value: Any) -> Player | None:
         if value in self.empty_values:
             return None
-        if found := _find(self.players, str(value)):
+        if found := find_among(self.players, str(value)):
             return found
         raise forms.ValidationError("No player who can be chosen here has that name.")
 
 
-def _find(players: QuerySet[Player], text: str) -> Player | None:
+def find_among(players: QuerySet[Player], text: str) -> Player | None:
+    """By id, or by whole name."""
     with suppress(ValueError, Player.DoesNotExist):
         return players.get(pk=UUID(text))
     alike = players.filter(search_name=searchable(text)[:MAX_NAME])  # a visitor's queries cannot reach the key
@@ -70,14 +72,17 @@ class _PlayerBox(forms.Widget):
         self.league, self.players, self.nobody = league, players, nobody
 
     def render(self, name: str, value: Any, attrs: Any = None, renderer: Any = None) -> SafeString:
-        chosen = _find(self.players, str(value)) if value else None
+        chosen = find_among(self.players, str(value)) if value else None
         if not self.players[LONGEST_LIST:].exists():
-            select = '<select name="{}"{}><option value="">{}</option>{}</select>'
             options = options_of(self.players, str(chosen and chosen.pk))
-            return format_html(select, name, flatatt(attrs or {}), self.nobody, options)
-        search = {"data-players": reverse("api-players", args=[self.league.slug]), "list": f"{name}-names"}
-        box = flatatt({"value": chosen or value or "", **search, **(attrs or {})})
-        return format_html(_BOX, name, box, search["list"], static("people/player_search.js"))
+            return format_html(SELECT, name, flatatt(attrs or {}), self.nobody, options)
+        return search_box(self.league, name, chosen or value, attrs)
+
+
+def search_box(league: League, name: str, text: object, attrs: Any) -> SafeString:
+    search = {"data-players": reverse("api-players", args=[league.slug]), "list": f"{name}-names"}
+    box = flatatt({"value": text or "", **search, **(attrs or {})})
+    return format_html(_BOX, name, box, search["list"], static("people/player_search.js"))
 
 
 class PlayerTicks(forms.CheckboxSelectMultiple):

@@ -4,7 +4,9 @@ import re
 from uuid import uuid4
 
 import pytest
+from django.db import connection
 from django.test import Client
+from django.test.utils import CaptureQueriesContext
 
 from analytics.models import StatsState
 from analytics.pipeline.work import catch_up
@@ -106,6 +108,52 @@ def test_every_change_shows_at_once(club, league):
         after = [read(*view) for view in views]
         assert after == [fresh(*view) for view in views] != before
         before = after
+
+
+def test_the_kept_totals_of_the_api_follow_every_change_and_each_reader(club, league, django_assert_max_num_queries):
+    ada, call = id_of(league, "Ada Lovelace"), "/api/v1/leagues/club/statistics/"
+    views = [(club.client(who), call + query) for who in ("player", "visitor") for query in ("", "?size=2")]
+    before = None
+    for change in [
+        lambda: None,
+        lambda: result(league, {"Bo Diddley": 1, "Ada Lovelace": 2}, 4),
+        lambda: catch_up(league),
+        lambda: change_player(league, ada, "Ada King"),
+        lambda: League.objects.update(full_names=True),
+        lambda: erase(league, ada),
+    ]:
+        change()
+        after = [read(*view) for view in views]
+        assert after == [fresh(*view) for view in views] != before
+        before = after
+    with django_assert_max_num_queries(10) as queries:
+        read(*views[0])
+    assert "analytics_rollup" not in str(queries.captured_queries)
+
+
+@pytest.mark.parametrize("query", ["chances=true", "size=3", "opponent={}"])
+def test_pages_of_the_totals_make_up_the_whole(league, query):
+    call = f"/api/v1/leagues/club/statistics/?{query.format(id_of(league, 'Cy'))}"
+    pages = [Client().get(f"{call}&limit=2&offset={offset}").json()["players"] for offset in (0, 2, 4)]
+    assert len(pages[0]) == 2 and [*pages[0], *pages[1], *pages[2]] == Client().get(call).json()["players"]
+
+
+@pytest.mark.skipif(connection.vendor != "sqlite", reason="only SQLite has the index")
+def test_ranking_everyone_reads_no_rivals(league):
+    with CaptureQueriesContext(connection) as queries:
+        Client().get(PAGES)
+    [sql] = [each["sql"] for each in queries if "SELECT player, counts" in each["sql"]]
+    assert "COVERING INDEX all_time_counts" in str(connection.cursor().execute(f"EXPLAIN QUERY PLAN {sql}").fetchall())
+
+
+def test_a_long_list_of_opponents_is_a_box_that_takes_the_name_that_its_reader_sees(club, league, monkeypatch):
+    monkeypatch.setattr("analytics.pages.dashboard.LONGEST_LIST", 2)
+    ada, member = id_of(league, "Ada Lovelace"), club.client("player")
+    by_id = read(member, f"{PAGES}?opponent={ada}")
+    assert 'value="Ada Lovelace"' in by_id and f'<option value="{ada}"' not in by_id
+    assert f"opponent={ada}" in read(member, f"{PAGES}?opponent=ada+lovelace")
+    assert f"opponent={ada}" in (page := read(Client(), f"{PAGES}?opponent=Ada+L.")) and "Lovelace" not in page
+    assert "No player has that name" in read(Client(), f"{PAGES}?opponent=Ada+Lovelace")
 
 
 def test_the_games_behind_a_figure_follow_a_void_at_once(club, league):

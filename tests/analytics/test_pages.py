@@ -129,7 +129,7 @@ def test_pages_cope_with_any_filters(club, league):
         ("?size=5", 400, "Select a valid choice"),
         ("?since=yesterday", 400, "Enter a valid date"),
         ("?since=2026-02-01&until=2026-01-01", 400, "before the first date"),
-        ("?opponent=%00", 400, "Enter a valid UUID"),
+        ("?opponent=%00", 400, "No player has that name"),
         ("insights/?measure=flip_rate&by=weather", 400, "Select a valid choice"),
         ("games/?measure=luck", 400, "Select a valid choice"),
         ("games/?measure=flip_rate&part=stack-10", 404, ""),

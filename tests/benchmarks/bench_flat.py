@@ -48,6 +48,7 @@ def test_ten_times_the_games_and_players(tmp_path, report):
     names = [name for name, rule in all_rules().items() if rule.get and name in (ONLY or {name} - {*WHOLE})]
     wanted = [(name, query) for name in names for query in ("", *(FILTERS if name in FILTERED else ()))]
     wanted += [("api-games", query) for query in ("player={rival}", "status=void") if "api-games" in names]
+    wanted += [("api-statistics", "limit=50")] * ("api-statistics" in names)
     with ExitStack() as stack:
         small, large = (stack.enter_context(timer(folder / str(games), games)) for games in (10 * GAMES, 100 * GAMES))
         times, refused = {}, []
@@ -64,5 +65,5 @@ def test_ten_times_the_games_and_players(tmp_path, report):
     middle, grown = statistics.median(ratios.values()), [label for label in ratios if ratios[label] > 1.5]
     report(f"{100 * GAMES:,} games against {10 * GAMES:,}, CPU: median {middle:.2f}× of {len(ratios)} pages and calls")
     report(f"refused to the owner: {', '.join(refused) or 'none'}; over 1.5×: {len(grown)}")
-    for label in sorted(grown, key=lambda label: -times[label][1]):
+    for label in sorted(ratios if ONLY else grown, key=lambda label: -times[label][1]):
         report(f"{label}: {ratios[label]:.1f}×, {times[label][0] * 1e3:.1f} to {times[label][1] * 1e3:.1f} ms")

@@ -8,6 +8,7 @@ import re
 import sys
 import time
 from html import unescape
+from uuid import uuid4
 
 import django
 
@@ -16,11 +17,14 @@ django.setup()
 from django.conf import settings  # noqa: E402
 from django.db import transaction  # noqa: E402
 
+from analytics.api import league as api  # noqa: E402
+from analytics.models import StatsState  # noqa: E402
 from analytics.pages import caching  # noqa: E402
 from analytics.pipeline.work import catch_up  # noqa: E402
 from games.engine.bots.simulate import simulate  # noqa: E402
 from games.leagues.models import Account, League, Membership  # noqa: E402
 from games.leagues.roles import MEMBER_ROLES, Role  # noqa: E402
+from games.people.players import change_player  # noqa: E402
 from games.store.log.models import Game  # noqa: E402
 from tests.addresses.walk import World, address, all_rules  # noqa: E402
 from tests.support.cast import Club  # noqa: E402
@@ -65,6 +69,17 @@ def quickest(client, url, before=lambda: None):
 def forget_dashboards():
     caching._figures.clear()
     caching._pages.clear()
+    api._players.clear()
+
+
+def new_edition():
+    """As after any game. The next request also unpacks every player's rating and name again."""
+    StatsState.objects.update(edition=uuid4().hex)
+
+
+def rename_someone(league):
+    player = league.players.order_by("?").first()
+    change_player(league, player.pk, f"{player.name} Junior")
 
 
 def timed(world, name, query):
@@ -75,8 +90,12 @@ def timed(world, name, query):
         query = query.format(rival=world.game.seats.last().player_id)
         url += f"{'&' if '?' in url else '?'}{query}" if query else ""
         times = {"page": quickest(client, url)}
-        if "/statistics/" in url and not name.startswith("api-"):
+        if "/statistics/" in url and (name == "api-statistics" or not name.startswith("api-")):
             times["drawn afresh"] = quickest(client, url, forget_dashboards)
+        if f"/{world.league.slug}/statistics/" in url:
+            times["after a change"] = quickest(client, url, new_edition)
+        if name in ("merges", "api-merge-suggestions"):
+            times["after a change of name"] = quickest(client, url, lambda: rename_someone(world.league))
         status = client.get(url).status_code
         transaction.set_rollback(True)
     return times if status < 400 else {}
