@@ -204,7 +204,7 @@ class Totals(Filtered):
         filters = scope.opponent, scope.size, scope.since, scope.until, query.offset, query.limit
         key = f"{self.league.pk}:{stats.state.edition}:{stats.readable}:{short_names()}:{':'.join(map(str, filters))}"
         players = _players.get_or_set(key, lambda: json.encode(league_totals(scope, page=page).players))
-        return LeagueTotals(cast(Any, Raw(players)), stats.backlog.stale, stats.backlog.failed)
+        return LeagueTotals(cast(Any, Raw(cast(bytes, players))), stats.backlog.stale, stats.backlog.failed)
 
 
 class Definitions(Endpoint):

@@ -53,7 +53,7 @@ class _Player(forms.UUIDField):
     def __init__(self, label: str) -> None:
         super().__init__(label=label, required=False, widget=_Players)
 
-    def to_python(self, value: Any) -> UUID | None:
+    def to_python(self, value: Any) -> Any:
         with suppress(forms.ValidationError):
             return super().to_python(value)
         aliases_last = self.widget.stats.league.players.order_by(F("merged_into").asc(nulls_first=True))

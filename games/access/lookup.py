@@ -3,7 +3,7 @@
 from dataclasses import replace
 from uuid import UUID
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.http import Http404, HttpRequest
 
 from games.access import grants
@@ -14,6 +14,7 @@ from games.leagues.models import League, Player
 from games.leagues.roles import Role
 from games.store.log import repository, sql
 from games.store.log.models import Game, Status
+from games.store.projector.models import Seat
 from games.store.service.callers import Caller
 
 _ROLE = "SELECT role FROM leagues_membership WHERE account_id = %s AND league_id = %s"
@@ -129,6 +130,9 @@ def sees_live(caller: Caller, league: League) -> bool:
     return caller.may_score or not league.hide_live
 
 
-def visible_games(caller: Caller, league: League) -> QuerySet[Game]:
+def visible_games(caller: Caller, league: League, player: UUID | None = None) -> QuerySet[Game]:
     games = league.games.all()
+    if player:  # by key alone: given the league too, SQLite goes through its games until it has a page of theirs
+        theirs = Seat.objects.filter(player__in=league.players.filter(Q(pk=player) | Q(merged_into=player)))
+        games = Game.objects.filter(pk__in=theirs.values("game")).prefetch_related("league")
     return games if sees_live(caller, league) else games.exclude(status=Status.PLAYING)

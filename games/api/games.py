@@ -4,7 +4,7 @@ from datetime import date, datetime, time
 from typing import Annotated, Literal
 from uuid import UUID
 
-from django.db.models import Q, QuerySet
+from django.db.models import QuerySet
 from django.http import Http404
 from msgspec import Meta, Struct, structs
 
@@ -92,10 +92,8 @@ class Games(Endpoint):
     @operation(query=GameFilters, answer=Paged[GameListed], name="games_list")
     def get(self, query: GameFilters) -> Paged[GameListed]:
         """The league's games, latest first. Dates are in the league's time zone."""
-        games = matching(visible_games(self.caller, self.league), status=query.status, disputed=query.disputed)
-        if query.player:
-            theirs = self.league.players.filter(Q(pk=query.player) | Q(merged_into=query.player))
-            games = games.filter(pk__in=Seat.objects.filter(player__in=theirs).values("game"))
+        games = visible_games(self.caller, self.league, query.player)
+        games = matching(games, status=query.status, disputed=query.disputed)
         games = played_between(games, self.league, query.since, query.until)
         return self.paged(reading.with_seats(games), query, listed, "-played_at", "-id")
 
