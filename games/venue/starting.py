@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from hashlib import sha256
 
 from django.db import transaction
+from django.db.models import QuerySet
 
 from games.catalogue import tubes
 from games.catalogue.models import Tube
@@ -72,7 +73,7 @@ def rematch(game: Game, caller: Caller, first: int | None = None) -> Game:
     minutes = clock.minutes if clock else None
     with transaction.atomic():
         origin = _rematch_of(Game.objects.select_for_update().get(pk=_last_over(game).pk))
-        begun = game.league.games.filter(origin=origin).first()
+        begun = _with_origin(game, origin).first()
         return begun or start_with_tubes(game.league, caller, names, game.tube_size, chosen, minutes, origin)
 
 
@@ -80,9 +81,12 @@ def _rematch_of(game: Game) -> str:
     return sha256(f"start:rematch:{game.uuid}".encode()).hexdigest()
 
 
+def _with_origin(beside: Game, origin: str) -> QuerySet[Game]:
+    return Game.objects.filter(league=beside.league_id, origin=origin).exclude(origin="")  # as `imported_once` has it
+
+
 def _last_over(game: Game) -> Game:
     """The last of the run of rematches that are over, starting from `game`."""
-    over = game.league.games.exclude(status=Status.PLAYING)
-    while later := over.filter(origin=_rematch_of(game)).first():
+    while later := _with_origin(game, _rematch_of(game)).exclude(status=Status.PLAYING).first():
         game = later
     return game

@@ -6,6 +6,7 @@ from games.engine.log.logfile import Head, SealedText, VerifiedLog, verify_log, 
 from games.engine.log.signing import sign
 from games.leagues.readers import short_names
 from games.store.log import repository, sql
+from games.store.log.columns import as_hex
 from games.store.log.keys import signing_key
 from games.store.log.models import Game, Seal
 
@@ -21,7 +22,7 @@ class ReadLog(NamedTuple):
 def texts_of(game: Game) -> dict[str, SealedText]:
     """A visitor finds none, as with `Seal.objects`."""
     rows = [] if short_names() else sql.fetch("SELECT digest, salt, text FROM log_seal WHERE game_id = %s", [game.pk])
-    return {digest: SealedText(salt, text) for digest, salt, text in rows}
+    return {as_hex(digest): SealedText(as_hex(salt), text) for digest, salt, text in rows}
 
 
 def body_of(row: repository.Row) -> bytes:

@@ -13,6 +13,7 @@ from games.engine.rules.table import SEAT_IDS
 from games.leagues.fields import HiddenFromWriter
 from games.leagues.models import League
 from games.leagues.readers import short_names
+from games.store.log.columns import Body, Hex
 
 
 class Status(models.TextChoices):
@@ -74,7 +75,7 @@ class Game(models.Model):
     ended_at = models.DateTimeField(null=True)
     player_ids = PlayerIds(default=list)  # as moves name the players
     tube_size = models.PositiveSmallIntegerField(null=True)
-    rule_options = models.JSONField(default=dict)
+    rule_options = models.JSONField(default=dict)  # only those that are not at their defaults
     simulated = models.BooleanField(default=False)
     origin = models.CharField(max_length=64, blank=True)
 
@@ -92,7 +93,6 @@ class Game(models.Model):
             models.Index(fields=["league"], condition=models.Q(disputed=True), name="disputed_games"),
             models.Index(fields=["league"], condition=models.Q(ruled_through__isnull=False), name="ruled_games"),
             models.Index(fields=["stored_at"], condition=models.Q(staged=True), name="staged_games"),
-            models.Index(fields=["origin", "league"], name="games_by_origin"),
         ]
         constraints = [
             models.UniqueConstraint(
@@ -118,13 +118,13 @@ class Game(models.Model):
 
 
 class StoredEntry(models.Model):
-    """`body` is the very bytes that are hashed and exported. Triggers refuse to change or delete a row."""
+    """`body` reads as the very bytes that are hashed and exported. Triggers refuse to change or delete a row."""
 
     pk = models.CompositePrimaryKey("game", "number")
     game = models.ForeignKey(Game, models.DO_NOTHING, related_name="entries", db_index=False)
     number = models.PositiveIntegerField()
     after = models.PositiveIntegerField()  # copied from the body, so that a read can skip later moves
-    body = models.BinaryField()
+    body = Body()
     hash = models.CharField(max_length=64)
     key = models.CharField(max_length=32, null=True)  # noqa: DJ001 - NULL keeps imports out of the index
     request = models.CharField(max_length=32, null=True)  # noqa: DJ001
@@ -147,10 +147,9 @@ class Seal(models.Model):
     A visitor finds none: with the salt, a guess at a name could be checked.
     """
 
-    pk = models.CompositePrimaryKey("game", "digest")
-    game = models.ForeignKey(Game, models.CASCADE, related_name="seals", db_index=False)
-    digest = models.CharField(max_length=64)
-    salt = models.CharField(max_length=32)
+    game = models.ForeignKey(Game, models.CASCADE, related_name="seals")
+    digest = Hex()
+    salt = Hex()
     text = models.TextField()
 
     objects = ReadableSeals()

@@ -11,6 +11,7 @@ from msgspec import json
 
 from games.engine.log.entries import Change, Entry, decode_entries, encode_entry, hash_of
 from games.store.log import sql
+from games.store.log.columns import pack, unpack
 from games.store.log.models import Game
 
 EVERY_MOVE = 2**31 - 1
@@ -69,7 +70,9 @@ def insert(game: Game, rows: list[Row]) -> bool:
 
 def insert_many(logs: Iterable[tuple[int, list[Row]]]) -> None:
     """Writes whole logs, each given with its game's primary key."""
-    rows = [(game, *row) for game, log in logs for row in log]
+    rows = [
+        (game, *(row if row.number > 1 else row._replace(body=pack(row.body)))) for game, log in logs for row in log
+    ]
     with connection.cursor() as cursor:
         if connection.vendor == "sqlite":
             cursor.executemany(_INSERT, rows)
@@ -79,10 +82,15 @@ def insert_many(logs: Iterable[tuple[int, list[Row]]]) -> None:
                 copy.write_row(row)
 
 
+def joined(stored: list[bytes]) -> bytes:
+    """Bodies in order, an entry a line. Only a log's first may be packed."""
+    return b"\n".join([*map(unpack, stored[:1]), *stored[1:]])
+
+
 def _bodies(game: Game, first: int, last: int | None, before_move: int = EVERY_MOVE) -> bytes:
-    """An entry a line. Up to the version that `game` was loaded at, unless `last` says otherwise."""
+    """Up to the version that `game` was loaded at, unless `last` says otherwise."""
     found = sql.fetch(_BODIES, [game.pk, first, game.version if last is None else last, before_move])
-    return b"\n".join(map(itemgetter(0), found))
+    return joined(list(map(itemgetter(0), found)))
 
 
 def entries(game: Game, first: int = 1, last: int | None = None) -> list[Entry]:
@@ -101,7 +109,8 @@ def entries_numbered(game: Game, numbers: Iterable[int]) -> list[Entry]:
 def rows(game: Game) -> list[Row]:
     """The whole log as stored, whatever version the game's row claims."""
     query = 'SELECT number, "after", body, hash FROM log_entry WHERE game_id = %s ORDER BY number'
-    return list(starmap(Row, sql.fetch(query, [game.pk])))
+    found = list(starmap(Row, sql.fetch(query, [game.pk])))
+    return [first._replace(body=unpack(first.body)) for first in found[:1]] + found[1:]
 
 
 def whole(game: Game) -> tuple[list[Entry], str]:

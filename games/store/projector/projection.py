@@ -6,8 +6,11 @@ from datetime import UTC, datetime, timedelta
 from itertools import zip_longest
 from typing import TypeVar
 
+from msgspec import structs
+
 from games.engine.log.entries import Entry, Placed, Setup
 from games.engine.log.line import Line, Walk, line_of
+from games.engine.rules.options import Options
 from games.engine.rules.table import SEAT_IDS, Table
 from games.leagues.models import League
 from games.store.log.models import Game, Seal, Status
@@ -21,6 +24,7 @@ PROJECTED = (
     *("version", "head", "moves", "undone", "ruled_through", "status", "played_at", "ended_at"),
     *("player_ids", "tube_size", "rule_options", "simulated", "origin", "agreed"),
 )
+_DEFAULTS = structs.asdict(Options())
 
 
 @dataclass
@@ -36,7 +40,8 @@ def of_game(game: Game, parts: list[Part]) -> list[Part]:
 
 
 def set_up(game: Game, setup: Setup, texts: Mapping[str, str]) -> None:
-    game.played_at, game.tube_size, game.rule_options = _played_at(game, setup), setup.tube_size, setup.options
+    game.played_at, game.tube_size = _played_at(game, setup), setup.tube_size
+    game.rule_options = {name: value for name, value in setup.options.items() if value != _DEFAULTS.get(name)}
     game.simulated, game.origin = setup.simulated, setup.origin or texts.get(setup.sealed_origin or "", "")[:64]
     game.player_ids = player_ids(setup, texts)
 

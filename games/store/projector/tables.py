@@ -64,7 +64,7 @@ def stretch(game: Game, start: int, stop: int, version: int | None = None) -> tu
     version = game.version if version is None else version
     bounds = {"game": game.pk, "version": version, "start": start, "stop": stop, "before_move": max(stop, 1)}
     rows = sql.fetch(_STRETCH, bounds)
-    changes = _decode_lazily(b"\n".join([body for number, body in rows if number > 0]))
+    changes = _decode_lazily(repository.joined([body for number, body in rows if number > 0]))
     if base := max(-rows[0][0], 0):
         table = _restored(game, base, version, rows[0][1])
     else:

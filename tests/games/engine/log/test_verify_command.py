@@ -124,6 +124,7 @@ DOCTORINGS = {
     "at entry 7: entry 8 stands": lambda game: sql("DELETE FROM log_entry WHERE number = 7"),
     "at entry 8: it is missing": lambda game: sql("DELETE FROM log_entry WHERE number > 7"),
     "at entry 1: it is missing": lambda game: sql("DELETE FROM log_entry"),
+    "at entry 1: its content": lambda game: sql("UPDATE log_entry SET body = substr(body, 1, 99) WHERE number = 1"),
     "at entry 7: its row": lambda game: game.entries.filter(number=7).update(after=0),
     "not the one that was sealed": lambda game: game.seals.update(text="Someone else"),
     "(seats)": lambda game: game.seats.update(rank=1),

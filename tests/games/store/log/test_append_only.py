@@ -4,8 +4,12 @@ from django.db import IntegrityError, connection, transaction
 
 from games.engine.rules.kaps import Kap
 from games.engine.rules.moves import Slam, ToLine
+from games.engine.rules.options import FIRST_OPTIONS, Options
 from games.engine.rules.record import Record, RecordPlayer
 from games.store.log import repository, sql, triggers
+from games.store.log.files import texts_of
+from games.store.log.models import Game
+from games.store.projector import rebuild
 from games.store.service import scoring
 from games.store.service.append import Request
 from slamopolis import database
@@ -56,6 +60,18 @@ def test_dropping_the_step_offsets_keeps_every_byte_and_trigger(transactional_db
     assert sql.fetch(f"SELECT {columns} FROM log_entry ORDER BY number", []) == before
     assert_guarded(game)
     assert club.play(game, ToLine("p1", ["k"])).version == 3
+
+
+def test_an_upgrade_keeps_sealed_texts_and_options(transactional_db, club):
+    club.league.rule_options = {"ties": "defender"}
+    game = club.start(["Zoë 🥛", "Bo"])
+    texts = texts_of(game)
+    call_command("migrate", "log", "0004", verbosity=0)
+    assert set(sql.fetch("SELECT digest, salt FROM log_seal", [])) == {(key, each.salt) for key, each in texts.items()}
+    assert Game.objects.get().rule_options.keys() == FIRST_OPTIONS
+    call_command("migrate", verbosity=0)
+    assert (texts_of(game), rebuild.differences(game.pk)) == (texts, [])
+    assert Game.objects.get().options == Options(ties="defender")
 
 
 def test_the_log_holds_no_names(club):
