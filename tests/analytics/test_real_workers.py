@@ -9,11 +9,13 @@ from contextlib import closing
 from math import log
 from pathlib import Path
 
+import psycopg
+
 from games.engine.rules.record import write_record
 from slamopolis.datafolder import DATABASE
 from tests.support.installation import Installation, eventually
 
-FOREVER = "SELECT COUNT(*) FROM log_entry AS a, log_entry AS b, log_entry AS c, log_entry AS d"
+VERIFYING = "FROM common_job WHERE kind = 'verify_games'"
 
 
 def query(installation, sql):
@@ -53,33 +55,55 @@ def test_stats_equals_the_sums_of_check_before_and_after_a_rebuild(installation,
     assert query(installation, "SELECT COUNT(*) FROM analytics_counted") == [(11,)]
 
 
-def test_celery_does_the_work_and_a_killed_worker_is_made_good(tmp_path, redis_server, records):
-    installation = Installation(tmp_path, REDIS_URL=redis_server.url)
+def test_celery_counts_and_verifies_and_a_killed_worker_is_made_good(tmp_path, postgresql, redis_server, records):
+    installation, records = Installation(tmp_path, DATABASE_URL=postgresql.url, REDIS_URL=redis_server.url), records[:3]
+    database, other = psycopg.connect(postgresql.url, autocommit=True), psycopg.connect(postgresql.url)
+
+    def shown():
+        with urllib.request.urlopen(f"{installation.url}/api/v1/leagues/club/statistics/") as answer:
+            return json.load(answer)
+
+    def finds(sql):
+        return database.execute(sql).fetchall()
+
+    def verified_by_the_worker(errors):
+        """The command queues its jobs, and reads the rollups before it takes any. That is where it is held."""
+        other.execute("LOCK TABLE analytics_rollup")
+        command = installation.spawn("verify", "--all")
+        eventually(lambda: finds("SELECT FROM pg_locks WHERE relation = 'analytics_rollup'::regclass AND NOT granted"))
+        eventually(lambda: not finds(f"SELECT {VERIFYING} AND error = ''"))
+        assert len(finds(f"SELECT {VERIFYING}")) == errors
+        other.rollback()
+        return command.wait(60)
+
     try:
         imported(installation, records)
-        query(installation, "UPDATE leagues_league SET public = 1")
+        database.execute("UPDATE leagues_league SET public = TRUE")
         installation.serve()
-
-        def shown():
-            with urllib.request.urlopen(f"{installation.url}/api/v1/leagues/club/statistics/") as answer:
-                return json.load(answer)
-
         assert shown() == {"players": [], "behind": True, "games_left_out": 0}
-        # This stalls the writing of a batch, so it cannot finish before it is killed.
-        query(installation, f"CREATE TRIGGER stall AFTER INSERT ON analytics_counted BEGIN {FOREVER}; END")
+        other.execute("LOCK TABLE analytics_counted IN SHARE MODE")  # so that no batch is written before the kill
         worker = installation.spawn("worker")
-        eventually(
-            lambda: query(installation, "SELECT 1 FROM common_job WHERE kind = 'count_games' AND leased_until > 0")
-        )
+        eventually(lambda: finds("SELECT FROM common_job WHERE kind = 'count_games' AND leased_until > 0"))
         installation.kill(worker)
-        query(installation, "DROP TRIGGER stall")
+        other.rollback()
         assert shown()["behind"]
 
         installation.spawn("worker")
         eventually(lambda: not shown()["behind"])
         assert sum(player["games"] for player in shown()["players"]) == sum(len(each.players) for each in records)
+
+        eventually(lambda: not finds("SELECT FROM common_job WHERE kind = 'update_statistics'"))
+        assert verified_by_the_worker(errors=0) == 0 and "Verified 3 games" in installation.output
+        [(game,)] = finds("SELECT uuid FROM log_game WHERE id = 2")
+        database.execute("DROP TRIGGER entry_never_updated ON log_entry")
+        database.execute("UPDATE log_entry SET body = body || ' ' WHERE game_id = 2 AND number = 3")
+        assert verified_by_the_worker(errors=1) == 1
+        assert f"Game {game} of club fails verification at entry 3" in installation.output
+        assert not finds(f"SELECT {VERIFYING}")
     finally:
         installation.stop()
+        database.close()
+        other.close()
 
 
 SHARED = """
