@@ -1,35 +1,80 @@
 """All of it is disposable, and none of it holds a player's name: `slamopolis rebuild` makes it again from the log."""
 
-from typing import TYPE_CHECKING, Any
+import struct
+from datetime import UTC, date, datetime, timedelta
+from typing import Any
 
 from django.db import models
 
 from analytics.facts.tally import Observation
 from games.leagues.models import League
+from games.store.log.columns import Column, Hex
 from games.store.log.models import Game
 
 # No constraint in the database, which would make the worker wait for the locks of whoever is recording.
 _LOOSE: dict[str, Any] = {"on_delete": models.CASCADE, "db_constraint": False, "db_index": False, "related_name": "+"}
 
-if TYPE_CHECKING:
-    _Field = models.Field[str, str]
-else:
-    _Field = models.Field
-
 NOTHING = -1  # the generation that is shown when the earlier one cannot be read
 
 
-class PlayerKey(_Field):
-    """The hex of a player's id, stored in half the bytes. These tables and their indexes repeat it many times."""
+# These tables and their indexes repeat a few values many times, so each is stored small.
 
+
+class PlayerKey(Hex):
+    """The hex of a player's id."""
+
+
+class Moment(Column):
+    """An aware datetime, stored in microseconds."""
+
+    EPOCH, UNIT = datetime(1970, 1, 1, tzinfo=UTC), timedelta(microseconds=1)
+
+    def get_internal_type(self) -> str:
+        return "BigIntegerField"
+
+    def get_prep_value(self, value: Any) -> int | None:
+        return None if value is None else (value - self.EPOCH) // self.UNIT
+
+    def from_db_value(self, value: int | None, *_: object) -> datetime | None:
+        return None if value is None else self.EPOCH + value * self.UNIT
+
+
+class Day(Column):
+    def get_internal_type(self) -> str:
+        return "IntegerField"
+
+    def get_prep_value(self, value: Any) -> int | None:
+        return None if value is None else value.toordinal()
+
+    def from_db_value(self, value: int | None, *_: object) -> date | None:
+        return None if value is None else date.fromordinal(value)
+
+
+class _Bytes(Column):
     def get_internal_type(self) -> str:
         return "BinaryField"
 
-    def get_prep_value(self, value: Any) -> bytes | None:
-        return None if value is None else bytes.fromhex(value)
 
-    def from_db_value(self, value: bytes | None, *_: object) -> str | None:
-        return None if value is None else value.hex()
+class Places(_Bytes):
+    """Each seat's player, after merges, and rank."""
+
+    def get_prep_value(self, value: Any) -> bytes:
+        return b"".join(bytes.fromhex(f"{player}{rank:02x}") for player, rank in value)
+
+    def from_db_value(self, value: bytes | None, *_: object) -> list[tuple[str, int]] | None:
+        return None if value is None else [(value[at - 16 : at].hex(), value[at]) for at in range(16, len(value), 17)]
+
+
+class Changes(_Bytes):
+    """Each seat's rating, before and after."""
+
+    PAIR = struct.Struct(">dd")
+
+    def get_prep_value(self, value: Any) -> bytes:
+        return b"".join(self.PAIR.pack(*pair) for pair in value)
+
+    def from_db_value(self, value: bytes, *_: object) -> list[tuple[float, float]]:
+        return list(self.PAIR.iter_unpack(value))
 
 
 class StatsState(models.Model):
@@ -59,6 +104,7 @@ class Rollup(models.Model):
     Most pairs of players meet only once in a period, so results take no row for each pair. A player's `rivals` has each
     opponent's results in the games between them. A row with an `opponent` sums only games with moves, and is read for
     the counters that follow the results. `counts` stops at the results if all that follow are zero.
+    There and in `rivals`, the results of a single game may be packed into one number.
     """
 
     pk = models.CompositePrimaryKey("league", "generation", "period", "opponent", "player", "size")
@@ -88,10 +134,10 @@ class Counted(models.Model):
     league = models.ForeignKey(League, **_LOOSE)
     generation = models.IntegerField()
     version = models.IntegerField()
-    played_at = models.DateTimeField()
-    day = models.DateField()
+    played_at = Moment()
+    day = Day()
     size = models.SmallIntegerField()
-    places = models.JSONField()  # each seat's player, after merges, and rank
+    places = Places()
     facts = models.BinaryField()
 
     # Only on a row that has just been worked out.
@@ -109,8 +155,8 @@ class Appearance(models.Model):
     game = models.ForeignKey(Game, **_LOOSE)
     league = models.ForeignKey(League, **_LOOSE)
     player = PlayerKey()
-    played_at = models.DateTimeField()
-    day = models.DateField()
+    played_at = Moment()
+    day = Day()
     size = models.SmallIntegerField()
 
     circle = models.IntegerField()
@@ -169,4 +215,4 @@ class RatedSkill(models.Model):
 
 class RatedGame(models.Model):
     game = models.OneToOneField(Game, primary_key=True, **_LOOSE)
-    ratings = models.JSONField()  # each seat's, before and after
+    ratings = Changes()

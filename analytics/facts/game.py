@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from msgspec import UNSET, Raw, Struct, msgpack
+from msgspec import UNSET, Struct, msgpack
 
 from analytics.facts.chances import thousandths
 from analytics.facts.tally import ATTACKER, DEFENDER, LARGE_STACK, UNKNOWN, WHOLE_WIN, Observation
@@ -191,16 +191,18 @@ def outcome(ranks: Sequence[int], seat: int) -> tuple[int, int, int]:
 
 
 def result_observations(result: Sequence[Placed], moves: int) -> list[Observation]:
-    ranks, seen = [placed.rank for placed in result], []
-    for seat, placed in enumerate(result):
-        score = int(placed.circle is not None), *_with_square(placed.circle or 0)
-        middle = (int(season_outcome(placed.rank, ranks) == place) for place in ("second", "third"))
-        values = (1, *outcome(ranks, seat), *middle, *score)
-        seen.append(Observation("result", moves, seat, seat, values))
-        for foe, rank in enumerate(ranks):
-            if foe != seat:
-                order = placed.rank < rank, placed.rank == rank, placed.rank > rank
-                seen.append(Observation("pair", moves, seat, foe, (1, *map(int, order))))
+    ranks = tuple(placed.rank for placed in result)
+    return [seen for seat, placed in enumerate(result) for seen in _placed(ranks, seat, placed.circle, moves)]
+
+
+@lru_cache(8192)
+def _placed(ranks: tuple[int, ...], seat: int, circle: int | None, moves: int) -> list[Observation]:
+    own, score = ranks[seat], (int(circle is not None), *_with_square(circle or 0))
+    middle = (int(season_outcome(own, list(ranks)) == place) for place in ("second", "third"))
+    seen = [Observation("result", moves, seat, seat, (1, *outcome(ranks, seat), *middle, *score))]
+    for foe, rank in enumerate(ranks):
+        if foe != seat:
+            seen.append(Observation("pair", moves, seat, foe, _whole((1, own < rank, own == rank, own > rank))))
     return seen
 
 
@@ -231,23 +233,28 @@ class GameFacts(Struct, array_like=True):
     """
 
     result: list[Placed] | None
-    observations: list[Observation]
+    observations: list[Observation] = []
     move_ids: list[str] = []
     comeback: Comeback | None = None
     played: int = 0
     partial: bool = False
 
 
-class Observed(Struct, array_like=True):
-    """The start of `GameFacts`, for readers that need no more."""
-
-    result: Raw
-    observations: list[Observation]
-    move_ids: list[str]
+def pack_facts(facts: GameFacts) -> bytes:
+    """Of a game with no moves only the result is stored, since all else follows from it."""
+    return msgpack.encode(facts if facts.move_ids else [facts.result])
 
 
-read_facts = msgpack.Decoder(GameFacts).decode
-read_observed = msgpack.Decoder(Observed).decode
+def read_facts(stored: bytes | memoryview) -> GameFacts:
+    facts = _decode_facts(stored)
+    if facts.result and not facts.observations:
+        facts.observations = result_observations(facts.result, 0)
+    return facts
+
+
+_decode_facts = msgpack.Decoder(GameFacts).decode
+Observed = GameFacts
+read_observed = read_facts
 
 
 def facts_of(line: Line, later_names: Mapping[str, str]) -> GameFacts:

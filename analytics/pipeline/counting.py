@@ -2,10 +2,8 @@
 
 from datetime import UTC, date, datetime
 
-from msgspec import msgpack
-
 from analytics.facts.chances import CERTAIN
-from analytics.facts.game import Collector, GameFacts
+from analytics.facts.game import Collector, GameFacts, pack_facts
 from analytics.models import Appearance, Counted
 from games.catalogue.naming import later_names
 from games.leagues.models import League
@@ -46,8 +44,8 @@ class Counter:
             played_at=line.setup.played_at,
             day=day_of(line.setup.played_at, self.league),
             size=len(players),
-            places=[[player, placed.rank] for player, placed in zip(players, facts.result, strict=True)],
-            facts=msgpack.encode(facts),
+            places=[(player, placed.rank) for player, placed in zip(players, facts.result, strict=True)],
+            facts=pack_facts(facts),
         )
         # Two seats that were merged into one player appear once, with the better rank.
         seats = {players[seat]: seat for seat in sorted(range(len(players)), key=lambda at: -counted.places[at][1])}

@@ -4,11 +4,11 @@ from datetime import date, datetime
 from typing import NamedTuple
 
 from django.db.models import Q, QuerySet
-from msgspec import json, msgpack
+from msgspec import msgpack
 
 from analytics.models import Checkpoint, Counted, RatedDay, RatedGame, RatedSkill, StatsState
 from analytics.pipeline.writes import Writes
-from analytics.ratings.ladder import Ladder, Places
+from analytics.ratings.ladder import Ladder, Places, pack_skill
 from analytics.ratings.progress import Progress, read_progress
 
 GAMES_AT_ONCE = 512
@@ -66,14 +66,14 @@ def _rate(writes: Writes, progress: Progress, games: list[Result]) -> None:
             fit = msgpack.encode(Ladder({}, ladder.losses, ladder.games))
             days.append(RatedDay(league_id=league, number=progress.days, day=day, ladder=fit))
             for player in playing:
-                skills.append((league, bytes.fromhex(player), progress.days, msgpack.encode(ladder.skills[player])))
+                skills.append((league, bytes.fromhex(player), progress.days, pack_skill(ladder.skills[player])))
             playing.clear()
 
     for game, played_at, day, places in games:
         if day != progress.last_day:
             close_day()
         playing.update(player for player, _ in places)
-        rated.append((game, json.encode(progress.play(game, places, day)).decode()))
+        rated.append((game, progress.play(game, places, day)))
         if (done := progress.games) == end or _is_kept(done, end, len(games) < GAMES_AT_ONCE):
             saved = msgpack.encode(progress)
             checkpoints.append(Checkpoint(league_id=league, games=done, played_at=played_at, game=game, progress=saved))
@@ -84,4 +84,4 @@ def _rate(writes: Writes, progress: Progress, games: list[Result]) -> None:
     writes.put_objects(Checkpoint, checkpoints)
     writes.put_objects(RatedDay, days)
     writes.put(RatedSkill, skills)
-    writes.put(RatedGame, rated)
+    writes.put_values(RatedGame, rated)

@@ -3,14 +3,15 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from datetime import date
+from functools import lru_cache
 from itertools import chain
 from operator import add, neg
 from typing import Any, NamedTuple
 
 from msgspec import Raw, Struct, msgpack
 
-from analytics.facts.game import read_observed
-from analytics.facts.tally import RESULTS, K, Keyed, Observation, Tally, add_keyed, summed, tally_of
+from analytics.facts.game import read_facts
+from analytics.facts.tally import KINDS, RESULTS, K, Keyed, Observation, Tally, add_keyed, offset, summed, tally_of
 from analytics.models import Counted, Rollup, StatsState
 from analytics.pipeline.writes import Writes, halving, marks
 from games.store.log.sql import fetch
@@ -21,9 +22,9 @@ KEYS_AT_ONCE = 256
 Rivals = dict[bytes, list[int]]
 Summing = Callable[[list[Observation]], Tally]
 
-read_counts = msgpack.Decoder(list[int]).decode
+_decode_counts = msgpack.Decoder(list[int] | int).decode
+_decode_rivals = msgpack.Decoder(dict[bytes, list[int] | int]).decode
 read_keyed = msgpack.Decoder(Keyed).decode
-read_rivals = msgpack.Decoder(Rivals).decode
 read_packed = msgpack.Decoder(dict[Any, Raw]).decode
 _encode_sorted = msgpack.Encoder(order="deterministic").encode
 
@@ -58,6 +59,34 @@ class Cell(Struct, frozen=True, gc=False):
     rivals: Rivals = {}
 
 
+# Most days and most rivals have a single game. Its results are a score and a few ones, so they fit in one number.
+_CIRCLE, _FLAGS = offset("result") + KINDS["result"].fields.index("circle"), RESULTS - 2
+
+
+@lru_cache(4096)
+def _as_number(results: tuple[int, ...]) -> int | tuple[int, ...]:
+    (circle, square), flags = results[_CIRCLE : _CIRCLE + 2], results[:_CIRCLE] + results[_CIRCLE + 2 :]
+    if circle < 0 or square != circle * circle or not set(flags) <= {0, 1}:
+        return results
+    return circle << _FLAGS | sum(flag << at for at, flag in enumerate(flags))
+
+
+@lru_cache(4096)
+def _from_number(number: int) -> list[int]:
+    circle, flags = number >> _FLAGS, [number >> at & 1 for at in range(_FLAGS)]
+    return [*flags[:_CIRCLE], circle, circle * circle, *flags[_CIRCLE:]]
+
+
+def read_counts(stored: bytes | Raw) -> list[int]:
+    """Nobody may change them."""
+    counts = _decode_counts(stored)
+    return counts if isinstance(counts, list) else _from_number(counts)
+
+
+def read_rivals(stored: bytes) -> Rivals:
+    return {who: row if isinstance(row, list) else _from_number(row) for who, row in _decode_rivals(stored).items()}
+
+
 def periods_of(day: date) -> tuple[str, ...]:
     text = day.isoformat()
     return text, text[:7], text[:4], ALL_TIME
@@ -66,7 +95,7 @@ def periods_of(day: date) -> tuple[str, ...]:
 def _cells(game: Counted, tally: Summing) -> Iterator[tuple[str, str, Cell]]:
     """By opponent and player. Against an opponent, a player has what they did alone and the fights between the two."""
     players, observations = [player for player, _ in game.places], game.observations
-    observations = observations or read_observed(game.facts).observations
+    observations = observations or read_facts(game.facts).observations
     by_foe: list[list[list[Observation]]] = [[[] for _ in players] for _ in players]
     for seen in observations:
         by_foe[seen.seat][seen.foe].append(seen)
@@ -169,7 +198,7 @@ def _merged(stored: bytes | None, more: Rivals) -> bytes:
         else:
             in_order = False
         if any(row):
-            rows[key] = row
+            rows[key] = _as_number(tuple(row))
         elif had:
             del rows[key]
     return msgpack.encode(rows if in_order else {key: rows[key] for key in sorted(rows)})
@@ -186,7 +215,7 @@ def plan(writes: Writes, generation: int, added: Mapping[Key, Cell], removed: It
         where = (league, generation, *key.as_stored())
         counts = _plus(read_counts(had), cell.counts) if had else cell.counts
         if counts[0] > 0:
-            packed = msgpack.encode(counts if any(counts[RESULTS:]) else counts[:RESULTS])
+            packed = msgpack.encode(counts if any(counts[RESULTS:]) else _as_number(tuple(counts[:RESULTS])))
             rows.append((*where, packed, _merged(rivals, cell.rivals), _merged_kaps(kaps, cell.kaps)))
         else:
             writes.run(f"DELETE FROM analytics_rollup WHERE (league_id, {_KEY}) = {marks(len(where))}", where)

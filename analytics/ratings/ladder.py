@@ -4,6 +4,7 @@ Each guess predicts every game before it is rated, and earns weight by how well 
 are the weighted means, so the luck factor is fitted to a league's own past games at a constant cost for each game.
 """
 
+import struct
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import combinations
@@ -58,6 +59,18 @@ class Skill(Struct, array_like=True):
     mu: list[float] = field(default_factory=lambda: [0.0] * len(GUESSES))
     sigma: list[float] = field(default_factory=lambda: [guess.spread for guess in GUESSES])
     games: int = 0
+
+
+_PACKED = struct.Struct(f">{2 * len(GUESSES)}dI")
+
+
+def pack_skill(skill: Skill) -> bytes:
+    return _PACKED.pack(*skill.mu, *skill.sigma, skill.games)
+
+
+def read_skill(stored: bytes) -> Skill:
+    *values, games = _PACKED.unpack(stored)
+    return Skill(values[: len(GUESSES)], values[len(GUESSES) :], games)
 
 
 def _evidence(players: int) -> float:

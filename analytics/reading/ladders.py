@@ -8,13 +8,13 @@ from msgspec import msgpack
 
 from analytics.models import RatedDay
 from analytics.pipeline.writes import chunks, marks
-from analytics.ratings.ladder import Ladder, Skill
+from analytics.ratings.ladder import Ladder, read_skill
 from analytics.reading.edition import Edition
 from games.store.log.sql import fetch
 
 PLAYERS_AT_ONCE = 512
 
-_read_ladder, _read_skill = msgpack.Decoder(Ladder).decode, msgpack.Decoder(Skill).decode
+_read_ladder = msgpack.Decoder(Ladder).decode
 
 _SKILLS = """
 SELECT day.number, column1, (
@@ -33,7 +33,7 @@ def of_some(league: int, days: Collection[int], players: Sequence[str]) -> list[
         sql = _SKILLS.format(", ".join(["(%s)"] * len(some)), marks(len(found)))
         for number, player, skill in fetch(sql, [*map(bytes.fromhex, some), league, *found]):
             if skill:
-                found[number][1].skills[player.hex()] = _read_skill(skill)
+                found[number][1].skills[player.hex()] = read_skill(skill)
     return list(found.values())
 
 

@@ -7,17 +7,21 @@ from random import Random
 
 import pytest
 from django.db.models import F
+from hypothesis import example, given
+from hypothesis import strategies as st
 
-from analytics.facts.game import read_observed
+from analytics.facts.game import Collector, facts_of, pack_facts, read_facts
 from analytics.facts.tally import Tally
 from analytics.models import Checkpoint, Counted, RatedSkill, Rollup
-from analytics.pipeline import checking, rating
+from analytics.pipeline import checking, rating, rollups
 from analytics.pipeline.rollups import EVERYONE
 from analytics.pipeline.work import catch_up
 from analytics.ratings.progress import Progress
 from analytics.reading import totals
 from analytics.reading.games import best
 from analytics.reading.league import LeagueStats, Scope
+from games.store.projector import tables
+from games.store.projector.rebuild import rebuild_game
 from tests.analytics.support import START, fill, merge, result, void
 
 
@@ -35,7 +39,7 @@ def by_hand(scope):
     found = defaultdict(Tally)
     for game in Counted.objects.filter(scope.on_days(), **{"size": scope.size} if scope.size else {}):
         players = [player for player, _ in game.places]
-        for seen, (foe, opponent) in product(read_observed(game.facts).observations, enumerate(players)):
+        for seen, (foe, opponent) in product(read_facts(game.facts).observations, enumerate(players)):
             if opponent != players[seen.seat] and seen.foe in (seen.seat, foe):
                 found[opponent, players[seen.seat]].note(seen)
                 found[opponent, EVERYONE].note(seen)
@@ -94,6 +98,20 @@ def test_damage_to_one_rollup_is_noticed(club, damage):
     assert checking.league_differences(club.league.pk) == []
     damage(Rollup.objects.filter(pk=Rollup.objects.exclude(player=EVERYONE).first().pk))
     assert checking.league_differences(club.league.pk) == ["totals"]
+
+
+@given(st.lists(st.integers(-1, 2) | st.booleans().map(int), min_size=11, max_size=11), st.integers(0, 2**31 - 1))
+@example([1, 0, 0, 1, 1, 0, 1, 1, 0, 0, 1], 2000)
+def test_a_rivals_results_read_as_they_were_written(flags, circle):
+    rows = {b"one": [*flags[:7], circle, circle**2, *flags[7:]], b"two": [2, *flags[1:7], circle, 1, *flags[7:]]}
+    assert rollups.read_rivals(rollups._merged(None, rows)) == {who: row for who, row in rows.items() if any(row)}
+
+
+def test_facts_are_the_same_from_a_rebuilds_walk_and_when_read_again(club, records):
+    fill(club.league, records[:4])
+    for game in [*club.league.games.all(), *add_results(club.league, list("ABCD"), 5, Random(4))]:
+        facts = facts_of(tables.line(game), {})
+        assert rebuild_game(game, Collector)[0].facts() == facts == read_facts(pack_facts(facts))
 
 
 def test_earlier_ratings_are_those_of_the_games_until_then(club, monkeypatch):
