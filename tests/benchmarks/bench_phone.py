@@ -28,22 +28,31 @@ from tests.support.timing import percentile
 TAPPED_MOVES, WAITING, PHONES, ROUNDS = 40, 1000, 60, 9
 pytestmark = pytest.mark.usefixtures("engine", "transactional_db")
 
-# For each tap that records a move: from the finger's lifting until the new table is laid out, and until it is painted.
+# For each tap that records a move: from the finger's lifting until the frame is painted that has the new table, and the one
+# that has the next move's buttons. An ordinary task would also wait behind whatever the page does after that frame.
 STOPWATCH = """() => {
-  window.taps = [];
+  window.taps = { table: [], buttons: [] };
   const now = () => new Event("now").timeStamp; // the scorekeeper has tampered with performance.now
-  let tapped = 0;
+  const entry = document.getElementById("entry");
+  let [tapped, moves, counted] = [0, entry.dataset.moves, entry.dataset.moves];
+  const time = (times, start) =>
+    requestAnimationFrame(() => scheduler.postTask(() => times.push(now() - start), { priority: "user-blocking" }));
   addEventListener("click", ({ timeStamp }) => (tapped = timeStamp), true);
-  new MutationObserver(([{ oldValue, target }]) => {
-    if (oldValue === target.dataset.moves) return;
-    const start = tapped, laidOut = (target.offsetHeight, now() - start);
-    requestAnimationFrame(() => {
-      const { port1, port2 } = new MessageChannel();
-      port1.onmessage = () => taps.push([laidOut, now() - start]);
-      port2.postMessage(null);
-    });
-  }).observe(document.getElementById("entry"), { attributeFilter: ["data-moves"], attributeOldValue: true });
+  new MutationObserver(() => {
+    if (moves !== entry.dataset.moves) time(taps.table, tapped);
+    moves = entry.dataset.moves;
+    if (counted === moves || entry.ariaBusy === "true") return;
+    counted = moves;
+    time(taps.buttons, tapped);
+  }).observe(entry, { attributeFilter: ["data-moves", "aria-busy"] });
 }"""
+
+# The least that any page could do: ask a worker, and show its answer.
+BARE_PAGE = """<meta name=viewport content="width=device-width"><button id=entry data-moves=0>0</button><script>
+  const worker = new Worker(URL.createObjectURL(new Blob(["onmessage = ({ data }) => postMessage(+data + 1)"])));
+  entry.onclick = () => worker.postMessage(entry.dataset.moves);
+  worker.onmessage = ({ data }) => (entry.textContent = entry.dataset.moves = data);
+</script>"""
 
 # Chromium throttles only the page's thread, so the worker holds each answer back for as long as a slower one would.
 SLOW_WORKER = """(slower) => {
@@ -63,25 +72,33 @@ SLOW_WORKER = """(slower) => {
 }"""
 
 
-def busy_ms(devtools):
-    """The page's processor time in scripts, styles and layout, which other work on the machine does not add to."""
-    metrics = {each["name"]: each["value"] for each in devtools.send("Performance.getMetrics")["metrics"]}
-    return 1000 * sum(metrics[f"{part}Duration"] for part in ("Script", "RecalcStyle", "Layout"))
-
-
-def play_on(scorekeeper, rng, devtools):
-    """Slams, places, attacks and confronts, by whatever the page offers. Gives `busy_ms` for each tap that records."""
-    page, busy = scorekeeper.page, []
-    while len(busy) < TAPPED_MOVES:
+def play_on(scorekeeper, rng):
+    """Slams, places, attacks and confronts, by whatever the page offers."""
+    page, recorded = scorekeeper.page, 0
+    while recorded < TAPPED_MOVES:
         keys = page.locator("#dock button:enabled").evaluate_all("(all) => all.map((each) => each.dataset.key)")
         others = [key for key in keys if key.startswith(("offer:", "place:", "attack:", "stack:", "kap:", "all:"))]
         key = "primary" if "primary" in keys and (not others or rng.random() < 0.5) else rng.choice(others)
-        spot, moves, before = scorekeeper.spot(key), scorekeeper.settled(), busy_ms(devtools)
+        spot, moves = scorekeeper.spot(key), scorekeeper.settled()
         page.touchscreen.tap(*spot)
         page.wait_for_timeout(200)  # asking the page anything sooner would hold up what is being timed
-        if scorekeeper.settled() != moves:
-            busy.append(busy_ms(devtools) - before)
-    return busy
+        recorded += scorekeeper.settled() != moves
+
+
+def spread(times):
+    return f"{statistics.median(times):.0f} ms, 95% within {percentile(times, 0.95):.0f}"
+
+
+@pytest.mark.parametrize("slower", [1, 4])
+def test_from_a_tap_to_a_bare_page(new_page, report, slower):
+    page = new_page(None, phone=True)
+    page.set_content(BARE_PAGE)
+    page.evaluate(STOPWATCH)
+    page.context.new_cdp_session(page).send("Emulation.setCPUThrottlingRate", {"rate": slower})
+    for _ in range(TAPPED_MOVES):
+        page.touchscreen.tap(15, 15)
+        page.wait_for_timeout(200)
+    report(f"a page with one button and a worker: {spread(page.evaluate('taps.table'))}")
 
 
 @pytest.mark.parametrize("slower", [1, 4])
@@ -91,7 +108,6 @@ def test_from_a_tap_to_the_drawn_table(club, installation, new_page, report, slo
     cookies = club.client("scorekeeper").cookies.values()
     page.context.add_cookies([{"name": each.key, "value": each.value, "url": site} for each in cookies])
     devtools = page.context.new_cdp_session(page)
-    devtools.send("Performance.enable", {"timeDomain": "threadTicks"})
     for near, offline in (EARLY, False), (EARLY, True), (LATE, False), (LATE, True):
         first = next(at for at in range(near, len(record.moves)) if type(record.moves[at]).__name__ == "Slam")
         game = club.store(replace(record, moves=record.moves[:first]))
@@ -104,17 +120,13 @@ def test_from_a_tap_to_the_drawn_table(club, installation, new_page, report, slo
         page.evaluate(STOPWATCH)
         page.workers[-1].evaluate(SLOW_WORKER, slower)
         devtools.send("Emulation.setCPUThrottlingRate", {"rate": slower})
-        busy = play_on(scorekeeper, Random(near), devtools)
+        play_on(scorekeeper, Random(near))
         devtools.send("Emulation.setCPUThrottlingRate", {"rate": 1})
         page.context.set_offline(False)
-        laid_out, painted = zip(*page.evaluate("taps"), strict=True)
-        worker = page.workers[-1].evaluate("recording")
+        taps, worker = page.evaluate("taps"), page.workers[-1].evaluate("recording")
         report(
             f"from move {near:,}, {'offline' if offline else 'online'}: "
-            f"painted in {statistics.median(painted):.0f} ms, "
-            f"95% within {percentile(painted, 0.95):.0f} (target 50 at 4×); "
-            f"laid out in {statistics.median(laid_out):.0f} ms, 95% within {percentile(laid_out, 0.95):.0f}. "
-            f"The page's processor time {statistics.median(busy):.1f} ms, 95% within {percentile(busy, 0.95):.1f}. "
+            f"the table in {spread(taps['table'])} (target 50 at 4×); the next buttons in {spread(taps['buttons'])}. "
             f"The worker took {statistics.median(worker):.1f} ms, and {worker[0]:.0f} for the first move. "
             f"The engine took over {started:.1f} s after the page was asked for"
         )

@@ -6,7 +6,7 @@ import { battleSlamPanel } from "./battle.js";
 import { confrontPanel } from "./confront.js";
 import { corrections } from "./correcting.js";
 import { drawDock, drawScores, showTheAction } from "./dock.js";
-import { el, keepingFocus } from "../slamopolis/dom.js";
+import { afterPaint, el, keepingFocus } from "../slamopolis/dom.js";
 import { finalScorePanel } from "./final_score.js";
 import { betweenPresses, guardTaps, listenForKeys } from "./input.js";
 import { browserStore } from "./connection.js";
@@ -30,6 +30,7 @@ const PANELS = {
   final_score: finalScorePanel,
 };
 const READING_MS = 700;
+const NO_FRAME_MS = 100; // a hidden page paints nothing, and must still send
 
 const root = document.querySelector("#entry");
 const find = (id) => document.getElementById(id);
@@ -177,6 +178,17 @@ export function show(screen) {
   find("news").scrollTop = find("news").scrollHeight;
   showTheAction(find("table"));
   for (const listener of listeners) listener(screen);
+}
+
+/** The table is a small part of a screen's work, so a slow phone shows it a frame before the rest. */
+export function showTableFirst({ moves, scene, changed }) {
+  root.dataset.moves = moves;
+  drawTable(find("table"), scene, { changed });
+  showTheAction(find("table"));
+  return new Promise((resolve) => {
+    afterPaint(resolve);
+    setTimeout(resolve, NO_FRAME_MS);
+  });
 }
 
 function write(body, label) {

@@ -4,7 +4,7 @@ import { conflictPanel } from "./conflict.js";
 import { ask, isoTime, newKey, retries } from "./connection.js";
 import { count, el } from "../slamopolis/dom.js";
 import { engineParts, saveFile } from "./engine.js";
-import { holdTaps, page, show, showAnswer, showStatus } from "./entry.js";
+import { holdTaps, page, show, showAnswer, showStatus, showTableFirst } from "./entry.js";
 import { keepParts, keptParts } from "./kept.js";
 
 const QUIET_MS = 10_000;
@@ -143,6 +143,7 @@ export async function scoreOnPhone({ call, queue, game, url, clock, onReady }) {
         const reply = await enter(write);
         state = reply.update ?? state;
         const looked = reply.refusal && (await call("answer", { ask: { ask: "look", version: write.version } }));
+        if (reply.answer) await showTableFirst(reply.answer);
         writing = false;
         showAnswer(label, reply, looked?.answer);
       });

@@ -1,5 +1,5 @@
 /*
- * Draws a game's table. It needs table.css, and a scene from `games.scoring.scene.scene(table, names)`.
+ * Draws a game's table. It needs table.css, and a scene from `games.engine.display.scene`.
  *
  *   drawTable(element, scene, {changed, selectable, selected, onKap, onStack} = {})
  *
@@ -21,6 +21,7 @@ const STACK_SLOTS = 6;
 const LINE_SLOTS = 10;
 const PLACES = ["1st", "2nd", "3rd", "4th"];
 const drawn = new WeakMap();
+const drawnParts = new WeakMap();
 const initials = new WeakMap();
 
 // No Kap's id holds a NUL, so one list can name both Kaps and stacks.
@@ -134,38 +135,37 @@ function status(scene, seat, number) {
   return scene.turn === number && el("span", "badge turn", "Their turn");
 }
 
-function seatPart(pen, number) {
-  const { scene } = pen;
+function seatHead({ scene }, number) {
   const seat = scene.seats[number];
   const tube = tally("tube", seat.unslammed, "in tube");
   tube.style.setProperty("--full", `${(100 * seat.unslammed) / scene.tube_size}%`);
-  const stacks = (open) =>
-    seat.armory.filter((stack) => stack.kaps.length > 0 === open).map((stack) => armorystack(pen, number, stack));
-  const group = (className, children) => children.length > 0 && el("div", className, children);
-  const choosing = seat.armory.some((stack) => pen.selectable.has(stackKey(number, stack.number)));
-  const playing = !seat.out && !seat.rank;
-  const element = el(
+  return el(
     "div",
-    `table-seat seat-${number}${scene.turn === number ? " to-play" : ""}`,
-    el(
-      "div",
-      "seat-head",
-      drawCap(scene, number),
-      el("span", "seat-who", el("strong", "", seat.name), status(scene, seat, number)),
-      tube,
-      tally("circle", seat.circle, "Winner’s Circle"),
-    ),
-    place(pen, "Flipped, to be placed", seat.unplaced, "unplaced"),
-    playing && place(pen, "Enforcement Line", seat.line, "line", LINE_SLOTS),
-    group("armory", stacks(true)),
-    group(choosing ? "piles choosing" : "piles", stacks(false)),
-    group(
-      "cluster",
-      seat.boards.map((board) => el("span", "board", `Bonus Battleboard +${board.points}`)),
-    ),
+    "seat-head",
+    drawCap(scene, number),
+    el("span", "seat-who", el("strong", "", seat.name), status(scene, seat, number)),
+    tube,
+    tally("circle", seat.circle, "Winner’s Circle"),
   );
-  element.dataset.seat = number;
-  return element;
+}
+
+function seatParts(pen, number) {
+  const { scene, sign } = pen;
+  const { unplaced, line, armory, boards, ...head } = scene.seats[number];
+  const playing = !head.out && !head.rank;
+  const [open, closed] = [true, false].map((isOpen) => armory.filter((stack) => stack.kaps.length > 0 === isOpen));
+  const marks = (stacks) => stacks.map((stack) => pen.marks(stackKey(number, stack.number))).join();
+  const choosing = armory.some((stack) => pen.selectable.has(stackKey(number, stack.number)));
+  const group = (className, list, draw) => () => list.length > 0 && el("div", className, list.map(draw));
+  const stack = (each) => armorystack(pen, number, each);
+  return [
+    ["head", sign(head, scene.tube_size, scene.turn === number), () => seatHead(pen, number)],
+    ["unplaced", sign(unplaced), () => place(pen, "Flipped, to be placed", unplaced, "unplaced")],
+    ["line", sign(line, playing), () => playing && place(pen, "Enforcement Line", line, "line", LINE_SLOTS)],
+    ["armory", sign(open, marks(open)), group("armory", open, stack)],
+    ["piles", sign(JSON.stringify(closed), marks(closed), choosing), group(choosing ? "piles choosing" : "piles", closed, stack)],
+    ["boards", sign(boards), group("cluster", boards, (board) => el("span", "board", `Bonus Battleboard +${board.points}`))],
+  ];
 }
 
 function sidePart(pen, side) {
@@ -219,49 +219,64 @@ function footPart({ scene }) {
   );
 }
 
-/** Each part by name, with a text that differs whenever its drawing would. */
-function parts(pen) {
-  const { scene } = pen;
-  const names = scene.seats.map((seat) => seat.name);
-  const marks = (key) => [pen.changed, pen.selectable, pen.selected].map((set) => +set.has(key)).join("");
-  const sign = (...shown) => JSON.stringify(shown, (field, value) => (field === "id" ? value + marks(value) : value));
-  const stackMarks = (seat, number) => seat.armory.map((stack) => marks(stackKey(number, stack.number)));
+function tableParts(pen) {
+  const { scene, sign } = pen;
+  const emptySeat = (number) => () => {
+    const element = el("div", `table-seat seat-${number}`);
+    element.dataset.seat = number;
+    return element;
+  };
   return [
-    ...(scene.series ? [["series", sign(names, scene.series, scene.battle), () => seriesPart(pen)]] : []),
-    ...scene.seats.map((seat, number) => [
-      number,
-      sign(names, seat, scene.tube_size, scene.turn === number, stackMarks(seat, number)),
-      () => seatPart(pen, number),
-    ]),
+    ["series", sign(scene.series, scene.battle), () => scene.series && seriesPart(pen)],
+    ...scene.seats.map((_, number) => [number, "", emptySeat(number)]),
     ["foot", sign(scene.turn === null, scene.by_score, scene.turn_number, scene.time_called, scene.trash), () => footPart(pen)],
   ];
 }
 
+/** Each part is a name, a text that differs whenever its drawing would, and a function that draws it, if it is there. */
+function drawParts(parent, parts) {
+  if (!drawnParts.has(parent)) drawnParts.set(parent, new Map());
+  const last = drawnParts.get(parent);
+  const next = new Map();
+  for (const [name, sign, draw] of parts) {
+    const old = last.get(name);
+    if (old?.sign === sign) next.set(name, old);
+    else {
+      const fresh = draw();
+      next.set(name, { sign, part: fresh && old?.part ? patch(old.part, fresh) : fresh });
+    }
+  }
+  for (const [name, { part }] of last) if (part && next.get(name)?.part !== part) part.remove();
+  [...next.values()].filter(({ part }) => part).forEach(({ part }, index) => {
+    if (parent.children[index] !== part) parent.insertBefore(part, parent.children[index] ?? null);
+  });
+  drawnParts.set(parent, next);
+  return next;
+}
+
 export function drawTable(element, scene, { changed = [], selectable = [], selected = [], onKap, onStack } = {}) {
-  if (!drawn.has(element)) drawn.set(element, { grid: el("div", "table-grid"), parts: new Map(), handlers: {} });
-  const last = drawn.get(element);
-  const handlers = Object.assign(last.handlers, { onKap, onStack });
+  if (!drawn.has(element)) drawn.set(element, { grid: el("div", "table-grid"), handlers: {} });
+  const { grid, handlers } = drawn.get(element);
+  const names = scene.seats.map((seat) => seat.name);
   const pen = {
     scene,
-    handlers,
+    handlers: Object.assign(handlers, { onKap, onStack }),
     changed: new Set(changed),
     selectable: new Set(selectable),
     selected: new Set(selected),
+    marks: (key) => `${+pen.changed.has(key)}${+pen.selectable.has(key)}${+pen.selected.has(key)}`,
+    sign: (...shown) => JSON.stringify([names, shown], (field, value) => (field === "id" ? value + pen.marks(value) : value)),
   };
-  const next = new Map();
   keepingFocus(element, () => {
-    for (const [name, sign, draw] of parts(pen)) {
-      const old = last.parts.get(name);
-      next.set(name, { sign, part: old?.sign === sign ? old.part : old ? patch(old.part, draw()) : draw() });
+    const parts = drawParts(grid, tableParts(pen));
+    for (const number of names.keys()) {
+      const seat = parts.get(number).part;
+      seat.classList.toggle("to-play", scene.turn === number);
+      drawParts(seat, seatParts(pen, number));
     }
-    for (const [name, { part }] of last.parts) if (!next.has(name)) part.remove();
-    [...next.values()].forEach(({ part }, index) => {
-      if (last.grid.children[index] !== part) last.grid.insertBefore(part, last.grid.children[index] ?? null);
-    });
   });
-  last.parts = next;
-  element.classList.add("drawn-table");
-  if (last.grid.parentNode !== element) element.replaceChildren(last.grid);
+  element.classList.toggle("drawn-table", true);
+  if (grid.parentNode !== element) element.replaceChildren(grid);
 }
 
 /** The ids of all the Kaps that `drawTable` shows. */
