@@ -46,7 +46,7 @@ lint: .venv/.dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-.venv/.run: requirements.txt games/scoring/runtime.py
+.venv/.run: requirements.txt games/scoring/runtime.py games/scoring/compile_stdlib.mjs
 	$(PYTHON) -m venv .venv
 	$(BIN)/python -m pip install --quiet -r requirements.txt -e .
 	touch $@

@@ -1,7 +1,9 @@
+import gzip
 import os
 import shutil
 import subprocess
 import sys
+from io import BytesIO
 from pathlib import Path
 from zipfile import ZipFile
 
@@ -28,12 +30,24 @@ def test_the_wheel_holds_every_file_of_the_packages(tmp_path, fetched_runtime):
 
 
 def test_a_wheel_is_built_without_npm_and_says_what_it_lacks(tmp_path):
-    for name in ("pyproject.toml", "README.md", "hatch_build.py", "games/scoring/runtime.py"):
+    scripts = ["games/scoring/runtime.py", "games/scoring/compile_stdlib.mjs"]
+    for name in ("pyproject.toml", "README.md", "hatch_build.py", *scripts):
         (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
         shutil.copy(ROOT / name, tmp_path / name)
     build = [sys.executable, "-m", "hatchling", "build", "-t", "wheel"]
     built = subprocess.run(build, cwd=tmp_path, env={"PATH": ""}, check=True, capture_output=True, text=True)
     assert "npm is not installed" in built.stderr and list(tmp_path.glob("dist/*.whl"))
+
+
+def test_what_pyodide_loads_at_its_start_comes_compiled(fetched_runtime):
+    with gzip.open(runtime.path_of("python_stdlib.zip")) as packed, ZipFile(BytesIO(packed.read())) as stdlib:
+        names = set(stdlib.namelist())
+    assert {"typing.pyc", "pyodide/webloop.pyc", "uuid.pyc", "csv.py"} <= names and "typing.py" not in names
+
+
+def test_a_node_that_cannot_run_pyodide_leaves_the_library_as_it_was(tmp_path):
+    files = {"pyodide.mjs": b"throw new Error('too old');", "python_stdlib.zip": b"plain"}
+    assert runtime._compiled_stdlib(files, tmp_path) == b"plain"
 
 
 @pytest.mark.parametrize(
