@@ -2,10 +2,8 @@
 
 from copy import deepcopy
 
-import pytest
-from django.db import transaction
-
-from tests.addresses.walk import LADDER, address, all_patterns, all_rules
+from games.leagues.models import League
+from tests.addresses.walk import LADDER, all_patterns, all_rules, by_group, each_address, rolled_back
 
 RULES = all_rules()
 
@@ -17,9 +15,8 @@ def test_every_address_has_a_rule():
 def ask(client, method, url):
     """Rolled back, so that one caller's success cannot explain the next one's refusal."""
     cookies = deepcopy(client.cookies)
-    with transaction.atomic():
+    with rolled_back():
         response = getattr(client, method)(url)
-        transaction.set_rollback(True)
     client.cookies = cookies
     return response
 
@@ -30,36 +27,29 @@ def turned_away(response):
 
 def admitted(clients, method, url):
     responses = {who: ask(client, method, url) for who, client in clients.items()}
-    assert all(response.status_code < 500 and response.status_code != 405 for response in responses.values())
+    assert all(response.status_code < 500 and response.status_code != 405 for response in responses.values()), url
     return [who for who, response in responses.items() if not turned_away(response)], responses
 
 
-@pytest.mark.parametrize("name", RULES)
-def test_who_gets_in(world, name):
-    rule = RULES[name]
-    url = address(name, rule, world)
+@by_group(RULES)
+def test_who_gets_in(world, rules):
     clients = {who: world.club.client(who) for who in LADDER}
-    in_league = world.league.slug in url or str(world.game.uuid) in url
-    for method, lowest in rule.methods.items():
-        expected = LADDER[LADDER.index(lowest) :] if lowest != "nobody" else []
-        got, responses = admitted(clients, method, url)
-        assert got == [who for who in expected if who not in rule.besides], method
-        if in_league and "outsider" not in got:
-            assert responses["outsider"].status_code == 404, "an outsider must not learn that the league exists"
-            assert world.league.name not in responses["outsider"].text
+    for name, rule, url in each_address(world, rules):
+        in_league = world.league.slug in url or str(world.game.uuid) in url
+        for method, lowest in rule.methods.items():
+            expected = LADDER[LADDER.index(lowest) :] if lowest != "nobody" else []
+            got, responses = admitted(clients, method, url)
+            assert got == [who for who in expected if who not in rule.besides], (name, method)
+            if in_league and "outsider" not in got:
+                assert responses["outsider"].status_code == 404, f"{name} tells an outsider that the league exists"
+                assert world.league.name not in responses["outsider"].text, name
 
-    world.league.public = True
-    world.league.save()
-    for method, lowest in rule.methods.items():
-        opens = in_league and method == "get" and lowest == "player" and not rule.members_only
-        expected = LADDER[0 if opens else LADDER.index(lowest) :] if lowest != "nobody" else []
-        expected = [who for who in expected if who not in rule.besides]
-        assert admitted(clients, method, url)[0] == expected, f"{method}, in a public league"
+        for method in {"get", "post", "put", "patch", "delete"} - set(rule.methods) if name.startswith("api-") else []:
+            assert ask(clients["owner"], method, url).status_code == 405, f"{name} offers {method}, which has no rule"
 
-
-@pytest.mark.parametrize("name", [name for name, rule in RULES.items() if name.startswith("api-")])
-def test_a_method_with_no_rule_is_not_offered(world, name):
-    url = address(name, RULES[name], world)
-    owner = world.club.client("owner")
-    for method in {"get", "post", "put", "patch", "delete"} - set(RULES[name].methods):
-        assert ask(owner, method, url).status_code == 405, method
+        League.objects.filter(pk=world.league.pk).update(public=True)
+        for method, lowest in rule.methods.items():
+            opens = in_league and method == "get" and lowest == "player" and not rule.members_only
+            expected = LADDER[0 if opens else LADDER.index(lowest) :] if lowest != "nobody" else []
+            expected = [who for who in expected if who not in rule.besides]
+            assert admitted(clients, method, url)[0] == expected, f"{name}, {method}, in a public league"

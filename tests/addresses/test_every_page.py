@@ -26,6 +26,8 @@ UNFOLD = """() => {
   for (const part of document.querySelectorAll("main details:not(.more-tabs)")) part.open = true;
   for (const box of document.querySelectorAll(".reveal")) box.checked = true;
 }"""
+# The API's reference has hundreds of items from one template, on which axe would spend a quarter of a minute.
+THIN_OUT = 'document.querySelectorAll(".api-item").forEach((item, place) => place % 12 && item.replaceChildren())'
 TOO_WIDE = """() => [...document.querySelectorAll("body *")]
   .filter((each) => each.scrollWidth > 360 && getComputedStyle(each).overflowX === "visible")
   .filter((each) => !each.closest(".table-wrap")).slice(-2).map((each) => each.outerHTML.slice(0, 150))"""
@@ -76,8 +78,9 @@ def test_every_page(world, visit, part):
                 *([] if "default-src 'self'" in response.headers["content-security-policy"] else ["no policy"]),
                 *(["scrolls sideways", *page.evaluate(TOO_WIDE)] if scrolls_sideways(page) else []),
                 *(["a name became markup"] if page.evaluate("!!document.querySelector('#marked')") else []),
-                *serious_findings(page),
             ]
+            page.evaluate(THIN_OUT)
+            found += serious_findings(page)
             if found:
                 faults[name, device] = found
     assert not faults

@@ -6,7 +6,6 @@ from urllib.parse import urlsplit
 from uuid import uuid4
 
 import pytest
-from django.db import transaction
 from django.test import Client
 from django.urls import resolve, reverse
 from django.urls.converters import UUIDConverter
@@ -17,12 +16,12 @@ from games.leagues.models import League
 from games.leagues.roles import Role
 from games.store.service.callers import COMMAND_LINE
 from games.store.service.starting import store_record
-from tests.addresses.walk import address, all_patterns, all_rules
+from tests.addresses.walk import all_patterns, all_rules, each_address, parts_of, rolled_back
 from tests.support.cast import new_token
 
 RULES = all_rules()
 PATTERNS = {each.name: each.pattern for each in all_patterns()}
-SCOPED = [name for name, pattern in PATTERNS.items() if {"league", "game"} & set(pattern.converters)]
+SCOPED = {name: rule for name, rule in RULES.items() if {"league", "game"} & parts_of(name)}
 
 
 def object_ids(name):
@@ -55,10 +54,8 @@ def ask(client, name, method, url):
     call = schema()["paths"].get("/" + re.sub(r"<\w+:(\w+)>", r"{\1}", str(PATTERNS[name])), {}).get(method, {})
     shape = call.get("requestBody", {}).get("content", {}).get("application/json")
     body = {"data": least(shape["schema"]), "content_type": "application/json"} if shape else {}
-    with transaction.atomic():
-        response = getattr(client, method)(url, headers={"Idempotency-Key": "k"}, **body)
-        transaction.set_rollback(True)
-    return response
+    with rolled_back():
+        return getattr(client, method)(url, headers={"Idempotency-Key": "k"}, **body)
 
 
 @pytest.fixture
@@ -71,43 +68,47 @@ def their_token(elsewhere):
     return Client(headers={"Authorization": f"Token {new_token(elsewhere, Role.ORGANISER)}"})
 
 
-@pytest.mark.parametrize("name", [name for name in SCOPED if object_ids(name)])
-def test_an_id_from_one_league_finds_nothing_in_another(world, elsewhere, their_token, name):
-    parts = resolve(urlsplit(address(name, RULES[name], world)).path).captured_kwargs
-    if "league" in parts:
-        parts["league"] = elsewhere.slug
-    if "game" in parts:
-        parts["game"] = store_record(elsewhere, COMMAND_LINE, simulate(1, tube_size=20)).uuid
-    for client in [world.club.client("outsider"), *([their_token] if name.startswith("api-") else [])]:
-        for method in RULES[name].methods:
-            assert ask(client, name, method, reverse(name, kwargs=parts)).status_code == 404, method
+@pytest.fixture
+def moved(elsewhere):
+    """Makes an address name the other league and a game of its own, and keeps every other id."""
+    own = {"league": elsewhere.slug, "game": store_record(elsewhere, COMMAND_LINE, simulate(1, tube_size=20)).uuid}
+
+    def move(name, url):
+        parts = resolve(urlsplit(url).path).captured_kwargs
+        return reverse(name, kwargs={part: own.get(part, value) for part, value in parts.items()})
+
+    return move
 
 
-@pytest.mark.parametrize("name", [name for name in SCOPED if name.startswith("api-")])
-def test_a_token_cannot_tell_another_private_league_from_none(world, their_token, name):
-    url = address(name, RULES[name], world)
-    parts = resolve(urlsplit(url).path).captured_kwargs
-    nowhere = reverse(name, kwargs=parts | ({"league": "nowhere"} if "league" in parts else {"game": uuid4()}))
-    for method in RULES[name].methods:
-        real, unreal = (ask(their_token, name, method, each) for each in (url, nowhere))
-        assert (real.status_code, real.content) == (404, unreal.content), method
+def test_an_id_from_one_league_finds_nothing_in_another(world, moved, their_token):
+    outsider = world.club.client("outsider")
+    for name, rule, url in each_address(world, {name: rule for name, rule in SCOPED.items() if object_ids(name)}):
+        for client in [outsider, *([their_token] if name.startswith("api-") else [])]:
+            for method in rule.methods:
+                assert ask(client, name, method, moved(name, url)).status_code == 404, (name, method)
 
 
-@pytest.mark.parametrize("name", [name for name in SCOPED if "get" in RULES[name].methods and not object_ids(name)])
-def test_no_list_search_or_filter_reaches_another_league(world, elsewhere, name):
-    hidden = world.game.seats.first().player
+def test_a_token_cannot_tell_another_private_league_from_none(world, their_token):
+    calls = {name: rule for name, rule in SCOPED.items() if name.startswith("api-")}
+    for name, rule, url in each_address(world, calls):
+        parts = resolve(urlsplit(url).path).captured_kwargs
+        nowhere = reverse(name, kwargs=parts | ({"league": "nowhere"} if "league" in parts else {"game": uuid4()}))
+        for method in rule.methods:
+            real, unreal = (ask(their_token, name, method, each) for each in (url, nowhere))
+            assert (real.status_code, real.content) == (404, unreal.content), (name, method)
+
+
+def test_no_list_search_or_filter_reaches_another_league(world, moved):
+    hidden, outsider = world.game.seats.first().player, world.club.client("outsider")
     world.league.players.filter(pk=hidden.pk).update(name="Hidden Person", search_name="hidden person")
-    parts = resolve(urlsplit(address(name, RULES[name], world)).path).captured_kwargs
-    game = store_record(elsewhere, COMMAND_LINE, simulate(1, tube_size=20))
-    parts |= {part: own for part, own in {"league": elsewhere.slug, "game": game.uuid}.items() if part in parts}
     searches = {"q": "hidden", "search": "hidden"}
-    filters = dict.fromkeys(("player", "opponent", "a", "b", "into", "duplicate"), hidden.pk) | {
-        "game": world.game.uuid
-    }
-    for query in ({}, searches, filters):
-        response = world.club.client("outsider").get(reverse(name, kwargs=parts), query)
-        assert response.status_code < 500
-        assert not re.search(b"Hidden Person|Milk Cap Club", response.getvalue())
+    filters = dict.fromkeys(("player", "opponent", "a", "b", "into", "duplicate"), hidden.pk)
+    lists = {name: rule for name, rule in SCOPED.items() if rule.get and not object_ids(name)}
+    for name, _, url in each_address(world, lists):
+        for query in ({}, searches, filters | {"game": world.game.uuid}):
+            response = outsider.get(moved(name, url), query)
+            assert response.status_code < 500, name
+            assert not re.search(b"Hidden Person|Milk Cap Club", response.getvalue()), name
 
 
 @pytest.mark.parametrize(

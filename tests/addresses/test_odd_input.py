@@ -2,15 +2,13 @@
 
 import os
 import random
-from contextlib import contextmanager
 from copy import deepcopy
 from urllib.parse import parse_qsl, urljoin, urlsplit
 
 from bs4 import BeautifulSoup
-from django.db import transaction
 
 from analytics.pipeline.work import catch_up
-from tests.addresses.walk import address, all_rules
+from tests.addresses.walk import all_rules, each_address, rolled_back
 
 ODD = ["", " ", "null", "-1", "0", "1.5", "nan", "²", "9" * 12, "9" * 5000, "a\0b", "a\r\nb", "🥛 %s {0} '\"\\", "on"]
 ODD += ["0001-01-01", "9999-12-31", "9999-12-31T23:59", "0" * 32, "[]", "{}", "x" * 300]
@@ -48,13 +46,6 @@ def ways_on(url, html):
     return [way for way in ways.values() if way[0] != "dialog"]
 
 
-@contextmanager
-def rolled_back():
-    with transaction.atomic():
-        yield
-        transaction.set_rollback(True)
-
-
 def tries(client, url, rng):
     """What was sent, and the answer's status, for some odd values in each field."""
     for method, path, values in ways_on(url, client.get(url, follow=True).text):
@@ -69,11 +60,10 @@ def tries(client, url, rng):
 def test_no_page_fails_on_an_odd_value(world):
     catch_up(world.league)
     statuses = {}
-    for name, rule in PAGES.items():
-        with rolled_back():
-            url, client = address(name, rule, world), world.club.client("owner")
-            client.raise_request_exception = False
-            statuses.update(tries(client, url, random.Random(name)))
+    for name, _, url in each_address(world, PAGES):
+        client = world.club.client("owner")
+        client.raise_request_exception = False
+        statuses.update(tries(client, url, random.Random(name)))
     assert [sent for sent, status in statuses.items() if status >= 500] == []
     assert len(statuses) > 200
     assert {200, 302} <= set(statuses.values())

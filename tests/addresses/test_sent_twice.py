@@ -23,8 +23,8 @@ from replays.disputes.models import Comment
 from replays.rulings.edits import InsertMove
 from replays.rulings.models import DraftRuling
 from slamopolis.erasure.erasing import erase
-from tests.addresses.test_odd_input import PAGES, filled_in, rolled_back
-from tests.addresses.walk import address, all_patterns, all_rules
+from tests.addresses.test_odd_input import PAGES, filled_in
+from tests.addresses.walk import address, all_patterns, all_rules, each_address, rolled_back
 
 RULES = all_rules()
 # These give the browser a session, which an answer sent again would not. None can do its work a second time.
@@ -66,9 +66,8 @@ def send_each_form_twice(client, url):
 
 def test_no_form_writes_again_or_answers_differently(world):
     saved = set()
-    for name, rule in PAGES.items():
-        with rolled_back():
-            saved |= set(send_each_form_twice(world.club.client("owner"), address(name, rule, world)))
+    for *_, url in each_address(world, PAGES):
+        saved |= set(send_each_form_twice(world.club.client("owner"), url))
     assert saved >= {"scoring-links", "watch-links", "new-invitation", "tokens", "dispute", "new-league"}
 
 

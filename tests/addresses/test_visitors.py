@@ -8,7 +8,6 @@ from io import BytesIO
 from urllib.parse import parse_qsl, urljoin, urlsplit
 from zipfile import ZipFile
 
-from django.db import transaction
 from django.db.models import Value
 from django.db.models.functions import Concat
 from django.test import Client
@@ -26,7 +25,7 @@ from games.store.service import rulings
 from games.venue import links
 from replays.disputes import disputing
 from tests.addresses.rules import nights, seasons
-from tests.addresses.walk import address, all_rules
+from tests.addresses.walk import all_rules, each_address
 from tests.support.kaps import add_tube
 from tests.support.names import SURNAME, with_surnames
 
@@ -141,20 +140,21 @@ def test_nobody_outside_the_league_is_told_a_surname(world, monkeypatch):
     watcher.get(links.issue(league, None, world.club.caller("organiser"))[1])
     organiser, outsider = world.club.client("organiser"), world.club.client("outsider")
     add_surnames(league)
-    for name, rule in rules.items():
-        # `test_who_gets_in` shows that the rest turn a visitor away.
-        if rule.get not in ("visitor", "outsider", "player") or rule.members_only or name in TRUSTED | NOT_THE_LEAGUES:
-            continue
-        with transaction.atomic():
-            url = address(name, rule, world)
-            add_surnames(league)
-            crawler.crawl("watcher", watcher, url)
-            League.objects.filter(pk=league.pk).update(public=True)
-            crawler.crawl("visitor", Client(), url, organiser)
-            _, text, _ = crawler.read(outsider, url)
-            if SURNAME.lower() in text.lower():
-                crawler.leaks["outsider", url] = "signed in"
-            transaction.set_rollback(True)
+    # `test_who_gets_in` shows that the rest turn a visitor away.
+    readable = {
+        name: rule
+        for name, rule in rules.items()
+        if rule.get in ("visitor", "outsider", "player") and not rule.members_only
+        if name not in TRUSTED | NOT_THE_LEAGUES
+    }
+    for *_, url in each_address(world, readable):
+        add_surnames(league)
+        crawler.crawl("watcher", watcher, url)
+        League.objects.filter(pk=league.pk).update(public=True)
+        crawler.crawl("visitor", Client(), url, organiser)
+        _, text, _ = crawler.read(outsider, url)
+        if SURNAME.lower() in text.lower():
+            crawler.leaks["outsider", url] = "signed in"
 
     assert crawler.leaks == {}
     # A picture is made to be posted, so a member's has none either. It may cut a name short.

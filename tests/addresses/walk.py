@@ -1,10 +1,14 @@
 """What the walk over every address needs to know. Each app states its rules in `rules/`."""
 
 from collections.abc import Callable
+from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import cache
 from importlib import import_module
 from pathlib import Path
 
+import pytest
+from django.db import transaction
 from django.urls import URLResolver, get_resolver, reverse
 
 # Each may do all that those before may. An outsider is signed in, and organises another league.
@@ -54,9 +58,45 @@ def all_patterns(resolver=None):
         yield from all_patterns(pattern) if isinstance(pattern, URLResolver) else [pattern]
 
 
-def address(name, rule, world):
-    parts = next(pattern for pattern in all_patterns() if pattern.name == name).pattern.converters
+@cache
+def parts_of(name):
+    return set(next(pattern for pattern in all_patterns() if pattern.name == name).pattern.converters)
+
+
+def address(name, rule, world, arguments=None):
     world.game.refresh_from_db()  # what an earlier address did to it may have been rolled back
     known = {"league": world.league.slug, "game": world.game.uuid}
-    path = reverse(name, kwargs={part: known[part] for part in parts if part in known} | rule.arguments(world))
+    arguments = rule.arguments(world) if arguments is None else arguments
+    path = reverse(name, kwargs={part: known[part] for part in parts_of(name) if part in known} | arguments)
     return f"{path}?{rule.query}" if rule.query else path
+
+
+@contextmanager
+def rolled_back():
+    with transaction.atomic():
+        yield
+        transaction.set_rollback(True)
+
+
+def groups(rules):
+    """Rules that need the same things made, which often takes longer than asking the address."""
+    found = {}
+    for name, rule in rules.items():
+        found.setdefault(rule.arguments, {})[name] = rule
+    return list(found.values())
+
+
+def each_address(world, rules):
+    """The name, rule and address of each. What is done at one is rolled back before the next."""
+    for group in groups(rules):
+        with rolled_back():
+            world.game.refresh_from_db()
+            arguments = next(iter(group.values())).arguments(world)
+            for name, rule in group.items():
+                with rolled_back():
+                    yield name, rule, address(name, rule, world, arguments)
+
+
+def by_group(rules):
+    """Makes a test take `rules`, once for each group."""
+    return pytest.mark.parametrize("rules", groups(rules), ids=lambda group: next(iter(group)))

@@ -28,8 +28,8 @@ from tests.support.timing import percentile
 TAPPED_MOVES, WAITING, PHONES, ROUNDS = 40, 1000, 60, 9
 pytestmark = pytest.mark.usefixtures("engine", "transactional_db")
 
-# For each tap that records a move: from the finger's lifting until the frame is painted that has the new table, and the one
-# that has the next move's buttons. An ordinary task would also wait behind whatever the page does after that frame.
+# For each tap that records a move: from the finger's lifting until the frame with the new table is painted, and the
+# one with the next move's buttons. An ordinary task would also wait behind whatever the page does after that frame.
 STOPWATCH = """() => {
   window.taps = { table: [], buttons: [] };
   const now = () => new Event("now").timeStamp; // the scorekeeper has tampered with performance.now

@@ -12,8 +12,7 @@ from games.nights import hall, phones, running
 from games.people.members import set_role
 from tests.addresses.test_every_address import turned_away
 from tests.addresses.test_isolation import ask
-from tests.addresses.test_odd_input import rolled_back
-from tests.addresses.walk import address, all_rules
+from tests.addresses.walk import address, all_rules, each_address
 from tests.games.nights.evening import Evening
 from tests.games.seasons.organiser import Organiser
 from tests.replays.disputing import seat
@@ -98,11 +97,8 @@ def test_everywhere_else_it_is_a_visitor(world):
     rules = all_rules()
     address("tonight", rules["tonight"], world)
     phone, opened = scanned(world.club), set()
-    for name, rule in rules.items():
+    others = {name: rule for name, rule in rules.items() if name not in OPENS | AT_A_TABLE}
+    for name, rule, url in each_address(world, others):
         closed = [method for method, lowest in rule.methods.items() if lowest != "visitor"]
-        if name in OPENS | AT_A_TABLE or not closed:
-            continue
-        with rolled_back():
-            url = address(name, rule, world)
-            opened |= {(name, method) for method in closed if not turned_away(ask(phone, name, method, url))}
+        opened |= {(name, method) for method in closed if not turned_away(ask(phone, name, method, url))}
     assert not opened and hall.current(world.league) and phone.get(TONIGHT).status_code == 200

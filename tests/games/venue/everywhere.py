@@ -1,20 +1,16 @@
 """Asks every address of a league, for promises that no page may break."""
 
-from django.db import transaction
-
-from tests.addresses.walk import address, all_patterns, all_rules
+from tests.addresses.test_isolation import SCOPED
+from tests.addresses.walk import each_address
 
 
 def answers(client, world):
     """Every address of the league or of `world.game`, asked by every method that it has."""
-    for name, rule in all_rules().items():
-        if {"league", "game"} & set(next(each for each in all_patterns() if each.name == name).pattern.converters):
-            with transaction.atomic():
-                world.game.refresh_from_db()
-                url = address(name, rule, world)
-                found = [(name, rule, method, url, getattr(client, method)(url)) for method in rule.methods]
-                transaction.set_rollback(True)
-            yield from found
+    return [
+        (name, rule, method, url, getattr(client, method)(url))
+        for name, rule, url in each_address(world, SCOPED)
+        for method in rule.methods
+    ]
 
 
 def got_in(answer):

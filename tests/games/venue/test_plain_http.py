@@ -1,12 +1,11 @@
 import pytest
-from django.db import transaction
 from django.test import Client, RequestFactory
 from django.urls import reverse
 
 from games.access.network import absolute_url, may_send_password, reaches_other_devices
 from games.leagues.models import League
 from games.leagues.roles import Role
-from tests.addresses.walk import address, all_rules
+from tests.addresses.walk import all_rules, each_address
 from tests.support.cast import PASSWORD
 
 PHONE, LAPTOP = "192.168.1.77", "192.168.1.20"
@@ -41,18 +40,12 @@ def test_a_phone_cannot_sign_in_even_with_the_right_password(club):
 
 def test_no_page_at_all_shows_a_phone_a_password_field(world):
     asking = {"127.0.0.1": set(), PHONE: set()}
-    for name, rule in all_rules().items():
-        if rule.get and rule.page:
-            with transaction.atomic():
-                world.game.refresh_from_db()
-                url, client = (
-                    address(name, rule, world),
-                    world.club.client("visitor" if rule.get == "visitor" else "owner"),
-                )
-                for sender, names in asking.items():
-                    if b'type="password"' in client.get(url, REMOTE_ADDR=sender).content:
-                        names.add(name)
-                transaction.set_rollback(True)
+    pages = {name: rule for name, rule in all_rules().items() if rule.get and rule.page}
+    for name, rule, url in each_address(world, pages):
+        client = world.club.client("visitor" if rule.get == "visitor" else "owner")
+        for sender, names in asking.items():
+            if b'type="password"' in client.get(url, REMOTE_ADDR=sender).content:
+                names.add(name)
     assert "sign-in" in asking["127.0.0.1"] and asking[PHONE] == set()
 
 
