@@ -97,7 +97,10 @@ def test_a_second_phone_scores_meanwhile_and_the_first_chooses(club, keeper, set
     settings.PYODIDE_DIR = tmp_path  # the second phone scores through the server
     second = keeper(game, "organiser")
     first.page.context.set_offline(True)
-    misses(first, 2)
+    misses(first)
+    first.page.evaluate("window.paint = requestAnimationFrame; requestAnimationFrame = () => {}; 0")
+    misses(first)  # as when the phone is locked straight after the tap
+    first.page.evaluate("requestAnimationFrame = paint; 0")
     misses(second)
     first.page.context.set_offline(False)
     status(first).to_have_text("Saved")
