@@ -26,6 +26,7 @@ from analytics.reading.players import (
     player_totals,
     rating_history,
 )
+from analytics.reading.totals import players_in
 from games.api.endpoints import Endpoint, operation
 from games.engine.rejections import Rejected
 from games.leagues.readers import short_names
@@ -36,6 +37,8 @@ if TYPE_CHECKING:
     Dimension = str
 else:
     AnyMeasure, PlayerMeasure, Dimension = (Literal[tuple(keys)] for keys in (MEASURES, PLAYER_MEASURES, DIMENSIONS))
+
+MOST_CHANCES = 100_000
 
 _players = LocMemCache("league-totals", {"TIMEOUT": None, "OPTIONS": {"MAX_ENTRIES": 16}})
 
@@ -192,12 +195,21 @@ def _record(best: Best) -> LeagueRecord:
     return LeagueRecord(best.record, best.value, _id(holder), best.game.uuid, best.day, best.move)
 
 
+def _require_few_chances(players: int, page: slice) -> None:
+    """Each player has a chance against every other, and anyone may ask a public league for them."""
+    if len(range(players)[page]) * players > MOST_CHANCES:
+        limit = min(max(MOST_CHANCES // players, 1), MOST_AT_ONCE)
+        raise Rejected("too_many_chances", f"An answer holds {MOST_CHANCES:,} chances at most. Ask with limit={limit}.")
+
+
 class Totals(Filtered):
     @operation(query=TotalsQuery, answer=LeagueTotals, name="statistics_totals")
     def get(self, query: TotalsQuery) -> LeagueTotals:
         """Each player's results, rating and box score, as `slamopolis stats --json` prints them."""
         scope = self.scope(query)
         stats, page = scope.stats, slice(query.offset, query.limit and query.offset + query.limit)
+        if query.chances:
+            _require_few_chances(len(players_in(scope, scope.opponent)), page)
         if query.chances or not (stats.state and stats.state.edition):
             return league_totals(scope, query.chances, page)
         # The answer may have every player, so it is kept encoded until the statistics or a name change.

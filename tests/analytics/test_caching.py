@@ -138,6 +138,15 @@ def test_pages_of_the_totals_make_up_the_whole(league, query):
     assert len(pages[0]) == 2 and [*pages[0], *pages[1], *pages[2]] == Client().get(call).json()["players"]
 
 
+def test_too_many_chances_are_refused_with_a_limit_that_fits(league, monkeypatch):
+    call = "/api/v1/leagues/club/statistics/?chances=true"
+    players = len(Client().get(call).json()["players"])
+    monkeypatch.setattr("analytics.api.league.MOST_CHANCES", 3 * players - 1)
+    refusal = Client().get(call).json()
+    assert refusal["code"] == "too_many_chances" and refusal["message"].endswith("limit=2.")
+    assert [Client().get(f"{call}&limit={limit}").status_code for limit in (2, 3)] == [200, 422]
+
+
 @pytest.mark.skipif(connection.vendor != "sqlite", reason="only SQLite has the index")
 def test_ranking_everyone_reads_no_rivals(league):
     with CaptureQueriesContext(connection) as queries:
