@@ -12,7 +12,7 @@ from games.engine.rules.table import Battle, Table
 NAMES = (
     *("lead", "lead_late", "lead_early", "lead_near", "lead_tubes_empty", "lead_kaps_held_back", "lead_large_fights"),
     *("fighting", "confronting", "leftovers", "sure_leftovers", "line_in_battle"),
-    *("room", "reserves", "boards", "flip_rate", "nothing_left"),
+    *("room", "reserves", "battles", "boards", "flip_rate"),
 )
 FLIP_RATE_PRIOR = 40  # Kaps flipped; a rate from fewer than this is mostly luck
 USUAL_CONFRONTATION = 3.5  # Kaps
@@ -22,7 +22,7 @@ def features(table: Table, limits: Bounds) -> list[list[float]]:
     """A lead counts for more the fewer Kaps can still change hands, so most terms are scaled by that number."""
     battle, series = table.battle, table.series
     least, most, stacks, contenders, taker = limits
-    battles, contested = battles_among(stacks), len(table.contested)
+    battles, all_stacks, contested = battles_among(stacks), sum(stacks), len(table.contested)
     at_stake = max(2 * FILLED * battles + contested, FILLED)
     scale = 1 / sqrt(at_stake + 1)
     more, usable = scale if battles else 0.0, FILLED * (battles + 1)
@@ -34,6 +34,7 @@ def features(table: Table, limits: Bounds) -> list[list[float]]:
     for index in contenders:
         seat, banked = table.seats[index], least[index]
         reserves = seat.unslammed + len(seat.unplaced) + len(seat.line) + sum(map(len, seat.armory.values()))
+        own_battles = min(stacks[index], all_stacks - stacks[index]) * more
         fighting = confronting = spare = leftovers = line = 0.0
         if index in in_battle:
             fighting, confronting, spare = in_battle[index]
@@ -50,9 +51,9 @@ def features(table: Table, limits: Bounds) -> list[list[float]]:
             min(line, 1) * scale,
             log((most[index] - top + 1) / (most[index] - banked + 1)),
             min(reserves, usable) * more,
-            len(seat.boards) * more,
+            own_battles,
+            len(seat.boards) * own_battles,  # a board helps in every battle that is fought on it
             flip_rates[index] / scale,
-            sqrt(battles) if len(contenders) > 2 and not stacks[index] and index not in in_battle else 0.0,
         )
         rows.append(row)
     return rows
