@@ -16,7 +16,7 @@ GAMES = int(os.environ.get("BENCH_CHANCES", 500))
 
 def test_calibration(report):
     for name, kind in (sample_games.FITTED_TO | NOT_FITTED_TO).items():
-        scores = fitting.score(chances, fitting.samples(sample_games.games([kind], GAMES, f"fresh {name}")))
+        scores = fitting.score(chances, fitting.samples(sample_games.games([kind], GAMES, f"unseen {name}")))
         errors = ", ".join(f"{stage} {score.calibration_error:.3f}" for stage, score in scores.items())
         report(f"calibration error, {GAMES:,} games, {name}: {errors}")
 

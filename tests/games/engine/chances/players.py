@@ -6,7 +6,9 @@ from games.engine.bots.players import choose
 from games.engine.bots.slams import basestack_slam
 from games.engine.chances.sample_games import all_in, at_random
 from games.engine.rules import moves as m
+from games.engine.rules.kaps import BOARD_COST
 from games.engine.rules.legal_moves import legal_moves
+from games.engine.rules.suggestions import cheapest_payment, free_board_id
 
 
 def slamming(rates):
@@ -82,6 +84,36 @@ def patient(rng):
     return players
 
 
+def shoppers(rng):
+    """Each seat may be a shopper, who puts Kaps in the Line until it has two boards, and buys one as soon as it can."""
+    seated, shops = rng.sample(CAST, 4), [rng.random() < 0.6 for _ in range(4)]
+
+    def players(table, rng):
+        legal = legal_moves(table)
+        player, seat = table.ids[legal.mover], table.seats[legal.mover]
+        if shops[legal.mover] and len(seat.boards) < 2:
+            if legal.buy_board:
+                pay = cheapest_payment(table, seat.line, BOARD_COST)
+                return m.BuyBoard(player, free_board_id(table, legal.mover), rng.randint(2, 6), pay)
+            if legal.build and seat.unplaced and legal.build.line_room:
+                return m.ToLine(player, seat.unplaced[:1])
+        return choose(table, seated, rng)
+
+    return players
+
+
+def one_battle(rng):
+    """They attack as bots do, but close each series as soon as they may, and never attack back."""
+    seated = rng.sample(CAST, 4)
+
+    def players(table, rng):
+        if legal_moves(table).end_attacks:
+            return m.EndAttacks(table.ids[table.turn.seat])
+        return choose(table, seated, rng)
+
+    return players
+
+
 NOT_FITTED_TO = {
     "hard slammers": slamming((0.4, 0.6)),
     "soft slammers": slamming((0.1, 0.25)),
@@ -89,4 +121,6 @@ NOT_FITTED_TO = {
     "erratic": erratic,
     "one Kap at a time": one_at_a_time,
     "patient": patient,
+    "shoppers": shoppers,
+    "one battle a series": one_battle,
 }

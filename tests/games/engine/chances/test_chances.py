@@ -10,7 +10,7 @@ from games.engine.rules.decide import play
 from games.engine.rules.options import Options
 from games.engine.rules.table import Table
 from tests.games.engine.chances.players import NOT_FITTED_TO
-from tests.games.engine.rules.position import BLUE, RED, after, draw, fight, fought, to_armory
+from tests.games.engine.rules.position import BLUE, RED, after, buy_board, draw, fight, fought, to_armory
 from tests.games.engine.rules.wander import GAMES, wander
 
 NOT_PLAY = (m.Concede, m.Forfeit, m.Penalty, m.SetTable, m.FinalScore)
@@ -86,6 +86,11 @@ def test_the_chance_is_exact_once_too_few_kaps_can_change_hands(red, blue, optio
 def test_a_player_out_of_reach_has_no_chance_while_the_others_fight_on():
     predicted = chances(draw("circle 9 | tube 9", "circle 5 | tube 9", "circle 8 | tube 2"))
     assert predicted[2] == 0 and 0 < predicted[1] < predicted[0] < 1
+
+
+def test_a_board_is_worth_its_price_when_many_battles_are_to_come():
+    table = draw("tube 58 | line a1-2:5/1", "tube 60")
+    assert estimate(after(table.copy(), buy_board(RED, "b", "a1-2")))[0] > estimate(table)[0]
 
 
 def test_leftovers_count_for_whoever_must_take_them():
