@@ -10,7 +10,8 @@ from typing import NoReturn
 
 import psutil
 
-LOWEST_PRIORITY = 19
+from games.common.background import end_with as end_with
+from games.common.background import lower_priority as lower_priority
 
 
 def keep_worker_running() -> None:
@@ -22,28 +23,6 @@ def keep_worker_running() -> None:
             time.sleep(1)
 
     Thread(target=supervise, daemon=True).start()
-
-
-def end_with(parent: int) -> None:
-    """Even a killed parent leaves no orphan. Stopping at any point is safe, as pending work is in the database."""
-
-    def watch() -> NoReturn:
-        with suppress(psutil.NoSuchProcess):
-            process = psutil.Process(parent)
-            while process.is_running() and process.status() != psutil.STATUS_ZOMBIE:
-                time.sleep(0.5)
-        os._exit(0)
-
-    Thread(target=watch, daemon=True).start()
-
-
-def lower_priority(niceness: int) -> None:
-    """Call it before starting threads: on Linux it reaches only the main thread and those started later."""
-    process = psutil.Process()
-    if sys.platform == "win32":
-        process.nice(psutil.BELOW_NORMAL_PRIORITY_CLASS)
-    else:
-        process.nice(min(process.nice() + niceness, LOWEST_PRIORITY))
 
 
 def run_capped(command: list[str], given: bytes, most_bytes: int, most_seconds: int) -> bytes | None:

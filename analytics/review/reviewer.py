@@ -1,15 +1,13 @@
 """Reviews one game, and packs what it finds. As a program it reads the game's line and writes that, without Django."""
 
-import os
 import signal
 import sys
 import zlib
 from hashlib import sha256
-from threading import Thread
 
-import psutil
 from msgspec import Struct, inspect, json, msgpack
 
+from games.common import background
 from games.engine.analyst.findings import VERSION, Review
 from games.engine.analyst.review import review
 from games.engine.chances.weights import FITTED
@@ -40,19 +38,11 @@ def findings_of(line: Line) -> Findings:
     return Findings(found, [line.steps[mistake.move - 1].id for mistake in found.mistakes])
 
 
-def _end_with(worker: psutil.Process) -> None:
-    worker.wait()
-    os._exit(1)
-
-
 def main() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C reaches it too, but it ends with the worker
-    Thread(target=_end_with, args=[psutil.Process(int(sys.argv[1]))], daemon=True).start()
+    background.end_with(int(sys.argv[1]))
     line = json.decode(sys.stdin.buffer.read(), type=Line)
-    if sys.platform == "win32":
-        psutil.Process().nice(psutil.IDLE_PRIORITY_CLASS)
-    else:
-        os.nice(5)
+    background.lower_priority(5)
     sys.stdout.buffer.write(pack(findings_of(line)))
 
 
