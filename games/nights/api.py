@@ -1,12 +1,13 @@
 """Tonight and the big screen. Every change answers with the night as it then stands."""
 
 from datetime import datetime
-from typing import Annotated
+from typing import Annotated, Any
 from uuid import UUID
 
-from django.http import HttpResponse
+from django.http import Http404, HttpResponse
 from msgspec import UNSET, Meta, Struct, UnsetType
 
+from games.access.lookup import find_player
 from games.access.network import absolute_url
 from games.api.endpoints import Endpoint, operation
 from games.leagues.roles import Role
@@ -116,14 +117,24 @@ class Newcomers(NightEndpoint):
 
 
 class CheckIn(NightEndpoint):
+    def admit(self, role: Role, path: dict[str, Any]) -> None:
+        """The player whom the address names needs no role."""
+        whole = dict(path)
+        super().admit(Role.VISITOR, path)
+        if self.caller.role < role:
+            try:
+                _, self.caller = find_player(self.league, self.request._request, path["player"], self.token)
+            except Http404:
+                super().admit(role, whole)
+
     @operation(Role.ORGANISER, status=204, name="night_check_in")
     def post(self, player: UUID) -> None:
-        """Check a player in. A latecomer gets a game in this round if one is left for them."""
+        """Check a player in, as they may themselves. A latecomer gets a game in this round if one is left for them."""
         attendance.check_in(self.night, self.caller, person_in(self.league, player))
 
     @operation(Role.ORGANISER, status=204, name="night_check_out")
     def delete(self, player: UUID) -> None:
-        """Say that a player has left. They miss a game that is not begun or reported, and stay in the season."""
+        """Say that a player has left, as they may themselves. They miss a game that is not begun or reported."""
         attendance.leave(self.night, self.caller, person_in(self.league, player))
 
 
