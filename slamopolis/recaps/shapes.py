@@ -83,7 +83,7 @@ class RecapPlace(Struct):
 
 
 class RecapTable(Struct):
-    """The table at the end of the day: its top, and whoever played or moved.
+    """The table at the end of the day: its top, and whoever played, moved or gained points.
 
     Moves are since the day began, unless `since` names an earlier day.
     """
@@ -92,6 +92,10 @@ class RecapTable(Struct):
     name: str
     places: list[RecapPlace]
     since: date | None = None
+
+    @property
+    def has_moves(self) -> bool:
+        return any(each.climb for each in self.places)
 
 
 class RecapCrown(Struct):

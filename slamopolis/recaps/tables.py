@@ -71,11 +71,13 @@ def _before_and_after(season: Season, day: date) -> tuple[Table, Table, date | N
 
 def _places(league: League, before: Table, after: Table, played: set[UUID]) -> list[RecapPlace]:
     was = {each.player: each for each in before}
-    shown = [
-        each
-        for at, each in enumerate(after)
-        if at < TOP or each.player in played or (each.player in was and was[each.player].rank != each.rank)
-    ][:MOST_PLACES]
+
+    def changed(now: Place | Position) -> bool:
+        """A bye or a walkover gives points with no game."""
+        old = was.get(now.player)
+        return (old.rank, old.points) != (now.rank, now.points) if old else now.points > 0
+
+    shown = [each for at, each in enumerate(after) if at < TOP or each.player in played or changed(each)][:MOST_PLACES]
     names = dict(league.players.filter(pk__in=[each.player for each in shown]).values_list("pk", "name"))
     places = []
     for each in shown:

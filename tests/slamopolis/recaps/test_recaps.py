@@ -86,6 +86,16 @@ def test_a_postponed_fixture_moves_the_table_on_the_day_it_is_played(organiser):
     assert [(name, rank) for name, _, rank, _ in moves(organiser.league, NEXT)] == latest
 
 
+def test_a_player_with_a_bye_is_in_the_table(organiser):
+    organiser.schedule("swiss", 7)
+    for winner, loser in (each for each in organiser.tables(1) if len(each) == 2):
+        record(organiser, START, **{winner: 20, loser: 1})
+    assert [rank for _, _, rank, _ in moves(organiser.league, START)] == [
+        row.place.rank for row in organiser.standings().rows
+    ]
+    assert ">Move<" not in organiser.club.client("player").get(f"/leagues/club/recaps/{START}/").text
+
+
 def test_a_season_too_large_to_count_gives_the_same_moves_from_its_history(organiser, monkeypatch):
     organiser.create("open")
     organiser.friendly(Ada=9, Bo=8)
