@@ -33,7 +33,7 @@ export function card(game, title) {
   const head = el(
     "span",
     "cluster board-state",
-    title ? el("b", "", title) : el("span", "", { playing: `Turn ${game.turn}`, finished: "Final", void: "Void" }[game.status]),
+    title ? el("b", "", title) : el("span", "", { playing: `Turn ${game.turn}`, finished: "Finished", void: "Void" }[game.status]),
     badge(game.battle, "warn", "Battlestack"),
     badge(game.time_called, "bad", "Last round"),
     badge(game.disputed, "warn", "Disputed"),
