@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 from analytics.review.reading import GameReview, ReviewedMistake, ReviewedPlayer, replay_url
 from analytics.review.skill import FEWEST_SLAMS
-from analytics.review.wording import effect
 from games.engine.analyst.findings import GRADES
+from games.engine.analyst.split import split
 from games.store.log.models import Game
 
 NOTABLE = 0.1  # of a win: less luck or loss than this goes unmentioned
@@ -16,7 +16,7 @@ class Bar(NamedTuple):
     """`start` and `width` are in hundredths of a track whose middle is 0."""
 
     label: str
-    effect: str
+    points: str
     start: int
     width: int
 
@@ -30,7 +30,9 @@ class Summary(NamedTuple):
     seat: int
     name: str
     headline: str
+    start: int
     bars: list[Bar]
+    result: int
     skill: str
     grades: list[tuple[str, int]]
     first: str  # the replay at their first mistake
@@ -39,8 +41,8 @@ class Summary(NamedTuple):
 
 
 def summaries(game: Game, review: GameReview) -> list[Summary]:
-    parts = [_parts(player, review.players) for player in review.players]
-    scale = max(0.25, *(abs(chance) for each in parts for chance in each.values()))
+    splits = [split(each, len(review.players), each.skill.gain if each.skill else 0) for each in review.players]
+    scale = max(25, *(abs(points) for each in splits for points in each.parts.values()))
     winners = list(game.seats.filter(rank=1).values_list("position", flat=True))
     found = []
     for seat, player in enumerate(review.players):
@@ -52,7 +54,9 @@ def summaries(game: Game, review: GameReview) -> list[Summary]:
                 seat,
                 player.name,
                 _headline(player, won=winners == [seat]),
-                [_bar(label, chance, scale) for label, chance in parts[seat].items()],
+                splits[seat].start,
+                [_bar(label, points, scale) for label, points in splits[seat].parts.items()],
+                splits[seat].result,
                 _skill(player),
                 [each for each in grades if each[1]],
                 own[0].replay if own else "",
@@ -63,23 +67,9 @@ def summaries(game: Game, review: GameReview) -> list[Summary]:
     return found
 
 
-def _gain(player: ReviewedPlayer) -> float:
-    return player.skill.gain if player.skill else 0.0
-
-
-def _parts(player: ReviewedPlayer, players: list[ReviewedPlayer]) -> dict[str, float]:
-    own = {"Own slams": player.luck}
-    if player.skill:
-        own = {"Slamming skill": _gain(player), "Luck in own slams": player.luck - _gain(player)}
-    own["Own choices"] = -player.loss
-    if len(others := [each for each in players if each is not player]) > 1:  # who gained by a mistake is not known
-        return own | {"Others’ slams": player.others_luck}
-    return own | {"Opponent’s slams": player.others_luck, "Opponent’s choices": others[0].loss}
-
-
-def _bar(label: str, chance: float, scale: float) -> Bar:
-    width = round(50 * abs(chance) / scale)
-    return Bar(label, effect(chance), 50 - width if chance < 0 else 50, width)
+def _bar(label: str, points: int, scale: int) -> Bar:
+    width = round(50 * abs(points) / scale)
+    return Bar(label, f"{points:+}".replace("-", "−") if points else "0", 50 - width if points < 0 else 50, width)
 
 
 def _headline(player: ReviewedPlayer, won: bool) -> str:

@@ -6,6 +6,7 @@ import msgspec
 from games.engine.analyst.findings import Review, worded
 from games.engine.analyst.review import as_json as plain
 from games.engine.analyst.review import review
+from games.engine.analyst.split import split
 from slamopolis.commands.check import checked
 
 
@@ -35,10 +36,11 @@ def command(as_json: bool, files: tuple[Path, ...]) -> None:
 
 
 def _in_words(heading: str, found: Review, names: list[str]) -> str:
-    lines = [heading, "In points of the chance of winning, estimated from simulated play:"]
+    lines = [heading, "In points, of which a win is 100, estimated from simulated play:"]
     for name, player in zip(names, found.players, strict=True):
-        luck, others, loss = (round(100 * each) for each in (player.luck, player.others_luck, player.loss))
-        lines.append(f"  {name}: own slams {luck:+}, others' slams {others:+}, choices {-loss:+}")
+        start, parts, result = split(player, len(names))
+        between = ", ".join(f"{label.lower()} {points:+}" for label, points in parts.items())
+        lines.append(f"  {name}: start {start}, {between}, end {result}")
     for mistake in found.mistakes:
         lines += [
             f"Move {mistake.move}, {names[mistake.seat]}: a {mistake.grade} that cost {100 * mistake.loss:.0f}.",

@@ -7,7 +7,7 @@ import os
 from collections import Counter
 from itertools import islice
 from random import Random
-from statistics import correlation, fmean
+from statistics import correlation, fmean, median
 from time import process_time
 
 import pytest
@@ -53,12 +53,13 @@ def test_strength(report, strategy, players, games, options):
 
 
 def test_advice_and_luck(report):
-    alone, whole, claimed, luck, results, times = [], [], [], [], [], []
+    alone, whole, claimed, luck, results, times, unexplained = [], [], [], [], [], [], []
     for number in range(4 * TENTHS):
         record = simulate(f"{SEED} {number}")
         start, (found, seconds) = record.new_table(), timed_review(record)
         times.append(seconds)
         luck.append(found.players[0].luck + found.players[0].others_luck)
+        unexplained.append(abs(found.players[0].unexplained))
         results.append(trials.share(trials.after(start, record.moves), 0))
         for mistake in found.mistakes:
             alone.append(trials.advice_gain(start, record.moves, mistake, 30))
@@ -67,6 +68,7 @@ def test_advice_and_luck(report):
     report(f"Bots gain from the better move alone {percent(alone)}, and from the whole advice {percent(whole)}")
     report(f"The review gave those mistakes {100 * fmean(claimed):.1f}%; {len(claimed) / len(times):.1f} marks a game")
     report(f"A review of two tubes of 30 takes {fmean(times):.2f} s, and {max(times):.2f} s at most")
+    report(f"The size of what is not explained: median {median(unexplained):.2f}, at most {max(unexplained):.2f}")
     if len({*results}) > 1:
         report(f"All slams' luck: {percent(luck)}, correlated {correlation(luck, results):.2f} with the result")
 

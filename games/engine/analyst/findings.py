@@ -7,7 +7,7 @@ from msgspec import Struct, field
 
 from games.engine.rules.moves import Move
 
-VERSION = 1  # raise it when the same game would be reviewed differently, so that stored reviews are made again
+VERSION = 2  # raise it when the same game would be reviewed differently, so that stored reviews are made again
 
 Grade = Literal["slip", "mistake", "blunder"]
 GRADES: dict[Grade, float] = {"blunder": 0.15, "mistake": 0.07, "slip": 0.03}  # the least loss of each
@@ -132,10 +132,17 @@ class Slams(Struct):
 
 
 class PlayerReview(Struct):
+    """`result` is `start + luck + others_luck - loss + others_loss + rulings + unexplained`."""
+
     id: str
     luck: float = 0.0  # what their own slams gave beyond the expected
     loss: float = 0.0  # the sum of their mistakes
     others_luck: float = 0.0  # what the other players' slams gave them
+    others_loss: float = 0.0  # what the other players' mistakes gave them
+    rulings: float = 0.0  # what a referee's moves, or a score given by hand, gave them
+    unexplained: float = 0.0
+    start: float = 0.0
+    result: float = 0.0  # their share of the win or, in an unfinished game, their chance
     decisions: dict[Kind, int] = {}  # how many were weighed
     slams: Slams = field(default_factory=Slams)
 

@@ -160,6 +160,9 @@ def _building(table: Table, seat: int, did: Seat, should: Seat) -> Reason:
     if len(should.filled) > len(did.filled):
         return "slow_building", f"{who} could have filled a stack, and only a filled stack can win Kaps."
     if len(should.filled) < len(did.filled):
+        if should.filled:  # the player can be attacked either way
+            extra = min(set(did.filled) - set(should.filled))
+            return "early_filling", f"Filling stack {extra} as well used up Kaps that {who} could have saved for later."
         if (ahead := lead(table, seat)) > 0:
             return (
                 "early_filling",

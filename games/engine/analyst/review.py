@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from random import Random
+from statistics import fmean
 from typing import Any
 
 from msgspec import to_builtins
@@ -15,7 +16,7 @@ from games.engine.analyst.rollouts import Choice, Gain, Position, gain
 from games.engine.analyst.telling import advice
 from games.engine.analyst.worth import worth
 from games.engine.rules.decide import play
-from games.engine.rules.moves import BattleSlam, Move, Slam
+from games.engine.rules.moves import BattleSlam, FinalScore, Move, Override, Slam
 from games.engine.rules.table import Table
 
 SMALL_TUBE, LARGEST_TUBE = 30, 500
@@ -57,7 +58,8 @@ def as_json(found: Review, names: Sequence[str]) -> dict[str, Any]:
 class _Reviewer:
     def __init__(self, table: Table) -> None:
         self.table, self.knowledge = table, Knowledge()
-        self.found = Review([], [PlayerReview(player) for player in table.ids])
+        starts = zip(table.ids, worth(table.copy(), self.knowledge), strict=True)
+        self.found = Review([], [PlayerReview(player, start=chance) for player, chance in starts])
         self.for_luck = LUCK_SHARE * budget(table.tube_size)
         self.for_decisions = budget(table.tube_size) - self.for_luck
         self.first_share = self.for_decisions / self._kaps_left()
@@ -75,13 +77,18 @@ class _Reviewer:
                 self.for_decisions -= position.work
         if isinstance(move, Slam | BattleSlam):
             self._credit(move, index)
+        elif isinstance(move, Override | FinalScore):
+            self._credit_ruling(move)
         play(table, move)
 
     def result(self) -> Review:
         self.found.mistakes.sort(key=lambda mistake: mistake.move)
-        for player in self.found.players:
-            player.luck, player.loss = round(player.luck, 4), round(player.loss, 4)
-            player.others_luck, slams = round(player.others_luck, 4), player.slams
+        for player, result in zip(self.found.players, worth(self.table, self.knowledge), strict=True):
+            player.result, slams = round(result, 4), player.slams
+            for name in "start", "luck", "others_luck", "loss", "others_loss", "rulings":
+                setattr(player, name, round(getattr(player, name), 4))
+            gains = player.luck + player.others_luck - player.loss + player.others_loss + player.rulings
+            player.unexplained = round(player.result - player.start - gains, 4)
             slams.expected, slams.variance = round(slams.expected, 2), round(slams.variance, 2)
             slams.leverage = round(slams.leverage, 4)
         return self.found
@@ -110,10 +117,24 @@ class _Reviewer:
         best, promise = position.best(seat, choices, ROUNDS, allowance / 2, least, far)
         if promise.mean < least:
             return
-        loss = _measured(position, decision, choices[best], allowance)
+        loss, gifts = _measured(position, decision, choices[best], allowance)
         if loss.mean >= LEAST_LOSS and loss.mean > SURE * loss.error:
             self.found.mistakes.append(mistake := _mistake(self.table, index, decision, choices[best], loss))
             player.loss += mistake.loss
+            for other, gift in zip(self.found.players, gifts, strict=True):
+                other.others_loss += 0 if other is player else gift
+
+    def _credit_ruling(self, ruling: Move) -> None:
+        if self.for_luck <= 0:
+            self.found.skipped += 1
+            return
+        position = Position(self.table, self.knowledge, 0)
+        before, after = position.copy(), position.copy()
+        play(after, ruling)
+        self.for_luck -= position.work
+        chances = worth(before, self.knowledge), worth(after, self.knowledge)
+        for player, was, now in zip(self.found.players, *chances, strict=True):
+            player.rulings += now - was
 
     def _credit(self, slam: Slam | BattleSlam, index: int) -> None:
         if self.for_luck <= 0:
@@ -140,20 +161,24 @@ class _Reviewer:
         slams.leverage += luck.slope * faced
 
 
-def _measured(position: Position, decision: Decision, better: Choice, allowance: float) -> Gain:
-    """On fresh slams: those that chose the better move flatter it. It stops once more could not change the verdict."""
-    with_better: list[float] = []
-    with_played: list[float] = []
+def _measured(position: Position, decision: Decision, better: Choice, allowance: float) -> tuple[Gain, list[float]]:
+    """The loss, and what the played move gave each seat. It stops once more trials could not change the verdict.
+
+    The slams are fresh, since those that chose the better move flatter it.
+    """
+    with_better: list[list[float]] = []
+    with_played: list[list[float]] = []
     for start in range(0, MOST_TRIALS, BATCH):
         with_better += position.measure(decision.seat, better, range(start, start + BATCH))
         with_played += position.measure(decision.seat, decision.played, range(start, start + BATCH))
-        loss = gain(with_better, with_played)
+        loss = gain([each[decision.seat] for each in with_better], [each[decision.seat] for each in with_played])
         settled = loss.mean + 1.5 * loss.error < LEAST_LOSS or loss.mean > max(
             5 * loss.error, LEAST_LOSS + 2 * loss.error
         )
         if position.work > allowance or (start and settled):
             break
-    return loss
+    by_seat = zip(zip(*with_played, strict=True), zip(*with_better, strict=True), strict=True)
+    return loss, [fmean(played) - fmean(best) for played, best in by_seat]
 
 
 def _mistake(table: Table, index: int, decision: Decision, better: Choice, loss: Gain) -> Mistake:

@@ -96,9 +96,9 @@ class Position:
                 break
         return top, lead
 
-    def measure(self, seat: int, choice: Choice, trials: range) -> list[float]:
-        """On slams that `best` never sees, and further into the game."""
-        return [self._result(seat, choice, 2**20 + trial, True) for trial in trials]
+    def measure(self, seat: int, choice: Choice, trials: range) -> list[list[float]]:
+        """Everyone's chances in each trial, on slams that `best` never sees, and further into the game."""
+        return [worth(self._rollout(seat, choice, 2**20 + trial, True), self.knowledge) for trial in trials]
 
     def _result(self, seat: int, choice: Choice, trial: int, far: bool) -> float:
         table = self._rollout(seat, choice, trial, far)

@@ -36,9 +36,10 @@ def mistake(better, move=1, seat=0, loss=0.1, habit="missed_win", grade="mistake
 
 
 def made_up(game, *mistakes, **first_player):
-    players = [PlayerReview(id, decisions={"turn": 1}) for id in SEAT_IDS[: len(game.player_ids)]]
+    players = [PlayerReview(id, start=0.5, decisions={"turn": 1}) for id in SEAT_IDS[: len(game.player_ids)]]
     for name, value in first_player.items():
         setattr(players[0], name, value)
     for each in mistakes:
         players[each.seat].loss += each.loss
+        players[1 - each.seat].others_loss += each.loss
     return store(game, Review(list(mistakes), players))

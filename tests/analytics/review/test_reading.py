@@ -79,8 +79,11 @@ def test_nothing_is_served_once_the_game_is_reopened_or_void(club, change):
         assert 'id="review"' not in get(club, "game", game, who=who).text
 
 
-def effects(page):
-    return re.findall(r"</svg><b>(.*?)</b>", page)
+def points(page):
+    """The rows of each player's sum, one player after another."""
+    return [
+        (label, int(figure.replace("−", "-"))) for label, figure in re.findall(r'"row".*?>(.*?)</th>.*<td>(.*?)<', page)
+    ]
 
 
 def test_a_result_alone_has_no_review(club):
@@ -88,14 +91,22 @@ def test_a_result_alone_has_no_review(club):
 
 
 def test_the_page_puts_ones_own_review_first_and_follows_a_new_name(club):
-    game = made_up(club.store(short_game()), mistake(FIGHT, 11), luck=0.31, others_luck=-0.05)
+    game = made_up(club.store(short_game()), mistake(FIGHT, 11), luck=0.314, others_luck=-0.046, result=1)
     seat(club, "player", "Bo")
     club.league.players.filter(name="Bo").update(name="<b>Bo {0}")
     page = get(club, "game-review", game).text
     assert page.index('id="seat-1"') < page.index('id="seat-0"')
     assert "Send them all against &lt;b&gt;Bo {0}." in page
     assert "The slams helped, but there were better choices." in page
-    assert effects(page)[4:] == ["helped a lot", "hurt", "hurt a little", "no difference"]
+    assert points(page)[7:] == [
+        ("At the start", 50),
+        ("Own slams", 31),
+        ("Opponent’s slams", -5),
+        ("Own mistakes", -10),
+        ("Opponent’s mistakes", 0),
+        ("Not explained", 34),
+        ("At the end: a win", 100),
+    ]
     assert "Better by 10 wins in 100" in page
 
 
@@ -104,7 +115,7 @@ def test_a_winner_is_told_so_and_no_sum_is_shown_as_a_chance(club):
     game.seats.update(rank=F("position") + 1)
     page = get(club, "game-review", game).text
     assert "A win! The slams went badly, and there were better choices." in page and page.count("A win!") == 1
-    assert effects(page)[:2] == ["hurt", "hurt a lot"] and "%" not in page.partition("<main")[2]
+    assert ("Own mistakes", -240) in points(page) and "%" not in page.partition("<main")[2]
 
 
 def test_a_short_name_ends_a_sentence_with_one_full_stop():
@@ -123,7 +134,7 @@ def test_skill_is_told_from_luck_only_after_enough_slams(club, monkeypatch):
     fill(club.league, [short_game()] * 5)
     assert told() == pytest.approx({"slams": 12, "flip_rate": 18 / 22, "usual": 0.25, "gain": 0.4 * (18 / 22 - 0.25)})
     page = get(club, "game-review", game).text
-    assert "Slamming skill" in page and effects(page)[:2] == ["helped", "helped a little"]
+    assert points(page)[1:3] == [("Slamming skill", 23), ("Luck in own slams", 7)]
     made_up(game, slams=Slams(2, 22, 18, 17.0, 9.0, 0.4))
     assert told()["gain"] == 0
 

@@ -39,7 +39,7 @@ def test_json_has_the_records_ids_and_legal_moves_and_is_the_same_in_every_proce
 def test_the_text_names_the_players_and_what_was_better(tmp_path):
     result = CliRunner().invoke(main, ["review", *written(tmp_path, GAME, replace(GAME, moves=[]))])
     assert result.exit_code == 0
-    assert f"  {GAME.names[0]}: own slams" in result.stdout and "  Better: " in result.stdout
+    assert f"  {GAME.names[0]}: start 50, own slams" in result.stdout and "  Better: " in result.stdout
     assert result.stdout.endswith("No mistake found.\n")
 
 

@@ -8,10 +8,13 @@ from msgspec.structs import replace
 
 from games.engine.analyst import review as reviewing
 from games.engine.analyst.findings import GRADES, HABITS, Review, worded
+from games.engine.analyst.reasons import reason
 from games.engine.analyst.review import review
 from games.engine.analyst.rollouts import Position
+from games.engine.analyst.split import split
 from games.engine.bots.cast import Bot
 from games.engine.bots.simulate import simulate
+from games.engine.chances.model import shares_of_win
 from games.engine.rules import moves as m
 from games.engine.rules.kaps import Kap
 from tests.games.engine.analyst import trials
@@ -60,6 +63,13 @@ def test_a_stack_left_unfilled_is_marked_on_the_last_move_that_could_fill_it():
     table = p.draw("tube 1 | 1: a1-5:9/9", "tube 0 | 1: d1-6:1/1 | circle 3")
     mistake = only_mistake(table, p.slam(RED, "x:9/9"), p.to_armory(RED, 2, "x"), m.EndTurn(RED))
     assert (mistake.move, mistake.habit, mistake.better) == (2, "slow_building", p.to_armory(RED, 1, "x"))
+
+
+def test_the_reason_names_the_stack_that_the_better_plan_leaves_unfilled():
+    table = p.after(p.draw("tube 9 | 1: a1-5 | 2: b1-5", "tube 0 | 1: d1-6"), p.slam(RED, "x y"))
+    played = [p.to_armory(RED, 1, "x"), p.to_armory(RED, 2, "y"), m.EndTurn(RED)]
+    better = [p.to_armory(RED, 1, "y"), p.to_line(RED, "x"), m.EndTurn(RED)]
+    assert reason(table, 0, played, better)[1].startswith("Filling stack 2 as well")
 
 
 def test_a_leader_who_is_hiding_should_be_forced_to_fight():
@@ -114,6 +124,26 @@ def test_any_game_is_reviewed_and_all_advice_is_legal(hurried, seed):
         assert "{" not in worded(mistake.why + mistake.advice, NAMES)
     for seat, player in enumerate(found.players):
         assert player.loss == pytest.approx(sum(each.loss for each in found.mistakes if each.seat == seat), abs=1e-3)
+        slams, choices = player.luck + player.others_luck, player.others_loss - player.loss
+        won = shares_of_win(steps[-1][-1].ranks)[seat]
+        assert player.start + slams + choices + player.rulings + player.unexplained == pytest.approx(won, abs=1e-3)
+        start, parts, result = split(player, len(found.players))
+        assert start + sum(parts.values()) == result == round(100 * won)
+        assert parts["Not explained"] == pytest.approx(100 * player.unexplained, abs=3.5)
+    assert sum(each.others_loss - each.loss for each in found.players) == pytest.approx(0, abs=0.01)
+
+
+def test_a_mistake_goes_to_whoever_gains_by_it():
+    table = p.fight("tube 0", "tube 0 | circle 5", "tube 0", flipped="a1-6 d1-6")
+    red, blue, bystander = review(table, [p.confront("a1", "d1-6")]).players
+    assert red.loss > 0.5 and (blue.others_loss, bystander.others_loss) == (pytest.approx(red.loss, abs=1e-3), 0)
+
+
+def test_a_result_that_a_referee_turns_round_is_put_down_to_the_ruling():
+    table = p.draw("tube 0 | circle 5", "tube 0 | circle 4")
+    red, blue = review(table, [m.EndTurn(RED), m.EndTurn(BLUE), m.Penalty(RED, 2)]).players
+    assert (red.start, red.rulings, red.unexplained, red.result, blue.rulings) == (1, -1, 0, 0, 1)
+    assert split(red, 2).parts["Changed by hand"] == -100
 
 
 def test_a_verdict_is_repeatable_and_owes_nothing_to_later_moves(hurried):
@@ -168,10 +198,10 @@ def test_advice_helps_other_players(monkeypatch):
 def test_its_own_games_draw_few_marks_and_planted_blunders_are_found(monkeypatch):
     monkeypatch.setattr(reviewing, "SMALL_WORK", 100_000)
     start, marks, found = trials.new_table(tube_size=20), 0, []
-    for seed in range(4):
+    for seed in range(6):
         moves = trials.game(start, [trials.ANALYST] * 2, f"own {seed}")
         marks += len(review(start, moves).mistakes)
         for _, index, seat, bad in islice(trials.planted(start, moves, Random(seed), 40, least=0.3), 2):
             found.append(trials.is_found(review(start, moves[:index] + bad), index, seat, bad))
-    assert marks <= 4
+    assert marks <= 6
     assert len(found) >= 5 and fmean(found) >= 0.8
