@@ -11,7 +11,6 @@ from typing import NoReturn
 import psutil
 
 from games.common.background import end_with as end_with
-from games.common.background import lower_priority as lower_priority
 
 
 def keep_worker_running() -> None:

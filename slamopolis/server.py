@@ -17,7 +17,7 @@ from granian.log import LogLevels
 from granian.net import SocketSpec  # type: ignore[attr-defined]
 from granian.server.mp import MPServer
 
-from slamopolis import children
+from games.common import background
 from slamopolis.commands.support import BadInput
 from slamopolis.lan import Listening
 from slamopolis.serving.lanes import READER_CALLERS
@@ -79,7 +79,7 @@ def _allow_many_connections() -> None:
 
 
 def _load(parent: int, listening: Listening, greeting: str, gateway: str) -> Any:
-    children.end_with(parent)
+    background.end_with(parent)
     reader = Reader(READER_CALLERS, listening.allow)
     django = import_string("slamopolis.wsgi.application")  # first, as it sets Django up in this new process
     listening.allow()

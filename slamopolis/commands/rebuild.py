@@ -1,9 +1,10 @@
 import click
 
 from analytics.pipeline.work import begin_counting, count_games, start_afresh, update_statistics
+from games.common import background
 from games.leagues.models import League
 from games.seasons.counting import count_season
-from slamopolis import children, database
+from slamopolis import database
 from slamopolis.commands.cores import on_all_cores
 from slamopolis.commands.stats import bring_up_to_date, report_failures
 from slamopolis.database import league_named
@@ -15,7 +16,7 @@ def command(slug: str | None) -> None:
     """Make all projections and statistics again from the log, on all cores. Any workers share the work."""
     database.prepare()
     leagues = [league_named(slug)] if slug else list(League.objects.order_by("slug"))
-    children.lower_priority(10)  # recording a move comes first
+    background.lower_priority(10)  # recording a move comes first
     for league in leagues:
         click.echo(f"{league.slug}: rebuilding from the logs of {league.games.count():,} games", err=True)
         start_afresh(league, repair=True)

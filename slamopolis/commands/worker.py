@@ -8,8 +8,9 @@ from django.conf import settings
 
 from analytics.pipeline.work import queue_update
 from analytics.review.work import queue_backlog
+from games.common import background
 from games.leagues.models import League
-from slamopolis import children, database
+from slamopolis import database
 from slamopolis.celery import THREADS, app, run_timed_jobs, sweep, wake_a_worker
 
 
@@ -18,8 +19,8 @@ from slamopolis.celery import THREADS, app, run_timed_jobs, sweep, wake_a_worker
 def command(child_of: int | None) -> None:
     """Run a Celery worker and its periodic sweep. Run more of them to use more cores."""
     if child_of:
-        children.end_with(child_of)
-        children.lower_priority(10)  # recording a move comes first
+        background.end_with(child_of)
+        background.lower_priority(10)  # recording a move comes first
     else:
         database.prepare()
     import_module(settings.ROOT_URLCONF)  # it loads all that can add a job, and so every kind of job

@@ -18,7 +18,7 @@ from typing import Any
 
 from django.utils.module_loading import import_string
 
-from slamopolis import children
+from games.common import background
 from slamopolis.serving.replies import Environ, Reply, Stream, answer
 
 NICENESS = 5  # behind moves, and ahead of the worker, for which nobody is waiting
@@ -104,7 +104,7 @@ def _serve(pipes: list[Any], set_up: Callable[[], None]) -> None:
     django = import_string("slamopolis.wsgi.application")
     gc.freeze()
     sys.setswitchinterval(SWITCH_INTERVAL)
-    children.lower_priority(NICENESS)
+    background.lower_priority(NICENESS)
     set_up()
     streams: dict[int, Stream] = {}
     numbers = count()
