@@ -36,7 +36,7 @@ CHECKPOINT_EVERY = 32
 Watcher = Callable[[Entry, int, Step, Setup, Table], None]
 
 _encode_move, _decode_move = msgspec.json.Encoder().encode, msgspec.json.Decoder(Move).decode
-_HELD_BY_THE_ENTRY = (Slam, EndTurn)  # they have only a seat and whole Kaps, whose limits an entry has too
+_PLAIN = (Slam, EndTurn)  # most moves: they have only a seat and whole Kaps, whose limits an entry has too
 _DIGEST = re.compile("[0-9a-f]{64}")
 _SEATS = ["the first player", "the second player", "the third player", "the fourth player"]
 
@@ -99,7 +99,7 @@ class History:
             raise ValueError(f"a log holds {MAX_ENTRIES:,} entries at most")
         if entry.number != len(entries) + 1:
             raise ValueError(f"entry {entry.number} stands in its place")
-        if entries and entry.game != entries[0].game:
+        if entries and entry.game.int != entries[0].game.int:
             raise ValueError("it belongs to another game")
         if entry.previous != (self.hashes[-1] if entries else None):
             raise ValueError("it does not follow the entry before it")
@@ -109,7 +109,9 @@ class History:
         """One more move, and nothing else. Nearly every entry is, and it has only that move to be checked."""
         return (
             entry.number > 1
-            and (entry.setup, entry.result, entry.void, entry.correction, entry.aside) == (None, None, None, None, None)
+            and not (entry.setup or entry.correction or entry.aside)
+            and entry.result is None
+            and entry.void is None
             and entry.after == len(self.line.steps) < MAX_MOVES
             and len(entry.steps) == 1
             and entry.steps[0].id == str(entry.number)
@@ -239,11 +241,11 @@ class History:
     def _replay(self, entry: Entry, number: int, step: Step) -> None:
         try:
             move = move_of(step.events, self._table.ids)
-            if type(move) not in _HELD_BY_THE_ENTRY:
+            if type(move) not in _PLAIN:
                 move = _decode_move(_encode_move(move))  # so that it is held to the limits of a record
         except (IndexError, ValueError):
             raise ValueError(f"move {number} is not a well-formed move") from None
-        if isinstance(move, Override):
+        if type(move) not in _PLAIN and isinstance(move, Override):
             _require(is_referees(entry), "move {} can be made only by a ruling", number)
         try:
             events = decide(self._table, move)
