@@ -32,9 +32,9 @@ def features(table: Table, limits: Bounds) -> list[list[float]]:
 
     rows = []
     for index in contenders:
-        seat, banked = table.seats[index], least[index]
+        seat, banked, own = table.seats[index], least[index], stacks[index]
         reserves = seat.unslammed + len(seat.unplaced) + len(seat.line) + sum(map(len, seat.armory.values()))
-        own_battles = min(stacks[index], all_stacks - stacks[index]) * more
+        own_battles = more * (own if 2 * own < all_stacks else all_stacks - own)
         fighting = confronting = spare = leftovers = line = 0.0
         if index in in_battle:
             fighting, confronting, spare = in_battle[index]
