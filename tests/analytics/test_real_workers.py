@@ -88,6 +88,7 @@ def test_celery_counts_and_verifies_and_a_killed_worker_is_made_good(tmp_path, p
         other.rollback()
         assert shown()["behind"]
 
+        database.execute("UPDATE common_job SET leased_until = leased_until - 8 WHERE leased_until > 8")  # a short wait
         installation.spawn("worker")
         eventually(lambda: not shown()["behind"])
         assert sum(player["games"] for player in shown()["players"]) == sum(len(each.players) for each in records)
