@@ -8,6 +8,7 @@ from itertools import chain
 from operator import add, neg
 from typing import Any, NamedTuple
 
+from django.db import connection
 from msgspec import Raw, Struct, msgpack
 
 from analytics.facts.game import read_facts
@@ -29,12 +30,11 @@ read_packed = msgpack.Decoder(dict[Any, Raw]).decode
 _encode_sorted = msgpack.Encoder(order="deterministic").encode
 
 _KEY = "generation, period, opponent, player, size"
-# A join, so that each rollup is looked up by its whole key.
-_STORED = """
-SELECT column5, counts, kaps, rivals FROM (VALUES {}) AS wanted CROSS JOIN analytics_rollup
-WHERE league_id = %s AND generation = %s AND period = column1 AND opponent = column2 AND player = column3
-    AND size = column4
-"""
+# Each rollup is looked up by its whole key. In a plain join PostgreSQL would read all of a new generation.
+_WANTED = "SELECT column5, counts, kaps, rivals FROM (VALUES {}) AS wanted CROSS JOIN"
+_ONE = """analytics_rollup WHERE league_id = %s AND generation = %s
+AND period = column1 AND opponent = column2 AND player = column3 AND size = column4"""
+_STORED = {"sqlite": f"{_WANTED} {_ONE}", "postgresql": f"{_WANTED} LATERAL (SELECT * FROM {_ONE} LIMIT 1) AS found"}
 _PAGE = f"""
 SELECT {_KEY}, counts, kaps, rivals FROM analytics_rollup
 WHERE league_id = %s AND ({_KEY}) > {marks(5)} ORDER BY {_KEY} LIMIT {2 * KEYS_AT_ONCE}
@@ -162,7 +162,8 @@ def changes(added: Iterable[Share]) -> dict[Key, Cell]:
 def _stored(league: int, generation: int, keys: list[Key]) -> dict[Key, tuple[bytes, ...]]:
     found = {}
     for some in halving(keys, KEYS_AT_ONCE):
-        sql = _STORED.format(", ".join(f"(%s, %s, %s, CAST(%s AS smallint), {at})" for at in range(len(some))))
+        wanted = ", ".join(f"(%s, %s, %s, CAST(%s AS smallint), {at})" for at in range(len(some)))
+        sql = _STORED[connection.vendor].format(wanted)
         for row in fetch(sql, [*chain.from_iterable(map(Key.as_stored, some)), league, generation]):
             found[some[row[0]]] = row[1:]
     return found

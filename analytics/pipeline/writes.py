@@ -12,6 +12,7 @@ from django.db import DEFAULT_DB_ALIAS, connection, connections, transaction
 from django.db.models import Model
 
 from analytics.models import StatsState
+from games.store.log import sql
 
 T = TypeVar("T")
 
@@ -59,8 +60,8 @@ class Writes:
         self.state = state
         self._statements: list[tuple[str, Sequence[Any]]] = []
 
-    def run(self, sql: str, params: Sequence[Any]) -> None:
-        self._statements.append((sql, params))
+    def run(self, statement: str, params: Sequence[Any]) -> None:
+        self._statements.append((statement, params))
 
     def put(self, model: type[Model], rows: Sequence[Sequence[Any]]) -> None:
         """Inserts or replaces rows, given as the database takes them and in the order of the model's fields."""
@@ -93,9 +94,9 @@ class Writes:
     def commit(self, **changes: object) -> None:
         """Also makes these changes to the state."""
         unchanged = StatsState.objects.filter(pk=self.state.pk, revision=self.state.revision)
-        with transaction.atomic(savepoint=False), connection.cursor() as cursor:
+        with transaction.atomic(savepoint=False), sql.cursor() as cursor:
             if locked := unchanged.update(revision=self.state.revision + 1, edition=uuid4().hex, **changes):
-                for sql, params in self._statements:
-                    cursor.execute(sql, params)
+                for statement, params in self._statements:
+                    cursor.execute(statement, params)
         if not locked:
             raise Overtaken
