@@ -149,11 +149,12 @@ def _improving(links: Links, ranked: Sequence[str]) -> Answer:
         words = f"It shows who has climbed most, in {FEWEST_TO_IMPROVE} games or more since an earlier night."
         return Answer(*about, "Too early to tell", words, known=False)
     first, *rest = found[:3]
-    words = f"In {counted(first.games, 'game')} since {plain(first.since).text}."
+    words = f"That is how far their rating has climbed since {plain(first.since).text}."
     if rest:
         words += f" Then {listed(f'{links.whose(each.player)} ({signed(each.gain)})' for each in rest)}."
     link = ("See their page", links.player(first.player).link)
-    return Answer(*about, links.whose(first.player), words, link, f"▲ Rating up {first.gain:.0f}", "good")
+    badge = f"▲ Up {first.gain:.0f} in {_latest(first.games)}"
+    return Answer(*about, links.whose(first.player), words, link, badge, "good")
 
 
 def _best_game(links: Links, best: BestGame | None) -> Answer:

@@ -56,7 +56,10 @@ def test_the_league_names_who_climbed_lately_and_the_latest_nights_closest_game(
     close = beats(club, "Cy", "Di", 12.01, (11, 9))
     beats(club, "Bo", "Ada", 12, (20, 1))
     found = answers(club)
-    assert (found["improving"].headline, found["improving"].words) == ("Bo", "In 4 games since 28 Dec 2025.")
+    assert found["improving"].headline == "Bo" and found["improving"].words.endswith("climbed since 28 Dec 2025.")
+    # The two pages look back over different games, so each says how many.
+    assert found["improving"].badge.endswith(" in the last 4 games")
+    assert answers(club, "Bo")["rating"].badge.endswith(" in the last 10 games")
     assert found["best-game"].words == "Cy won by 2 Kaps, the closest win of the night."
     assert found["best-game"].link[1] == close.get_absolute_url()
     assert answers(club, query=f"until={START.date() + timedelta(7)}")["improving"].headline == "Ada"
