@@ -9,11 +9,13 @@ from uuid import uuid4
 
 from django.db.models import QuerySet
 
+from analytics.facts.game import Collector
 from analytics.pipeline.checking import Checker
 from analytics.pipeline.writes import chunks
 from games.common import outbox
 from games.common.models import Job
 from games.engine.log.errors import VerificationFailed
+from games.engine.log.line import Line
 from games.store.log.models import Game
 from replays.audit.verification import verify_game
 from replays.receipts.models import SignOff
@@ -41,9 +43,16 @@ def faulty_games(job: Job) -> Iterator[tuple[Game, list[VerificationFailed]]]:
     statistics, sign_offs = Checker(games), defaultdict(list)
     for sign_off in SignOff.objects.filter(game__in=games).order_by("entries", "seat"):
         sign_offs[sign_off.game_id].append(sign_off)
+    walks: list[Collector] = []
+
+    def walker(line: Line) -> Collector:
+        """So that one fold serves the projections and the statistics."""
+        walks[:] = [Collector(line)]
+        return walks[0]
+
     for game in games:
-        found = verify_game(game, sign_offs=sign_offs[game.pk])
-        if faults := found.faults or stale(statistics.differences(game, found.history.line)):
+        found = verify_game(game, sign_offs=sign_offs[game.pk], walker=walker)
+        if faults := found.faults or stale(statistics.differences(game, walks[0])):
             yield game, faults
 
 

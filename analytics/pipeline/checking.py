@@ -19,7 +19,6 @@ from analytics.pipeline.storing import UNREADABLE
 from analytics.pipeline.work import count_games
 from analytics.pipeline.writes import chunks
 from analytics.ratings.progress import Progress
-from games.engine.log.line import Line
 from games.store.log.models import Game
 
 GAMES_AT_ONCE = 200
@@ -46,16 +45,16 @@ class Checker:
         for row in Appearance.objects.filter(game__in=keys).values_list(*APPEARANCE):
             self._appearances[row[0]].add(row)
 
-    def agrees(self, game: Game, line: Line | None = None) -> bool:
+    def agrees(self, game: Game, walk: Collector | None = None) -> bool:
         if game.league_id not in self._counters or game.pk in self._waiting:
             return True
-        fresh = self._counters[game.league_id].count(game, Collector(line) if line else None)
+        fresh = self._counters[game.league_id].count(game, walk)
         expected = (_of_counted(fresh), set(fresh.appearances)) if fresh else (None, set())
         return (self._counted.get(game.pk), self._appearances[game.pk]) == expected
 
-    def differences(self, game: Game, line: Line) -> list[str]:
+    def differences(self, game: Game, walk: Collector) -> list[str]:
         """A game that has changed since it was read looks wrong, so then it is looked at alone."""
-        return [] if self.agrees(game, line) else differences(game.pk)
+        return [] if self.agrees(game, walk) else differences(game.pk)
 
 
 def differences(pk: int) -> list[str]:

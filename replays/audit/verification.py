@@ -1,9 +1,11 @@
 """Verifies a stored game as `slamopolis verify` does a file, and then everything that was made from its log."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from games.engine.log.errors import Unreadable, VerificationFailed
 from games.engine.log.history import History, Watcher, cited_seals
+from games.engine.log.line import Line, Walk
 from games.engine.log.logfile import SealedText, check_seals
 from games.engine.log.receipt import check_extends, read_receipt
 from games.store.log import repository
@@ -25,9 +27,13 @@ class Verification:
 
 
 def verify_game(
-    game: Game, watch: Watcher | None = None, sign_offs: list[SignOff] | None = None, sound: Verification | None = None
+    game: Game,
+    watch: Watcher | None = None,
+    sign_offs: list[SignOff] | None = None,
+    sound: Verification | None = None,
+    walker: Callable[[Line], Walk] = Walk,
 ) -> Verification:
-    """`sign_offs` are the game's, if they have been read already.
+    """`sign_offs` are the game's, if they have been read already. `walker` folds a sound log for its projections.
 
     `sound` is an earlier one of this game that found no fault. Its history serves again, unwatched, if every stored
     byte of the log is still the same.
@@ -44,7 +50,8 @@ def verify_game(
         found.faults.append(fault)
         return found
     found.faults += filter(None, (_receipt_fault(each, found.history) for each in sign_offs))
-    if wrong := rebuild.differences_from(game, (found.history.entries, found.history.hashes[-1])):
+    texts = {digest: sealed.text for digest, sealed in found.texts.items()}
+    if wrong := rebuild.differences_from(game, (found.history.entries, found.history.hashes[-1], texts), walker):
         found.faults.append(VerificationFailed(f"what is stored of it is not what its log gives ({', '.join(wrong)})"))
     return found
 

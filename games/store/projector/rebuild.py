@@ -1,6 +1,6 @@
 """Makes a game's projections again from its log, or says where they differ from it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from copy import copy
 from uuid import UUID
 
@@ -16,7 +16,7 @@ from games.store.projector.models import Seat, Snapshot
 from games.store.projector.projection import PROJECTED, Projection, W, of_game, on_local_clock, project
 from games.store.projector.tables import SHAPE
 
-Read = tuple[list[Entry], str]  # a whole log, and its last hash
+Read = tuple[list[Entry], str, Mapping[str, str]]  # a whole log, its last hash, and its sealed texts
 
 # Plain SQL, since building a query in the ORM costs more than folding a game that has only a result.
 _SEATS = "SELECT position, player_id, rank, circle FROM projector_seat WHERE game_id = %s ORDER BY position"
@@ -25,6 +25,10 @@ _SNAPSHOTS = "SELECT moves, entry, state FROM projector_snapshot WHERE game_id =
 
 def sealed_texts(game: Game) -> dict[str, str]:
     return {digest: sealed.text for digest, sealed in texts_of(game).items()}
+
+
+def _read(game: Game) -> Read:
+    return *repository.whole(game), sealed_texts(game)
 
 
 def _same_snapshot(stored: tuple[int, int, bytes], fresh: Snapshot) -> bool:
@@ -36,7 +40,7 @@ def _same_snapshot(stored: tuple[int, int, bytes], fresh: Snapshot) -> bool:
 def _compare(game: Game, read: Read, walker: Callable[[Line], W]) -> tuple[Projection, W, list[str]]:
     """Leaves `game` as the log has it."""
     stored = {name: getattr(game, name) for name in PROJECTED}
-    fresh, walk = project(game, *read, sealed_texts(game), walker)
+    fresh, walk = project(game, *read, walker)
     wrong = [name for name, value in stored.items() if value != getattr(game, name)]
     seats = [(position, UUID(str(player)), *placed) for position, player, *placed in sql.fetch(_SEATS, [game.pk])]
     if seats != [(seat.position, seat.player_id, seat.rank, seat.circle) for seat in fresh.seats]:
@@ -51,22 +55,22 @@ def differences(pk: int) -> list[str]:
     """The names of the projections that a fresh fold of the log does not give. Writers are held off meanwhile."""
     with transaction.atomic():
         game = Game.objects.select_for_update().get(pk=pk)
-        return _compare(game, repository.whole(game), Walk)[2]
+        return _compare(game, _read(game), Walk)[2]
 
 
-def differences_from(game: Game, read: Read) -> list[str]:
+def differences_from(game: Game, read: Read, walker: Callable[[Line], Walk]) -> list[str]:
     """Takes no lock if there are none. A move recorded between the reads looks like one, so it then looks again."""
-    return _compare(copy(game), read, Walk)[2] and differences(game.pk)
+    return _compare(copy(game), read, walker)[2] and differences(game.pk)
 
 
 def rebuild_game(game: Game, walker: Callable[[Line], W]) -> tuple[W, list[str]]:
     """Puts `game` right, and gives its walk and what was wrong. One that is right takes no lock, so play goes on."""
-    _, walk, wrong = _compare(game, repository.whole(game), walker)
+    _, walk, wrong = _compare(game, _read(game), walker)
     if not wrong:
         return walk, []
     with transaction.atomic():
         game.refresh_from_db(from_queryset=Game.objects.select_for_update())
-        fresh, walk, wrong = _compare(game, repository.whole(game), walker)
+        fresh, walk, wrong = _compare(game, _read(game), walker)
         game.save(update_fields=PROJECTED)
         replace(game, fresh.seats, fresh.snapshots, kept_moves=0)
     return walk, wrong
