@@ -253,8 +253,6 @@ def read_facts(stored: bytes | memoryview) -> GameFacts:
 
 
 _decode_facts = msgpack.Decoder(GameFacts).decode
-Observed = GameFacts
-read_observed = read_facts
 
 
 def facts_of(line: Line, later_names: Mapping[str, str]) -> GameFacts:

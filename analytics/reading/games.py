@@ -8,7 +8,7 @@ from uuid import UUID
 from django.db.models import Exists, OuterRef, Q, QuerySet, Subquery
 from django.http import Http404
 
-from analytics.facts.game import Observed, kap_identity, outcome, read_kap_key, read_observed
+from analytics.facts.game import GameFacts, kap_identity, outcome, read_facts, read_kap_key
 from analytics.facts.tally import KINDS, Part
 from analytics.models import RECORDS, Appearance, Counted, RatedGame
 from analytics.pipeline.rollups import EVERYONE
@@ -97,7 +97,7 @@ class Best(NamedTuple):
         if not self.move:
             return None
         stored = Counted.objects.filter(pk=self.game.pk).values_list("facts", flat=True)
-        return next((id for facts in stored for id in read_observed(facts).move_ids[self.move - 1 :]), None)
+        return next((id for facts in stored for id in read_facts(facts).move_ids[self.move - 1 :]), None)
 
 
 def _plays_little(player: str, ladder: Ladder) -> bool:
@@ -176,7 +176,7 @@ def drilldown(
         if len(found) == GAMES_A_PAGE or searched == GAMES_SEARCHED:
             more = last
             break
-        if instances := list(_instances(scope, wanted, [player for player, _ in places], read_observed(facts))):
+        if instances := list(_instances(scope, wanted, [player for player, _ in places], read_facts(facts))):
             found[game] = instances
         last = uuid
     # By key alone: given the league too, SQLite goes through all of its games.
@@ -185,7 +185,7 @@ def drilldown(
     return {listed[pk]: found[pk] for pk in found if pk in listed and listed[pk].status == Status.FINISHED}, more
 
 
-def _instances(scope: Scope, wanted: Selection, players: Sequence[str], facts: Observed) -> Iterator[Instance]:
+def _instances(scope: Scope, wanted: Selection, players: Sequence[str], facts: GameFacts) -> Iterator[Instance]:
     measure, flipped = wanted.measure, set()
     # A game counts towards how often a Kap is played for those of its players who never flipped it, too.
     kinds = ("kap", "played") if measure.sample == "played" else (measure.kind,)

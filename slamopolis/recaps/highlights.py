@@ -7,7 +7,7 @@ from typing import NamedTuple
 from django.db.models import Exists, F, OuterRef, Subquery
 
 from analytics.facts.chances import CERTAIN
-from analytics.facts.game import Observed, read_observed
+from analytics.facts.game import GameFacts, read_facts
 from analytics.models import NOTHING, Appearance, Counted, RatedGame, StatsState
 from analytics.pipeline import work
 from analytics.pipeline.method import METHOD
@@ -26,7 +26,7 @@ _BESTS: dict[str, tuple[HighlightKind, str]] = {
 
 class _Game(NamedTuple):
     result: RecapResult
-    facts: Observed
+    facts: GameFacts
     appearances: dict[str, Appearance]
     ratings: list[float]  # each seat's, before the game
 
@@ -60,7 +60,7 @@ def _counted_games(results: dict[int, RecapResult], day_began: datetime) -> list
     stored = dict(Counted.objects.filter(pk__in=results, version=F("game__version")).values_list("pk", "facts"))
     ratings = dict(RatedGame.objects.filter(pk__in=stored).values_list("pk", "ratings"))
     games = {
-        key: _Game(result, read_observed(stored[key]), {}, [before for before, _ in ratings.get(key, [])])
+        key: _Game(result, read_facts(stored[key]), {}, [before for before, _ in ratings.get(key, [])])
         for key, result in results.items()
         if key in stored
     }
