@@ -10,8 +10,6 @@ from typing import NoReturn
 
 import psutil
 
-from games.common.background import end_with as end_with
-
 
 def keep_worker_running() -> None:
     """The worker is a process, so that its work never holds the server's GIL."""

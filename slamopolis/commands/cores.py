@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 import psutil
 from django.conf import settings
 
-from slamopolis import children
+from games.common import background
 from slamopolis.cli import set_up_django
 
 if TYPE_CHECKING:  # a new process imports this module before Django is set up
@@ -41,7 +41,7 @@ def on_all_cores(kinds: Sequence["Kind"], games: int) -> Iterator[None]:
 
 
 def _take_jobs(command: int, kinds: list[str]) -> None:
-    children.end_with(command)
+    background.end_with(command)
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the command's to answer
     set_up_django()
     import_module("slamopolis.verifying")  # and with it the jobs of the statistics
