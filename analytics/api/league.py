@@ -244,6 +244,7 @@ class OnePlayer(Filtered):
         stats, who = scope.stats, scope.stats.person(player)
         tally, streaks = totals.total(scope, who, "rivals"), stats.progress.streaks.get(who, Streaks())
         met, comeback = meetings(tally), best(scope, "comeback", who)
+        names = stats.names.read(met)
         ratings = [(day, each[who]) for day, each in rating_history(scope, [who])]
         return PlayerStatistics(
             totals=player_totals(scope, who, tally, scope.ratings[who]),
@@ -253,7 +254,7 @@ class OnePlayer(Filtered):
             streak=streaks.current.length,
             longest_streak=streaks.longest.length,
             rivals=[
-                RivalMeetings(UUID(other), stats.name(other), *each[1:], scope.ladder.chance(who, other))
+                RivalMeetings(UUID(other), names[other], *each[1:], scope.ladder.chance(who, other))
                 for other, each in met.items()
             ],
             nemesis=_id(nemesis(met)),

@@ -39,10 +39,13 @@ class _Players(forms.Widget):
 
     def render(self, name: str, value: Any, attrs: Any = None, renderer: Any = None) -> SafeString:
         stats, chosen = self.stats, str(value).replace("-", "")
-        if len(stats.ratings) > LONGEST_LIST:
-            return search_box(stats.league, name, stats.names.get(chosen, value), attrs)
-        named = sorted(stats.ratings, key=lambda player: stats.name(player).casefold())
-        rows = ((UUID(player), " selected" * (player == chosen), stats.name(player)) for player in named)
+        if len(players := stats.ratings.ranking.players) > LONGEST_LIST:
+            with suppress(ValueError):
+                value = stats.names.read([UUID(chosen).hex]).get(chosen, value)
+            return search_box(stats.league, name, value, attrs)
+        names = stats.names.read(players)
+        named = sorted(stats.ratings, key=lambda player: names[player].casefold())
+        rows = ((UUID(player), " selected" * (player == chosen), names[player]) for player in named)
         options = format_html_join("", '<option value="{}"{}>{}</option>', rows)
         return format_html(SELECT, name, flatatt(attrs or {}), self.nobody, options)
 

@@ -83,7 +83,7 @@ def dashboard(links: Links) -> Dashboard:
 def _by_rating(links: Links, players: Collection[str]) -> list[str]:
     """Those that are shown go by name where their ratings are equal. A player may be counted before they are rated."""
     ratings = links.scope.ratings
-    ranked = [player for player in ratings.order if player in players]
+    ranked = [player for player in ratings.ranking.players if player in players]
     ranked += [player for player in players if player not in ratings] if len(ranked) < len(players) else []
     ranked[: links.most] = sorted(
         ranked[: links.most],
@@ -159,10 +159,10 @@ def _records(links: Links) -> Panel:
         who = links.player(best.players[0]) if len(best.players) == 1 else plain(names)
         rows.append([plain(RECORD_NAMES[best.record]), who, best_entry(best)])
     every = {} if links.filters else links.scope.stats.progress.streaks
-    most = max((each.longest.length for each in every.values()), default=0)
-    holders = [player for player, each in every.items() if each.longest.length == most]
-    if most:
-        holder = min(holders, key=lambda player: every[player].longest.day or date.max)
+    longest = {player: every[player].longest for player in every}
+    if most := max((each.length for each in longest.values()), default=0):
+        holders = [player for player, each in longest.items() if each.length == most]
+        holder = min(holders, key=lambda player: longest[player].day or date.max)
         rows.append([plain("Longest winning streak"), links.player(holder), streak_entry(links, holder)])
     columns = [heading("Record"), heading("Holder"), Column("Figure", "", ("", "date"))]
     empty = "Records need scores or moves, and these games have only ranks."

@@ -6,8 +6,6 @@ from functools import lru_cache
 from itertools import chain, compress, repeat
 from operator import attrgetter, mul
 
-from msgspec import msgpack
-
 from analytics.facts.game import Collector
 from analytics.facts.tally import KAP_FIELDS, RESULT_KINDS, RESULTS, WIDTH, K, Keyed, Observation, Tally, tally_of
 from analytics.models import Appearance, Counted, StatsState
@@ -19,6 +17,7 @@ from analytics.pipeline.storing import UNREADABLE
 from analytics.pipeline.work import count_games
 from analytics.pipeline.writes import chunks
 from analytics.ratings.progress import Progress
+from analytics.ratings.published import publish
 from games.store.log.models import Game
 
 GAMES_AT_ONCE = 200
@@ -145,4 +144,4 @@ def _ratings_hold(state: StatsState) -> bool:
     progress = Progress()
     for result in map(Result._make, results(state.pk).iterator()):
         progress.advance(result.game, result.places, result.day)
-    return msgpack.encode(progress) == (state.progress or msgpack.encode(Progress()))
+    return publish(progress) == (state.progress or publish(Progress()))

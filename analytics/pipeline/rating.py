@@ -8,8 +8,9 @@ from msgspec import msgpack
 
 from analytics.models import Checkpoint, Counted, RatedDay, RatedGame, RatedSkill, StatsState
 from analytics.pipeline.writes import Writes
-from analytics.ratings.ladder import Ladder, Places, pack_skill
+from analytics.ratings.ladder import Places, pack_skill
 from analytics.ratings.progress import Progress, read_progress
+from analytics.ratings.published import pack_day, publish
 
 GAMES_AT_ONCE = 512
 # Tables finish out of order all evening, so checkpoints are close together near the end, and ever further apart before
@@ -47,7 +48,7 @@ def rate_some(state: StatsState) -> None:
         return writes.commit()
     for model in RatedDay, RatedSkill:
         writes.run(_DAYS.format(model._meta.db_table), [state.pk, progress.days + 1, _LAST_DAY])
-    return writes.commit(rated=True, progress=msgpack.encode(progress))
+    return writes.commit(rated=True, progress=publish(progress))
 
 
 def _is_kept(games: int, end: int, last: bool) -> bool:
@@ -63,8 +64,7 @@ def _rate(writes: Writes, progress: Progress, games: list[Result]) -> None:
     def close_day() -> None:
         if day := progress.last_day:
             ladder = progress.ladder
-            fit = msgpack.encode(Ladder({}, ladder.losses, ladder.games))
-            days.append(RatedDay(league_id=league, number=progress.days, day=day, ladder=fit))
+            days.append(RatedDay(league_id=league, number=progress.days, day=day, ladder=pack_day(ladder)))
             for player in playing:
                 skills.append((league, bytes.fromhex(player), progress.days, pack_skill(ladder.skills[player])))
             playing.clear()

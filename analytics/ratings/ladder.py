@@ -140,35 +140,42 @@ class Ladder(Struct, array_like=True):
                     self.losses[index] += share * log1p(exp(-odds))
 
 
+class Ranking(Struct, array_like=True):
+    """Everyone, the highest rated first. The first `settled` of them are those who are not provisional."""
+
+    players: list[str]
+    values: list[float]
+    games: list[int]
+    settled: int
+
+
 class Ratings(Mapping[str, Rating]):
     """Each is worked out when it is first asked for. Whoever has not played has a newcomer's."""
 
-    def __init__(self, ladder: Ladder) -> None:
-        self._ladder, self._weights, self._known = ladder, ladder.weights(), dict[str, Rating]()
+    def __init__(self, ladder: Ladder, ranking: Ranking | None = None) -> None:
+        self.ladder, self._weights, self._known = ladder, ladder.weights(), dict[str, Rating]()
+        if ranking:
+            self.ranking = ranking
 
     def __getitem__(self, player: str) -> Rating:
         if player not in self._known:
-            self._known[player] = _rating(self._ladder.skill(player), self._weights)
+            self._known[player] = _rating(self.ladder.skill(player), self._weights)
         return self._known[player]
 
     def __contains__(self, player: object) -> bool:
-        return player in self._ladder.skills
+        return player in self.ladder.skills
 
     def __iter__(self) -> Iterator[str]:
-        return iter(self._ladder.skills)
+        return iter(self.ladder.skills)
 
     def __len__(self) -> int:
-        return len(self._ladder.skills)
+        return len(self.ladder.skills)
 
     @cached_property
-    def order(self) -> list[str]:
-        """The highest first, and the provisional ones last."""
-        return sorted(self, key=lambda player: (self[player].provisional, -self[player].value, player))
-
-    @cached_property
-    def settled(self) -> list[float]:
-        """The ratings that are not provisional, the lowest first."""
-        return sorted(rating.value for rating in self.values() if not rating.provisional)
+    def ranking(self) -> Ranking:
+        rows = sorted(self.items(), key=lambda row: (row[1].provisional, -row[1].value, row[0]))
+        values, games = [each.value for _, each in rows], [each.games for _, each in rows]
+        return Ranking([player for player, _ in rows], values, games, sum(not each.provisional for _, each in rows))
 
 
 def _rate(skills: list[Skill], ranks: list[float]) -> None:

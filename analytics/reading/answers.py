@@ -65,13 +65,15 @@ def climbers(scope: Scope, among: Collection[str]) -> list[Climb]:
     numbers = list(days.values_list("number", flat=True)[: RECENT_NIGHTS + 1])
     if len(numbers) < 2 or not (start := days.filter(number=numbers[-1]).values_list("day").first()):
         return []
-    then, weights, found = scope.stats.ladder_on(numbers[-1]).skills, scope.ladder.weights(), []
-    for player, now in scope.ladder.skills.items():
-        if (was := then.get(player)) and now.games - was.games >= FEWEST_TO_IMPROVE and player in among:
-            gain = POINTS * (sum(map(mul, weights, now.mu)) - sum(map(mul, weights, was.mu)))
+    then, now = scope.stats.ratings_on(numbers[-1]).ladder.skills, scope.ladder.skills
+    weights, ranking, found = scope.ladder.weights(), scope.ratings.ranking, []
+    for player, games in zip(ranking.players, ranking.games, strict=True):
+        if (was := then.get(player)) and games - was.games >= FEWEST_TO_IMPROVE and player in among:
+            gain = POINTS * (sum(map(mul, weights, now[player].mu)) - sum(map(mul, weights, was.mu)))
             if gain >= 1:
-                found.append(Climb(player, gain, now.games - was.games, start[0]))
-    return sorted(found, key=lambda climb: -climb.gain)
+                found.append(Climb(player, gain, games - was.games, start[0]))
+    joined = {player: at for at, player in enumerate(now)}
+    return sorted(found, key=lambda climb: (-climb.gain, joined[climb.player]))
 
 
 class BestGame(NamedTuple):

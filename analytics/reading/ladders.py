@@ -1,6 +1,6 @@
 """The ratings' model as it stood on earlier days. Each player is as their latest day of play left them."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from datetime import date
 from functools import lru_cache
 
@@ -8,8 +8,8 @@ from msgspec import msgpack
 
 from analytics.models import RatedDay
 from analytics.pipeline.writes import chunks, marks
-from analytics.ratings.ladder import Ladder, read_skill
-from analytics.reading.edition import Edition
+from analytics.ratings.ladder import Ladder, Ratings, read_skill
+from analytics.ratings.published import digest_in, digest_of
 from games.store.log.sql import fetch
 
 PLAYERS_AT_ONCE = 512
@@ -38,5 +38,17 @@ def of_some(league: int, days: Collection[int], players: Sequence[str]) -> list[
 
 
 @lru_cache(16)
-def whole(league: int, edition: Edition, day: int) -> Ladder:
-    return next((ladder for _, ladder in of_some(league, [day], list(edition.progress.ladder.skills))), Ladder())
+def _kept(digest: bytes) -> dict[str, Ratings]:
+    return {}
+
+
+def whole(league: int, day: int, players: Iterable[str]) -> Ratings:
+    """A new game changes no earlier day, so they are kept by the day's digest. `players` are in order of joining."""
+    stored = RatedDay.objects.filter(league=league, number=day).values_list("ladder", flat=True).first()
+    kept = _kept(digest := digest_in(stored) if stored else b"")
+    if "ratings" in kept:
+        return kept["ratings"]
+    ratings = Ratings(next((ladder for _, ladder in of_some(league, [day], list(players))), Ladder()))
+    if digest_of(ratings.ladder) == digest:  # or the league is being rated again
+        kept["ratings"] = ratings
+    return ratings

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from datetime import date, datetime, time
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import NamedTuple
 from uuid import UUID
 
@@ -17,7 +17,7 @@ from analytics.pipeline.rollups import ALL_TIME, EVERYONE
 from analytics.ratings.ladder import Ladder, Ratings
 from analytics.ratings.progress import Progress
 from analytics.reading import ladders, periods
-from analytics.reading.edition import Edition, edition_of
+from analytics.reading.edition import edition_of
 from games.leagues.models import League
 from games.seasons.models import Season
 from games.store.log.models import Game
@@ -38,15 +38,12 @@ class LeagueStats:
         self.state = StatsState.objects.defer("progress").filter(pk=league.pk).first()
         self.readable = bool(self.state and self.state.method == METHOD and self.state.shown != NOTHING)
         self.edition = edition_of(league.pk, self.state, self.readable)
+        self.names = self.edition.names
         self._people: dict[UUID, str] = {}
 
     @property
     def progress(self) -> Progress:
-        return self.edition.progress
-
-    @cached_property
-    def names(self) -> dict[str, str]:
-        return self.edition.names
+        return self.edition.rated[0]
 
     @cached_property
     def seasons(self) -> dict[UUID, Season]:
@@ -81,16 +78,14 @@ class LeagueStats:
 
     @property
     def ratings(self) -> Ratings:
-        return self.edition.ratings
+        return self.edition.rated[1]
 
-    def ladder_on(self, day: int) -> Ladder:
-        """At the end of the day of play with that number. Nobody may change it."""
-        return ladders.whole(self.league.pk, self.edition, day)
+    def ratings_on(self, day: int) -> Ratings:
+        """At the end of the day of play with that number. Nobody may change them."""
+        return ladders.whole(self.league.pk, day, self.ratings)
 
     def name(self, player: str) -> str:
-        if player not in self.names and self.names is self.edition.names:  # they have joined since
-            self.names = self.edition.names_now()
-        return self.names.get(player, "A former player")
+        return self.names[player]
 
     @cached_property
     def backlog(self) -> Backlog:
@@ -105,12 +100,6 @@ class LeagueStats:
         return work.failures(work.failed(self.league.pk)[:10])
 
 
-@lru_cache(8)
-def _rated_on(league: int, edition: Edition, day: int | None) -> tuple[Ladder, Ratings]:
-    ladder = Ladder() if day is None else ladders.whole(league, edition, day)
-    return ladder, Ratings(ladder)
-
-
 @dataclass(frozen=True)
 class Scope:
     """Days are the league's own, and both ends count."""
@@ -123,22 +112,17 @@ class Scope:
     season: Season | None = None
 
     @cached_property
-    def _rated(self) -> tuple[Ladder, Ratings]:
-        progress = self.stats.progress
-        if not self.until or self.until >= (progress.last_day or date.min):
-            return progress.ladder, self.stats.ratings
+    def ratings(self) -> Ratings:
+        """As they stood at the end of the last day chosen."""
+        if not self.until or self.until >= (self.stats.progress.last_day or date.min):
+            return self.stats.ratings
         days = RatedDay.objects.filter(league=self.stats.league, day__lte=self.until).order_by("-day")
-        return _rated_on(self.stats.league.pk, self.stats.edition, days.values_list("number", flat=True).first())
+        day = days.values_list("number", flat=True).first()
+        return Ratings(Ladder()) if day is None else self.stats.ratings_on(day)
 
     @property
     def ladder(self) -> Ladder:
-        """The ratings as they stood at the end of the last day chosen."""
-        return self._rated[0]
-
-    @property
-    def ratings(self) -> Ratings:
-        """By `ladder`."""
-        return self._rated[1]
+        return self.ratings.ladder
 
     def periods(self, coarsest: int | None = None) -> list[str]:
         first, last = self.stats.progress.first_day, self.stats.progress.last_day

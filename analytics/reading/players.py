@@ -1,8 +1,9 @@
 """How players stand: their totals, their ratings over time, and who finishes ahead of whom."""
 
-from bisect import bisect_right
+from bisect import bisect_left
 from collections.abc import Sequence
 from datetime import date
+from operator import neg
 from typing import NamedTuple
 from uuid import UUID
 
@@ -58,12 +59,23 @@ def player_totals(scope: Scope, player: str, tally: Tally, rating: Rating) -> Pl
 MOST_AT_ONCE = 200
 
 
+def _by_rating(scope: Scope, players: set[str], most: int | None) -> list[str]:
+    """At least the first `most`, by name where their rounded ratings are equal. Only their names are read."""
+    ratings = scope.ratings
+    values = dict(zip(ratings.ranking.players, ratings.ranking.values, strict=True))
+    values |= {player: ratings[player].value for player in players.difference(values)}  # counted, and not yet rated
+    order = sorted(filter(players.__contains__, values), key=values.__getitem__, reverse=True)
+    end = len(order[:most])
+    while end < len(order) and round(values[order[end]], 4) == round(values[order[end - 1]], 4):
+        end += 1
+    names = scope.stats.names.read(order[:end])
+    return sorted(order[:end], key=lambda player: (-round(values[player], 4), names[player]))
+
+
 def league_totals(scope: Scope, with_chances: bool = False, page: slice = slice(None)) -> LeagueTotals:
     """The players who have finished a game, the highest rated first. Chances are against those on every page."""
     stats, ratings = scope.stats, scope.ratings
-    order = sorted(
-        totals.players_in(scope, scope.opponent), key=lambda who: (-round(ratings[who].value, 4), stats.name(who))
-    )
+    order = _by_rating(scope, totals.players_in(scope, scope.opponent), None if with_chances else page.stop)
     shown = order[page]
     tallies = totals.by_player(scope, among=shown if len(shown) <= MOST_AT_ONCE else totals.EACH)
     players = [player_totals(scope, who, tallies[who], ratings[who]) for who in shown]
@@ -82,8 +94,8 @@ def place_of(scope: Scope, player: str) -> tuple[int, int] | None:
     rating = scope.ratings[player]
     if rating.provisional:
         return None
-    settled = scope.ratings.settled
-    return 1 + len(settled) - bisect_right(settled, rating.value), len(settled)
+    ranking = scope.ratings.ranking
+    return 1 + bisect_left(ranking.values, -rating.value, hi=ranking.settled, key=neg), ranking.settled
 
 
 def rating_history(scope: Scope, players: Sequence[str]) -> list[tuple[date, dict[str, Rating]]]:

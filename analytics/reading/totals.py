@@ -58,6 +58,8 @@ def _rows(scope: Scope, columns: str, player: Who, opponent: Who, within: Sequen
 def players_in(scope: Scope, against: str) -> set[str]:
     """Those who have a game within the periods and table size, against that player if one is given."""
     if against == EVERYONE:
+        if scope.stats.state and scope.stats.state.rated and not (scope.size or scope.since or scope.until):
+            return set(scope.ratings.ranking.players)
         return {player.hex() for (player,) in _rows(scope, "DISTINCT player", EACH, EVERYONE, None)}
     return {rival.hex() for (blob,) in _rows(scope, "rivals", against, EVERYONE, None) for rival in read_packed(blob)}
 
@@ -126,10 +128,11 @@ def regulars(scope: Scope, most: int | None, against: str | None = None) -> tupl
 
     With them comes how many more there are.
     """
-    if most is None or len(scope.ladder.skills) <= most:
+    if most is None or len(scope.ratings) <= most:
         return EACH, 0
-    found, skills = players_in(scope, scope.opponent if against is None else against), scope.ladder.skills
-    chosen = nlargest(most, ((skills[player].games if player in skills else 0, player) for player in found))
+    found, ranking = players_in(scope, scope.opponent if against is None else against), scope.ratings.ranking
+    games = dict(zip(ranking.players, ranking.games, strict=True))
+    chosen = nlargest(most, ((games.get(player, 0), player) for player in found))
     return [player for _, player in chosen], len(found) - len(chosen)
 
 

@@ -9,15 +9,18 @@ from django.test import Client
 from django.test.utils import CaptureQueriesContext
 
 from analytics.models import StatsState
-from analytics.pipeline.work import catch_up
+from analytics.pipeline.work import catch_up, count_games
+from analytics.reading import ladders
+from analytics.reading.edition import FEW_NAMES
+from analytics.reading.league import LeagueStats, Scope
 from games.common import outbox
 from games.common.models import Job
 from games.leagues.models import League
-from games.people.players import change_player
+from games.people.players import add_players, change_player
 from games.seasons.counting import count_season
 from games.seasons.models import Season
 from slamopolis.erasure.erasing import erase
-from tests.analytics.support import PAGES, START, merge, result, void
+from tests.analytics.support import CALLS, PAGES, START, merge, result, void
 from tests.games.seasons.organiser import Organiser
 
 
@@ -136,6 +139,46 @@ def test_pages_of_the_totals_make_up_the_whole(league, query):
     call = f"/api/v1/leagues/club/statistics/?{query.format(id_of(league, 'Cy'))}"
     pages = [Client().get(f"{call}&limit=2&offset={offset}").json()["players"] for offset in (0, 2, 4)]
     assert len(pages[0]) == 2 and [*pages[0], *pages[1], *pages[2]] == Client().get(call).json()["players"]
+
+
+def test_equal_ratings_go_by_name_across_pages_and_the_unrated_are_listed(league):
+    for winner, loser in ("Zed", "Yan"), ("Di", "Ed"), ("Mo", "Al"):
+        result(league, {winner: 1, loser: 2}, 5)
+    for ready in (lambda: outbox.run_next(count_games.jobs)), lambda: catch_up(league):
+        ready()
+        pages = [Client().get(f"{CALLS}?limit=1&offset={offset}").json()["players"] for offset in range(9)]
+        listed = [(-each["rating"], each["name"]) for [each] in pages]
+        assert listed == sorted(set(listed)) and len(dict(listed)) < len(listed)
+
+
+def test_a_new_game_leaves_earlier_ratings_kept_but_a_change_to_the_past_does_not(club, league):
+    def earlier():
+        catch_up(league)
+        return Scope(LeagueStats(league), until=START.date()).ratings
+
+    game = result(league, {"Di": 1, "Ed": 2})
+    kept = earlier()
+    result(league, {"Cy": 1, "Flo": 2}, 4)
+    assert earlier() is kept
+    # The same result for somebody else, so that the model's fit is just as it was.
+    void(club, game)
+    result(league, {"Gus": 1, "Ed": 2})
+    di, gus = (id_of(league, name).hex for name in ("Di", "Gus"))
+    assert earlier().ladder.losses == kept.ladder.losses and earlier()[gus] == kept[di] and di not in earlier()
+
+
+def test_earlier_ratings_that_were_read_in_part_are_not_kept(league):
+    players = list(LeagueStats(league).ratings)
+    assert [len(ladders.whole(league.pk, 1, some)) for some in (players[:1], players)] == [1, 3]
+
+
+def test_a_page_reads_only_the_names_that_it_shows_and_a_long_one_reads_them_at_once(league, django_assert_num_queries):
+    add_players(league, [f"Player {number}" for number in range(3 * FEW_NAMES)])
+    stats, names = LeagueStats(league), {player.pk.hex: player.name for player in league.players.all()}
+    first = next(iter(names))
+    with django_assert_num_queries(FEW_NAMES + 1):
+        assert stats.name(first) == names[first] and list(stats.names) == [first]
+        assert {player: stats.name(player) for player in names} == names
 
 
 def test_too_many_chances_are_refused_with_a_limit_that_fits(league, monkeypatch):

@@ -72,7 +72,7 @@ def test_the_flip_rates_interval_holds_when_kaps_flip_together():
 
 def test_filters_pick_the_same_games_as_a_search_would(league, records):
     stats, rng = LeagueStats(league), Random(1)
-    ids = {name: player for player, name in stats.names.items()}
+    ids = {name: player for player, name in stats.names.read().items()}
     for _ in range(40):
         since, until = sorted(START.date() + timedelta(rng.randrange(-10, 70)) for _ in range(2))
         size, opponent = rng.choice([None, 2, 3]), rng.choice(["", *ids])
@@ -242,7 +242,7 @@ def test_a_record_passes_on_when_its_game_is_void(club):
 def test_the_rating_graph_is_bounded_and_ends_at_the_rating_shown(league, monkeypatch):
     monkeypatch.setattr(players, "MOST_POINTS", 4)
     for scope in (Scope(LeagueStats(league)), Scope(LeagueStats(league), until=date(2026, 1, 22))):
-        points = rating_history(scope, list(scope.stats.names))
+        points = rating_history(scope, list(scope.stats.names.read()))
         assert (len(points), points[0][0], points[-1][1]) == (4, START.date(), scope.ratings)
 
 

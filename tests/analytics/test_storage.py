@@ -16,6 +16,7 @@ from analytics.models import Checkpoint, Counted, RatedSkill, Rollup
 from analytics.pipeline import checking, rating, rollups
 from analytics.pipeline.rollups import EVERYONE
 from analytics.pipeline.work import catch_up
+from analytics.ratings.ladder import Ratings
 from analytics.ratings.progress import Progress
 from analytics.reading import totals
 from analytics.reading.games import best
@@ -127,5 +128,6 @@ def test_earlier_ratings_are_those_of_the_games_until_then(club, monkeypatch):
             progress.advance(pk, places, day)
             if not later or later[2] != day:
                 assert Scope(stats, until=day).ladder == progress.ladder
+        assert stats.progress == progress and stats.ratings.ranking == Ratings(progress.ladder).ranking
         assert RatedSkill.objects.count() == len({(day, player) for *_, day, places in rows for player, _ in places})
         assert Checkpoint.objects.count() <= 7
