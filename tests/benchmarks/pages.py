@@ -8,7 +8,6 @@ import re
 import sys
 import time
 from html import unescape
-from uuid import uuid4
 
 import django
 
@@ -18,14 +17,17 @@ from django.conf import settings  # noqa: E402
 from django.db import transaction  # noqa: E402
 
 from analytics.api import league as api  # noqa: E402
-from analytics.models import StatsState  # noqa: E402
 from analytics.pages import caching  # noqa: E402
 from analytics.pipeline.work import catch_up  # noqa: E402
+from analytics.reading import ladders  # noqa: E402
 from games.engine.bots.simulate import simulate  # noqa: E402
+from games.engine.log.entries import Placed  # noqa: E402
 from games.leagues.models import Account, League, Membership  # noqa: E402
 from games.leagues.roles import MEMBER_ROLES, Role  # noqa: E402
 from games.people.players import change_player  # noqa: E402
 from games.store.log.models import Game  # noqa: E402
+from games.store.service import starting  # noqa: E402
+from games.store.service.callers import COMMAND_LINE  # noqa: E402
 from tests.addresses.walk import World, address, all_rules  # noqa: E402
 from tests.support.cast import Club  # noqa: E402
 
@@ -72,9 +74,18 @@ def forget_dashboards():
     api._players.clear()
 
 
-def new_edition():
-    """As after any game. The next request also unpacks every player's rating and name again."""
-    StatsState.objects.update(edition=uuid4().hex)
+def forget_earlier_ratings():
+    """As for the first reader of a process to choose those dates, or to open the dashboard on a new night."""
+    forget_dashboards()
+    ladders._kept.cache_clear()
+
+
+def finish_a_game(league):
+    """On the latest night. The worker's share is done before the request is timed."""
+    names = list(league.players.order_by("?").values_list("name", flat=True)[:2])
+    latest = league.games.latest("played_at").played_at
+    starting.store_result(league, COMMAND_LINE, names, [Placed(1, 20), Placed(2, 10)], latest)
+    catch_up(league)
 
 
 def rename_someone(league):
@@ -93,7 +104,9 @@ def timed(world, name, query):
         if "/statistics/" in url and (name == "api-statistics" or not name.startswith("api-")):
             times["drawn afresh"] = quickest(client, url, forget_dashboards)
         if f"/{world.league.slug}/statistics/" in url:
-            times["after a change"] = quickest(client, url, new_edition)
+            times["after a change"] = quickest(client, url, lambda: finish_a_game(world.league))
+        if "until=" in url or name == "dashboard":
+            times["for new dates"] = quickest(client, url, forget_earlier_ratings)
         if name in ("merges", "api-merge-suggestions"):
             times["after a change of name"] = quickest(client, url, lambda: rename_someone(world.league))
         status = client.get(url).status_code
