@@ -30,6 +30,7 @@ def version_of(player: Player) -> str:
             rows.append(cursor.fetchall())
     tables, games, attendance = rows
     facts = [*tables, *games, timezone.localdate(timezone=league.zone), league.archived]
+    facts += [player.name, league.full_names or player.short_name]
     if night := hall.current(league):
         # Other tables' news reaches only those in the queue, or each result would have every phone draw again.
         queued = any(called and not number and not game for called, number, game, *_ in tables)

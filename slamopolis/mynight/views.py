@@ -33,6 +33,7 @@ from slamopolis.mynight.night import MyNight
 from slamopolis.mynight.version import MOST_PHONES, version_of
 
 GAME_CHANGED = "The game has changed. Look at it again."
+GONE_HOME = "Bye! You get no more games tonight. Staying after all? Press “I am here”."
 ADMITTED_FOR = 20  # seconds
 
 _admitted: dict[object, tuple[float, Player | None]] = {}
@@ -126,10 +127,11 @@ def put_away(request: PlayerRequest) -> HttpResponse:
 @require_POST
 @player_page
 def check_in(request: PlayerRequest) -> HttpResponse:
-    with refusal_as_message(request):
+    leaving = "leave" in request.POST
+    with refusal_as_message(request, GONE_HOME if leaving else ""):
         if not (tonight := hall.current(request.league)):
             raise Rejected("no_night", "The match night is over.")
-        (attendance.leave if "leave" in request.POST else attendance.check_in)(tonight, request.caller, request.player)
+        (attendance.leave if leaving else attendance.check_in)(tonight, request.caller, request.player)
     return back(request)
 
 

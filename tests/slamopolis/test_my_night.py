@@ -1,5 +1,7 @@
 """What a player sees and does with a pass, and the organiser's undoing of it."""
 
+import re
+
 import pytest
 from django.urls import reverse
 from msgspec import to_builtins
@@ -10,9 +12,11 @@ from games.engine.bots.simulate import simulate
 from games.engine.log.entries import Actor, Aside
 from games.engine.rules.moves import Concede, Slam
 from games.engine.session import EntrySession
+from games.leagues.models import League
 from games.leagues.roles import Role
 from games.nights import hall, running, timing
 from games.people.leagues import change_league
+from games.people.players import change_player
 from games.store.log import repository
 from games.store.log.models import Game
 from games.store.service.callers import Caller
@@ -308,3 +312,30 @@ def test_a_latecomer_who_is_not_in_the_season_is_told_so_and_added_in_one_tap(cl
 
     after = zed.night()
     assert "not in this season yet" not in page and not after["left_out"] and after["version"] != before["version"]
+
+
+def test_two_children_with_one_short_name_are_each_told_theirs(club):
+    season_tonight(club, ["Ada Lovelace", "Ada Lewis", "Bo"])
+    phones = [Phone(club, name) for name in ("Ada Lovelace", "Ada Lewis", "Bo")]
+    assert {phone.player.short_name for phone in phones} == {"Ada L.", "Ada L. (2)", "Bo"}
+
+    def told(phone):
+        card = club.client("organiser").post(reverse("print-pass", args=["club", phone.player.pk])).text
+        return [re.findall("On the big screen you are <strong>(.*?)<", page) for page in (phone.page(), card)]
+
+    for phone in phones[:2]:
+        assert told(phone) == [[phone.player.short_name]] * 2
+    assert told(phones[2]) == [[], []]
+
+    before = phones[1].night()["version"]
+    change_player(club.league, phones[1].player.pk, short_name="Addie")
+    assert phones[1].night()["version"] != before and told(phones[1]) == [["Addie"]] * 2
+    League.objects.update(full_names=True)
+    assert told(phones[1]) == [[], []]
+
+
+def test_going_home_is_answered_with_the_way_back(club):
+    Evening(Organiser(club), "round_robin", 2)
+    ada = Phone(club, "Ada")
+    assert "Bye!" not in ada.press("check-myself-in").text
+    assert "no more games tonight" in ada.press("check-myself-in", leave="").text and ada.night()["here"] is False
