@@ -3,6 +3,7 @@
 from django.urls import reverse
 from playwright.sync_api import expect
 
+from games.engine.rules.moves import Concede
 from games.leagues.models import League
 from games.leagues.names import MAX_NAME
 from games.nights.models import Attendance
@@ -23,6 +24,22 @@ SHOWN = """() => {
   const sizes = names.map((name) => parseFloat(getComputedStyle(name).fontSize));
   return [view, names.filter(whole).map((name) => name.textContent), Math.min(...sizes)];
 }"""
+HEADER_FAULTS = """() => {
+  const parts = [...document.querySelectorAll(".board-head :is(h1, .board-night, .clock, .button, figcaption, .qr)")];
+  const boxes = new Map(parts.map((part) => [part, part.getBoundingClientRect()]));
+  const meet = (a, b) => a !== b && a.left < b.right && b.left < a.right
+    && a.top < b.bottom - 1 && b.top < a.bottom - 1;
+  const cut = (part) => part.scrollWidth > part.clientWidth + 1 || part.scrollHeight > part.clientHeight * 1.25;
+  const covered = (part) => [...boxes.values()].some((box) => meet(box, boxes.get(part)));
+  return parts.filter((part) => cut(part) || covered(part)).map((part) => part.textContent);
+}"""
+BROKEN_WORDS = r"""(names) => names.flatMap(({ firstChild: text }) =>
+  [...text.data.matchAll(/[^\s-]+/g)].filter((word) => {
+  const range = new Range();
+  range.setStart(text, word.index);
+  range.setEnd(text, word.index + word[0].length);
+  return range.getClientRects().length > 1;
+}).map(String))"""
 
 
 def test_the_big_screen_turns_until_it_has_shown_128_names_in_large_type(club, live_server, new_page):
@@ -63,6 +80,44 @@ def test_the_big_screen_turns_until_it_has_shown_128_names_in_large_type(club, l
     assert len(watch(2)["Tables"]) <= 24
     screen.clock.resume()
     assert not serious_findings(screen)
+
+
+def test_the_big_screens_header_is_whole_and_a_finished_game_is_not_called_a_final(club, visit):
+    League.objects.update(name="Kap Club of Northfield", public=True)
+    club.play(club.start(["Yan", "Zed"]), Concede("p1"))
+    screen = visit("visitor", reverse("scoreboard", args=["club"]), insecure=True, **WALL)
+    expect(screen.locator(".board-state")).to_have_text("Finished")
+    night = Evening(Organiser(club), "swiss", 4, minutes=20, name="Autumn Championship 2026")
+    night.come(*NAMES[:4])
+    night.next()
+    expect(screen.locator("#night-title")).to_have_text("Round 1 · Autumn Championship 2026")
+    expect(screen.locator("#night-clock")).to_contain_text("not started")
+    expect(screen.locator(".board-head .qr")).to_be_visible()
+    for width, height in (1920, 1080), (1280, 720), (1024, 768):
+        screen.set_viewport_size({"width": width, "height": height})
+        assert screen.evaluate(HEADER_FAULTS) == [] and not scrolls_sideways(screen), width
+
+
+def test_a_name_that_is_cut_on_the_big_screen_keeps_its_number(club, visit):
+    club.start([f"A{'w' * 60} {surname}" for surname in ("Lovelace", "Lewis")])
+    name = visit("organiser", reverse("scoreboard", args=["club"])).locator("#games strong", has_text="(2)")
+    assert name.evaluate("(name) => name.scrollWidth <= name.clientWidth")
+    assert name.locator("span").evaluate("(words) => words.scrollWidth > words.clientWidth")
+
+
+def test_a_result_slip_breaks_no_name_in_the_middle_of_a_word(club, visit):
+    names = ["Alexandra Montgomery-Smith", "Christopher Featherstonehaugh"]
+    night = Evening(Organiser(club), "swiss", names)
+    night.come(*names)
+    night.next()
+    page = visit("organiser", reverse("tonight", args=["club"]))
+    page.get_by_role("button", name="Print").click()
+    shown = page.locator(".slip li > :first-child")
+    expect(shown).to_have_count(2)
+    for media, width in ("screen", 1280), ("screen", 360), ("print", 700):  # A4 within its margins
+        page.emulate_media(media=media)
+        page.set_viewport_size({"width": width, "height": 900})
+        assert shown.evaluate_all(BROKEN_WORDS) == [], width
 
 
 def test_a_night_with_no_phones_is_run_from_a_small_phone_and_paper(club, visit):

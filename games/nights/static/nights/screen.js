@@ -2,11 +2,11 @@
 import { count, el } from "../slamopolis/dom.js";
 import { follow } from "../slamopolis/follow.js";
 import { drawClock } from "../venue/clock.js";
-import { card, showViews } from "../venue/scoreboard.js";
+import { card, drawName, showViews } from "../venue/scoreboard.js";
 import { wall } from "../venue/turning.js";
 
 const part = (id) => document.getElementById(id);
-const line = (before, name, after) => el("li", "board-line", before && el("span", "", before), el("strong", "", name), after && el("b", "", after));
+const line = (before, name, after) => el("li", "board-line", before && el("span", "", before), drawName(name), after && el("b", "", after));
 const ordinals = new Intl.PluralRules("en", { type: "ordinal" });
 const ordinal = (number) => number + ({ one: "st", two: "nd", few: "rd" }[ordinals.select(number)] ?? "th");
 const isOver = (table) => ["finished", "no_game"].includes(table.state);
@@ -51,7 +51,7 @@ let round = null;
 
 function draw(night) {
   const received = Date.now();
-  part("night-title").textContent = [night.season, night.heading].filter(Boolean).join(" · ");
+  part("night-title").textContent = [night.heading, night.season].filter(Boolean).join(" · "); // a long name is cut, never the round
   drawClock(part("night-clock"), night.clock);
   const isNew = round !== (round = `${night.season} ${night.heading} ${night.kings.length}`);
   showViews(night.season && ((board) => views(night, board, received)), isNew);

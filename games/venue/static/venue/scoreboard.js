@@ -12,6 +12,12 @@ const badge = (shown, kind, words) => shown && el("span", `badge ${kind}`, words
 let clocksDrawn = 0;
 let silentBadge = () => null;
 
+/** A name that is too long is cut before its number, which is all that tells two children apart. */
+export function drawName(name) {
+  const [, words, number] = name.match(/^(.*)( \(\d+\))$/) ?? [];
+  return number ? el("strong", "numbered", el("span", "", words), number) : el("strong", "", name);
+}
+
 function seatRow(game, seat, number) {
   const won = seat.rank === 1;
   const note = seat.out ? "left the game" : seat.unslammed !== null && `${seat.to_play ? "to play · " : ""}${seat.unslammed} in tube`;
@@ -19,7 +25,7 @@ function seatRow(game, seat, number) {
     "span",
     `board-seat seat-${number}${seat.to_play ? " to-play" : ""}`,
     won ? el("span", "crown") : drawCap(game, number),
-    el("span", "board-name", el("strong", "", seat.name), el("small", "", won ? "Winner" : note)),
+    el("span", "board-name", drawName(seat.name), el("small", "", won ? "Winner" : note)),
     el("b", "", seat.circle ?? `#${seat.rank}`),
   );
 }
