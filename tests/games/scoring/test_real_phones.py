@@ -4,11 +4,16 @@ import re
 from pathlib import Path
 
 import pytest
+from django.urls import reverse
 from msgspec.structs import replace
 from playwright.sync_api import expect
 
+from games.engine.rules import moves as m
+from games.engine.rules.kaps import Kap
 from games.engine.rules.record import RecordPlayer
+from games.store.projector import tables
 from games.venue import clocks
+from tests.analytics.review.support import made_up, mistake
 from tests.games.scoring.scorekeeper import Scorekeeper, script
 from tests.replays.disputing import short_game
 from tests.support.browser import SMALL_PHONE, scrolls_sideways
@@ -140,6 +145,43 @@ def test_table_scores_and_main_button_stay_in_view_with_four_players_on_an_old_s
     assert not scrolls_sideways(page)
     shapes = "(caps) => new Set(caps.map((cap) => getComputedStyle(cap).borderRadius)).size"
     assert page.locator("#scores .cap").evaluate_all(shapes) == 4
+
+
+OUT_OF_SIGHT = """(buttons) => buttons.filter((button) => {
+  const { left, width, top, bottom } = button.getBoundingClientRect();
+  return ![top + 2, bottom - 2].every((y) => button.contains(document.elementFromPoint(left + width / 2, y)));
+}).map((button) => button.innerText)"""
+
+
+def out_of_sight(page, selector, count):
+    expect(page.locator(selector)).to_have_count(count)
+    return page.locator(selector).evaluate_all(OUT_OF_SIGHT)
+
+
+@pytest.mark.parametrize("flipped", [6, 10])
+def test_the_places_for_flipped_kaps_need_no_scrolling_on_a_small_phone(club, visit, flipped):
+    kaps = [Kap(f"k{number}", f"Captain Comet {number}", 5, 3) for number in range(5 + flipped)]
+    stacks = [m.ToArmory("p1", number, [f"k{number}"]) for number in (1, 2, 3)]
+    first = m.Slam("p1", kaps[:5]), *stacks, m.ToLine("p1", ["k0", "k4"]), m.EndTurn("p1")
+    game = club.start(["Ada Lovelace", "Bo"])
+    club.play(game, *first, m.Slam("p2", []), m.EndTurn("p2"), m.Slam("p1", kaps[5:]))
+    page = visit("scorekeeper", f"/games/{game.uuid}/score/", phone=True, **SMALL_PHONE)
+    assert out_of_sight(page, ".destination", 5) == []
+
+    better = m.ToLine("p1", ["k5"])
+    club.play(game, better, m.Concede("p2"))
+    made_up(game, mistake(better, 10))
+    page.goto(reverse("try-again", args=[game.uuid, tables.line(game).steps[9].id, 0]))
+    for height in 640, 740:
+        page.set_viewport_size({"width": 360, "height": height})
+        assert out_of_sight(page, ".destination", 5) == [], height
+
+
+def test_all_of_a_battlestack_is_in_sight_on_a_small_phone(start_script, keeper):
+    record = script("two")
+    moves = next(at for at, move in enumerate(record.moves) if isinstance(move, m.BattleSlam))
+    page = keeper(start_script(record, moves), **SMALL_PHONE).page
+    assert out_of_sight(page, "#dock .tile", 12) == []
 
 
 FAKE_LOCK = """

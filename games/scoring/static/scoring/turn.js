@@ -66,7 +66,7 @@ export function buildPanel(page) {
     rule: "3.3",
     help: unplaced.length ? `Tap where the ticked ${chosen.length > 1 ? "Kaps go" : "Kap goes"}.` : spareHelp,
     body: [
-      tiles.length > 0 && el("div", "tiles", tiles),
+      tiles.length > 0 && el("div", "tiles to-place", tiles),
       (unplaced.length > 0 || chosen.length > 0) &&
         el(
           "div",
