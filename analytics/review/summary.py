@@ -86,7 +86,10 @@ def _headline(player: ReviewedPlayer, won: bool) -> str:
         choices = "there were better choices"
     luck = "helped" if slams >= NOTABLE else "went badly" if slams <= -NOTABLE else "were about even"
     agree = (slams <= -NOTABLE) == (player.loss >= NOTABLE)
-    return f"{'A win! ' * won}The slams {luck}, {'and' if agree else 'but'} {choices}."
+    words = f"The slams {luck}, {'and' if agree else 'but'} {choices}."
+    if won and player.others_loss > max(NOTABLE, slams, player.unexplained):
+        words += " The other side’s mistakes helped most."
+    return "A win! " * won + words
 
 
 def _skill(player: ReviewedPlayer) -> str:

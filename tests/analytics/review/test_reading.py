@@ -118,6 +118,13 @@ def test_a_winner_is_told_so_and_no_sum_is_shown_as_a_chance(club):
     assert ("Own mistakes", -240) in points(page) and "%" not in page.partition("<main")[2]
 
 
+def test_a_winner_is_told_when_the_other_sides_mistakes_helped_most(club):
+    for luck, told in (0.1, 1), (0.45, 0):
+        game = made_up(club.store(short_game()), mistake(FIGHT, 11, seat=1, loss=0.4), luck=luck, result=1)
+        game.seats.update(rank=F("position") + 1)
+        assert get(club, "game-review", game).text.count("The other side’s mistakes helped most.") == told
+
+
 def test_a_short_name_ends_a_sentence_with_one_full_stop():
     assert worded("Attack {1}. Then {0}.", ["Ada", "Bo Q."]) == "Attack Bo Q. Then Ada."
 
