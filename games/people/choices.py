@@ -19,6 +19,7 @@ from games.leagues.models import League, Player
 from games.leagues.names import MAX_NAME, folded, searchable
 
 LONGEST_LIST = 60
+HOW_TO_SEARCH = "Type a few letters, then choose from the list."
 
 SELECT = '<select name="{}"{}><option value="">{}</option>{}</select>'
 _BOX = (
@@ -55,7 +56,7 @@ class PlayerChoice(forms.Field):
             return None
         if found := find_among(self.players, str(value)):
             return found
-        raise forms.ValidationError("No player who can be chosen here has that name.")
+        raise forms.ValidationError(f"No player who can be chosen here has that name. {HOW_TO_SEARCH}")
 
 
 def find_among(players: QuerySet[Player], text: str) -> Player | None:

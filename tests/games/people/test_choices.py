@@ -64,7 +64,12 @@ def test_the_box_offers_matching_names_and_works_by_keyboard(live_server, crowd,
     page = visit("organiser", reverse("merges", args=["club"]))
     page.get_by_label("The duplicate").press_sequentially("layer 59")
     expect(page.locator("#duplicate-names option")).to_have_text(["Player 59"])
-    for key in "Home", "P", "Tab", "B", "o", "Enter":
+    page.get_by_label("The name to keep").fill("Bo")
+    page.keyboard.press("Enter")
+    expect(page.get_by_text("then choose from the list")).to_be_visible()
+    page.get_by_label("The duplicate").focus()
+    expect(page.locator("#duplicate-names option")).to_have_text(["Player 59"])
+    for key in "Home", "P", "Enter":
         page.keyboard.press(key)
     expect(page.get_by_text("Player 59’s games now count for Bo.")).to_be_visible()
 
