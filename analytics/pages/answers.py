@@ -135,7 +135,7 @@ def _leader(links: Links, top_rated: str, points: dict[str, float]) -> Answer:
         return Answer(*about, "Nobody yet", "No round of this season has a result.", known=False)
     first, *rest = islice(points, 3)
     level = [links.whose(who) for who in rest if points[who] == points[first]]
-    behind = [f"{links.whose(who)} ({points[who]:g})" for who in rest]
+    behind = [f"{links.whose(who)} on {points[who]:g}" for who in rest]  # a short name may end in a bracketed number
     words = f"Level with {listed(level).removesuffix('.')}. " if level else ""
     words = words or (f"Ahead of {listed(behind)}. " if behind else "")
     words += "Has the top rating too." if top_rated == first else f"{links.whose(top_rated)} has the top rating."

@@ -66,7 +66,7 @@ def test_the_league_names_who_climbed_lately_and_the_latest_nights_closest_game(
 
     season = Season.objects.create(league=club.league, name="Late", starts_on=START.date() + timedelta(8))
     leader = answers(club, query=f"season={season.pk}")["leader"]
-    assert (leader.headline, leader.badge) == ("Bo", "15 points") and "Ahead of Cy (3) and Ada (0)." in leader.words
+    assert (leader.headline, leader.badge) == ("Bo", "15 points") and "Ahead of Cy on 3 and Ada on 0." in leader.words
 
 
 def test_with_ranks_alone_the_best_game_is_the_upset(club):
