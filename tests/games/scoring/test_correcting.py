@@ -168,3 +168,12 @@ def test_a_correction_made_offline_does_not_pass_a_dispute_that_was_opened_meanw
     game.refresh_from_db()
     assert reading.record_of(game).moves == first_moves(12).moves
     assert repository.entries(game)[-1].aside.moves[0].flipped[0] == "a3"
+
+
+def test_a_correction_is_saved_under_the_cap_of_the_kaps_owner_whoever_is_to_play(club, keeper):
+    game = club.start()
+    club.play(game, m.Slam("p1", [BOULDER]), m.ToLine("p1", ["x"]), m.EndTurn("p1"))
+    scorekeeper = keeper(game)
+    scorekeeper.touch('#table [data-id="x"]')
+    scorekeeper.tap("digit:3", "digit:4")
+    expect(scorekeeper.page.locator(".panel.seat-0")).to_contain_text("Move 1: Boulder")

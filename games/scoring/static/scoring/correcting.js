@@ -58,6 +58,7 @@ export function corrections(page, panels, settle) {
     if (!reply.answer) return unanswered(reply, "Wrong Kap?");
     const { kap, others, offers, refused, step, move } = reply.answer;
     const here = within();
+    fix.seat = kap.seat;
     const chooser = { seat: kap.seat, picks: [], add: (right) => add({ edit: "kap", kap: recorded(right, kap.id) }) };
     if (fix.draft.details) return detailsPanel(here, chooser, "The right Kap");
     const swap = (other) =>
@@ -86,6 +87,7 @@ export function corrections(page, panels, settle) {
     const run = () => page.write({ ask: "correct", edits: fix.edits }, `Correction. ${changes[0]}`);
     return {
       title: outcomes.length ? "This changes the game" : "Save this correction?",
+      seat: fix.seat,
       body: [listed("notice warning", outcomes), listed("", changes), !outcomes.length && el("p", "muted small", "No winner and no score changes.")],
       actions: [stepBack()],
       primary: primary("Save", { note: "the correction", run }),
