@@ -32,7 +32,7 @@ def fixture(world):
             world.league, caller, settings, [seat.name for seat in world.game.seats.all()]
         )
         drawing.draw(season, caller)
-    return {"fixture": Fixture.objects.get(round__season=season).pk}
+    return {"fixture": Fixture.objects.filter(round__season=season, round__number=1).first().pk}
 
 
 def my_fixture(world):
