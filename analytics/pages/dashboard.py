@@ -25,7 +25,7 @@ from analytics.reading.league import LeagueStats
 from analytics.reading.measures import GLOSSARY, MEASURES, PLAYER_MEASURES
 from games.access.pages import LeagueRequest, league_page
 from games.common.downloads import download, wants_download
-from games.people.choices import LONGEST_LIST, SELECT, find_among, search_box
+from games.people.choices import HOW_TO_SEARCH, LONGEST_LIST, SELECT, find_among, search_box
 
 FILTERS = ("season", "opponent", "size", "since", "until")
 SIZES = [("", "Any"), *((size, f"{size} players") for size in (2, 3, 4))]
@@ -62,7 +62,7 @@ class _Player(forms.UUIDField):
         aliases_last = self.widget.stats.league.players.order_by(F("merged_into").asc(nulls_first=True))
         if found := find_among(aliases_last, value):
             return found.pk
-        raise forms.ValidationError("No player has that name.")
+        raise forms.ValidationError(f"No player has that name. {HOW_TO_SEARCH}")
 
 
 def _day(label: str) -> forms.DateField:
