@@ -36,8 +36,8 @@ def shortened(name: str) -> str:
         rest = [word for word in rest if not _SURNAME_FIRST.match(word)]
     if not rest:
         return " ".join([first, *(word for word in words[1:2] if word.isdigit() and len(word) < 4)])[:MAX_SHORT]
-    if first.isupper() and not rest[-1].isupper():  # "LOVELACE Ada", though "AJ Smith" and "LI Wei" look alike
-        first, rest = (rest[0], [first]) if len(first) > 3 else (f"{_initial(first)}.", rest)
+    if first.isupper() and not rest[-1].isupper():  # "LOVELACE Ada" and "ALEX Smith" look alike
+        first = f"{_initial(first)}."
     return f"{first[: MAX_SHORT - 4]} {_initial(rest[-1])}."
 
 
