@@ -5,4 +5,5 @@ from django.urls import get_resolver
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "slamopolis.settings")
 application = get_wsgi_application()
-get_resolver().check()  # loads every view now, so that the first visitor does not wait for it
+# Loads every view and compiles every address now. A move would otherwise wait while the first dashboard did that.
+get_resolver().reverse_dict  # noqa: B018
