@@ -13,6 +13,7 @@ from replays.disputes.models import State
 from replays.replay.frames import WINDOW, frames
 
 STEP_ID = re.compile(r"([1-9][0-9]{0,8})(\.[0-9]{1,6})?")
+NEARBY = 16  # moves
 JUMPS = ("turn", "battle", "confrontation")
 # Asked for with the page, or the browser would find them one round trip at a time.
 MODULES = [
@@ -59,8 +60,9 @@ def _asked(request: GameRequest) -> tuple[int, int | None]:
     numbers = {each.id: number for one in recorded for number, each in enumerate(one.steps, one.after + 1)}
     if not (move := numbers.get(step)):
         raise Http404("This game has no such move.")
-    # Most moves are where they were recorded, which spares reading the whole log.
-    if move <= game.moves and tables.stretch(game, move - 1, move)[1][0].id == step:
-        return move, None
+    # A correction seldom shifts a move far from where it was recorded, which spares reading the whole log.
+    start = min(max(move - 1 - NEARBY, 0), game.moves)
+    if step in (near := [each.id for each in tables.stretch(game, start, move + NEARBY)[1]]):
+        return start + near.index(step) + 1, None
     now = move_numbers(game).get(step)
     return (now, None) if now else (min(move - 1, game.moves), entry)
