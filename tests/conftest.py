@@ -23,7 +23,7 @@ SLOW_FILES = re.compile(
     r"|/test_(links|live|plain_http|watch_links)\.py"
     r"|/test_(drop_outs|misreads|moving_in_parts|my_night|nights|ruling_forms|sheet_forms|whole_league)\.py"
     r"|/test_(append_only|caching|habits|inbox|layouts|pairing|phones|pipeline|player|playoffs|reports|review)\.py"
-    r"|/test_(shares|syncing|two_organisers)\.py|/review/test_reading\.py"
+    r"|/test_(chances|posts|shares|syncing|two_organisers)\.py|/analytics/(test_pages|review/test_reading)\.py"
 )
 
 settings.register_profile(
